@@ -1,0 +1,32 @@
+# One non-recursive build. Each folder's local.mk adds to the lists below. The build tree is laid
+# out like an installed one: bin/, include/, lib/.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir) -I$(builddir)/include
+AM_CFLAGS = -std=gnu11 $(WARNINGS)
+
+bin_PROGRAMS =
+bin_SCRIPTS =
+check_PROGRAMS =
+lib_LIBRARIES =
+noinst_LIBRARIES =
+noinst_DATA =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+TESTS =
+
+# Extra steps for the standard targets.
+install_steps =
+uninstall_steps =
+clean_steps =
+
+include sim/local.mk
+include libshmem/local.mk
+include host/local.mk
+include scripts/local.mk
+include tests/local.mk
+
+install-data-local: $(install_steps)
+uninstall-local: $(uninstall_steps)
+clean-local: $(clean_steps)
+.PHONY: $(install_steps) $(uninstall_steps) $(clean_steps)

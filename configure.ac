@@ -1,0 +1,34 @@
+AC_INIT([Epimesh], [0.1.0], [], [epimesh])
+AC_CONFIG_SRCDIR([sim/segment.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar no-define -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AC_PROG_LN_S
+AC_PROG_MKDIR_P
+AM_PROG_AR
+AC_PROG_RANLIB
+PKG_PROG_PKG_CONFIG
+
+AS_CASE([$host_cpu], [epiphany], [for_chip=yes], [for_chip=no])
+AM_CONDITIONAL([FOR_CHIP], [test $for_chip = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings"
+WARNINGS="$WARNINGS -Wformat=2 -Wundef -Wvla"
+AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
+AC_SUBST([WARNINGS])
+
+AS_IF([test $for_chip = no], [
+    PKG_CHECK_MODULES([UV], [libuv >= 1.34], [],
+        [AC_MSG_ERROR([libuv is missing (Debian: libuv1-dev)])])
+    PKG_CHECK_MODULES([DW], [libdw], [],
+        [AC_MSG_ERROR([libdw is missing (Debian: libdw-dev)])])
+])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,12 @@
+/*
+ * The little of a port that the typed entry points see. The build picks the port by include path.
+ *
+ *   PORT_ENTER()   the first statement of an entry point: notes its name and its caller
+ *   PORT_KERNEL    attributes for a reduction's kernel
+ */
+#ifndef PORT_ENTRY_H
+#define PORT_ENTRY_H
+
+#include "port_entry.h"
+
+#endif
