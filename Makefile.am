@@ -2,7 +2,7 @@
 # out like an installed one: bin/, include/, lib/.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir) -I$(builddir)/include
-AM_CFLAGS = -std=gnu11 $(WARNINGS)
+AM_CFLAGS = -std=gnu11 $(WARNINGS) $(SANITIZERS)
 
 bin_PROGRAMS =
 bin_SCRIPTS =

@@ -23,6 +23,12 @@ WARNINGS="$WARNINGS -Wformat=2 -Wundef -Wvla"
 AS_IF([test "$enable_werror" = yes], [WARNINGS="$WARNINGS -Werror"])
 AC_SUBST([WARNINGS])
 
+AC_ARG_ENABLE([sanitizers],
+    [AS_HELP_STRING([--enable-sanitizers], [build and test with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+    [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all"])
+AC_SUBST([SANITIZERS])
+
 AS_IF([test $for_chip = no], [
     PKG_CHECK_MODULES([UV], [libuv >= 1.34], [],
         [AC_MSG_ERROR([libuv is missing (Debian: libuv1-dev)])])

@@ -1,0 +1,20 @@
+# Tests speak TAP. A topic's local.mk adds its shell tests to shell_tests, its C unit tests to
+# unit_tests, and the files that they use to EXTRA_DIST.
+TEST_EXTENSIONS = .test
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+LOG_COMPILER = timeout -k 5 600
+TEST_LOG_DRIVER = $(LOG_DRIVER)
+TEST_LOG_COMPILER = $(LOG_COMPILER) bash
+AM_TESTS_ENVIRONMENT = export EPIMESH_BUILD='$(abs_builddir)';
+
+shell_tests =
+unit_tests =
+EXTRA_DIST += $(shell_tests) tests/expect.h tests/random.h tests/tap.h tests/tap.sh
+
+if !FOR_CHIP
+TESTS += $(shell_tests) $(unit_tests)
+check_PROGRAMS += $(unit_tests)
+
+include tests/harness/local.mk
+include tests/sim/local.mk
+endif

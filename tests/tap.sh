@@ -1,0 +1,132 @@
+# shellcheck shell=bash disable=SC2034
+# The library of the shell tests. A test sources it, makes its assertions and calls `finish`.
+# It runs in a scratch directory of its own, which is removed afterwards.
+set -u
+
+here=$(dirname "$(realpath "$0")")
+top=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+build=$(realpath "${EPIMESH_BUILD:-$top/build}")
+bin=$build/bin
+scratch=$(mktemp -d)
+trap '((BASHPID != $$)) || rm -rf "$scratch"' EXIT
+cd "$scratch" || exit
+export LC_ALL=C
+unset "${!SHMEM_@}" "${!SMA_@}" EPIMESH_BOARD MAKEFLAGS MAKELEVEL
+
+configured() { # VARIABLE: its value in the build's Makefile
+    sed -n "s/^$1 = *//p" "$build/Makefile"
+}
+
+read -ra sanitizers <<<"$(configured SANITIZERS)"
+read -ra warnings <<<"$(configured WARNINGS)"
+time_limit=${TEST_SECONDS:-60}
+status=0 tap_count=0 tap_failures=0
+
+pass() { # NAME
+    echo "ok $((++tap_count)) - $1"
+}
+
+fail() { # NAME [WHY]: also shows what the last command printed
+    echo "not ok $((++tap_count)) - $1"
+    tap_failures=$((tap_failures + 1))
+    [[ -z ${2:-} ]] || echo "#   ${2//$'\n'/$'\n#   '}"
+    local stream
+    for stream in out err; do
+        [[ ! -s $scratch/$stream ]] ||
+            head -n 30 "$scratch/$stream" | awk -v stream=$stream '{ print "#   " stream ": " $0 }'
+    done
+}
+
+skip() { # NAME WHY
+    echo "ok $((++tap_count)) - $1 # SKIP $2"
+}
+
+finish() {
+    echo "1..$tap_count"
+    exit $((tap_failures > 0))
+}
+
+missing() { # NAME WHY: a skip for want of a tool, which CI must have
+    if [[ ${CI:-} == true ]]; then fail "$1" "$2"; else skip "$1" "$2"; fi
+}
+
+need() { # COMMAND...: false, and a skip, unless all are installed
+    local tool
+    for tool; do
+        command -v "$tool" >/dev/null && continue
+        missing "tests that need $tool" "$tool is not installed"
+        return 1
+    done
+}
+
+unsanitized() { # WHY: false, and a skip, in a build with the sanitizers
+    ((${#sanitizers[@]})) || return 0
+    skip "not under the sanitizers" "$1"
+    return 1
+}
+
+capture() { # COMMAND...: runs it with a time limit; sets $status and fills the files out and err
+    timeout -k 2 "$time_limit" "$@" >"$scratch/out" 2>"$scratch/err"
+    status=$?
+}
+
+compile() { # SOURCE [oshcc arguments]: builds ./NAME from NAME.c; only a failure counts as a test
+    local source=$1 name=${1##*/}
+    [[ $source == /* || ! -e $here/$source ]] || source=$here/$source
+    capture "$bin/oshcc" -std=gnu11 -g -O1 -D_GNU_SOURCE -I"$top" "${warnings[@]}" \
+        "${sanitizers[@]}" -o "${name%.*}" "$source" "${@:2}"
+    ((status == 0)) && return
+    fail "$name compiles"
+    return 1
+}
+
+launch() { # oshrun arguments
+    capture "$bin/oshrun" "$@"
+}
+
+check() { # NAME COMMAND...: the command succeeds
+    if "${@:2}"; then pass "$1"; else fail "$1" "failed: ${*:2}"; fi
+}
+
+expect_equal() { # NAME ACTUAL EXPECTED
+    if [[ $2 == "$3" ]]; then pass "$1"; else fail "$1" "got '$2', expected '$3'"; fi
+}
+
+expect_status() { # NAME STATUS [REGEX...]: and each regex matches a line of standard error
+    local pattern
+    if ((status != $2)); then
+        fail "$1" "exit status $status, expected $2"
+        return
+    fi
+    for pattern in "${@:3}"; do
+        grep -qE -- "$pattern" "$scratch/err" && continue
+        fail "$1" "standard error lacks: $pattern"
+        return
+    done
+    pass "$1"
+}
+
+expect_text() { # NAME FILE <EXPECTED: a transcript
+    local difference
+    if difference=$(diff -u --label expected --label actual - "$2" 2>&1); then
+        pass "$1"
+    else
+        fail "$1" "$difference"
+    fi
+}
+
+expect_clean() { # NAME: exit status 0 and nothing on standard error
+    if [[ -s $scratch/err ]]; then
+        fail "$1" "exit status $status, and standard error is not empty"
+    else
+        expect_status "$1" 0
+    fi
+}
+
+passes_at() { # "PES..." [oshrun options] PROGRAM [arguments]: a clean run at each count
+    local pes what=${*:2}
+    for pes in $1; do
+        launch -np "$pes" "${@:2}"
+        expect_clean "${what//.\//} at $pes PEs"
+    done
+}
