@@ -2,3 +2,4 @@
 include libshmem/api/local.mk
 include libshmem/core/local.mk
 include libshmem/port/sim/local.mk
+include libshmem/port/epiphany/local.mk
