@@ -129,4 +129,12 @@ static inline int sim_set_member(const struct sim_set *set, int rank)
     return set->start + rank * set->stride;
 }
 
+/* Whether a call of this kind may synchronize the members of its `set`. */
+static inline int sim_event_is_collective(unsigned kind)
+{
+    return kind <= SIM_EVENT_FINALIZE || (kind >= SIM_EVENT_ALLOCATE && kind <= SIM_EVENT_FREE) ||
+           kind == SIM_EVENT_TEAM_SPLIT || kind == SIM_EVENT_TEAM_DESTROY ||
+           kind >= SIM_EVENT_BARRIER;
+}
+
 #endif
