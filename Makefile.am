@@ -23,6 +23,7 @@ clean_steps =
 include sim/local.mk
 include libshmem/local.mk
 include host/local.mk
+include examples/local.mk
 include scripts/local.mk
 include tests/local.mk
 

@@ -1,1 +1,1 @@
-EXTRA_DIST += scripts/setup
+EXTRA_DIST += scripts/build scripts/check scripts/lint scripts/run scripts/setup

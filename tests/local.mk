@@ -15,6 +15,7 @@ if !FOR_CHIP
 TESTS += $(shell_tests) $(unit_tests)
 check_PROGRAMS += $(unit_tests)
 
+include tests/examples/local.mk
 include tests/harness/local.mk
 include tests/sim/local.mk
 endif

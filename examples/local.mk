@@ -1,0 +1,1 @@
+EXTRA_DIST += examples/halo.c examples/hello.c examples/matmul.c examples/primes.c

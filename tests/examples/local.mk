@@ -1,0 +1,1 @@
+shell_tests += tests/examples/examples.test tests/examples/run.test
