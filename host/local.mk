@@ -1,0 +1,10 @@
+# What runs beside the cores. Each folder adds its files to one library, which the commands link.
+if !FOR_CHIP
+noinst_LIBRARIES += host/libhost.a
+host_libhost_a_SOURCES =
+host_libhost_a_CPPFLAGS = $(AM_CPPFLAGS) $(UV_CFLAGS) $(DW_CFLAGS)
+host_libraries = host/libhost.a host/report/libreport.a sim/libsim.a $(UV_LIBS) $(DW_LIBS) -lpthread
+
+include host/daemon/local.mk
+include host/report/local.mk
+endif

@@ -1,0 +1,90 @@
+/* What ends a job early, and the plain account of it when no feature has a better one. */
+#include <errno.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "host/daemon/feature.h"
+#include "host/daemon/job.h"
+#include "sim/grid.h"
+
+static void print_desk_report(struct host_job *job, const struct host_core *core)
+{
+    const char *text = job->mesh->segment.desks[core->slot].report;
+    const int length = (int)strnlen(text, SIM_REPORT_BYTES);
+    const bool has_prefix = strncmp(text, "epimesh: ", strlen("epimesh: ")) == 0;
+    const bool has_newline = length > 0 && text[length - 1] == '\n';
+    fprintf(job->report, "%s%.*s%s", has_prefix ? "" : "epimesh: ", length, text,
+            has_newline ? "" : "\n");
+}
+
+void host_job_heed_verdict(struct host_job *job)
+{
+    if (job->phase >= HOST_JOB_ENDING)
+        return;
+    const uint32_t cause = __atomic_load_n(&host_job_core(job, 0)->shared->cause, __ATOMIC_ACQUIRE);
+    if (cause == 0 || cause > job->mesh->slots)
+        return;
+    struct host_core *core = &job->mesh->cores[cause - 1];
+    const uint32_t verdict = __atomic_load_n(&core->shared->verdict, __ATOMIC_ACQUIRE);
+    if (core->owner != job || verdict == SIM_VERDICT_NONE)
+        return;
+    if (verdict == SIM_VERDICT_EXIT)
+        job->spared = core;
+    else if (!host_features_report(job, core))
+        print_desk_report(job, core);
+    host_job_end(job, core->shared->verdict_status & 0xff);
+}
+
+static void print_exit(struct host_job *job, const struct host_core *core)
+{
+    const struct sim_header *header = job->mesh->segment.header;
+    fprintf(job->report, "epimesh: PE %u (row %u, col %u) ", core->pe,
+            sim_slot_row(header, core->slot), sim_slot_col(header, core->slot));
+    if (WIFEXITED(core->wait_status))
+        fprintf(job->report, "exited with status %d\n", WEXITSTATUS(core->wait_status));
+    else
+        fprintf(job->report, "was killed by signal %d (%s)\n", WTERMSIG(core->wait_status),
+                strsignal(WTERMSIG(core->wait_status)));
+}
+
+static bool lost_a_reader(const struct host_job *job)
+{
+    return host_sink_error(job->console.sinks[HOST_STDOUT]) ||
+           host_sink_error(job->console.sinks[HOST_STDERR]);
+}
+
+void host_job_heed_exit(struct host_job *job, struct host_core *core)
+{
+    const int status = WIFEXITED(core->wait_status) ? WEXITSTATUS(core->wait_status)
+                                                    : 128 + WTERMSIG(core->wait_status);
+    host_job_heed_output(job);
+    if (status == 0 || job->phase >= HOST_JOB_ENDING)
+        return;
+    /* The user knows the cause, and the other cores may still be in their handlers. */
+    if (job->phase == HOST_JOB_INTERRUPTED) {
+        if (job->status == 0)
+            job->status = status;
+        return;
+    }
+    /* As in a shell, `| head` is no news. */
+    const bool expected = status == 128 + SIGPIPE && lost_a_reader(job);
+    if (!expected && !host_features_crash(job, core))
+        print_exit(job, core);
+    host_job_end(job, status);
+}
+
+void host_job_heed_output(struct host_job *job)
+{
+    static const char *const names[HOST_STREAMS] = {"output", "error"};
+    for (int stream = 0; stream < HOST_STREAMS && job->phase < HOST_JOB_DRAINING; stream++) {
+        const int error = host_sink_error(job->console.sinks[stream]);
+        if (error == 0 || error == EPIPE || job->output_failed)
+            continue;
+        job->output_failed = true;
+        fprintf(job->report, "epimesh: cannot write to standard %s: %s\n", names[stream],
+                strerror(error));
+        if (job->status == 0)
+            job->status = SIM_EXIT_FAILURE;
+        host_job_end(job, SIM_EXIT_FAILURE);
+    }
+}

@@ -1,0 +1,58 @@
+/*
+ * What hangs on a job's life in the daemon. A feature is a file that defines one of these and a
+ * line in the table of feature.c. Any hook may be null. Hooks run for every job, so each looks at
+ * the request to see whether it is wanted. They write what they have to say to job->report.
+ */
+#ifndef HOST_FEATURE_H
+#define HOST_FEATURE_H
+
+#include <stdbool.h>
+
+#include "sim/segment.h"
+
+struct host_core;
+struct host_job;
+struct host_request;
+
+struct host_feature {
+    /* Before the shape is settled: may set the request's rows and cols, and its plan's map. */
+    bool (*plan)(struct host_request *request, char error[SIM_ERROR_BYTES]);
+    /* With the workgroup known, before the segment is made: may size the plan's areas. */
+    bool (*planned)(struct host_request *request, char error[SIM_ERROR_BYTES]);
+    /* The cores are prepared, and no process has started. False fails the job. */
+    bool (*start)(struct host_job *job, char error[SIM_ERROR_BYTES]);
+
+    /* Every HOST_TICK_MS while the job runs, once all its cores have been started. */
+    void (*tick)(struct host_job *job);
+
+    /*
+     * These describe the first cause, while the other cores are still as they were. One that
+     * returns true has said it all; otherwise the job gives a plain account.
+     */
+    bool (*report)(struct host_job *job, struct host_core *core); /* SIM_VERDICT_REPORT */
+    bool (*crash)(struct host_job *job, struct host_core *core);  /* killed by a signal, or not 0 */
+    bool (*timeout)(struct host_job *job);
+
+    /* job->status is settled, and the cores that remain are about to be ended. */
+    void (*ending)(struct host_job *job);
+    /* No process is left; the segment is. Runs even if `start` failed or was never reached. */
+    void (*ended)(struct host_job *job);
+};
+
+/* Where a feature may keep something for the job; null at first. */
+void **host_feature_state(struct host_job *job, const struct host_feature *feature);
+
+size_t host_feature_count(void);
+
+/* Each of these runs the hook of that name in every feature, until one fails or has said it all. */
+bool host_features_plan(struct host_request *request, char error[SIM_ERROR_BYTES]);
+bool host_features_planned(struct host_request *request, char error[SIM_ERROR_BYTES]);
+bool host_features_start(struct host_job *job, char error[SIM_ERROR_BYTES]);
+void host_features_tick(struct host_job *job);
+bool host_features_report(struct host_job *job, struct host_core *core);
+bool host_features_crash(struct host_job *job, struct host_core *core);
+bool host_features_timeout(struct host_job *job);
+void host_features_ending(struct host_job *job);
+void host_features_ended(struct host_job *job);
+
+#endif

@@ -1,0 +1,87 @@
+/* A job: one program on a workgroup of a mesh, from its start to its first cause and its status. */
+#ifndef HOST_JOB_H
+#define HOST_JOB_H
+
+#include <stdio.h>
+
+#include "host/daemon/mesh.h"
+#include "host/daemon/request.h"
+
+enum {
+    HOST_TICK_MS = 100
+};
+
+enum host_job_phase {
+    HOST_JOB_RUNNING,
+    HOST_JOB_INTERRUPTED, /* a signal was passed on, and the cores have a moment to act on it */
+    HOST_JOB_ENDING,      /* the status is settled */
+    HOST_JOB_DRAINING,    /* no process is left, but some output is */
+    HOST_JOB_DONE,
+};
+
+struct host_job {
+    struct host_mesh *mesh;
+    const struct host_request *request;
+    struct sim_workgroup workgroup;
+    struct host_console console;
+    enum host_job_phase phase;
+    int status;
+    FILE *report; /* shown on standard error after the cores' own output */
+
+    /* Nonzero while a host program or a debugger may act on the cores. */
+    unsigned visitors;
+    /* Nonzero keeps the job from being done, for a child of a feature's. See host_job_review. */
+    unsigned holds;
+
+    void (*done)(struct host_job *job);
+    void *owner;
+
+    /* The rest is private. */
+    uint32_t started, alive, unreleased;
+    uv_idle_t starter;
+    uv_timer_t ticker;
+    unsigned open_handles;
+    struct host_core *spared;
+    int interruption;
+    uint64_t interrupted_at;
+    bool impatient; /* a reader that takes nothing is not waited for */
+    uint64_t progress, progress_at;
+    bool output_failed;
+    char *report_text;
+    size_t report_size;
+    void **feature_states;
+};
+
+/*
+ * Runs a planned request on its workgroup, whose cores must be free. The request and the three
+ * standard descriptors must last until `done`, which comes from the loop, whatever went wrong; the
+ * structure may then be freed.
+ */
+void host_job_start(struct host_job *job, struct host_mesh *mesh,
+                    const struct host_request *request, const int fds[3],
+                    void (*done)(struct host_job *job), void *owner);
+
+struct host_core *host_job_core(const struct host_job *job, uint32_t pe);
+
+/* Ends the job with this status, unless an earlier cause has. */
+void host_job_end(struct host_job *job, int status);
+
+/* The same, with "epimesh: " and one line in the report. */
+void host_job_fail(struct host_job *job, int status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Passes on a signal that asks for the end. Cores that outlast a moment's grace are ended. */
+void host_job_interrupt(struct host_job *job, int number);
+
+/* Whether a host program or a debugger is attached. Reads /proc for every core: ask sparingly. */
+bool host_job_is_visited(const struct host_job *job);
+
+/* Moves an ending job on, if nothing holds it any more. */
+void host_job_review(struct host_job *job);
+
+/* For job.c, from cause.c: ends the job if a core has a verdict, or if this core's exit is one. */
+void host_job_heed_verdict(struct host_job *job);
+void host_job_heed_exit(struct host_job *job, struct host_core *core);
+void host_job_heed_output(struct host_job *job);
+
+#endif

@@ -1,0 +1,95 @@
+/* A mesh and its cores: the segment, and each core's process from its start to its last line. */
+#ifndef HOST_MESH_H
+#define HOST_MESH_H
+
+#include "host/daemon/console.h"
+#include "host/daemon/reaper.h"
+#include "host/daemon/relay.h"
+#include "sim/segment.h"
+
+struct host_core;
+
+/* What a core tells its owner, from the loop. `notified` may be null. */
+struct host_core_events {
+    /* It holds at a closed gate, or has a verdict. */
+    void (*notified)(struct host_core *core);
+    /* Its process has ended, with core->wait_status. */
+    void (*exited)(struct host_core *core);
+    /* After host_core_release: nothing of it is left but its window, and it can start again. */
+    void (*released)(struct host_core *core);
+};
+
+/* What one core is to run. Nothing here need outlive host_core_start but the console. */
+struct host_launch {
+    const char *path;
+    char *const *argv;
+    char *const *environment;
+    const char *directory; /* null for the daemon's */
+    uint32_t pe;
+    struct host_console *console;
+    bool reads_input, tags_output;
+    bool alone; /* on its console */
+    const struct host_core_events *events;
+    void *owner;
+};
+
+struct host_core {
+    struct host_mesh *mesh;
+    uint32_t slot, pe;
+    struct sim_core *shared;
+    const struct host_core_events *events;
+    void *owner; /* null while the core is free */
+
+    struct host_child child; /* may be a wrapper: see host_core_pid */
+    pid_t group;             /* 0 once it is known to be empty */
+    int wait_status;
+    struct host_relay *relays[HOST_STREAMS];
+
+    bool releasing, asked_to_quit;
+    uint64_t quit_at, kill_at; /* in the loop's milliseconds */
+};
+
+struct host_mesh {
+    uv_loop_t *loop;
+    struct sim_segment segment;
+    struct host_core *cores; /* by slot */
+    uint32_t slots;
+    struct host_reaper reaper;
+    int notify[2], lifeline[2], null_fd;
+    uv_poll_t notices;
+    uv_timer_t sweeper;
+    uint64_t last_exit_at;
+};
+
+bool host_mesh_open(struct host_mesh *mesh, uv_loop_t *loop, const struct sim_plan *plan,
+                    char error[SIM_ERROR_BYTES]);
+
+/* Every core must be free. The loop must run once more before the structure goes. */
+void host_mesh_close(struct host_mesh *mesh);
+
+/*
+ * Starts the process of a free core that sim_core_prepare has readied. Returns 0, or else the exit
+ * status for the failure, with the cause in `error`. Either way the core is the owner's until it
+ * is released.
+ */
+int host_core_start(struct host_core *core, const struct host_launch *launch,
+                    char error[SIM_ERROR_BYTES]);
+
+bool host_core_is_alive(const struct host_core *core);
+
+/* The live process that attached to the core, which may be behind a wrapper; or 0. */
+pid_t host_core_pid(const struct host_core *core);
+
+/* Signals the core's process, its wrappers and its children. */
+void host_core_signal(struct host_core *core, int number);
+
+/*
+ * Leaves the process `patience_ms` to end by itself, has it flush and quit, and kills what is left
+ * then. A later call can only hasten this.
+ */
+void host_core_release(struct host_core *core, uint64_t patience_ms);
+
+/* For core.c: the process was reaped or a relay closed, so a release may be able to go on. */
+void host_core_review(struct host_core *core);
+
+#endif

@@ -1,0 +1,13 @@
+/* What /proc says of another process. */
+#ifndef HOST_PROCESS_H
+#define HOST_PROCESS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+bool host_process_descends_from(pid_t pid, pid_t ancestor);
+
+/* Whether a debugger is attached. Tracers that never hold a process, such as strace, are none. */
+bool host_process_is_debugged(pid_t pid);
+
+#endif

@@ -1,0 +1,30 @@
+/* What the user asks of one job. oshrun's options fill it in. */
+#ifndef HOST_REQUEST_H
+#define HOST_REQUEST_H
+
+#include "sim/segment.h"
+
+struct host_request {
+    char **argv;
+    char *path;            /* argv[0], found */
+    char **environment;    /* null for the daemon's */
+    const char *directory; /* likewise */
+
+    uint32_t pes, rows, cols; /* 0 where the user did not say */
+    uint32_t options;         /* enum sim_option, for every core */
+    uint32_t input_pe;
+    bool tags_output;
+    uint64_t timeout_ms; /* 0 for none */
+
+    /* What oshrun does with the request; an option may put something else around host_run. */
+    int (*run)(struct host_request *request);
+
+    /* Set by host_request_plan. */
+    struct sim_plan plan;
+    struct sim_workgroup workgroup;
+};
+
+/* Runs the features' `plan` hooks, then settles the shape of the mesh and the size of the heap. */
+bool host_request_plan(struct host_request *request, char error[SIM_ERROR_BYTES]);
+
+#endif

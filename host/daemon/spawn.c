@@ -1,0 +1,201 @@
+#include "host/daemon/spawn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "host/daemon/util.h"
+
+enum {
+    SPARE_DESCRIPTORS = 32
+};
+
+static struct rlimit users_limit;
+static bool limit_raised;
+
+/* The child runs in the daemon's memory until it executes the program. */
+struct handover {
+    const struct host_spawn *spawn;
+    pid_t daemon;
+    char lifeline_path[32];
+    sigset_t mask;
+    volatile int error;
+};
+
+/* A description of its own, because the owner to be signalled belongs to the description. */
+static void hold_lifeline(const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_NONBLOCK);
+    if (fd < 0)
+        return;
+    fcntl(fd, F_SETOWN, -getpid());
+    fcntl(fd, F_SETSIG, SIGKILL);
+    fcntl(fd, F_SETFL, O_ASYNC | O_NONBLOCK);
+}
+
+static void reset_caught_signals(void)
+{
+    for (int number = 1; number < SIGRTMIN; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+            action.sa_handler != SIG_IGN)
+            signal(number, SIG_DFL);
+    }
+}
+
+static bool prepare_child(const struct handover *handover)
+{
+    const struct host_spawn *spawn = handover->spawn;
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (spawn->stdio[fd] != fd && dup2(spawn->stdio[fd], fd) < 0)
+            return false;
+    for (size_t i = 0; i < spawn->inherited_count; i++)
+        fcntl(spawn->inherited[i], F_SETFD, 0);
+    if (spawn->lifeline >= 0) {
+        /*
+         * Not setsid: the scheduler would give each session a share of its own, and a yield would
+         * stop favouring the other cores. Off its terminal, a background group may still read it.
+         */
+        setpgid(0, 0);
+        ioctl(STDIN_FILENO, TIOCNOTTY);
+        hold_lifeline(handover->lifeline_path);
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != handover->daemon || (spawn->directory && chdir(spawn->directory) < 0))
+        return false;
+    if (limit_raised)
+        setrlimit(RLIMIT_NOFILE, &users_limit);
+    reset_caught_signals();
+    sigprocmask(SIG_SETMASK, &handover->mask, NULL);
+    return true;
+}
+
+__attribute__((noreturn, noinline)) static void become(struct handover *handover)
+{
+    if (prepare_child(handover))
+        execve(handover->spawn->path, handover->spawn->argv, handover->spawn->environment);
+    handover->error = errno;
+    _exit(SIM_EXIT_CANNOT_EXECUTE);
+}
+
+/* posix_spawn cannot tie a child to its parent's life, and fork would copy the page tables. */
+pid_t host_spawn(const struct host_spawn *spawn)
+{
+    struct handover handover = {.spawn = spawn, .daemon = getpid()};
+    snprintf(handover.lifeline_path, sizeof handover.lifeline_path, "/proc/self/fd/%d",
+             spawn->lifeline);
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &handover.mask);
+    const pid_t pid = vfork(); /* NOLINT(*vfork) */
+    if (pid == 0)
+        become(&handover); /* NOLINT(*Vfork) */
+    const int error = pid < 0 ? errno : handover.error;
+    if (pid > 0 && error)
+        waitpid(pid, NULL, 0);
+    pthread_sigmask(SIG_SETMASK, &handover.mask, NULL);
+    errno = error;
+    return error ? -1 : pid;
+}
+
+/* 0 if the file can be executed, else the errno that says why not. */
+static int check_executable(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) < 0)
+        return errno;
+    if (S_ISDIR(file.st_mode))
+        return EISDIR;
+    return access(path, X_OK) < 0 ? errno : 0;
+}
+
+static int search_path(const char *name, char **path)
+{
+    const char *rest = getenv("PATH");
+    int cause = ENOENT;
+    for (rest = rest ? rest : "/usr/local/bin:/usr/bin:/bin";; rest++) {
+        const int length = (int)strcspn(rest, ":");
+        *path = length ? host_format("%.*s/%s", length, rest, name) : host_format("./%s", name);
+        const int found = check_executable(*path);
+        if (found == 0)
+            return 0;
+        if (found == EACCES && access(*path, F_OK) == 0)
+            cause = found;
+        free(*path);
+        rest += length;
+        if (*rest == '\0')
+            break;
+    }
+    /* Other launchers run a program of the current directory by its bare name. */
+    *path = host_format("./%s", name);
+    const int found = *name ? check_executable(*path) : ENOENT;
+    return found == ENOENT ? cause : found;
+}
+
+int host_find_program(const char *name, char **path, char error[SIM_ERROR_BYTES])
+{
+    int cause = 0;
+    if (strchr(name, '/')) {
+        *path = host_format("%s", name);
+        cause = check_executable(name);
+    } else {
+        cause = search_path(name, path);
+    }
+    if (cause == 0)
+        return 0;
+    free(*path);
+    *path = NULL;
+    return host_explain_spawn(name, cause, error);
+}
+
+int host_explain_spawn(const char *path, int cause, char error[SIM_ERROR_BYTES])
+{
+    switch (cause) {
+    case ENOENT:
+    case ENOTDIR:
+        if (access(path, F_OK) == 0) {
+            host_fail(error, "cannot execute %s: its interpreter is missing", path);
+            return SIM_EXIT_CANNOT_EXECUTE;
+        }
+        host_fail(error, "program not found: %s", path);
+        return SIM_EXIT_NOT_FOUND;
+    case EAGAIN:
+        host_fail(error, "cannot start another process: too many already (see ulimit -u)");
+        return SIM_EXIT_FAILURE;
+    case EMFILE:
+    case ENFILE:
+        host_fail(error, "cannot start another process: out of file descriptors (see ulimit -n)");
+        return SIM_EXIT_FAILURE;
+    case ENOMEM:
+        host_fail(error, "cannot start another process: out of memory");
+        return SIM_EXIT_FAILURE;
+    default:
+        host_fail(error, "cannot execute %s: %s", path, strerror(cause));
+        return SIM_EXIT_CANNOT_EXECUTE;
+    }
+}
+
+bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES])
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    const size_t needed = count + SPARE_DESCRIPTORS;
+    if (limit.rlim_max < needed)
+        return host_fail(error, "this job needs %zu file descriptors, but ulimit -Hn allows %zu",
+                         needed, (size_t)limit.rlim_max);
+    if (limit.rlim_cur < limit.rlim_max) {
+        users_limit = limit;
+        limit.rlim_cur = limit.rlim_max;
+        limit_raised = setrlimit(RLIMIT_NOFILE, &limit) == 0;
+    }
+    return true;
+}

@@ -1,0 +1,41 @@
+/* Starts a process that cannot outlive the daemon. */
+#ifndef HOST_SPAWN_H
+#define HOST_SPAWN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#include "sim/segment.h"
+
+struct host_spawn {
+    const char *path;
+    char *const *argv;
+    char *const *environment;
+    const char *directory; /* null for the daemon's */
+    int stdio[3];
+    const int *inherited; /* descriptors that it keeps, under the same numbers */
+    size_t inherited_count;
+    /*
+     * A pipe's read end. The process gets a group of its own, all of which the kernel kills when
+     * the other end closes. With -1 it stays in the daemon's group and on its terminal.
+     */
+    int lifeline;
+};
+
+/* Returns its pid once the program is executing, or -1 with errno. */
+pid_t host_spawn(const struct host_spawn *spawn);
+
+/*
+ * Looks for a program as a shell does. Returns 0 and a path to free, or else the exit status for
+ * the failure, with the cause in `error`.
+ */
+int host_find_program(const char *name, char **path, char error[SIM_ERROR_BYTES]);
+
+/* The same two for the errno with which `path` failed to start. */
+int host_explain_spawn(const char *path, int cause, char error[SIM_ERROR_BYTES]);
+
+/* Raises the daemon's limit, though not its children's, until `count` more can be opened. */
+bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES]);
+
+#endif

@@ -1,0 +1,23 @@
+#include <stdlib.h>
+
+#include "host/daemon/spawn.h"
+#include "host/daemon/util.h"
+#include "host/oshrun/options.h"
+#include "host/oshrun/run.h"
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    host_fill_standard_descriptors();
+    struct host_request request = {.options = SIM_OPTION_CHECKS, .run = host_run};
+    char error[SIM_ERROR_BYTES];
+    int status = host_options_parse(&request, argv, error)
+                     ? host_find_program(request.argv[0], &request.path, error)
+                     : SIM_EXIT_FAILURE;
+    if (status == 0)
+        status = request.run(&request);
+    else
+        host_complain("%s", error);
+    free(request.path);
+    return status;
+}
