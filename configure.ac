@@ -7,6 +7,8 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar no-define -Wall -Wno-por
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_ARG_VAR([CXX], [the C++ compiler that oshc++ runs])
+AC_CHECK_TOOLS([CXX], [g++ c++ clang++], [g++])
 AC_PROG_AWK
 AC_PROG_LN_S
 AC_PROG_MKDIR_P

@@ -1,5 +1,56 @@
 # The OpenSHMEM library. Every target compiles the same api/ and core/ files with its own port.
 include libshmem/api/local.mk
+include libshmem/include/local.mk
 include libshmem/core/local.mk
 include libshmem/port/sim/local.mk
 include libshmem/port/epiphany/local.mk
+
+# The host's library is compiled once, for both the archive and the shared object.
+libshmem_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/sim
+libshmem_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread
+soname = libshmem.so.0
+
+EXTRA_DIST += libshmem/libshmem.map libshmem/epimesh.pc.in
+
+if !FOR_CHIP
+# Never built: it is here to give the entry points flags of their own.
+EXTRA_LIBRARIES = libshmem/libapi.a
+nodist_libshmem_libapi_a_SOURCES = $(api_sources)
+libshmem_libapi_a_CPPFLAGS = $(libshmem_cppflags)
+libshmem_libapi_a_CFLAGS = $(libshmem_cflags) $(api_host_cflags)
+
+lib_LIBRARIES += lib/libshmem.a
+lib_libshmem_a_SOURCES = $(core_sources) $(port_sim_sources) $(sim_core_sources) \
+	$(sim_shared_sources)
+lib_libshmem_a_CPPFLAGS = $(libshmem_cppflags)
+lib_libshmem_a_CFLAGS = $(libshmem_cflags)
+lib_libshmem_a_LIBADD = $(libshmem_libapi_a_OBJECTS)
+lib_libshmem_a_DEPENDENCIES = $(libshmem_libapi_a_OBJECTS)
+# Append, since two folders may each have a file of one name.
+lib_libshmem_a_AR = $(AR) cq
+
+noinst_DATA += lib/libshmem.so
+CLEANFILES += lib/libshmem.so lib/$(soname)
+install_steps += install-libshmem
+uninstall_steps += uninstall-libshmem
+endif
+
+# Not to be unloaded: it has exit and fork handlers, and the process is a core for life.
+lib/$(soname): lib/libshmem.a libshmem/libshmem.map
+	$(AM_V_CCLD)$(CC) $(libshmem_cflags) $(CFLAGS) $(LDFLAGS) -shared -o $@ -Wl,-soname,$(soname) \
+	    -Wl,--version-script,$(srcdir)/libshmem/libshmem.map -Wl,-z,nodelete -Wl,-O1 \
+	    -Wl,--whole-archive lib/libshmem.a -Wl,--no-whole-archive $(LIBS)
+
+lib/libshmem.so: lib/$(soname)
+	$(AM_V_at)ln -sf $(soname) $@
+
+install-libshmem: lib/$(soname)
+	$(MKDIR_P) '$(DESTDIR)$(libdir)/pkgconfig'
+	$(INSTALL_PROGRAM) lib/$(soname) '$(DESTDIR)$(libdir)'
+	ln -sf $(soname) '$(DESTDIR)$(libdir)/libshmem.so'
+	$(FILL_IN) -e 's|@libdir[@]|$(libdir)|' -e 's|@includedir[@]|$(includedir)|' \
+	    $(srcdir)/libshmem/epimesh.pc.in >'$(DESTDIR)$(libdir)/pkgconfig/epimesh.pc'
+	chmod 644 '$(DESTDIR)$(libdir)/pkgconfig/epimesh.pc'
+
+uninstall-libshmem:
+	rm -f $(foreach file,$(soname) libshmem.so pkgconfig/epimesh.pc,'$(DESTDIR)$(libdir)/$(file)')

@@ -1,1 +1,2 @@
 EXTRA_DIST += scripts/build scripts/check scripts/lint scripts/run scripts/setup
+include scripts/oshcc/local.mk

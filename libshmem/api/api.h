@@ -2,7 +2,7 @@
 #ifndef API_API_H
 #define API_API_H
 
-#include <shmem.h>
+#include <pshmem.h>
 
 #include "libshmem/core/core.h"
 
