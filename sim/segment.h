@@ -198,6 +198,10 @@ bool sim_segment_create(struct sim_segment *segment, const struct sim_plan *plan
 bool sim_segment_open(struct sim_segment *segment, int fd, char error[SIM_ERROR_BYTES]);
 void sim_segment_close(struct sim_segment *segment);
 
+/* Wide map: makes each window hold a heap of at least `heap_bytes` and then `globals_bytes`. */
+bool sim_segment_size_windows(const struct sim_segment *segment, uint64_t heap_bytes,
+                              uint64_t globals_bytes, char error[SIM_ERROR_BYTES]);
+
 /* Maps a whole area; null with errno on failure. */
 void *sim_segment_map_area(const struct sim_segment *segment, enum sim_area_id area);
 
