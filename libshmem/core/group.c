@@ -1,0 +1,124 @@
+/* Barriers, and the frame of the other collectives. */
+#include "libshmem/core/group.h"
+
+static bool flag_is_up(void *flag)
+{
+    return port_load_own(flag, 1) != 0;
+}
+
+static void take_flag(port_offset flag)
+{
+    void *const own = port_own(flag);
+    port_wait(flag_is_up, own, flag, 1);
+    *(volatile uint8_t *)own = 0;
+}
+
+static void raise_flag(int pe, port_offset flag)
+{
+    const uint8_t up = 1;
+    core_write(SIM_CTX_LIBRARY, pe, flag, &up, 1);
+}
+
+/*
+ * Up a binomial tree and down again, a flag for each level. A flag is lowered before the message
+ * that allows its next raising is sent, so none is lost, and a pSync is left as it was found.
+ */
+static void mesh_sync(const struct core_group *group)
+{
+    const int me = port_my_pe(), rank = group->rank, size = group->set.size;
+    port_offset flag = group->words + offsetof(struct core_sync_words, flags);
+    int span = 1, step = group->set.stride;
+    for (; span < size && !(rank & span); span *= 2, step *= 2, flag++)
+        if (rank + span < size)
+            take_flag(flag);
+    if (rank != 0) {
+        raise_flag(me - step, flag);
+        take_flag(flag);
+    }
+    while (span > 1) {
+        span /= 2, step /= 2, flag--;
+        if (rank + span < size)
+            raise_flag(me + step, flag);
+    }
+}
+
+void core_group_sync(const struct core_group *group)
+{
+    if (port_meets())
+        port_meet(&group->set, group->words);
+    else
+        mesh_sync(group);
+}
+
+void core_world_barrier(void)
+{
+    core_complete(SIM_CTX_DEFAULT);
+    core_group_sync(core_world());
+}
+
+struct core_group core_active_set(const struct core_members *members)
+{
+    /* A stride of 0 stands for one that is out of range. A set of one may give any. */
+    const bool stride_fits = members->log_stride >= 0 && members->log_stride < 16;
+    struct core_group group = {.set = {members->start,
+                                       members->size == 1 && members->log_stride >= 0 ? 1
+                                       : stride_fits ? 1 << members->log_stride
+                                                     : 0,
+                                       members->size},
+                               .rank = -1,
+                               .words = port_offset_of(members->psync)};
+    if (group.set.stride == 0 || members->start < 0 || members->size > port_pe_count())
+        return group;
+    const int shift = members->size == 1 ? 0 : members->log_stride;
+    const int distance = port_my_pe() - members->start;
+    if (distance >= 0 && !(distance & (group.set.stride - 1)) && distance >> shift < members->size &&
+        members->start + ((members->size - 1) << shift) < port_pe_count())
+        group.rank = distance >> shift;
+    return group;
+}
+
+struct core_crew core_host_crew_gather(const struct core_group *group, size_t bytes)
+{
+    const int members = group->set.size, workers = port_workers(members, bytes);
+    if (workers == 1)
+        port_gather(&group->set, group->words, group->rank);
+    else
+        core_group_sync(group);
+    /* Worker i is rank i * members / workers, and acts for those up to the next one. */
+    const int index = (group->rank * workers + members - 1) / members;
+    if (index * members / workers != group->rank)
+        return (struct core_crew){.size = workers, .index = -1};
+    return (struct core_crew){workers, index, group->rank, (index + 1) * members / workers};
+}
+
+void core_barrier_all(void)
+{
+    struct sim_event event = core_world_event(SIM_EVENT_BARRIER);
+    port_begin(&event);
+    core_world_barrier();
+    port_end(&event, 0);
+}
+
+static int synchronize(enum sim_event_kind kind, const struct core_members *members)
+{
+    const struct core_group group = core_group_of(members);
+    struct sim_event event = core_group_event(kind, members, &group, NULL, NULL, 0, 0);
+    port_begin(&event);
+    const bool member = core_group_has_caller(&group);
+    if (kind == SIM_EVENT_BARRIER)
+        core_complete(SIM_CTX_DEFAULT);
+    if (member)
+        core_group_sync(&group);
+    port_end(&event, !member);
+    return !member;
+}
+
+void core_barrier(const struct core_members *members)
+{
+    synchronize(SIM_EVENT_BARRIER, members);
+}
+
+int core_sync(const struct core_members *members)
+{
+    return synchronize(SIM_EVENT_SYNC, members);
+}

@@ -1,0 +1,78 @@
+/* The symmetric heap's collective calls, around the port's allocator. */
+#include "libshmem/core/group.h"
+#include "sim/size.h"
+
+static void *allocate(size_t alignment, size_t count, size_t size, size_t bytes, bool zeroed)
+{
+    struct sim_event event = core_world_event(SIM_EVENT_ALLOCATE);
+    event.count = count;
+    event.blocks = size;
+    event.dest_stride = (ptrdiff_t)alignment;
+    port_begin(&event);
+    void *block = NULL;
+    if (bytes > 0) {
+        if (alignment == 0 || size_is_power_of_two(alignment))
+            block = port_heap_allocate(alignment, bytes);
+        if (block && zeroed)
+            port_heap_zero(block, bytes);
+        core_world_barrier();
+    }
+    port_end(&event, (uintptr_t)block);
+    return block;
+}
+
+void *core_allocate(size_t bytes)
+{
+    return allocate(0, bytes, 1, bytes, false);
+}
+
+void *core_allocate_aligned(size_t alignment, size_t bytes)
+{
+    return allocate(alignment, bytes, 1, bytes, false);
+}
+
+void *core_allocate_zeroed(size_t count, size_t size)
+{
+    return allocate(0, count, size, size_multiply(count, size), true);
+}
+
+static void *move_block(void *block, size_t bytes)
+{
+    void *const moved = port_heap_allocate(0, bytes);
+    if (moved) {
+        __builtin_memcpy(moved, block, size_min(bytes, port_heap_block_bytes(block)));
+        port_heap_release(block);
+    }
+    return moved;
+}
+
+void *core_reallocate(void *block, size_t bytes)
+{
+    if (!block)
+        return core_allocate(bytes);
+    if (bytes == 0) {
+        core_free(block);
+        return NULL;
+    }
+    struct sim_event event = core_world_event(SIM_EVENT_REALLOCATE);
+    event.dest = block;
+    event.count = bytes;
+    port_begin(&event);
+    core_world_barrier();
+    void *const result = port_heap_resize(block, bytes) ? block : move_block(block, bytes);
+    core_group_sync(core_world());
+    port_end(&event, (uintptr_t)result);
+    return result;
+}
+
+void core_free(void *block)
+{
+    struct sim_event event = core_world_event(SIM_EVENT_FREE);
+    event.dest = block;
+    port_begin(&event);
+    if (block) {
+        core_world_barrier();
+        port_heap_release(block);
+    }
+    port_end(&event, 0);
+}

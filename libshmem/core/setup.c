@@ -1,0 +1,123 @@
+/* Starting and ending the library, and asking about it. */
+#include "libshmem/core/group.h"
+
+static unsigned open_inits;
+static int thread_level;
+
+static void create_world(core_team handle)
+{
+    core_teams[handle] = (struct core_team_entry){
+        .group = {{0, 1, port_pe_count()}, port_my_pe(), core_slot_words(handle)}, .handle = handle};
+}
+
+/* Every level costs the same, so a port with threads gives whichever is asked for. */
+int core_init(int requested, int *provided)
+{
+    if (open_inits == 0) {
+        create_world(SIM_TEAM_WORLD);
+        create_world(SIM_TEAM_SHARED);
+        thread_level = CORE_THREAD_SINGLE;
+    }
+    struct sim_event event = core_world_event(SIM_EVENT_INIT);
+    event.count = open_inits;
+    port_begin(&event);
+    if (PORT_THREADS && requested > thread_level)
+        thread_level = requested < CORE_THREAD_MULTIPLE ? requested : CORE_THREAD_MULTIPLE;
+    if (provided)
+        *provided = thread_level;
+    if (open_inits++ == 0) {
+        port_start();
+        core_group_sync(core_world()); /* after this, every PE's memory can be written */
+    }
+    port_end(&event, 0);
+    return 0;
+}
+
+void core_init_once(void)
+{
+    if (open_inits == 0)
+        core_init(CORE_THREAD_SINGLE, NULL);
+}
+
+void core_finalize(void)
+{
+    struct sim_event event = core_world_event(SIM_EVENT_FINALIZE);
+    event.count = open_inits ? open_inits - 1 : 0;
+    port_begin(&event);
+    if (open_inits > 0) {
+        core_complete(SIM_CTX_DEFAULT);
+        if (open_inits > 1 || !port_farewell())
+            core_group_sync(core_world());
+        if (--open_inits == 0) {
+            for (size_t slot = SIM_TEAM_WORLD; slot < PORT_TEAMS; slot++)
+                if (core_teams[slot].handle != SIM_HANDLE_INVALID) /* touch no unused page */
+                    core_teams[slot].handle = SIM_HANDLE_INVALID;
+            port_stop();
+        }
+    }
+    port_end(&event, 0);
+}
+
+bool core_initialized(void)
+{
+    return open_inits > 0;
+}
+
+void core_global_exit(int status)
+{
+    const struct sim_event event = {.kind = SIM_EVENT_GLOBAL_EXIT};
+    port_begin(&event);
+    port_exit_all(status);
+}
+
+static void query(void)
+{
+    if (!port_unobserved(SIM_CTX_DEFAULT, 0, NULL, NULL, 0, 1))
+        core_emit((struct sim_event){.kind = SIM_EVENT_QUERY});
+}
+
+int core_thread_level(void)
+{
+    query();
+    return thread_level;
+}
+
+int core_my_pe(void)
+{
+    query();
+    return port_my_pe();
+}
+
+int core_pe_count(void)
+{
+    query();
+    return port_pe_count();
+}
+
+bool core_pe_accessible(int pe)
+{
+    query();
+    return pe >= 0 && pe < port_pe_count();
+}
+
+bool core_address_accessible(const void *address, int pe)
+{
+    return core_pe_accessible(pe) && port_is_symmetric(address);
+}
+
+void *core_pointer(core_team team, const void *address, int pe)
+{
+    const struct sim_set *const set = &core_team_find(team)->group.set;
+    struct sim_event event = core_team_event(SIM_EVENT_POINTER, team);
+    event.dest = address;
+    event.pe = pe;
+    port_begin(&event);
+    void *pointer = NULL;
+    if (pe >= 0 && pe < set->size) {
+        const int target = sim_set_member(set, pe);
+        pointer = port_pointer(address, target);
+        core_mark(target, CORE_EXPOSED);
+    }
+    port_end(&event, (uintptr_t)pointer);
+    return pointer;
+}

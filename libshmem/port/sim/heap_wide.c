@@ -1,0 +1,156 @@
+/*
+ * The wide map's allocator. It keeps nothing in the heap itself, so a stray put cannot upset it
+ * and memory that is not touched costs nothing. A gap follows each block, and a freed block rests
+ * a while before it is used again, so that overruns and stale pointers can be caught.
+ */
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "libshmem/port/port.h"
+#include "sim/extents.h"
+
+enum {
+    GRAIN = 64,
+    LEAST_GAP = 16,
+    RESTING_BLOCKS = 64,
+    RESTING_BYTES = 1 << 20,
+    RETURN_BYTES = 32 << 20, /* from this size, freeing gives the pages back to the system */
+    ZERO_BY_KERNEL_BYTES = 1 << 18,
+};
+
+static struct sim_extents vacant;
+static size_t high_water;
+
+static struct {
+    struct sim_span spans[RESTING_BLOCKS];
+    size_t oldest, count, bytes;
+} resting;
+
+static size_t footprint(size_t bytes)
+{
+    return size_round_up(size_add(bytes, LEAST_GAP), GRAIN);
+}
+
+/* Zeroes the whole pages among these bytes, and frees their memory. Returns which those were. */
+static struct sim_span discard(uintptr_t address, size_t bytes)
+{
+    const size_t page = (size_t)getpagesize();
+    const uintptr_t begin = size_round_up(address, page);
+    const uintptr_t end = size_round_down(address + bytes, page);
+    if (end > begin && madvise((void *)begin, end - begin, MADV_REMOVE) == 0)
+        return (struct sim_span){begin, end - begin};
+    return (struct sim_span){address, 0};
+}
+
+static void reuse_oldest(void)
+{
+    const struct sim_span span = resting.spans[resting.oldest];
+    sim_extents_give(&vacant, span.address - sim_self.heap.begin, span.bytes);
+    resting.oldest = (resting.oldest + 1) % RESTING_BLOCKS;
+    resting.count--;
+    resting.bytes -= span.bytes;
+}
+
+static void rest(struct sim_span span)
+{
+    while (resting.count == RESTING_BLOCKS || resting.bytes > RESTING_BYTES)
+        reuse_oldest();
+    resting.spans[(resting.oldest + resting.count++) % RESTING_BLOCKS] = span;
+    resting.bytes += span.bytes;
+}
+
+void port_heap_start(void)
+{
+    sim_extents_give(&vacant, 0, sim_self.heap.bytes);
+}
+
+void port_heap_stop(void)
+{
+    if (high_water >= RETURN_BYTES)
+        discard(sim_self.heap.begin, high_water);
+    high_water = resting.count = resting.bytes = 0;
+    sim_extents_clear(&vacant);
+    sim_blocks_clear();
+}
+
+static void explain_exhaustion(size_t bytes)
+{
+    static bool explained;
+    if (!explained && sim_self.pe == 0)
+        fprintf(stderr,
+                "epimesh: note: %s found no room for %zu bytes in a heap of %zu, and returns null; "
+                "SHMEM_SYMMETRIC_SIZE sets the heap's size\n",
+                sim_call_routine(), bytes, sim_self.heap.bytes);
+    explained = true;
+}
+
+static void *record(size_t offset, size_t bytes)
+{
+    void *const block = (void *)(sim_self.heap.begin + offset);
+    high_water = size_max(high_water, offset + bytes);
+    sim_blocks_add(block, bytes);
+    return block;
+}
+
+void *port_heap_allocate(size_t alignment, size_t bytes)
+{
+    if (alignment > sim_self.heap.bytes)
+        return NULL;
+    size_t offset;
+    while (!sim_extents_take(&vacant, size_max(alignment, GRAIN), footprint(bytes), &offset)) {
+        if (resting.count == 0) {
+            explain_exhaustion(bytes);
+            return NULL;
+        }
+        reuse_oldest();
+    }
+    return record(offset, bytes);
+}
+
+/* 0 unless a live block starts there. */
+size_t port_heap_block_bytes(const void *block)
+{
+    struct sim_block found;
+    return sim_blocks_find(block, &found) && found.address == (uintptr_t)block && !found.freed_at
+               ? found.bytes
+               : 0;
+}
+
+bool port_heap_resize(void *block, size_t bytes)
+{
+    const size_t old_bytes = port_heap_block_bytes(block);
+    const size_t offset = (uintptr_t)block - sim_self.heap.begin;
+    const size_t had = footprint(old_bytes), needs = footprint(bytes);
+    if (old_bytes == 0)
+        return false;
+    if (needs < had)
+        sim_extents_give(&vacant, offset + needs, had - needs);
+    while (needs > had && !sim_extents_take_at(&vacant, offset + had, needs - had)) {
+        if (resting.count == 0 || bytes < RESTING_BYTES) /* small ones can simply move */
+            return false;
+        reuse_oldest();
+    }
+    record(offset, bytes);
+    return true;
+}
+
+void port_heap_zero(void *block, size_t bytes)
+{
+    const uintptr_t address = (uintptr_t)block;
+    const struct sim_span done =
+        bytes >= ZERO_BY_KERNEL_BYTES ? discard(address, bytes) : (struct sim_span){address, 0};
+    memset(block, 0, done.address - address);
+    memset((void *)(done.address + done.bytes), 0, address + bytes - (done.address + done.bytes));
+}
+
+void port_heap_release(void *block)
+{
+    const size_t bytes = port_heap_block_bytes(block);
+    if (bytes == 0)
+        return;
+    if (bytes >= RETURN_BYTES)
+        discard((uintptr_t)block, bytes);
+    sim_blocks_retire(block);
+    rest((struct sim_span){(uintptr_t)block, footprint(bytes)});
+}

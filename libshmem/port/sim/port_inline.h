@@ -1,0 +1,256 @@
+/* The port onto the simulator; libshmem/port/port.h says what each function does. */
+#ifndef PORT_SIM_INLINE_H
+#define PORT_SIM_INLINE_H
+
+#include <pthread.h>
+
+#include "sim/access.h"
+#include "sim/blocks.h"
+#include "sim/meeting.h"
+#include "sim/quit.h"
+#include "sim/wait.h"
+
+/* The heap of the map that the library is linked with. */
+void port_heap_start(void);
+void port_heap_stop(void);
+
+extern pthread_mutex_t port_tables_mutex;
+
+void port_tapped_transfer(enum sim_access_kind kind, uintptr_t ctx, int pe, port_offset offset,
+                          const void *local, size_t bytes);
+void port_tapped_lock_word(enum sim_access_kind kind, int pe);
+
+static inline bool port_tapped(void)
+{
+    return __builtin_expect(sim_self.tapped, 0);
+}
+
+static inline void port_start(void)
+{
+    sim_self_start();
+    port_heap_start();
+}
+
+static inline void port_stop(void)
+{
+    port_heap_stop();
+    sim_self_stop();
+}
+
+static inline _Noreturn void port_exit_all(int status)
+{
+    sim_quit_job(status);
+}
+
+static inline int port_my_pe(void)
+{
+    return sim_self.pe;
+}
+
+static inline int port_pe_count(void)
+{
+    return sim_self.pes;
+}
+
+static inline void port_begin(const struct sim_event *event)
+{
+    sim_call.event = event;
+    if (sim_self.observed)
+        sim_features_begin(event);
+}
+
+static inline void port_end(struct sim_event *event, uintptr_t result)
+{
+    event->result = result;
+    if (sim_self.observed)
+        sim_features_end(event);
+    sim_call.event = NULL;
+}
+
+static inline bool port_unobserved(uintptr_t ctx, int pe, const void *remote, const void *local,
+                                   size_t count, size_t size)
+{
+    if (!sim_self.observed)
+        return true;
+    if (ctx != SIM_CTX_DEFAULT || (uint32_t)pe >= sim_self.plain_pes)
+        return false;
+    const size_t bytes = size_multiply(count, size);
+    if (bytes == 0)
+        return true;
+    if (!local || ((uintptr_t)remote & (size - 1) & 7) ||
+        (sim_region_has(&sim_self.heap, local) && !sim_blocks_hold(local, bytes)))
+        return false;
+    if (sim_region_has(&sim_self.heap, remote))
+        return sim_blocks_hold(remote, bytes);
+    return size_fits((uintptr_t)remote - sim_self.globals[0].begin, bytes,
+                     sim_self.globals[0].bytes);
+}
+
+static inline bool port_is_symmetric(const void *address)
+{
+    return sim_is_symmetric(address);
+}
+
+static inline port_offset port_offset_of(const volatile void *symmetric)
+{
+    return sim_offset_of(symmetric);
+}
+
+static inline port_offset port_control_offset(void)
+{
+    return SIM_OFFSET_CONTROL;
+}
+
+static inline void *port_own(port_offset offset)
+{
+    return sim_address(sim_self.pe, offset);
+}
+
+static inline void *port_pointer(const void *symmetric, int pe)
+{
+    return sim_pointer(symmetric, pe);
+}
+
+static inline size_t port_bytes(size_t count, size_t element_size)
+{
+    return count * element_size;
+}
+
+static inline void port_put(uintptr_t ctx, int pe, port_offset to, const void *from, size_t bytes)
+{
+    if (port_tapped())
+        port_tapped_transfer(SIM_ACCESS_PUT, ctx, pe, to, from, bytes);
+    else
+        sim_put(pe, to, from, bytes);
+}
+
+static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, size_t bytes)
+{
+    if (port_tapped())
+        port_tapped_transfer(SIM_ACCESS_GET, ctx, pe, from, to, bytes);
+    else
+        sim_get(pe, to, from, bytes);
+}
+
+static inline void port_copy(int to_pe, port_offset to, int from_pe, port_offset from, size_t bytes)
+{
+    if (port_tapped())
+        sim_perform_tapped(&(struct sim_access){.kind = SIM_ACCESS_COPY,
+                                                .pe = to_pe,
+                                                .offset = to,
+                                                .from_pe = from_pe,
+                                                .from_offset = from,
+                                                .bytes = bytes});
+    else
+        sim_put(to_pe, to, sim_address(from_pe, from), bytes);
+}
+
+static inline bool port_testset(int pe)
+{
+    if (port_tapped())
+        port_tapped_lock_word(SIM_ACCESS_TESTSET, pe);
+    return sim_lock_word_try(pe);
+}
+
+static inline void port_release(int pe)
+{
+    if (port_tapped())
+        port_tapped_lock_word(SIM_ACCESS_RELEASE, pe);
+    sim_lock_word_release(pe);
+}
+
+static inline uint64_t port_load_own(const volatile void *address, size_t size)
+{
+    return sim_load_scalar(address, size);
+}
+
+static inline bool port_postpone(uintptr_t ctx, int pe, port_task *task, const void *job,
+                                 size_t job_bytes)
+{
+    return port_tapped() && sim_features_postpone(ctx, pe, task, job, job_bytes);
+}
+
+static inline void port_complete(uintptr_t ctx, int pe)
+{
+    if (port_tapped())
+        sim_features_complete(ctx, pe);
+    __atomic_thread_fence(__ATOMIC_SEQ_CST); /* no later load passes the stores */
+}
+
+static inline void port_order(uintptr_t ctx)
+{
+    if (port_tapped())
+        sim_features_order(ctx);
+    __atomic_thread_fence(__ATOMIC_RELEASE); /* no later store passes them */
+}
+
+static inline void port_wait(port_ready *ready, void *argument, port_offset watched, size_t bytes)
+{
+    sim_wait(&(struct sim_wait){SIM_WAIT_MEMORY, ready, argument, &sim_self.core->bell, watched,
+                                bytes});
+}
+
+static inline void port_wait_remote(port_ready *ready, void *argument)
+{
+    sim_wait(&(struct sim_wait){SIM_WAIT_REMOTE, ready, argument, &sim_self.core->bell, 0, 0});
+}
+
+static inline void port_idle(void)
+{
+    sim_idle();
+}
+
+static inline void port_polled(uintptr_t place, uint64_t value)
+{
+    sim_polled(place ^ (value << 40 | value >> 24));
+}
+
+static inline bool port_meets(void)
+{
+    return sim_self.meets;
+}
+
+static inline void port_meet(const struct sim_set *set, port_offset key)
+{
+    sim_meet(set, key);
+}
+
+static inline void port_gather(const struct sim_set *set, port_offset key, int rank)
+{
+    sim_gather(set, key, rank);
+}
+
+static inline void port_dismiss(const struct sim_set *set, port_offset key)
+{
+    sim_dismiss(set, key);
+}
+
+/*
+ * A second worker costs every member a second turn on a CPU, and page tables for each member, so
+ * it must have enough to move, and large groups get few.
+ */
+static inline int port_workers(int members, size_t bytes)
+{
+    const size_t bytes_per_worker = sim_self.crowded ? 16384 : 4096, most_pairs = 16384;
+    const size_t allowed = size_min(size_min((size_t)members, sim_self.segment.header->cpus),
+                                    most_pairs / (size_t)members);
+    return (int)size_max(1, size_min(bytes / bytes_per_worker, allowed));
+}
+
+static inline bool port_farewell(void)
+{
+    sim_meeting_farewell();
+    return true;
+}
+
+static inline void port_lock_tables(void)
+{
+    pthread_mutex_lock(&port_tables_mutex);
+}
+
+static inline void port_unlock_tables(void)
+{
+    pthread_mutex_unlock(&port_tables_mutex);
+}
+
+#endif

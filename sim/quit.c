@@ -1,0 +1,72 @@
+#include "sim/quit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "sim/atomic.h"
+#include "sim/launch.h"
+#include "sim/self.h"
+
+/* Weak, so null unless the program has that language's library. */
+extern char cxx_cout[] __asm__("_ZSt4cout") __attribute__((weak, visibility("default")));
+extern void *cxx_flush(void *stream) __asm__("_ZNSo5flushEv")
+    __attribute__((weak, visibility("default")));
+extern void fortran_flush(const int32_t *unit) __asm__("_gfortran_flush_i4")
+    __attribute__((weak, visibility("default")));
+
+void sim_quit_flush(void)
+{
+    fflush(NULL);
+    if (cxx_cout && cxx_flush)
+        cxx_flush(cxx_cout);
+    if (fortran_flush)
+        fortran_flush(NULL);
+}
+
+/* Flushing from within a flush would print its text twice. */
+static bool stdout_is_in_use(void)
+{
+#ifdef __GLIBC__
+    const struct {
+        int word, depth;
+    } *const lock = stdout->_lock;
+    return lock && lock->depth > 0;
+#else
+    return false;
+#endif
+}
+
+/* Not async-signal-safe, and it need not be: if it sticks, the daemon sends SIGKILL. */
+static void quit(int signal)
+{
+    if (stdout_is_in_use())
+        return;
+    sim_quit_flush();
+    _exit(128 + signal);
+}
+
+void sim_quit_install(void)
+{
+    const struct sigaction action = {.sa_handler = quit, .sa_flags = SA_RESTART};
+    sigaction(SIM_QUIT_SIGNAL, &action, NULL);
+}
+
+void sim_quit_verdict(enum sim_verdict verdict, int status)
+{
+    sim_self.core->verdict_status = status;
+    sim_store(&sim_self.core->verdict, verdict);
+    sim_replace(&sim_self.cores[0].cause, 0, sim_self.slot + 1);
+    sim_self_notify();
+}
+
+void sim_quit_job(int status)
+{
+    const bool first = !sim_self.ending;
+    sim_self_withdraw(); /* its exit handlers may call the library */
+    if (first) {
+        sim_quit_flush();
+        sim_quit_verdict(SIM_VERDICT_EXIT, status);
+    }
+    exit(status);
+}

@@ -1,0 +1,119 @@
+#include "sim/wait.h"
+
+#include <sched.h>
+#include <sys/single_threaded.h>
+#include <unistd.h>
+
+#include "sim/bell.h"
+#include "sim/feature.h"
+#include "sim/quit.h"
+#include "sim/size.h"
+#include "sim/wait_record.h"
+
+enum {
+    SPINS = 200,
+    LONE_YIELDS = 200, /* with a CPU to itself, a yield is only a slow spin */
+    CROWDED_YIELDS = 4,
+    QUICK_NAP_US = 100,
+    SLOW_NAP_US = 20000,
+    NAP_US_PER_PE = 500, /* keeps a whole idle job's looking to about 1% of a CPU */
+};
+
+SIM_THREAD_LOCAL struct sim_polling sim_polling;
+
+static void relax(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#endif
+}
+
+static bool spin_and_yield(const struct sim_wait *wait)
+{
+    for (int spin = 0; !sim_self.crowded && spin < SPINS; spin++) {
+        relax();
+        if (wait->ready(wait->argument))
+            return true;
+    }
+    for (int left = sim_self.crowded ? CROWDED_YIELDS : LONE_YIELDS; left > 0; left--) {
+        sched_yield();
+        if (wait->ready(wait->argument))
+            return true;
+    }
+    return false;
+}
+
+/* How long to sleep before looking unprompted, given the last such time; 0 is for ever. */
+static uint32_t next_nap(const struct sim_wait *wait, uint32_t last)
+{
+    if (wait->kind == SIM_WAIT_MEETING)
+        return 0;
+    const bool unannounced =
+        wait->kind == SIM_WAIT_REMOTE || sim_load(&sim_self.cores[0].raw_stores);
+    const size_t longest = size_max(SLOW_NAP_US, (size_t)sim_self.pes * NAP_US_PER_PE);
+    const size_t first = unannounced ? QUICK_NAP_US : SLOW_NAP_US;
+    return (uint32_t)size_min(last ? last + last / 2 : first, longest);
+}
+
+/* The core has one bell, so with threads it must ring for every write. */
+static void watch(const struct sim_wait *wait)
+{
+    const bool alone = __libc_single_threaded;
+    __atomic_store_n(&sim_self.core->watch_begin, alone ? wait->watched : 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&sim_self.core->watch_end,
+                     alone ? wait->watched + wait->watched_bytes : UINT64_MAX, __ATOMIC_RELAXED);
+}
+
+static void sleep_until_ready(const struct sim_wait *wait)
+{
+    if (wait->kind == SIM_WAIT_MEMORY)
+        watch(wait);
+    struct sim_wait_record *const record = sim_wait_record_publish(wait->bell);
+    uint32_t nap = 0;
+    for (;;) {
+        const uint32_t rings = sim_bell_arm(wait->bell), probe = sim_load(&sim_self.core->probe);
+        if (wait->kind == SIM_WAIT_MEMORY && nap == 0)
+            sched_yield(); /* time for a write that missed the arming to land */
+        if (wait->ready(wait->argument))
+            break;
+        if (record)
+            sim_store(&record->answered, probe);
+        nap = next_nap(wait, nap);
+        sim_futex_wait(&wait->bell->rings, rings, nap);
+        if (wait->ready(wait->argument))
+            break;
+    }
+    sim_wait_record_withdraw(record);
+}
+
+void sim_wait(const struct sim_wait *wait)
+{
+    if (wait->ready(wait->argument) || (sim_self.tapped && sim_features_wait(wait)) ||
+        spin_and_yield(wait))
+        return;
+    if (sim_self.ending) { /* in an exit handler, for PEs that are being ended */
+        sim_quit_flush();
+        _exit(sim_self.core->verdict_status);
+    }
+    sleep_until_ready(wait);
+}
+
+static bool took(void *word)
+{
+    return sim_load(word) == 0 && sim_replace(word, 0, (uint32_t)sim_self.pe + 1);
+}
+
+void sim_wait_for_lock(uint32_t *word)
+{
+    sim_wait(&(struct sim_wait){
+        .kind = SIM_WAIT_REMOTE, .ready = took, .argument = word, .bell = &sim_self.core->bell});
+}
+
+void sim_idle(void)
+{
+    static SIM_THREAD_LOCAL unsigned calls;
+    if (sim_self.tapped && sim_features_idle())
+        return;
+    if (sim_self.crowded || ++calls % 64 == 0)
+        sched_yield();
+}

@@ -1,0 +1,13 @@
+/* Telling the daemon what a thread is about to sleep for. */
+#ifndef SIM_WAIT_RECORD_H
+#define SIM_WAIT_RECORD_H
+
+#include "sim/segment.h"
+
+/* Describes this thread's current call. Null if the core's records are all taken. */
+struct sim_wait_record *sim_wait_record_publish(const struct sim_bell *bell);
+
+/* `record` may be null. */
+void sim_wait_record_withdraw(struct sim_wait_record *record);
+
+#endif
