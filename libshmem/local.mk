@@ -21,7 +21,7 @@ libshmem_libapi_a_CFLAGS = $(libshmem_cflags) $(api_host_cflags)
 
 lib_LIBRARIES += lib/libshmem.a
 lib_libshmem_a_SOURCES = $(core_sources) $(port_sim_sources) $(sim_core_sources) \
-	$(sim_shared_sources)
+	$(sim_shared_sources) $(port_wide_sources) $(sim_wide_sources)
 lib_libshmem_a_CPPFLAGS = $(libshmem_cppflags)
 lib_libshmem_a_CFLAGS = $(libshmem_cflags)
 lib_libshmem_a_LIBADD = $(libshmem_libapi_a_OBJECTS)

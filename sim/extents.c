@@ -51,7 +51,8 @@ static struct extent remove_extent(struct sim_extents *extents, struct extent ex
 void sim_extents_give(struct sim_extents *extents, size_t offset, size_t bytes)
 {
     struct extent joined = {offset, bytes};
-    const struct extent *const after = sim_tree_at_or_after(&extents->by_offset, &joined, by_offset);
+    const struct extent *const after =
+        sim_tree_at_or_after(&extents->by_offset, &joined, by_offset);
     if (after && after->offset == offset + bytes)
         joined.bytes += remove_extent(extents, *after).bytes;
     const struct extent *const before =

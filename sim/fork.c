@@ -33,7 +33,8 @@ static void *snapshot(const struct sim_region *region)
         if (at < 0 || at >= end)
             break;
         const off_t hole = lseek(fd, at, SEEK_HOLE);
-        const ssize_t got = pread(fd, copy + (at - begin), (size_t)((hole < end ? hole : end) - at), at);
+        const ssize_t got =
+            pread(fd, copy + (at - begin), (size_t)((hole < end ? hole : end) - at), at);
         at += got > 0 ? got : getpagesize();
     }
     return copy;

@@ -10,7 +10,27 @@ sim_shared_sources = \
 	sim/segment.c sim/segment.h \
 	sim/settings.c sim/settings.h \
 	sim/size.h
-sim_core_sources = sim/call.h sim/feature.h
+sim_core_sources = \
+	sim/access.c sim/access.h \
+	sim/address.c sim/address.h \
+	sim/attach.c \
+	sim/blocks.c sim/blocks.h \
+	sim/call.h \
+	sim/extents.c sim/extents.h \
+	sim/feature.c sim/feature.h \
+	sim/fork.c sim/fork.h \
+	sim/globals.c sim/globals.h \
+	sim/log.c \
+	sim/map.h \
+	sim/meeting.c sim/meeting.h \
+	sim/quit.c sim/quit.h \
+	sim/report.c sim/report.h \
+	sim/self.h \
+	sim/tree.c sim/tree.h \
+	sim/user_lock.h \
+	sim/wait.c sim/wait.h \
+	sim/wait_record.c sim/wait_record.h
+sim_wide_sources = sim/map_wide.c
 
 if !FOR_CHIP
 noinst_LIBRARIES += sim/libsim.a

@@ -66,7 +66,8 @@ static inline void issue(core_ctx ctx, const void *dest, const void *operands, v
     const bool conditional = (how & SIM_OP_MASK) == SIM_COMPARE_SWAP;
     const struct core_atomic_job job = {
         .value = operands ? port_load_own(operands, size) : 0,
-        .condition = operands && conditional ? port_load_own((const char *)operands + size, size) : 0,
+        .condition =
+            operands && conditional ? port_load_own((const char *)operands + size, size) : 0,
         .at = port_offset_of(dest),
         .fetched = fetched,
         .pe = core_ctx_target(ctx, pe),

@@ -124,8 +124,8 @@ static void alltoall(const struct core_group *group, port_offset dest, port_offs
             rank = next_rank(group, rank);
             const int to = sim_set_member(&group->set, rank);
             for (size_t run = 0; run < parcel->runs; run++)
-                core_copy(to, dest + ((size_t)sender * parcel->runs + run) * parcel->dest_step, from,
-                          source + ((size_t)rank * parcel->runs + run) * parcel->source_step,
+                core_copy(to, dest + ((size_t)sender * parcel->runs + run) * parcel->dest_step,
+                          from, source + ((size_t)rank * parcel->runs + run) * parcel->source_step,
                           parcel->run_bytes);
         } while (rank != sender);
     }

@@ -71,7 +71,8 @@ struct core_group core_active_set(const struct core_members *members)
         return group;
     const int shift = members->size == 1 ? 0 : members->log_stride;
     const int distance = port_my_pe() - members->start;
-    if (distance >= 0 && !(distance & (group.set.stride - 1)) && distance >> shift < members->size &&
+    if (distance >= 0 && !(distance & (group.set.stride - 1)) &&
+        distance >> shift < members->size &&
         members->start + ((members->size - 1) << shift) < port_pe_count())
         group.rank = distance >> shift;
     return group;

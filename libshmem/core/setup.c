@@ -7,7 +7,8 @@ static int thread_level;
 static void create_world(core_team handle)
 {
     core_teams[handle] = (struct core_team_entry){
-        .group = {{0, 1, port_pe_count()}, port_my_pe(), core_slot_words(handle)}, .handle = handle};
+        .group = {{0, 1, port_pe_count()}, port_my_pe(), core_slot_words(handle)},
+        .handle = handle};
 }
 
 /* Every level costs the same, so a port with threads gives whichever is asked for. */

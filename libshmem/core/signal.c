@@ -16,7 +16,8 @@ void core_put_signal(core_ctx ctx, void *dest, const void *source, size_t count,
     const struct core_atomic_job job = {.value = signal->value,
                                         .at = port_offset_of(signal->address),
                                         .pe = core_ctx_target(ctx, pe),
-                                        .how = sizeof(uint64_t) | SIM_UNSIGNED | (sim_how)operation};
+                                        .how =
+                                            sizeof(uint64_t) | SIM_UNSIGNED | (sim_how)operation};
     core_atomic_issue(ctx, &job);
     port_end(&event, 0);
 }

@@ -151,8 +151,10 @@ size_t core_wait_many(const volatile void *variables, size_t count, size_t *indi
                                   .result = mode == SIM_ANY ? fair_start(count) : 0};
     struct sim_event event = wait_event(&condition);
     port_begin(&event);
-    const bool held =
-        await(mode == SIM_ALL ? all_hold : mode == SIM_ANY ? any_holds : some_hold, &condition);
+    const bool held = await(mode == SIM_ALL   ? all_hold
+                            : mode == SIM_ANY ? any_holds
+                                              : some_hold,
+                            &condition);
     const size_t result = mode == SIM_ALL            ? held
                           : mode == SIM_ANY && !held ? SIZE_MAX
                                                      : condition.result;

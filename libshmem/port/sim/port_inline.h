@@ -186,8 +186,8 @@ static inline void port_order(uintptr_t ctx)
 
 static inline void port_wait(port_ready *ready, void *argument, port_offset watched, size_t bytes)
 {
-    sim_wait(&(struct sim_wait){SIM_WAIT_MEMORY, ready, argument, &sim_self.core->bell, watched,
-                                bytes});
+    sim_wait(
+        &(struct sim_wait){SIM_WAIT_MEMORY, ready, argument, &sim_self.core->bell, watched, bytes});
 }
 
 static inline void port_wait_remote(port_ready *ready, void *argument)
