@@ -15,7 +15,9 @@ if !FOR_CHIP
 TESTS += $(shell_tests) $(unit_tests)
 check_PROGRAMS += $(unit_tests)
 
+include tests/api/local.mk
 include tests/examples/local.mk
 include tests/harness/local.mk
+include tests/process/local.mk
 include tests/sim/local.mk
 endif
