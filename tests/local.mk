@@ -18,6 +18,7 @@ check_PROGRAMS += $(unit_tests)
 include tests/api/local.mk
 include tests/examples/local.mk
 include tests/harness/local.mk
+include tests/litmus/local.mk
 include tests/process/local.mk
 include tests/sim/local.mk
 endif
