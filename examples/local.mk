@@ -1,1 +1,7 @@
 EXTRA_DIST += examples/halo.c examples/hello.c examples/matmul.c examples/primes.c
+
+# Other languages, a profiler, and projects that use an installed Epimesh.
+EXTRA_DIST += examples/fortran/pi.f90 examples/python/squares.py examples/profiler/profiler.c \
+	examples/automake/configure.ac examples/automake/Makefile.am examples/automake/neighbours.c \
+	examples/cmake/CMakeLists.txt examples/cmake/tickets.c \
+	examples/make/Makefile examples/make/token.c
