@@ -25,6 +25,7 @@ include libshmem/local.mk
 include host/local.mk
 include examples/local.mk
 include scripts/local.mk
+include packaging/local.mk
 include tests/local.mk
 
 install-data-local: $(install_steps)

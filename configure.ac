@@ -13,6 +13,7 @@ AC_PROG_AWK
 AC_PROG_LN_S
 AC_PROG_MKDIR_P
 AM_PROG_AR
+AC_SUBST([ARFLAGS], [cr])
 AC_PROG_RANLIB
 PKG_PROG_PKG_CONFIG
 
@@ -37,6 +38,22 @@ AS_IF([test $for_chip = no], [
     PKG_CHECK_MODULES([DW], [libdw], [],
         [AC_MSG_ERROR([libdw is missing (Debian: libdw-dev)])])
 ])
+
+AC_ARG_ENABLE([fortran], [AS_HELP_STRING([--disable-fortran],
+    [leave out the Fortran API, which is otherwise built if gfortran is there])])
+AC_ARG_VAR([FC], [the Fortran compiler that oshfort runs])
+AS_IF([test "$enable_fortran" = no || test $for_chip = yes], [FC=],
+    [AC_CHECK_TOOL([FC], [gfortran])])
+AS_IF([test -n "$FC"], [
+    AC_CHECK_TYPE([__float128], [quad=__float128], [quad='long double'], [[ ]])
+    AC_DEFINE_UNQUOTED([FORTRAN_QUAD], [$quad], [The C type of REAL*16.])
+    # One routine takes arrays of any type; and a crash is ours to report.
+    OSHFORT_FLAGS="-fcray-pointer -fno-backtrace"
+    AS_IF([echo end | $FC -fallow-argument-mismatch -fsyntax-only -x f95 - >/dev/null 2>&1],
+        [OSHFORT_FLAGS="$OSHFORT_FLAGS -fallow-argument-mismatch"])
+], [test "$enable_fortran" = yes], [AC_MSG_ERROR([gfortran is missing])])
+AC_SUBST([OSHFORT_FLAGS])
+AM_CONDITIONAL([FORTRAN], [test -n "$FC"])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

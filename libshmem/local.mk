@@ -1,6 +1,7 @@
 # The OpenSHMEM library. Every target compiles the same api/ and core/ files with its own port.
 include libshmem/api/local.mk
 include libshmem/include/local.mk
+include libshmem/fortran/local.mk
 include libshmem/core/local.mk
 include libshmem/port/sim/local.mk
 include libshmem/port/epiphany/local.mk
@@ -10,12 +11,12 @@ libshmem_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/sim
 libshmem_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread
 soname = libshmem.so.0
 
-EXTRA_DIST += libshmem/libshmem.map libshmem/epimesh.pc.in
+EXTRA_DIST += libshmem/libshmem.map
 
 if !FOR_CHIP
 # Never built: it is here to give the entry points flags of their own.
 EXTRA_LIBRARIES = libshmem/libapi.a
-nodist_libshmem_libapi_a_SOURCES = $(api_sources)
+nodist_libshmem_libapi_a_SOURCES = $(api_sources) $(fortran_sources)
 libshmem_libapi_a_CPPFLAGS = $(libshmem_cppflags)
 libshmem_libapi_a_CFLAGS = $(libshmem_cflags) $(api_host_cflags)
 
@@ -45,12 +46,9 @@ lib/libshmem.so: lib/$(soname)
 	$(AM_V_at)ln -sf $(soname) $@
 
 install-libshmem: lib/$(soname)
-	$(MKDIR_P) '$(DESTDIR)$(libdir)/pkgconfig'
+	$(MKDIR_P) '$(DESTDIR)$(libdir)'
 	$(INSTALL_PROGRAM) lib/$(soname) '$(DESTDIR)$(libdir)'
 	ln -sf $(soname) '$(DESTDIR)$(libdir)/libshmem.so'
-	$(FILL_IN) -e 's|@libdir[@]|$(libdir)|' -e 's|@includedir[@]|$(includedir)|' \
-	    $(srcdir)/libshmem/epimesh.pc.in >'$(DESTDIR)$(libdir)/pkgconfig/epimesh.pc'
-	chmod 644 '$(DESTDIR)$(libdir)/pkgconfig/epimesh.pc'
 
 uninstall-libshmem:
-	rm -f $(foreach file,$(soname) libshmem.so pkgconfig/epimesh.pc,'$(DESTDIR)$(libdir)/$(file)')
+	rm -f '$(DESTDIR)$(libdir)/$(soname)' '$(DESTDIR)$(libdir)/libshmem.so'

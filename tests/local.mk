@@ -17,7 +17,10 @@ check_PROGRAMS += $(unit_tests)
 
 include tests/api/local.mk
 include tests/examples/local.mk
+include tests/fortran/local.mk
 include tests/harness/local.mk
+include tests/install/local.mk
+include tests/interface/local.mk
 include tests/litmus/local.mk
 include tests/process/local.mk
 include tests/sim/local.mk

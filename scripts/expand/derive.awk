@@ -1,10 +1,12 @@
 # What follows from a template's own lines, so that no list of routines is kept twice.
 #
-# A definition that starts with API is followed by API_TWIN(its name). From the prototypes so far:
+# A definition that starts with API is followed by API_TWIN(its name). One that starts with FORTRAN
+# is followed by its other spellings, and within it $routine is its name. From the lines so far:
 #
-#   //@ twins       each again, with a `p` before its name
-#   //@ generics    a C11 macro for each family of typed routines
-#   //@ overloads   the same families as C++ overloads
+#   //@ twins              each again, with a `p` before its name
+#   //@ generics           a C11 macro for each family of typed routines
+#   //@ overloads          the same families as C++ overloads
+#   //@ parameters REGEX   the constants that match, as Fortran parameters
 
 function output(line) {
     if (!quiet)
@@ -41,15 +43,43 @@ function note_typed(prototype,    name, with_context, family, row) {
         has_basic[family, cell["types", row, "class"]] = 1
 }
 
+# The definition has one trailing underscore. The bare name is C's, if C has it.
+function spellings(name,    text) {
+    text = "FORTRAN_SPELLING(" name "_, " name "__);\n"
+    text = text "FORTRAN_SPELLING(" name "_, " toupper(name) ");"
+    if (!(name in c_routine) && !(substr(name, length("shmem_") + 1) in on_team))
+        text = text "\nFORTRAN_SPELLING(" name "_, " name ");"
+    return text
+}
+
+function note_constant(line,    word) {
+    split(line, word, " ")
+    sub(/L$/, "", word[3])
+    constants[++constant_count] = word[2]
+    constant[word[2]] = word[3] in constant ? constant[word[3]] : word[3]
+}
+
+function parameter(name) {
+    output("      " (constant[name] ~ /^"/ ? "character(*)" : "integer") ", parameter :: " \
+        name " = " constant[name])
+}
+
 function emit(line) {
     output(line)
     if (line ~ /^API /) {
-        defining = routine_of(line)
-    } else if (line == "}" && defining != "") {
-        output("API_TWIN(" defining ");")
-        defining = ""
+        trailer = "API_TWIN(" routine_of(line) ");"
+    } else if (line ~ /^FORTRAN /) {
+        value["routine"] = routine_of(line)
+        sub(/_$/, "", value["routine"])
+        trailer = spellings(value["routine"])
+    } else if (line == "}" && trailer != "") {
+        output(trailer)
+        trailer = ""
+    } else if (line ~ /^#define SHMEM_/) {
+        note_constant(line)
     } else if (line ~ /^[A-Za-z].*\);$/ && line !~ /^typedef|EPIMESH_IS_/) {
         prototypes[++prototype_count] = line
+        c_routine[routine_of(line)] = 1
         note_typed(line)
     }
 }
@@ -106,6 +136,10 @@ function derive(what,    i) {
             declared[prototypes[i]] = 1
         for (i = 1; i <= family_count; i++)
             overloads(families[i])
+    } else if (sub(/^parameters /, "", what)) {
+        for (i = 1; i <= constant_count; i++)
+            if (constants[i] ~ what)
+                parameter(constants[i])
     } else {
         fail("unknown directive " what)
     }

@@ -1,13 +1,14 @@
 # The compiler wrappers. A mode is a file here, NAME.sh, listed in oshcc_modes; see oshcc.in.
 oshcc_modes =
 
-wrappers = oshcc oshc++
+wrappers = oshcc oshc++ $(fortran_wrapper)
 built_modes = $(oshcc_modes:scripts/%=lib/epimesh/%)
 oshccdir = $(pkglibdir)/oshcc
 
 # Fills in a script or a description of the library. Paths in them are relative to the file.
 FILL_IN = sed -e 's|@VERSION[@]|$(VERSION)|g' -e 's|@SANITIZERS[@]|$(SANITIZERS)|g' \
-	-e 's|@CC[@]|$(CC)|g' -e 's|@CXX[@]|$(CXX)|g' -e 's|@FC[@]|$(FC)|g'
+	-e 's|@CC[@]|$(CC)|g' -e 's|@CXX[@]|$(CXX)|g' -e 's|@FC[@]|$(FC)|g' \
+	-e 's|@OSHFORT_FLAGS[@]|$(OSHFORT_FLAGS)|g'
 RELATIVE = realpath -ms --relative-to
 
 EXTRA_DIST += scripts/oshcc/oshcc.in $(oshcc_modes)

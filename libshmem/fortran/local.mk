@@ -1,0 +1,22 @@
+# The Fortran API. It is C, and part of the host's library.
+fortran_files = \
+	libshmem/fortran/atomics.c libshmem/fortran/collectives.c libshmem/fortran/heap.c \
+	libshmem/fortran/rma.c libshmem/fortran/setup.c
+fortran_sources =
+
+if FORTRAN
+fortran_sources += $(fortran_files)
+fortran_wrapper = oshfort
+nodist_include_HEADERS += include/shmem.fh
+nodist_mpp_HEADERS += include/mpp/shmem.fh
+endif
+
+$(fortran_files): %: %.in libshmem/include/shmem.h.in $(expander)
+	$(EXPAND_AFTER_SHMEM_H)
+
+include/shmem.fh include/mpp/shmem.fh: libshmem/fortran/shmem.fh.in libshmem/include/shmem.h.in \
+		$(expander)
+	$(EXPAND_AFTER_SHMEM_H)
+
+CLEANFILES += $(fortran_files) include/shmem.fh include/mpp/shmem.fh
+EXTRA_DIST += $(fortran_files:=.in) libshmem/fortran/fortran.h libshmem/fortran/shmem.fh.in
