@@ -6,6 +6,16 @@ AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar no-define -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+AS_CASE([$host_cpu], [epiphany], [for_chip=yes], [for_chip=no])
+AM_CONDITIONAL([FOR_CHIP], [test $for_chip = yes])
+
+# The cross compiler may be the eSDK's or the cached one, and knows where its other tools are.
+AS_IF([test $for_chip = yes], [
+    AS_IF([test -z "$CC"], [CC=$("$srcdir/scripts/toolchain" --find) ||
+        AC_MSG_ERROR([there is no Epiphany compiler; scripts/toolchain builds one])])
+    : ${AR:=$($CC -print-prog-name=ar)} ${RANLIB:=$($CC -print-prog-name=ranlib)}
+])
+
 AC_PROG_CC
 AC_ARG_VAR([CXX], [the C++ compiler that oshc++ runs])
 AC_CHECK_TOOLS([CXX], [g++ c++ clang++], [g++])
@@ -16,9 +26,6 @@ AM_PROG_AR
 AC_SUBST([ARFLAGS], [cr])
 AC_PROG_RANLIB
 PKG_PROG_PKG_CONFIG
-
-AS_CASE([$host_cpu], [epiphany], [for_chip=yes], [for_chip=no])
-AM_CONDITIONAL([FOR_CHIP], [test $for_chip = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings"

@@ -102,6 +102,10 @@ bool port_heap_resize(void *block, size_t bytes);         /* in place */
 size_t port_heap_block_bytes(const void *block);
 void port_heap_zero(void *block, size_t bytes);
 void port_heap_release(void *block);
+/* The break lies above every block. Raising it takes memory; lowering it frees all that is above.
+ */
+void *port_heap_break(void);
+bool port_heap_set_break(const void *address);
 
 #include "port_inline.h"
 

@@ -1,1 +1,68 @@
-EXTRA_DIST += libshmem/port/arena.c libshmem/port/arena.h libshmem/port/epiphany/mailbox.h
+# The chip's port, and what a program needs of a C library there.
+port_epiphany_sources = \
+	libshmem/port/arena.c libshmem/port/arena.h \
+	libshmem/port/bare.h \
+	libshmem/port/epiphany/chip.h \
+	libshmem/port/epiphany/heap.c \
+	libshmem/port/epiphany/libc/atexit.c \
+	libshmem/port/epiphany/libc/digits.c libshmem/port/epiphany/libc/digits.h \
+	libshmem/port/epiphany/libc/format.c libshmem/port/epiphany/libc/format.h \
+	libshmem/port/epiphany/libc/malloc.c \
+	libshmem/port/epiphany/libc/process.c \
+	libshmem/port/epiphany/libc/stdio.c \
+	libshmem/port/epiphany/mailbox.h \
+	libshmem/port/epiphany/mesh.c \
+	libshmem/port/epiphany/output.c \
+	libshmem/port/epiphany/port_entry.h \
+	libshmem/port/epiphany/port_inline.h \
+	libshmem/port/epiphany/port_types.h \
+	libshmem/port/epiphany/start.c
+
+# Only -O2 is safe with this compiler, so these take back what it spends on speed. All of the
+# library lies in a core's first 64 KB, where an address is one instruction.
+chip_size_cflags = -ffunction-sections -fdata-sections -fno-ipa-icf \
+	-msmall16 -mshort-calls -mprefer-short-insn-regs
+
+chip_source = lib/epimesh/chip-source.tar
+chip_source_files = configure Makefile.in \
+	$(addprefix build-aux/,ar-lib compile config.guess config.sub depcomp install-sh missing) \
+	build-aux/tap-driver.sh \
+	$(sort $(filter libshmem/% sim/%.h scripts/expand/%,$(DIST_SOURCES) $(EXTRA_DIST)))
+chip_scripts = scripts/chip-library scripts/chip-link scripts/setup scripts/toolchain
+built_chip_scripts = $(chip_scripts:scripts/%=lib/epimesh/%)
+chipdir = $(pkglibdir)
+
+EXTRA_DIST += $(chip_scripts) libshmem/port/epiphany/core.ld libshmem/port/epiphany/host_stdio.h
+
+if FOR_CHIP
+lib_LIBRARIES += lib/libshmem.a
+lib_libshmem_a_SOURCES = $(core_sources) $(port_epiphany_sources)
+nodist_lib_libshmem_a_SOURCES = $(api_sources)
+lib_libshmem_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/epiphany
+lib_libshmem_a_CFLAGS = $(AM_CFLAGS) $(api_cflags) $(chip_size_cflags)
+lib_libshmem_a_AR = $(AR) cq
+chip_DATA = libshmem/port/epiphany/core.ld
+chip_includedir = $(includedir)
+chip_include_HEADERS = libshmem/port/epiphany/host_stdio.h
+else
+# A library serves only the cross compiler that built it, and that may come later. So the native
+# build keeps the sources, and `oshcc --hardware` builds them when it is first used.
+noinst_DATA += $(chip_source) $(built_chip_scripts)
+CLEANFILES += $(chip_source) $(built_chip_scripts)
+chip_DATA = $(chip_source)
+chip_SCRIPTS = $(chip_scripts)
+endif
+
+# The same sources give the same bytes, which name the library in the cache.
+$(chip_source): $(chip_source_files) Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && tar -cf $@.tmp -C $(srcdir) --mtime=@1000000000 --owner=0 \
+	    --group=0 --mode=go-w $(chip_source_files) && mv $@.tmp $@
+
+$(built_chip_scripts): lib/epimesh/%: scripts/%
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp -f $< $@
+
+# Just what a program for the chip needs.
+install-chip: install-libLIBRARIES install-chipDATA install-chip_includeHEADERS \
+	install-nodist_includeHEADERS install-nodist_mppHEADERS
+$(lib_libshmem_a_OBJECTS): | $(api_headers)
+.PHONY: install-chip

@@ -1,0 +1,111 @@
+/*
+ * The part of port.h that is the same on any bare machine: one thread a core, no observer, no late
+ * delivery and no host to meet in. A port_inline.h includes it after defining the rest.
+ */
+#ifndef PORT_BARE_H
+#define PORT_BARE_H
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
+
+static inline void port_begin(const struct sim_event *event)
+{
+}
+
+static inline void port_end(struct sim_event *event, uintptr_t result)
+{
+}
+
+static inline bool port_unobserved(uintptr_t ctx, int pe, const void *remote, const void *local,
+                                   size_t count, size_t size)
+{
+    return true;
+}
+
+/* Sizes are powers of two, and a multiplication is long and slow on the chip. */
+static inline size_t port_bytes(size_t count, size_t element_size)
+{
+    while (element_size >>= 1)
+        count += count;
+    return count;
+}
+
+static inline void port_copy(int to_pe, port_offset to, int from_pe, port_offset from, size_t bytes)
+{
+    port_put(SIM_CTX_LIBRARY, to_pe, to, port_own(from), bytes);
+}
+
+static inline uint64_t port_load_own(const volatile void *address, size_t size)
+{
+    if (size == 8)
+        return *(const volatile uint64_t *)address;
+    if (size == 4)
+        return *(const volatile uint32_t *)address;
+    return size == 2 ? *(const volatile uint16_t *)address : *(const volatile uint8_t *)address;
+}
+
+static inline bool port_postpone(uintptr_t ctx, int pe, port_task *task, const void *job,
+                                 size_t job_bytes)
+{
+    return false;
+}
+
+static inline void port_complete(uintptr_t ctx, int pe)
+{
+}
+
+static inline void port_order(uintptr_t ctx)
+{
+}
+
+static inline void port_wait_remote(port_ready *ready, void *argument)
+{
+    while (!ready(argument))
+        port_idle();
+    __asm__ volatile("" : : : "memory"); /* what was waited for is read afresh */
+}
+
+static inline void port_wait(port_ready *ready, void *argument, port_offset watched, size_t bytes)
+{
+    port_wait_remote(ready, argument);
+}
+
+static inline void port_polled(uintptr_t place, uint64_t value)
+{
+}
+
+static inline bool port_meets(void)
+{
+    return false;
+}
+
+static inline void port_meet(const struct sim_set *set, port_offset key)
+{
+}
+
+static inline void port_gather(const struct sim_set *set, port_offset key, int rank)
+{
+}
+
+static inline void port_dismiss(const struct sim_set *set, port_offset key)
+{
+}
+
+static inline int port_workers(int members, size_t bytes)
+{
+    return members;
+}
+
+static inline void port_lock_tables(void)
+{
+}
+
+static inline void port_unlock_tables(void)
+{
+}
+
+/* NOLINTEND(misc-unused-parameters) */
+#pragma GCC diagnostic pop
+
+#endif

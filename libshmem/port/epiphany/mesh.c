@@ -1,0 +1,90 @@
+/* Reaching the other cores. */
+#include "libshmem/port/epiphany/chip.h"
+
+enum {
+    DEBUG_COMMAND = 0xf0448, /* a register, which other cores can write */
+    DEBUG_HALT = 1,
+};
+
+typedef volatile uint64_t __attribute__((may_alias)) doubleword;
+typedef volatile uint32_t __attribute__((may_alias)) word;
+typedef volatile uint16_t __attribute__((may_alias)) halfword;
+
+void *chip_address(int pe, uintptr_t local)
+{
+    return pe == chip_core.pe ? (void *)local : chip_global_address(pe, local);
+}
+
+void chip_copy(void *to, const void *from, size_t bytes)
+{
+    char *dest = to;
+    const char *source = from;
+    while (bytes) {
+        const uintptr_t low_bits = (uintptr_t)dest | (uintptr_t)source;
+        size_t unit = 1;
+        if (!(low_bits & 7) && bytes >= 8) {
+            do {
+                *(doubleword *)dest = *(const doubleword *)source;
+                dest += 8;
+                source += 8;
+                bytes -= 8;
+            } while (bytes >= 8);
+            continue;
+        }
+        if (!(low_bits & 3) && bytes >= 4) {
+            *(word *)dest = *(const word *)source;
+            unit = 4;
+        } else if (!(low_bits & 1) && bytes >= 2) {
+            *(halfword *)dest = *(const halfword *)source;
+            unit = 2;
+        } else {
+            *(volatile char *)dest = *source;
+        }
+        dest += unit;
+        source += unit;
+        bytes -= unit;
+    }
+}
+
+void chip_put(int pe, uintptr_t to, const void *from, size_t bytes)
+{
+    chip_copy(chip_address(pe, to), from, bytes);
+}
+
+void chip_get(int pe, void *to, uintptr_t from, size_t bytes)
+{
+    chip_copy(to, chip_address(pe, from), bytes);
+}
+
+static void tell(int pe, const volatile uint8_t *place, uint8_t call)
+{
+    *(volatile uint8_t *)chip_global_address(pe, (uintptr_t)place) = call;
+}
+
+/*
+ * A host may start one core before it loads the next, and loading wipes what was written there.
+ * So the answers travel down to PE 0, each repeated until the end has come back up.
+ */
+void chip_roll_call(void)
+{
+    const uint8_t call = ++chip_core.roll_calls;
+    const int pe = chip_core.pe;
+    const bool last = pe + 1 == chip_core.pe_count;
+    while (!last && chip_core.answered != call)
+        continue;
+    while (pe != 0 && chip_core.ended != call)
+        tell(pe - 1, &chip_core.answered, call);
+    if (!last)
+        tell(pe + 1, &chip_core.ended, call);
+}
+
+void chip_exit_all(int status)
+{
+    const uint32_t ending = (status & MAILBOX_STATUS_MASK) | MAILBOX_ENDS_JOB;
+    /* Report first: another PE that is ending the job may halt this one. */
+    chip_mailbox()->exit[chip_core.pe] = ending | MAILBOX_EXITED;
+    for (int pe = 0; pe != chip_core.pe_count; pe++)
+        if (pe != chip_core.pe)
+            *(word *)chip_address(pe, DEBUG_COMMAND) = DEBUG_HALT;
+    chip_halt(ending);
+}

@@ -1,0 +1,100 @@
+/* The chip; libshmem/port/port.h says what these do. Nothing watches a core, or shares it. */
+#ifndef PORT_EPIPHANY_INLINE_H
+#define PORT_EPIPHANY_INLINE_H
+
+#include "libshmem/port/epiphany/chip.h"
+
+extern uint64_t chip_control[PORT_CONTROL_BYTES / sizeof(uint64_t)];
+
+void port_heap_stop(void);
+
+static inline void port_start(void)
+{
+    chip_roll_call();
+}
+
+static inline void port_stop(void)
+{
+    port_heap_stop();
+}
+
+static inline bool port_farewell(void)
+{
+    chip_roll_call();
+    return true;
+}
+
+static inline void port_exit_all(int status)
+{
+    chip_exit_all(status);
+}
+
+static inline int port_my_pe(void)
+{
+    return chip_core.pe;
+}
+
+static inline int port_pe_count(void)
+{
+    return chip_core.pe_count;
+}
+
+static inline bool port_is_symmetric(const void *address)
+{
+    return address && (uintptr_t)address < CHIP_SRAM_BYTES;
+}
+
+static inline port_offset port_offset_of(const volatile void *symmetric)
+{
+    return (uintptr_t)symmetric;
+}
+
+static inline port_offset port_control_offset(void)
+{
+    return (uintptr_t)chip_control;
+}
+
+static inline void *port_own(port_offset offset)
+{
+    return (void *)offset;
+}
+
+static inline void *port_pointer(const void *symmetric, int pe)
+{
+    return port_is_symmetric(symmetric) ? chip_address(pe, (uintptr_t)symmetric) : NULL;
+}
+
+static inline void port_put(uintptr_t ctx, int pe, port_offset to, const void *from, size_t bytes)
+{
+    (void)ctx;
+    chip_put(pe, to, from, bytes);
+}
+
+static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, size_t bytes)
+{
+    (void)ctx;
+    chip_get(pe, to, from, bytes);
+}
+
+static inline bool port_testset(int pe)
+{
+    uint32_t word = (uint32_t)chip_core.ids[chip_core.pe]; /* the owner, which is never 0 */
+    __asm__ volatile("testset %0, [%1, %2]"
+                     : "+r"(word)
+                     : "r"(chip_global_address(pe, 0)), "r"(&chip_core.lock)
+                     : "memory");
+    return word == 0;
+}
+
+static inline void port_release(int pe)
+{
+    *(volatile uint32_t *)chip_address(pe, (uintptr_t)&chip_core.lock) = 0;
+}
+
+static inline void port_idle(void)
+{
+}
+
+#include "libshmem/port/bare.h"
+
+#endif

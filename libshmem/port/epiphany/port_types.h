@@ -1,0 +1,20 @@
+/* The chip; libshmem/port/port.h says what these are. */
+#ifndef PORT_EPIPHANY_TYPES_H
+#define PORT_EPIPHANY_TYPES_H
+
+#include <stdint.h>
+
+#include "libshmem/port/epiphany/mailbox.h"
+
+typedef uintptr_t port_offset; /* a local address */
+
+enum {
+    PORT_POSTS_WRITES = 1,
+    PORT_POSTED_PES = MAILBOX_PES,
+    PORT_THREADS = 0,
+    PORT_TEAMS = 16,
+    PORT_CONTROL_BYTES = 424,
+    PORT_CHUNK_BYTES = 64,
+};
+
+#endif

@@ -1,0 +1,41 @@
+# shellcheck shell=bash disable=SC2034,SC2154 # oshcc sources this, and shares its variables
+#: --hardware          build for a real Epiphany chip, with the cross compiler
+
+[[ -z ${chosen[hardware]} ]] || die "--hardware takes no value"
+for other in "${!chosen[@]}"; do
+    [[ $other == hardware ]] ||
+        die "--hardware and --$other do not go together: --$other is for the virtual mesh"
+done
+[[ $language == c ]] || die "--hardware builds C programs only; use oshcc"
+
+if [[ -n ${EPIMESH_CHIP_CC:-} ]]; then
+    read -ra compiler <<<"$EPIMESH_CHIP_CC"
+    command -v "${compiler[0]}" >/dev/null ||
+        die "cannot find the compiler ${compiler[0]}, which EPIMESH_CHIP_CC names"
+else
+    found=$("$libdir/epimesh/toolchain" --find) ||
+        die "--hardware needs a cross compiler: put epiphany-elf-gcc or e-gcc on the PATH," \
+            "or build one with scripts/toolchain (here: $libdir/epimesh/toolchain)"
+    compiler=("$found")
+fi
+chip_prefix=$("$libdir/epimesh/chip-library" "$libdir/epimesh/chip-source.tar" "${compiler[@]}") ||
+    exit
+
+for index in "${!arguments[@]}"; do
+    case ${arguments[index]} in
+    -O0 | -Og | -Os | -Oz)
+        echo "$program: using -O2: with ${arguments[index]} the cross compiler crashes or" \
+            "miscompiles multiplications" >&2
+        arguments[index]=-O2
+        ;;
+    esac
+done
+
+sanitizers=()
+compile_flags=(-I"$chip_prefix/include" -O2 -ffunction-sections -fdata-sections)
+link_flags=(-nostdlib "-Wl,--gc-sections" -T "$chip_prefix/lib/epimesh/core.ld" -L"$chip_prefix/lib")
+libraries=("-Wl,--start-group" -lshmem -lc -lgcc "-Wl,--end-group")
+shared=false keep_sites=false wants_static=
+if [[ $action == run ]] && $links && $has_input; then
+    compiler=("$libdir/epimesh/chip-link" "${compiler[@]}")
+fi
