@@ -23,12 +23,23 @@ static uint32_t largest_offer(const struct core_group *parent, uint32_t offer)
     return *own;
 }
 
-/* PORT_TEAMS if none is free. Claiming keeps it from a split in another thread. */
-static uint32_t claim_slot_from(uint32_t slot)
+/*
+ * Two threads' splits that stepped alike over each other's claims could chase each other through
+ * the whole table, so each parent takes steps of its own, from 1 to 8.
+ */
+static uint32_t step_over(uint32_t slot, const struct core_group *parent)
+{
+    if (!PORT_THREADS || core_teams[slot].handle != CLAIMED)
+        return 1;
+    return 1 + ((uint32_t)parent->words * slot * UINT32_C(0x9e3779b9) >> 29);
+}
+
+/* PORT_TEAMS or more if none is free. Claiming keeps it from a split in another thread. */
+static uint32_t claim_slot_from(uint32_t slot, const struct core_group *parent)
 {
     port_lock_tables();
     while (slot < PORT_TEAMS && core_teams[slot].handle != SIM_HANDLE_INVALID)
-        slot++;
+        slot += step_over(slot, parent);
     if (slot < PORT_TEAMS)
         core_teams[slot].handle = CLAIMED;
     port_unlock_tables();
@@ -43,12 +54,12 @@ static void free_slot(size_t slot)
     port_unlock_tables();
 }
 
-/* The lowest slot that is free on every new member, claimed on each; or PORT_TEAMS. */
+/* A slot that is free on every new member, claimed on each; or PORT_TEAMS or more. */
 static uint32_t agree_on_slot(const struct core_group *parent, bool member)
 {
     uint32_t candidate = FIRST_FREE_SLOT;
     while (candidate < PORT_TEAMS) {
-        const uint32_t own = member ? claim_slot_from(candidate) : candidate;
+        const uint32_t own = member ? claim_slot_from(candidate, parent) : candidate;
         const uint32_t largest = largest_offer(parent, own);
         if (largest == candidate)
             break;

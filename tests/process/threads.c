@@ -21,7 +21,7 @@ static void *work(void *argument)
         shmem_ctx_destroy(own);
     }
 
-    for (long lap = 1; lap <= 10; lap++) {
+    for (long lap = 1; lap <= 50; lap++) {
         if (me == 0)
             shmem_long_atomic_set(&tokens[id], lap, right);
         shmem_long_wait_until(&tokens[id], SHMEM_CMP_EQ, lap);
