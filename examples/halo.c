@@ -129,6 +129,7 @@ int main(int argc, char **argv)
     double *plate = shmem_calloc(count, 2 * sizeof(double));
     if (!plate)
         give_up("the plate does not fit in the symmetric heap");
+    shmem_barrier_all(); /* Open MPI's calloc clears the block only after its own barrier */
     double *cells[2] = {plate, plate + count};
     for (int i = 1; i <= tile.height; i++)
         for (int j = 1; j <= tile.width; j++)

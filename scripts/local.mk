@@ -1,2 +1,2 @@
-EXTRA_DIST += scripts/build scripts/check scripts/lint scripts/run scripts/setup
+EXTRA_DIST += scripts/build scripts/check scripts/lint scripts/run scripts/setup scripts/tree.sh
 include scripts/oshcc/local.mk

@@ -4,8 +4,8 @@
 set -u
 
 here=$(dirname "$(realpath "$0")")
-top=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
-build=$(realpath "${EPIMESH_BUILD:-$top/build}")
+# shellcheck source=../scripts/tree.sh
+. "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../scripts/tree.sh"
 bin=$build/bin
 scratch=$(mktemp -d)
 trap '((BASHPID != $$)) || rm -rf "$scratch"' EXIT
