@@ -3,10 +3,12 @@
 sim_shared_sources = \
 	sim/atomic.h \
 	sim/bell.c sim/bell.h \
+	sim/chip.c sim/chip.h \
 	sim/cpus.c sim/cpus.h \
 	sim/event.h \
 	sim/grid.h \
 	sim/launch.c sim/launch.h \
+	sim/registers.c sim/registers.h \
 	sim/segment.c sim/segment.h \
 	sim/settings.c sim/settings.h \
 	sim/size.h

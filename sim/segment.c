@@ -10,14 +10,13 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "sim/chip.h"
 #include "sim/cpus.h"
 #include "sim/size.h"
 
 enum {
     REGION_ALIGNMENT = 1 << 16, /* a multiple of every page size */
     ADDRESS_BITS = 46,
-    EXACT_COL_BITS = 6,
-    EXACT_WINDOW_BITS = 20,
 };
 
 _Static_assert(sizeof(struct sim_header) % 8 == 0, "the layout is the same in 32-bit builds");
@@ -74,8 +73,8 @@ static bool lay_out(struct sim_header *header, const struct sim_plan *plan,
                                   .map = plan->map,
                                   .rows = plan->rows,
                                   .cols = plan->cols,
-                                  .col_bits = exact ? EXACT_COL_BITS : size_bits_for(plan->cols),
-                                  .window_bits = EXACT_WINDOW_BITS,
+                                  .col_bits = exact ? SIM_CHIP_COL_BITS : size_bits_for(plan->cols),
+                                  .window_bits = SIM_CHIP_WINDOW_BITS,
                                   .cpus = (uint32_t)size_min(allowed, quota),
                                   .time_shared = quota < allowed};
     uint64_t end = align_region(sizeof *header);
