@@ -5,6 +5,7 @@ host_libhost_a_SOURCES =
 host_libhost_a_CPPFLAGS = $(AM_CPPFLAGS) $(UV_CFLAGS) $(DW_CFLAGS)
 host_libraries = host/libhost.a host/report/libreport.a sim/libsim.a $(UV_LIBS) $(DW_LIBS) -lpthread
 
+include host/control/local.mk
 include host/daemon/local.mk
 include host/oshrun/local.mk
 include host/report/local.mk

@@ -30,6 +30,13 @@ static void on_handle_closed(uv_handle_t *handle)
         job->done(job);
 }
 
+void host_job_show_report(struct host_job *job)
+{
+    fflush(job->report);
+    host_console_say(&job->console, job->report_text + job->report_shown);
+    job->report_shown = job->report_size;
+}
+
 void host_job_review(struct host_job *job)
 {
     if (job->phase == HOST_JOB_ENDING && job->unreleased == 0 && job->holds == 0 &&
@@ -37,14 +44,15 @@ void host_job_review(struct host_job *job)
         host_job_heed_output(job);
         job->phase = HOST_JOB_DRAINING;
         host_features_ended(job);
+        host_job_show_report(job);
         fclose(job->report);
         job->report = NULL;
-        host_console_say(&job->console, job->report_text);
         free(job->report_text);
         free(job->feature_states);
     }
     if (job->phase == HOST_JOB_DRAINING && host_console_is_drained(&job->console)) {
         job->phase = HOST_JOB_DONE;
+        LIST_REMOVE(job, link);
         host_console_close(&job->console);
         job->open_handles = 2;
         uv_close((uv_handle_t *)&job->starter, on_handle_closed);
@@ -68,7 +76,21 @@ void host_job_end(struct host_job *job, int status)
         struct host_core *core = host_job_core(job, pe);
         host_core_release(core, core == job->spared ? EXIT_HANDLERS_MS : 0);
     }
+    if (job->impatient)
+        host_job_hurry(job);
     uv_timer_start(&job->ticker, on_tick, 0, HOST_TICK_MS);
+}
+
+void host_job_hurry(struct host_job *job)
+{
+    job->impatient = true;
+    for (uint32_t pe = 0; pe < job->started && job->phase == HOST_JOB_ENDING; pe++) {
+        struct host_core *core = host_job_core(job, pe);
+        if (core->owner == job) {
+            core->forced = true;
+            host_core_release(core, 0);
+        }
+    }
 }
 
 void host_job_fail(struct host_job *job, int status, const char *format, ...)
@@ -87,7 +109,7 @@ void host_job_fail(struct host_job *job, int status, const char *format, ...)
 void host_job_interrupt(struct host_job *job, int number)
 {
     const uint64_t now = uv_now(job->mesh->loop);
-    job->impatient = true;
+    host_job_hurry(job);
     if (job->phase == HOST_JOB_RUNNING) {
         job->phase = HOST_JOB_INTERRUPTED;
         job->interruption = number;
@@ -99,8 +121,6 @@ void host_job_interrupt(struct host_job *job, int number)
             host_job_end(job, 128 + number);
     } else if (now >= job->interrupted_at + REPEATED_SIGNAL_MS) {
         host_job_end(job, 128 + job->interruption);
-        if (job->spared && job->spared->owner == job)
-            host_core_release(job->spared, 0);
     }
 }
 
@@ -215,9 +235,11 @@ void host_job_start(struct host_job *job, struct host_mesh *mesh,
 {
     *job = (struct host_job){.mesh = mesh,
                              .request = request,
+                             .number = (uint32_t)getpid(),
                              .workgroup = request->workgroup,
                              .done = done,
                              .owner = owner};
+    LIST_INSERT_HEAD(&mesh->jobs, job, link);
     job->report = host_check_memory(open_memstream(&job->report_text, &job->report_size));
     job->feature_states = host_allocate(host_feature_count(), sizeof *job->feature_states);
     host_console_open(&job->console, mesh->loop, fds, on_console_changed, job);

@@ -22,6 +22,8 @@ enum host_job_phase {
 struct host_job {
     struct host_mesh *mesh;
     const struct host_request *request;
+    uint32_t number; /* what the user calls it: the pid of its oshrun */
+    LIST_ENTRY(host_job) link;
     struct sim_workgroup workgroup;
     struct host_console console;
     enum host_job_phase phase;
@@ -32,6 +34,10 @@ struct host_job {
     unsigned visitors;
     /* Nonzero keeps the job from being done, for a child of a feature's. See host_job_review. */
     unsigned holds;
+    /* Such a child has the terminal, and Ctrl-C and Ctrl-Z are meant for it. */
+    bool lends_terminal;
+    /* See host_job_hurry. */
+    bool impatient;
 
     void (*done)(struct host_job *job);
     void *owner;
@@ -44,11 +50,10 @@ struct host_job {
     struct host_core *spared;
     int interruption;
     uint64_t interrupted_at;
-    bool impatient; /* a reader that takes nothing is not waited for */
     uint64_t progress, progress_at;
     bool output_failed;
     char *report_text;
-    size_t report_size;
+    size_t report_size, report_shown;
     void **feature_states;
 };
 
@@ -69,6 +74,12 @@ void host_job_end(struct host_job *job, int status);
 /* The same, with "epimesh: " and one line in the report. */
 void host_job_fail(struct host_job *job, int status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Its end waits no longer for exit handlers, for a debugger, or for a reader that takes nothing. */
+void host_job_hurry(struct host_job *job);
+
+/* Shows the report so far without waiting for the end. */
+void host_job_show_report(struct host_job *job);
 
 /* Passes on a signal that asks for the end. Cores that outlast a moment's grace are ended. */
 void host_job_interrupt(struct host_job *job, int number);

@@ -46,6 +46,7 @@ struct host_core {
     struct host_relay *relays[HOST_STREAMS];
 
     bool releasing, asked_to_quit;
+    bool forced;               /* is to be killed even while a debugger has it */
     uint64_t quit_at, kill_at; /* in the loop's milliseconds */
 };
 
@@ -54,6 +55,7 @@ struct host_mesh {
     struct sim_segment segment;
     struct host_core *cores; /* by slot */
     uint32_t slots;
+    LIST_HEAD(, host_job) jobs; /* job.c keeps this */
     struct host_reaper reaper;
     int notify[2], lifeline[2], null_fd;
     uv_poll_t notices;
@@ -85,7 +87,7 @@ void host_core_signal(struct host_core *core, int number);
 
 /*
  * Leaves the process `patience_ms` to end by itself, has it flush and quit, and kills what is left
- * then. A later call can only hasten this.
+ * then, unless a debugger has it. A later call can only hasten this.
  */
 void host_core_release(struct host_core *core, uint64_t patience_ms);
 

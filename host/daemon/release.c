@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 
 #include "host/daemon/mesh.h"
+#include "host/daemon/process.h"
 #include "sim/launch.h"
 
 enum {
@@ -66,10 +67,14 @@ static void press(struct host_core *core)
     if (now < core->quit_at)
         return;
     const bool others_are_leaving = now < core->mesh->last_exit_at + GRACE_MS / 2;
-    if (core->asked_to_quit && now >= core->kill_at && !others_are_leaving)
-        host_core_signal(core, SIGKILL);
-    else
+    if (!core->asked_to_quit || now < core->kill_at || others_are_leaving) {
         ask_to_quit(core);
+    } else if (!core->forced && host_process_is_debugged(host_core_pid(core))) {
+        ask_to_quit(core);
+        core->quit_at = now + GRACE_MS;
+    } else {
+        host_core_signal(core, SIGKILL);
+    }
 }
 
 void host_core_review(struct host_core *core)

@@ -16,7 +16,7 @@
 #include "host/daemon/util.h"
 
 enum {
-    SPARE_DESCRIPTORS = 32
+    SPARE_DESCRIPTORS = 40
 };
 
 static struct rlimit users_limit;

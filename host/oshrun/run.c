@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "host/control/server.h"
 #include "host/daemon/job.h"
 #include "host/daemon/spawn.h"
 #include "host/daemon/util.h"
@@ -10,6 +11,7 @@
 struct run {
     uv_loop_t loop;
     struct host_mesh mesh;
+    struct host_server server;
     struct host_job job;
     struct host_signals signals;
 };
@@ -18,6 +20,7 @@ static void on_done(struct host_job *job)
 {
     struct run *run = job->owner;
     host_signals_close(&run->signals);
+    host_server_close(&run->server);
     host_mesh_close(&run->mesh);
 }
 
@@ -45,6 +48,10 @@ int host_run(struct host_request *request)
         return SIM_EXIT_FAILURE;
     }
     host_signals_open(&run.signals, &run.loop, &run.job);
+    /* A job can do without its socket, and `epimesh ps` says why a folder for them is unfit. */
+    char name[SIM_NAME_BYTES];
+    snprintf(name, sizeof name, "%d", (int)getpid());
+    host_server_open(&run.server, &run.mesh, name, error);
     host_job_start(&run.job, &run.mesh, request, fds, on_done, &run);
     uv_run(&run.loop, UV_RUN_DEFAULT);
     uv_loop_close(&run.loop);

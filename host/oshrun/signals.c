@@ -2,7 +2,9 @@
 
 static void interrupt(uv_signal_t *handle, int number)
 {
-    host_job_interrupt(handle->data, number);
+    struct host_job *job = handle->data;
+    if (!job->lends_terminal || (number != SIGINT && number != SIGQUIT))
+        host_job_interrupt(job, number);
 }
 
 /* To the program itself where there is one: a wrapper would die of it. */
@@ -19,7 +21,7 @@ static void forward(uv_signal_t *handle, int number)
 
 static void signal_all(const struct host_job *job, int number)
 {
-    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++)
+    for (uint32_t pe = 0; pe < job->workgroup.pes && !job->lends_terminal; pe++)
         if (host_core_is_alive(host_job_core(job, pe)))
             host_core_signal(host_job_core(job, pe), number);
 }

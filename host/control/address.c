@@ -1,0 +1,106 @@
+#include "host/control/address.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/daemon/util.h"
+
+enum {
+    PATH_BYTES = sizeof(struct sockaddr_un){0}.sun_path
+};
+
+static bool find_folder(char path[PATH_BYTES], char error[SIM_ERROR_BYTES])
+{
+    const char *chosen = getenv(HOST_SOCKETS_VARIABLE);
+    const int length = chosen && *chosen
+                           ? snprintf(path, PATH_BYTES, "%s", chosen)
+                           : snprintf(path, PATH_BYTES, "/tmp/epimesh-%u", (unsigned)geteuid());
+    if (length >= PATH_BYTES)
+        return host_fail(error, HOST_SOCKETS_VARIABLE " is too long for a socket's address");
+    struct stat folder;
+    if ((mkdir(path, S_IRWXU) < 0 && errno != EEXIST) || lstat(path, &folder) < 0)
+        return host_fail(error, "cannot make %s: %s", path, strerror(errno));
+    if (!S_ISDIR(folder.st_mode) || folder.st_uid != geteuid() ||
+        (folder.st_mode & (S_IRWXG | S_IRWXO)))
+        return host_fail(error, "%s is not a folder that only you can enter; set %s to one", path,
+                         HOST_SOCKETS_VARIABLE);
+    return true;
+}
+
+bool host_address_of(const char *name, struct sockaddr_un *address, char error[SIM_ERROR_BYTES])
+{
+    char folder[PATH_BYTES];
+    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
+    if (*name == '\0' || *name == '.' || strchr(name, '/'))
+        return host_fail(error, "'%s' cannot be the name of a job or a board", name);
+    if (!find_folder(folder, error))
+        return false;
+    return snprintf(address->sun_path, PATH_BYTES, "%s/%s", folder, name) < PATH_BYTES ||
+           host_fail(error, "%s/%s is too long for a socket's address", folder, name);
+}
+
+static int may_be_socket(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && (entry->d_type == DT_SOCK || entry->d_type == DT_UNKNOWN);
+}
+
+bool host_address_list(void (*visit)(const char *name, void *context), void *context,
+                       char error[SIM_ERROR_BYTES])
+{
+    char folder[PATH_BYTES];
+    struct dirent **entries = NULL;
+    if (!find_folder(folder, error))
+        return false;
+    const int count = scandir(folder, &entries, may_be_socket, versionsort);
+    if (count < 0)
+        return host_fail(error, "cannot read %s: %s", folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        visit(entries[i]->d_name, context);
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+bool host_address_reclaim(const struct sockaddr_un *address)
+{
+    struct stat file;
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    const bool dead = fd >= 0 && lstat(address->sun_path, &file) == 0 && S_ISSOCK(file.st_mode) &&
+                      connect(fd, (const struct sockaddr *)address, sizeof *address) < 0 &&
+                      errno == ECONNREFUSED;
+    host_close(&fd);
+    return dead && unlink(address->sun_path) == 0;
+}
+
+/* A socket also refuses between bind and listen, so its process must be gone too. */
+static void sweep_one(const char *name, void *context)
+{
+    (void)context;
+    uint64_t pid = 0;
+    struct sockaddr_un address;
+    char error[SIM_ERROR_BYTES];
+    if (host_parse_number(name, 1, INT32_MAX, &pid) && kill((pid_t)pid, 0) < 0 &&
+        host_address_of(name, &address, error))
+        host_address_reclaim(&address);
+}
+
+void host_address_sweep(void)
+{
+    char error[SIM_ERROR_BYTES];
+    host_address_list(sweep_one, NULL, error);
+}
+
+bool host_peer_is_owner(int socket)
+{
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+}

@@ -1,0 +1,67 @@
+#include "host/control/client.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+
+#include "host/control/address.h"
+
+int host_client_connect(const char *name, unsigned patience_ms, char error[SIM_ERROR_BYTES])
+{
+    struct sockaddr_un address;
+    if (!host_address_of(name, &address, error)) {
+        errno = EINVAL;
+        return -1;
+    }
+    const struct timeval patience = {(time_t)(patience_ms / 1000),
+                                     (suseconds_t)(patience_ms % 1000) * 1000};
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int cause = EPERM;
+    if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) < 0 ||
+        setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) < 0 ||
+        connect(fd, (const struct sockaddr *)&address, sizeof address) < 0)
+        cause = errno;
+    else if (host_peer_is_owner(fd))
+        return fd;
+    host_close(&fd);
+    if (cause == ENOENT || cause == ECONNREFUSED)
+        host_fail(error, "%s is not running", name);
+    else
+        host_fail(error, "cannot reach %s: %s", name, strerror(cause));
+    errno = cause;
+    return -1;
+}
+
+bool host_client_receive(int socket, struct host_message *reply, char error[SIM_ERROR_BYTES])
+{
+    *reply = (struct host_message){0};
+    host_message_receive(reply, socket);
+    switch (reply->state) {
+    case HOST_MESSAGE_WHOLE:
+        if (strcmp(reply->words[0], HOST_REPLY_OK) == 0)
+            return true;
+        host_fail(error, "%s", reply->words[reply->count - 1]);
+        break;
+    case HOST_MESSAGE_PARTIAL:
+        host_fail(error, "the daemon does not answer; it may be suspended");
+        break;
+    case HOST_MESSAGE_BAD:
+        host_fail(error, "the daemon's reply makes no sense: %s", reply->fault);
+        break;
+    case HOST_MESSAGE_ENDED:
+        host_fail(error, "the daemon has ended");
+        break;
+    }
+    host_message_free(reply);
+    return false;
+}
+
+bool host_client_call(int socket, struct host_draft *request, struct host_message *reply,
+                      char error[SIM_ERROR_BYTES])
+{
+    /* If it cannot be sent, what comes back says why. */
+    if (!host_draft_send(request, socket))
+        shutdown(socket, SHUT_WR);
+    return host_client_receive(socket, reply, error);
+}
