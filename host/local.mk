@@ -7,6 +7,8 @@ host_libraries = host/libhost.a host/report/libreport.a sim/libsim.a $(UV_LIBS) 
 
 include host/control/local.mk
 include host/daemon/local.mk
+include host/epimesh/local.mk
+include host/gdb/local.mk
 include host/oshrun/local.mk
 include host/report/local.mk
 endif

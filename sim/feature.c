@@ -6,10 +6,12 @@
 
 SIM_THREAD_LOCAL struct sim_call sim_call;
 
+extern const struct sim_feature sim_debug_feature;
 extern const struct sim_feature sim_log_feature;
 
 /* In the order of their hooks. */
 static const struct sim_feature *const known[] = {
+    &sim_debug_feature,
     &sim_log_feature,
 };
 

@@ -2,10 +2,12 @@
 
 #include "host/daemon/job.h"
 
+extern const struct host_feature host_gdb_feature;
 extern const struct host_feature host_prompt_feature;
 extern const struct host_feature host_timeout_feature;
 
 static const struct host_feature *const features[] = {
+    &host_gdb_feature,
     &host_prompt_feature,
     &host_timeout_feature,
 };

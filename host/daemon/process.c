@@ -47,3 +47,10 @@ bool host_process_is_debugged(pid_t pid)
     read_file(tracer, "comm", name);
     return !strstr(name, "trace");
 }
+
+bool host_process_is_stopped(pid_t pid)
+{
+    char text[TEXT_BYTES];
+    read_file(pid, "status", text);
+    return strstr(text, "\nState:\tT") != NULL;
+}

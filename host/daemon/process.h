@@ -10,4 +10,7 @@ bool host_process_descends_from(pid_t pid, pid_t ancestor);
 /* Whether a debugger is attached. Tracers that never hold a process, such as strace, are none. */
 bool host_process_is_debugged(pid_t pid);
 
+/* Whether a signal has suspended it. */
+bool host_process_is_stopped(pid_t pid);
+
 #endif

@@ -14,7 +14,8 @@ struct host_request {
     uint32_t options;         /* enum sim_option, for every core */
     uint32_t input_pe;
     bool tags_output;
-    uint64_t timeout_ms; /* 0 for none */
+    uint64_t timeout_ms;  /* 0 for none */
+    const char *debugged; /* --gdb's value */
 
     /* What oshrun does with the request; an option may put something else around host_run. */
     int (*run)(struct host_request *request);

@@ -71,11 +71,18 @@ static bool no_checks(struct host_request *request, const char *value, char erro
     return true;
 }
 
+static bool debug(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
+{
+    (void)error;
+    request->debugged = value;
+    return true;
+}
+
 static bool show_version(struct host_request *request, const char *value,
                          char error[SIM_ERROR_BYTES])
 {
     (void)request, (void)value, (void)error;
-    puts("oshrun (" PACKAGE_NAME ") " PACKAGE_VERSION);
+    puts("oshrun (Epimesh) " PACKAGE_VERSION);
     exit(0);
 }
 
@@ -93,6 +100,7 @@ static const struct option {
     {"--tag-output", NULL, NULL, tag_output, "start each line of output with its PE's number"},
     {"--timeout", NULL, "SECONDS", set_timeout, "end the job after this long, with status 124"},
     {"--no-checks", NULL, NULL, no_checks, "no misuse checks and no deadlock reports"},
+    {"--gdb", NULL, "PE|ROW,COL|all", debug, "run gdb on this PE, or on all, stopped at main"},
     {"--version", "-V", NULL, show_version, "print the version"},
     {"--help", "-h", NULL, show_help, "print this help"},
 };
