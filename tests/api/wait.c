@@ -12,7 +12,6 @@ static bool holds(TYPE a, int comparison, TYPE b)
            (comparison == SHMEM_CMP_LT && a < b) || (comparison == SHMEM_CMP_LE && a <= b);
 }
 
-#if SETS & ATOMIC
 static unsigned as_bits(const size_t *indices, size_t count)
 {
     unsigned bits = 0;
@@ -62,7 +61,6 @@ static void any_is_fair(void)
         seen |= 1U << CALL(wait_until_any, cells, WATCHED, NULL, SHMEM_CMP_NE, 99);
     EXPECT_EQ(seen, (1U << WATCHED) - 1);
 }
-#endif
 
 /* The PEs share the masks between them. */
 static void compare(int comparison)
@@ -78,13 +76,11 @@ static void compare(int comparison)
         if (holds(cells[i], comparison, others[i]))
             CALL(wait_until, &cells[i], comparison, others[i]);
     }
-#if SETS & ATOMIC
     for (unsigned included = me; included < 1U << WATCHED; included += pes) {
         many(comparison, same, false, included);
         many(comparison, others, true, included);
     }
     any_is_fair();
-#endif
 }
 
 static void announce(int index)
@@ -104,7 +100,6 @@ static void wake(void)
     for (int lap = 0; lap < WATCHED; lap++) {
         if (me == 0)
             announce(lap);
-#if SETS & ATOMIC
         const int earlier[WATCHED] = {1, lap > 1, 0, 0};
         size_t found[WATCHED];
         if (lap == 1)
@@ -115,7 +110,6 @@ static void wake(void)
             CALL(wait_until_all, cells, WATCHED, NULL, SHMEM_CMP_NE, 0);
         if (lap > 0)
             EXPECT_SAME(cells[lap], value(left, lap));
-#endif
 #if SETS & OLD_INTEGER
         if (generic) {
             TYPED(wait, )(&cells[lap], 0);
