@@ -1,10 +1,13 @@
-/* A core's side of being debugged. */
+#include "sim/debug.h"
+
 #include <fcntl.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "sim/feature.h"
+#include "sim/launch.h"
+#include "sim/quit.h"
 #include "sim/self.h"
 
 enum {
@@ -40,3 +43,20 @@ static bool start(void)
 }
 
 const struct sim_feature sim_debug_feature = {.start = start};
+
+__attribute__((noinline)) void sim_debug_reported(void)
+{
+    __asm__ volatile("");
+}
+
+void sim_debug_hand_in_report(int status)
+{
+    /* The daemon answers a verdict with this signal, which must not overtake the breakpoint. */
+    sigset_t quit;
+    sigemptyset(&quit);
+    sigaddset(&quit, SIM_QUIT_SIGNAL);
+    sigprocmask(SIG_BLOCK, &quit, NULL);
+    sim_quit_verdict(SIM_VERDICT_REPORT, status);
+    sim_debug_reported();
+    sigprocmask(SIG_UNBLOCK, &quit, NULL);
+}

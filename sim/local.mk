@@ -18,7 +18,7 @@ sim_core_sources = \
 	sim/attach.c \
 	sim/blocks.c sim/blocks.h \
 	sim/call.h \
-	sim/debug.c \
+	sim/debug.c sim/debug.h \
 	sim/extents.c sim/extents.h \
 	sim/feature.c sim/feature.h \
 	sim/fork.c sim/fork.h \

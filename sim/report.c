@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/debug.h"
 #include "sim/quit.h"
 #include "sim/self.h"
 
@@ -24,7 +25,7 @@ void sim_fail(int status, const char *format, ...)
         _exit(status);
     }
     memcpy(sim_self.desk->report, text, sizeof text);
-    sim_quit_verdict(SIM_VERDICT_REPORT, status);
+    sim_debug_hand_in_report(status);
     for (;;)
         pause();
 }
