@@ -9,7 +9,7 @@
 #include "sim/self.h"
 
 /* Weak, so null unless the program has that language's library. */
-extern char cxx_cout[] __asm__("_ZSt4cout") __attribute__((weak, visibility("default")));
+extern void *cxx_cout[] __asm__("_ZSt4cout") __attribute__((weak, visibility("default")));
 extern void *cxx_flush(void *stream) __asm__("_ZNSo5flushEv")
     __attribute__((weak, visibility("default")));
 extern void fortran_flush(const int32_t *unit) __asm__("_gfortran_flush_i4")
@@ -18,7 +18,8 @@ extern void fortran_flush(const int32_t *unit) __asm__("_gfortran_flush_i4")
 void sim_quit_flush(void)
 {
     fflush(NULL);
-    if (cxx_cout && cxx_flush)
+    /* Without <iostream> in the program, cout is never constructed, and has no vtable. */
+    if (cxx_cout && cxx_cout[0] && cxx_flush)
         cxx_flush(cxx_cout);
     if (fortran_flush)
         fortran_flush(NULL);
