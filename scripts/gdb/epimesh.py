@@ -142,6 +142,19 @@ class PeNumber(gdb.Function):
         return job.current().pe
 
 
+def rebind_conditions() -> None:
+    """gdb binds a new condition's locals to the current inferior in all of them. Setting the
+    search path has it look the breakpoints up again, each time for one inferior, and rightly."""
+    if len(job.attached()) < 2 or not any(point.condition for point in gdb.breakpoints()):
+        return
+    with job.staying_here():
+        for inferior in job.attached():
+            job.switch(inferior)
+            job.quietly(f"set solib-search-path {gdb.parameter('solib-search-path') or ''}")
+
+
+for hooked in ("break", "tbreak", "hbreak", "condition"):
+    gdb.execute(f"define hookpost-{hooked}\npython rebind_conditions()\nend")
 for command in Command.__subclasses__():
     command()
 PeNumber()

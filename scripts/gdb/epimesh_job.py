@@ -3,6 +3,7 @@
 import contextlib
 import os
 import subprocess
+import sys
 from typing import Dict, Iterator, List, NamedTuple, Optional
 
 import gdb
@@ -24,8 +25,26 @@ _job: Optional[int] = None
 _known: Dict[int, Core] = {}  # by pid
 
 
+@contextlib.contextmanager
+def hushed() -> Iterator[None]:
+    """Silences gdb. Capturing a command's output misses what it says of stops and switches."""
+    sys.stdout.flush()
+    saved = [(each, os.dup(each)) for each in (1, 2)]
+    with open(os.devnull, "wb") as null:
+        for each, _ in saved:
+            os.dup2(null.fileno(), each)
+    try:
+        yield
+    finally:
+        gdb.flush()
+        for each, copy in saved:
+            os.dup2(copy, each)
+            os.close(copy)
+
+
 def quietly(command: str) -> None:
-    gdb.execute(command, to_string=True)
+    with hushed():
+        gdb.execute(command, to_string=True)
 
 
 def _epimesh() -> str:

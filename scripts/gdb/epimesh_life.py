@@ -25,7 +25,8 @@ def _first_lines() -> List[str]:
 def run_to_main(cores: List[job.Core]) -> None:
     """Lets each held PE go as far as main, one at a time so that none runs past it."""
     job.quietly("set schedule-multiple off")
-    stops = [gdb.Breakpoint(name, internal=True) for name in _first_lines()]
+    with job.hushed():
+        stops = [gdb.Breakpoint(name, internal=True) for name in _first_lines()]
     try:
         for stop in stops:
             stop.silent = True
@@ -50,24 +51,44 @@ def say_farewell_on(descriptor: int) -> None:
         gdb.events.gdb_exiting.connect(on_quit)
 
 
-def after_stop() -> None:
-    """One PE's exit is no reason to stop the others."""
-    others = job.attached()
-    if not gdb.selected_inferior().pid and others:
-        job.switch(others[0])
-        gdb.set_convenience_variable("_mesh_goes_on", 1)
-    else:
-        gdb.set_convenience_variable("_mesh_goes_on", 0)
+class _Exiting(gdb.Breakpoint):
+    """Lets go of a PE that is about to exit, since gdb would stop all the others at its exit."""
+
+    def __init__(self) -> None:
+        super().__init__("_exit", internal=True, qualified=True)
+        self.commands = "silent\npython epimesh_life.let_go()\ncontinue"
+
+    def stop(self) -> bool:
+        return len(job.attached()) > 1
+
+
+def let_go() -> None:
+    print(f"[PE {job.current().pe} is exiting]")
+    job.quietly("detach")
+    job.switch(job.attached()[0])
+
+
+class _Reported(gdb.Breakpoint):
+    """Stops a PE that has failed a check. One that crashed has stopped at its signal already."""
+
+    def __init__(self) -> None:
+        super().__init__("sim_debug_reported", internal=True)
+        self.silent = True
+
+    def stop(self) -> bool:
+        return all(frame.type() != gdb.SIGTRAMP_FRAME for frame in job.frames())
+
+
+def _on_stop(event: Any) -> None:
+    if any(isinstance(point, _Reported) for point in getattr(event, "breakpoints", ())):
+        print(f"\n{job.current()} has failed a check; the job ends when it goes on.")
+        job.show_users_frame()
 
 
 def install() -> None:
+    with job.hushed():
+        _Exiting()
+        _Reported()
+    gdb.events.stop.connect(_on_stop)
     job.quietly(f"handle {_QUIT_SIGNAL} nostop noprint pass")
     job.quietly("handle SIGCONT nostop noprint pass")
-    gdb.execute(
-        "define hook-stop\n"
-        "python epimesh_life.after_stop()\n"
-        "if $_mesh_goes_on\n"
-        "continue\n"
-        "end\n"
-        "end"
-    )
