@@ -39,8 +39,10 @@ static inline uint64_t perform(const struct core_atomic_job *job)
     if (value != old)
         port_put(SIM_CTX_LIBRARY, job->pe, job->at, core_low_bytes(&value, size), size);
     core_lock_word_release(job->pe);
-    if (job->fetched)
+    if (job->fetched) {
         core_store_scalar(job->fetched, old, size);
+        core_drain(job->pe); /* one that returns a value has happened, for every observer */
+    }
     return old;
 }
 

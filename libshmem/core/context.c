@@ -26,7 +26,7 @@ void core_ctx_destroy(core_ctx ctx)
 core_team core_ctx_team(core_ctx ctx)
 {
     core_emit(core_ctx_event(SIM_EVENT_CTX_QUERY, ctx));
-    return core_teams[core_handle_slot(ctx)].handle;
+    return core_slot_entry(core_handle_slot(ctx))->handle;
 }
 
 void core_ctx_session(core_ctx ctx)

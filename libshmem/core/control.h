@@ -12,9 +12,16 @@ struct core_sync_words {
 };
 
 struct core_control {
-    struct core_sync_words teams[PORT_TEAMS - 1]; /* by slot, from the world's */
-    uint8_t tokens[PORT_POSTED_PES];              /* by writer: see order.h */
+    struct core_sync_words predefined[2]; /* of the world and of the shared team */
+    uint8_t tokens[PORT_POSTED_PES];      /* by writer: see order.h */
 };
+
+extern struct core_control core_control;
+
+static inline port_offset core_control_offset(void)
+{
+    return port_control_offset(&core_control, 0);
+}
 
 _Static_assert(sizeof(struct core_sync_words) == CORE_SYNC_BYTES, "a pSync holds the words");
 

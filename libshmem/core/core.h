@@ -136,8 +136,10 @@ int core_fcollect(const struct core_members *members, void *dest, const void *so
                   sim_how how);
 int core_alltoall(const struct core_members *members, void *dest, const void *source,
                   ptrdiff_t dest_stride, ptrdiff_t source_stride, size_t count, sim_how how);
-/* `how` holds the operation, and SIM_INCLUSIVE or SIM_EXCLUSIVE for a scan. */
+/* `how` holds the operation, and for a scan SIM_INCLUSIVE or SIM_EXCLUSIVE. */
 int core_reduce(const struct core_members *members, void *dest, const void *source, size_t count,
                 core_kernel *kernel, sim_how how);
+int core_scan(const struct core_members *members, void *dest, const void *source, size_t count,
+              core_kernel *kernel, sim_how how);
 
 #endif

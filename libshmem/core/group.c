@@ -13,18 +13,21 @@ static void take_flag(port_offset flag)
     *(volatile uint8_t *)own = 0;
 }
 
+/* The flag's reader waits for it, so no later quiet need: the target is not marked dirty. */
 static void raise_flag(int pe, port_offset flag)
 {
-    const uint8_t up = 1;
-    core_write(SIM_CTX_LIBRARY, pe, flag, &up, 1);
+    static const uint8_t up = 1;
+    port_put(SIM_CTX_LIBRARY, pe, flag, &up, 1);
 }
 
 /*
  * Up a binomial tree and down again, a flag for each level. A flag is lowered before the message
  * that allows its next raising is sent, so none is lost, and a pSync is left as it was found.
+ * Flags reach most members by way of others, so the caller's earlier writes must land first.
  */
 static void mesh_sync(const struct core_group *group)
 {
+    core_drain_all();
     const int me = port_my_pe(), rank = group->rank, size = group->set.size;
     port_offset flag = group->words + offsetof(struct core_sync_words, flags);
     int span = 1, step = group->set.stride;
@@ -36,7 +39,7 @@ static void mesh_sync(const struct core_group *group)
         take_flag(flag);
     }
     while (span > 1) {
-        span /= 2, step /= 2, flag--;
+        span >>= 1, step >>= 1, flag--;
         if (rank + span < size)
             raise_flag(me + step, flag);
     }
@@ -52,29 +55,24 @@ void core_group_sync(const struct core_group *group)
 
 void core_world_barrier(void)
 {
-    core_complete(SIM_CTX_DEFAULT);
+    port_complete(SIM_CTX_DEFAULT, PORT_EVERY_PE);
     core_group_sync(core_world());
 }
 
 struct core_group core_active_set(const struct core_members *members)
 {
-    /* A stride of 0 stands for one that is out of range. A set of one may give any. */
-    const bool stride_fits = members->log_stride >= 0 && members->log_stride < 16;
-    struct core_group group = {.set = {members->start,
-                                       members->size == 1 && members->log_stride >= 0 ? 1
-                                       : stride_fits ? 1 << members->log_stride
-                                                     : 0,
-                                       members->size},
+    const int start = members->start, size = members->size, pes = port_pe_count();
+    /* A set of one may give any stride. A stride of 0 stands for one that is out of range. */
+    const unsigned shift =
+        size == 1 && members->log_stride >= 0 ? 0 : (unsigned)members->log_stride;
+    struct core_group group = {.set = {start, shift < 16 ? 1 << shift : 0, size},
                                .rank = -1,
                                .words = port_offset_of(members->psync)};
-    if (group.set.stride == 0 || members->start < 0 || members->size > port_pe_count())
-        return group;
-    const int shift = members->size == 1 ? 0 : members->log_stride;
-    const int distance = port_my_pe() - members->start;
-    if (distance >= 0 && !(distance & (group.set.stride - 1)) &&
-        distance >> shift < members->size &&
-        members->start + ((members->size - 1) << shift) < port_pe_count())
-        group.rank = distance >> shift;
+    const unsigned last = (unsigned)size - 1, distance = (unsigned)port_my_pe() - (unsigned)start;
+    if (shift < 16 && (unsigned)start < (unsigned)pes &&
+        last <= (unsigned)(pes - 1 - start) >> shift && distance <= last << shift &&
+        distance >> shift << shift == distance)
+        group.rank = (int)(distance >> shift);
     return group;
 }
 
@@ -107,7 +105,7 @@ static int synchronize(enum sim_event_kind kind, const struct core_members *memb
     port_begin(&event);
     const bool member = core_group_has_caller(&group);
     if (kind == SIM_EVENT_BARRIER)
-        core_complete(SIM_CTX_DEFAULT);
+        port_complete(SIM_CTX_DEFAULT, PORT_EVERY_PE);
     if (member)
         core_group_sync(&group);
     port_end(&event, !member);

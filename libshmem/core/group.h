@@ -9,12 +9,14 @@
 #include "libshmem/core/order.h"
 #include "libshmem/core/team.h"
 
+/* Where writes are posted, this also drains the caller's. */
 void core_group_sync(const struct core_group *group);
 void core_world_barrier(void);
 
 static inline bool core_is_active_set(const struct core_members *members)
 {
-    return members->team == SIM_HANDLE_INVALID && (members->psync || members->size != 0);
+    return members->team == SIM_HANDLE_INVALID &&
+           ((uintptr_t)members->psync | (unsigned)members->size);
 }
 
 /* Its rank is -1, or its size 0, if the caller is not a member. */
@@ -67,7 +69,6 @@ static inline struct core_crew core_crew_gather(const struct core_group *group, 
 /* Returns in every member when the crew's writes have all landed. */
 static inline void core_crew_dismiss(const struct core_group *group, const struct core_crew *crew)
 {
-    core_drain_all();
     if (!port_meets() || crew->size > 1)
         core_group_sync(group);
     else if (group->rank == 0)

@@ -2,7 +2,9 @@
 #include "libshmem/core/group.h"
 #include "sim/size.h"
 
-static void *allocate(size_t alignment, size_t count, size_t size, size_t bytes, bool zeroed)
+/* Inlined, so that a program that never zeroes a block does not link the code for it. */
+__attribute__((always_inline)) static inline void *allocate(size_t alignment, size_t count,
+                                                            size_t size, size_t bytes, bool zeroed)
 {
     struct sim_event event = core_world_event(SIM_EVENT_ALLOCATE);
     event.count = count;

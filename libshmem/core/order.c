@@ -4,13 +4,20 @@
 
 uint8_t core_marks[PORT_POSTED_PES];
 
+void core_write_posted(int pe, port_offset to, const void *from, size_t bytes)
+{
+    core_mark(pe, CORE_DIRTY);
+    port_put(SIM_CTX_LIBRARY, pe, to, from, bytes);
+}
+
 /* One read proves nothing, as it may overtake. A changed token, read back, came after the rest. */
 void core_drain_posted(int pe)
 {
     if (!PORT_POSTS_WRITES || !core_marks[pe])
         return;
+    core_marks[pe] &= CORE_EXPOSED;
     const port_offset at =
-        port_control_offset() + offsetof(struct core_control, tokens) + (port_offset)port_my_pe();
+        core_control_offset() + offsetof(struct core_control, tokens) + (port_offset)port_my_pe();
     uint8_t token, seen;
     port_get(SIM_CTX_LIBRARY, pe, &token, at, 1);
     token++;
@@ -18,13 +25,13 @@ void core_drain_posted(int pe)
     do
         port_get(SIM_CTX_LIBRARY, pe, &seen, at, 1);
     while (seen != token);
-    core_marks[pe] &= CORE_EXPOSED;
 }
 
 void core_drain_all_posted(void)
 {
-    for (int pe = port_pe_count(); pe-- > 0;)
-        core_drain_posted(pe);
+    for (int pe = port_pe_count(); PORT_POSTS_WRITES && pe-- > 0;)
+        if (core_marks[pe])
+            core_drain_posted(pe);
 }
 
 /* Writes to one core keep their order, so only a port that delays them has anything to do. */

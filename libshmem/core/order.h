@@ -16,6 +16,7 @@ enum {
 
 extern uint8_t core_marks[PORT_POSTED_PES];
 
+void core_write_posted(int pe, port_offset to, const void *from, size_t bytes);
 void core_drain_posted(int pe);
 void core_drain_all_posted(void);
 
@@ -39,8 +40,10 @@ static inline void core_drain_all(void)
 
 static inline void core_write(core_ctx ctx, int pe, port_offset to, const void *from, size_t bytes)
 {
-    port_put(ctx, pe, to, from, bytes);
-    core_mark(pe, CORE_DIRTY);
+    if (PORT_POSTS_WRITES)
+        core_write_posted(pe, to, from, bytes);
+    else
+        port_put(ctx, pe, to, from, bytes);
 }
 
 static inline void core_copy(int to_pe, port_offset to, int from_pe, port_offset from, size_t bytes)

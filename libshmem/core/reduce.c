@@ -7,61 +7,110 @@ union chunk {
     uint64_t words[PORT_CHUNK_BYTES / sizeof(uint64_t)];
 };
 
+struct chunk_job {
+    const struct sim_set *set;
+    core_kernel *kernel;
+    sim_how how;
+    port_offset dest, source;
+    size_t count, bytes;
+};
+
 /* A member's source is read before its dest is written, so the two may be the same. */
-static void reduce_chunk(const struct sim_set *set, port_offset dest, port_offset source,
-                         size_t count, core_kernel *kernel, sim_how how)
+typedef void chunk_task(const struct chunk_job *job);
+
+static void reduce_chunk(const struct chunk_job *job)
 {
-    const size_t bytes = port_bytes(count, sim_element_size(how));
+    const struct sim_set *const set = job->set;
     union chunk total, next;
     int pe = set->start;
     for (int rank = 0; rank < set->size; rank++, pe += set->stride) {
-        port_get(SIM_CTX_LIBRARY, pe, rank == 0 ? &total : &next, source, bytes);
-        if (how & SIM_EXCLUSIVE) {
-            for (size_t i = 0; rank == 0 && i * sizeof(uint64_t) < bytes; i++)
-                next.words[i] = 0;
-            core_write(SIM_CTX_LIBRARY, pe, dest, rank == 0 ? &next : &total, bytes);
-        }
+        port_get(SIM_CTX_LIBRARY, pe, rank == 0 ? &total : &next, job->source, job->bytes);
         if (rank > 0)
-            kernel(&total, &next, count);
-        if (how & SIM_INCLUSIVE)
-            core_write(SIM_CTX_LIBRARY, pe, dest, &total, bytes);
+            job->kernel(&total, &next, job->count);
     }
-    while (!(how & (SIM_INCLUSIVE | SIM_EXCLUSIVE)) && pe != set->start) {
+    while (pe != set->start) {
         pe -= set->stride;
-        core_write(SIM_CTX_LIBRARY, pe, dest, &total, bytes);
+        core_write(SIM_CTX_LIBRARY, pe, job->dest, &total, job->bytes);
     }
 }
 
-/* The crew deals the chunks out in turn. */
-void core_reduce_in(const struct core_group *group, port_offset dest, port_offset source,
-                    size_t count, core_kernel *kernel, sim_how how)
+static void scan_chunk(const struct chunk_job *job)
 {
-    const size_t size = sim_element_size(how), bytes = port_bytes(count, size);
-    const struct core_crew crew = core_crew_gather(group, bytes > PORT_CHUNK_BYTES ? bytes : 0);
-    size_t per_chunk = PORT_CHUNK_BYTES;
-    while (port_bytes(per_chunk, size) > PORT_CHUNK_BYTES)
+    const struct sim_set *const set = job->set;
+    union chunk total, next;
+    int pe = set->start;
+    for (int rank = 0; rank < set->size; rank++, pe += set->stride) {
+        port_get(SIM_CTX_LIBRARY, pe, rank == 0 ? &total : &next, job->source, job->bytes);
+        if (job->how & SIM_EXCLUSIVE) {
+            for (size_t i = 0; rank == 0 && i * sizeof(uint64_t) < job->bytes; i++)
+                next.words[i] = 0;
+            core_write(SIM_CTX_LIBRARY, pe, job->dest, rank == 0 ? &next : &total, job->bytes);
+        }
+        if (rank > 0)
+            job->kernel(&total, &next, job->count);
+        if (job->how & SIM_INCLUSIVE)
+            core_write(SIM_CTX_LIBRARY, pe, job->dest, &total, job->bytes);
+    }
+}
+
+/* The crew deals the chunks out in turn. `job` comes describing the whole. */
+static void deal_chunks(const struct core_group *group, struct chunk_job *job, chunk_task *task)
+{
+    size_t count = job->count, bytes = count, per_chunk = PORT_CHUNK_BYTES;
+    for (size_t size = sim_element_size(job->how); size > 1; size /= 2) {
+        bytes *= 2;
         per_chunk /= 2;
-    int turn = 0;
-    for (size_t done = 0; crew.index >= 0 && done < count; done += per_chunk) {
-        const size_t at = port_bytes(done, size);
+    }
+    job->set = &group->set;
+    const struct core_crew crew = core_crew_gather(group, bytes > PORT_CHUNK_BYTES ? bytes : 0);
+    for (int turn = 0; crew.index >= 0 && count > 0; turn = turn + 1 < crew.size ? turn + 1 : 0) {
+        job->count = size_min(count, per_chunk);
+        job->bytes = size_min(bytes, PORT_CHUNK_BYTES);
         if (turn == crew.index)
-            reduce_chunk(&group->set, dest + at, source + at, size_min(per_chunk, count - done),
-                         kernel, how);
-        turn = turn + 1 < crew.size ? turn + 1 : 0;
+            task(job);
+        count -= job->count;
+        bytes -= PORT_CHUNK_BYTES;
+        job->dest += PORT_CHUNK_BYTES;
+        job->source += PORT_CHUNK_BYTES;
     }
     core_crew_dismiss(group, &crew);
 }
 
-int core_reduce(const struct core_members *members, void *dest, const void *source, size_t count,
-                core_kernel *kernel, sim_how how)
+void core_reduce_in(const struct core_group *group, port_offset dest, port_offset source,
+                    size_t count, core_kernel *kernel, sim_how how)
 {
+    struct chunk_job job = {
+        .kernel = kernel, .how = how, .dest = dest, .source = source, .count = count};
+    deal_chunks(group, &job, reduce_chunk);
+}
+
+static inline int combine(const struct core_members *members, void *dest, const void *source,
+                          size_t count, core_kernel *kernel, sim_how how, chunk_task *task)
+{
+    struct chunk_job job = {.kernel = kernel,
+                            .how = how,
+                            .dest = port_offset_of(dest),
+                            .source = port_offset_of(source),
+                            .count = count};
     const struct core_group group = core_group_of(members);
     struct sim_event event =
         core_group_event(SIM_EVENT_REDUCE, members, &group, dest, source, count, how);
     port_begin(&event);
     const bool member = core_group_has_caller(&group);
     if (member)
-        core_reduce_in(&group, port_offset_of(dest), port_offset_of(source), count, kernel, how);
+        deal_chunks(&group, &job, task);
     port_end(&event, !member);
     return !member;
+}
+
+int core_reduce(const struct core_members *members, void *dest, const void *source, size_t count,
+                core_kernel *kernel, sim_how how)
+{
+    return combine(members, dest, source, count, kernel, how, reduce_chunk);
+}
+
+int core_scan(const struct core_members *members, void *dest, const void *source, size_t count,
+              core_kernel *kernel, sim_how how)
+{
+    return combine(members, dest, source, count, kernel, how, scan_chunk);
 }

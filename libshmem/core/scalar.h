@@ -13,12 +13,15 @@ static inline void *core_low_bytes(uint64_t *value, size_t size)
 
 static inline void core_store_scalar(void *to, uint64_t value, size_t size)
 {
+    typedef uint64_t __attribute__((may_alias)) any64;
+    typedef uint32_t __attribute__((may_alias)) any32;
+    typedef uint16_t __attribute__((may_alias)) any16;
     if (size == 8)
-        __builtin_memcpy(to, &value, 8);
+        *(any64 *)to = value;
     else if (size == 4)
-        __builtin_memcpy(to, &(uint32_t){(uint32_t)value}, 4);
+        *(any32 *)to = (uint32_t)value;
     else
-        __builtin_memcpy(to, &(uint16_t){(uint16_t)value}, 2);
+        *(any16 *)to = (uint16_t)value;
 }
 
 #endif

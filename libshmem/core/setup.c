@@ -1,14 +1,29 @@
 /* Starting and ending the library, and asking about it. */
 #include "libshmem/core/group.h"
 
+struct core_control core_control;
+struct core_team_entry core_predefined_teams[CORE_FIRST_MADE_SLOT] = {
+    [SIM_TEAM_WORLD].group.set.stride = 1, [SIM_TEAM_SHARED].group.set.stride = 1};
+
 static unsigned open_inits;
 static int thread_level;
 
 static void create_world(core_team handle)
 {
-    core_teams[handle] = (struct core_team_entry){
-        .group = {{0, 1, port_pe_count()}, port_my_pe(), core_slot_words(handle)},
-        .handle = handle};
+    struct core_team_entry *const entry = &core_predefined_teams[handle];
+    entry->group.set.size = port_pe_count();
+    entry->group.rank = port_my_pe();
+    entry->group.words =
+        core_control_offset() + (handle - SIM_TEAM_WORLD) * sizeof(struct core_sync_words);
+    entry->handle = handle;
+}
+
+static void forget_teams(void)
+{
+    core_predefined_teams[SIM_TEAM_WORLD].handle = SIM_HANDLE_INVALID;
+    core_predefined_teams[SIM_TEAM_SHARED].handle = SIM_HANDLE_INVALID;
+    if (core_forget_made_teams)
+        core_forget_made_teams();
 }
 
 /* Every level costs the same, so a port with threads gives whichever is asked for. */
@@ -25,7 +40,7 @@ int core_init(int requested, int *provided)
     if (PORT_THREADS && requested > thread_level)
         thread_level = requested < CORE_THREAD_MULTIPLE ? requested : CORE_THREAD_MULTIPLE;
     if (provided)
-        *provided = thread_level;
+        *provided = PORT_THREADS ? thread_level : CORE_THREAD_SINGLE;
     if (open_inits++ == 0) {
         port_start();
         core_group_sync(core_world()); /* after this, every PE's memory can be written */
@@ -50,9 +65,7 @@ void core_finalize(void)
         if (open_inits > 1 || !port_farewell())
             core_group_sync(core_world());
         if (--open_inits == 0) {
-            for (size_t slot = SIM_TEAM_WORLD; slot < PORT_TEAMS; slot++)
-                if (core_teams[slot].handle != SIM_HANDLE_INVALID) /* touch no unused page */
-                    core_teams[slot].handle = SIM_HANDLE_INVALID;
+            forget_teams();
             port_stop();
         }
     }

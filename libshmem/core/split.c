@@ -1,10 +1,37 @@
 /* Making and destroying teams. */
 #include "libshmem/core/reduce.h"
+#include "sim/size.h"
 
 enum {
-    FIRST_FREE_SLOT = SIM_TEAM_SHARED + 1,
+    MADE_TEAMS = PORT_TEAMS - CORE_FIRST_MADE_SLOT,
     CLAIMED = 1 << SIM_HANDLE_SLOT_BITS /* as a handle, it is of no team: its slot is 0 */
 };
+
+struct core_team_entry core_made_teams[MADE_TEAMS];
+
+static struct core_team_entry *made_team(size_t slot)
+{
+    return &core_made_teams[slot - CORE_FIRST_MADE_SLOT];
+}
+
+static port_offset words_of(size_t slot)
+{
+    static struct core_sync_words words[MADE_TEAMS];
+    return port_control_offset(words, size_round_up(sizeof core_control, sizeof(uint64_t))) +
+           (slot - CORE_FIRST_MADE_SLOT) * sizeof *words;
+}
+
+int core_made_team_member(size_t slot, int rank)
+{
+    return sim_set_member(&made_team(slot)->group.set, rank);
+}
+
+void core_forget_made_teams(void)
+{
+    for (size_t slot = CORE_FIRST_MADE_SLOT; slot < PORT_TEAMS; slot++)
+        if (made_team(slot)->handle != SIM_HANDLE_INVALID) /* touch no unused page */
+            made_team(slot)->handle = SIM_HANDLE_INVALID;
+}
 
 static void keep_larger(void *restrict into, const void *restrict from, size_t count)
 {
@@ -29,7 +56,7 @@ static uint32_t largest_offer(const struct core_group *parent, uint32_t offer)
  */
 static uint32_t step_over(uint32_t slot, const struct core_group *parent)
 {
-    if (!PORT_THREADS || core_teams[slot].handle != CLAIMED)
+    if (!PORT_THREADS || made_team(slot)->handle != CLAIMED)
         return 1;
     return 1 + ((uint32_t)parent->words * slot * UINT32_C(0x9e3779b9) >> 29);
 }
@@ -38,10 +65,10 @@ static uint32_t step_over(uint32_t slot, const struct core_group *parent)
 static uint32_t claim_slot_from(uint32_t slot, const struct core_group *parent)
 {
     port_lock_tables();
-    while (slot < PORT_TEAMS && core_teams[slot].handle != SIM_HANDLE_INVALID)
+    while (slot < PORT_TEAMS && made_team(slot)->handle != SIM_HANDLE_INVALID)
         slot += step_over(slot, parent);
     if (slot < PORT_TEAMS)
-        core_teams[slot].handle = CLAIMED;
+        made_team(slot)->handle = CLAIMED;
     port_unlock_tables();
     return slot;
 }
@@ -50,14 +77,14 @@ static void free_slot(size_t slot)
 {
     port_lock_tables();
     if (slot < PORT_TEAMS)
-        core_teams[slot] = (struct core_team_entry){0};
+        *made_team(slot) = (struct core_team_entry){0};
     port_unlock_tables();
 }
 
 /* A slot that is free on every new member, claimed on each; or PORT_TEAMS or more. */
 static uint32_t agree_on_slot(const struct core_group *parent, bool member)
 {
-    uint32_t candidate = FIRST_FREE_SLOT;
+    uint32_t candidate = CORE_FIRST_MADE_SLOT;
     while (candidate < PORT_TEAMS) {
         const uint32_t own = member ? claim_slot_from(candidate, parent) : candidate;
         const uint32_t largest = largest_offer(parent, own);
@@ -82,8 +109,8 @@ static bool make_team(const struct core_group *parent, struct sim_set within, in
                                     within.size};
         *team = core_new_handle(slot);
         port_lock_tables();
-        core_teams[slot] = (struct core_team_entry){
-            .group = {set, rank, core_slot_words(slot)}, .handle = *team, .contexts = contexts};
+        *made_team(slot) = (struct core_team_entry){
+            .group = {set, rank, words_of(slot)}, .handle = *team, .contexts = contexts};
         port_unlock_tables();
     }
     return slot < PORT_TEAMS;
@@ -166,9 +193,8 @@ void core_team_destroy(core_team team)
     const struct core_team_entry *const entry = core_team_find(team);
     struct sim_event event = core_team_event(SIM_EVENT_TEAM_DESTROY, team);
     port_begin(&event);
-    if (core_handle_slot(entry->handle) >= FIRST_FREE_SLOT) {
-        core_drain_all(); /* its contexts go with it */
-        core_group_sync(&entry->group);
+    if (core_handle_slot(entry->handle) >= CORE_FIRST_MADE_SLOT) {
+        core_group_sync(&entry->group); /* which drains its contexts' writes too */
         free_slot(core_handle_slot(team));
     }
     port_end(&event, 0);

@@ -1,8 +1,6 @@
 /* Questions about teams. */
 #include "libshmem/core/team.h"
 
-struct core_team_entry core_teams[PORT_TEAMS];
-
 uintptr_t core_new_handle(size_t slot)
 {
     static uintptr_t serial;

@@ -17,8 +17,17 @@ struct core_team_entry {
     int contexts;
 };
 
-/* A team has the same slot on all its members. Slot 0 stays empty, and stands for no team. */
-extern struct core_team_entry core_teams[PORT_TEAMS];
+/*
+ * A team has the same slot on all its members. Slot 0 stays empty, and stands for no team. The
+ * teams that a program makes are apart, and weak, so that one that makes none does not link them.
+ */
+enum {
+    CORE_FIRST_MADE_SLOT = SIM_TEAM_SHARED + 1
+};
+extern struct core_team_entry core_predefined_teams[CORE_FIRST_MADE_SLOT];
+extern struct core_team_entry core_made_teams[] __attribute__((weak));
+int core_made_team_member(size_t slot, int rank) __attribute__((weak));
+void core_forget_made_teams(void) __attribute__((weak));
 
 _Static_assert(PORT_TEAMS <= 1 << SIM_HANDLE_SLOT_BITS, "a handle holds its slot");
 
@@ -29,32 +38,33 @@ static inline size_t core_handle_slot(uintptr_t handle)
 
 static inline const struct core_group *core_world(void)
 {
-    return &core_teams[SIM_TEAM_WORLD].group;
+    return &core_predefined_teams[SIM_TEAM_WORLD].group;
 }
 
-static inline port_offset core_slot_words(size_t slot)
+static inline const struct core_team_entry *core_slot_entry(size_t slot)
 {
-    return port_control_offset() + (slot - SIM_TEAM_WORLD) * sizeof(struct core_sync_words);
+    if (slot < CORE_FIRST_MADE_SLOT)
+        return &core_predefined_teams[slot];
+    return core_made_teams ? &core_made_teams[slot - CORE_FIRST_MADE_SLOT] : core_predefined_teams;
 }
 
 /* The empty entry if the handle is not that of a live team. */
 static inline const struct core_team_entry *core_team_find(core_team team)
 {
-    const struct core_team_entry *const entry = &core_teams[core_handle_slot(team)];
-    return entry->handle == team ? entry : &core_teams[0];
+    const struct core_team_entry *const entry = core_slot_entry(core_handle_slot(team));
+    return entry->handle == team ? entry : core_predefined_teams;
 }
 
 /* The world PE that `pe` means on a context. */
 static inline int core_ctx_target(core_ctx ctx, int pe)
 {
-    if (__builtin_expect(ctx == SIM_CTX_DEFAULT, 1))
-        return pe;
-    return sim_set_member(&core_teams[core_handle_slot(ctx)].group.set, pe);
+    const size_t slot = core_handle_slot(ctx);
+    return __builtin_expect(slot < CORE_FIRST_MADE_SLOT, 1) ? pe : core_made_team_member(slot, pe);
 }
 
 static inline struct sim_event core_ctx_event(enum sim_event_kind kind, core_ctx ctx)
 {
-    const struct core_team_entry *const entry = &core_teams[core_handle_slot(ctx)];
+    const struct core_team_entry *const entry = core_slot_entry(core_handle_slot(ctx));
     return (struct sim_event){
         .kind = kind, .ctx = ctx, .team = entry->handle, .set = entry->group.set};
 }

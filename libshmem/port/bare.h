@@ -31,6 +31,11 @@ static inline size_t port_bytes(size_t count, size_t element_size)
     return count;
 }
 
+static inline port_offset port_control_offset(const void *storage, size_t at)
+{
+    return port_offset_of(storage);
+}
+
 static inline void port_copy(int to_pe, port_offset to, int from_pe, port_offset from, size_t bytes)
 {
     port_put(SIM_CTX_LIBRARY, to_pe, to, port_own(from), bytes);

@@ -35,10 +35,14 @@ static inline void port_end(struct sim_event *event, uintptr_t result);
 static inline bool port_unobserved(uintptr_t ctx, int pe, const void *remote, const void *local,
                                    size_t count, size_t size);
 
-/* Addresses. The control words are the core's own symmetric memory: a struct core_control. */
+/* Addresses. */
 static inline bool port_is_symmetric(const void *address);
 static inline port_offset port_offset_of(const volatile void *symmetric);
-static inline port_offset port_control_offset(void);
+/*
+ * Symmetric memory for the core's own use: `storage`, if the library's globals are always
+ * symmetric, or else the place `at` in an area that the port sets aside.
+ */
+static inline port_offset port_control_offset(const void *storage, size_t at);
 static inline void *port_own(port_offset offset);
 static inline void *port_pointer(const void *symmetric, int pe); /* null if there is none */
 static inline size_t port_bytes(size_t count, size_t element_size);

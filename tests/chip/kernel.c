@@ -2,7 +2,8 @@
 #include <shmem.h>
 
 static unsigned bits;
-static int count;
+static int count, work[SHMEM_REDUCE_MIN_WRKDATA_SIZE];
+static long sync[SHMEM_REDUCE_SYNC_SIZE];
 
 int main(void)
 {
@@ -12,7 +13,7 @@ int main(void)
     shmem_int_put(right, &one, 1, shmem_n_pes() - 1 - shmem_my_pe());
     shmem_uint_atomic_fetch_or(&bits, 1, 0);
     shmem_barrier_all();
-    shmem_int_sum_reduce(SHMEM_TEAM_WORLD, &count, right, 1);
+    shmem_int_sum_to_all(&count, right, 1, 0, 0, shmem_n_pes(), work, sync);
     const int wrong = count != shmem_n_pes();
     shmem_free(right);
     shmem_finalize();

@@ -37,21 +37,20 @@ extern const struct chip_workgroup chip_workgroup CHIP_SYMBOL(chip_workgroup);
 struct chip_core {
     int pe, pe_count;
     volatile uint32_t lock;    /* the word that TESTSET takes */
-    uint8_t roll_calls;        /* so far; odd between init and finalize */
-    volatile uint8_t answered; /* the last one that all later PEs came to; the next PE writes it */
-    volatile uint8_t ended;    /* the last one that all came to; the previous PE writes it */
-    uint16_t ids[MAILBOX_PES]; /* of each PE's core */
+    uint32_t roll_calls;       /* so far; odd between init and finalize */
+    volatile uint32_t answered; /* the last one that all later PEs came to; the next PE writes it */
+    volatile uint32_t ended;    /* the last one that all came to; the previous PE writes it */
 };
 extern struct chip_core chip_core;
 
 /* Where `pe` keeps a local address. The caller's own stays local: such stores are not posted. */
 void *chip_address(int pe, uintptr_t local);
 
-/* Always through the mesh, as TESTSET demands. */
-static inline void *chip_global_address(int pe, uintptr_t local)
-{
-    return (void *)((uintptr_t)chip_core.ids[pe] << CHIP_OFFSET_BITS | local);
-}
+/* Always through the mesh. */
+void *chip_global_address(int pe, uintptr_t local);
+
+/* TESTSET on a PE's lock word: true if it was free. */
+bool chip_testset(int pe);
 
 /* In the widest units that the alignment allows, lowest address first. */
 void chip_copy(void *to, const void *from, size_t bytes);

@@ -1,11 +1,9 @@
-/* The control words, and the symmetric heap: all the SRAM between the program and its stack. */
+/* The symmetric heap: all the SRAM between the program and its stack. */
 #include "libshmem/port/arena.h"
 #include "libshmem/port/port.h"
 
 extern char chip_heap_start[] CHIP_SYMBOL(chip_heap_start);
 extern struct arena_block chip_heap_end[] CHIP_SYMBOL(chip_heap_end);
-
-uint64_t chip_control[PORT_CONTROL_BYTES / sizeof(uint64_t)];
 
 static struct arena heap = {
     .start = (uintptr_t)chip_heap_start, .blocks = chip_heap_end, .end = chip_heap_end};

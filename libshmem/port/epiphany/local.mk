@@ -21,7 +21,9 @@ port_epiphany_sources = \
 # Only -O2 is safe with this compiler, so these take back what it spends on speed. All of the
 # library lies in a core's first 64 KB, where an address is one instruction.
 chip_size_cflags = -ffunction-sections -fdata-sections -fno-ipa-icf \
-	-msmall16 -mshort-calls -mprefer-short-insn-regs
+	-msmall16 -mshort-calls -mbranch-cost=1 -fno-move-loop-invariants -fno-partial-inlining \
+	-fno-reorder-blocks -fno-schedule-insns -fno-thread-jumps -fno-tree-ch \
+	-fno-tree-loop-distribute-patterns -fno-tree-scev-cprop -fno-tree-vectorize
 
 chip_source = lib/epimesh/chip-source.tar
 chip_source_files = configure Makefile.in \

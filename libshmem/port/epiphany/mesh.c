@@ -10,9 +10,29 @@ typedef volatile uint64_t __attribute__((may_alias)) doubleword;
 typedef volatile uint32_t __attribute__((may_alias)) word;
 typedef volatile uint16_t __attribute__((may_alias)) halfword;
 
-void *chip_address(int pe, uintptr_t local)
+/* A step for each row: the core has no division, and a table would take more room than this. */
+__attribute__((noinline)) void *chip_global_address(int pe, uintptr_t local)
+{
+    uint32_t col = (uint32_t)pe, id = chip_workgroup.first_id;
+    for (; col >= chip_workgroup.cols; col -= chip_workgroup.cols)
+        id += 1 << CHIP_COLUMN_BITS;
+    return (void *)((id + col) << CHIP_OFFSET_BITS | local);
+}
+
+__attribute__((noinline)) void *chip_address(int pe, uintptr_t local)
 {
     return pe == chip_core.pe ? (void *)local : chip_global_address(pe, local);
+}
+
+/* The instruction needs a global address, even on the core's own memory. */
+bool chip_testset(int pe)
+{
+    int owner = chip_core.pe + 1;
+    __asm__ volatile("testset %0, [%1, %2]"
+                     : "+r"(owner)
+                     : "r"(chip_global_address(pe, (uintptr_t)&chip_core.lock)), "r"(0)
+                     : "memory");
+    return owner == 0;
 }
 
 void chip_copy(void *to, const void *from, size_t bytes)
@@ -56,9 +76,9 @@ void chip_get(int pe, void *to, uintptr_t from, size_t bytes)
     chip_copy(to, chip_address(pe, from), bytes);
 }
 
-static void tell(int pe, const volatile uint8_t *place, uint8_t call)
+static void tell(int pe, const volatile uint32_t *place, uint32_t call)
 {
-    *(volatile uint8_t *)chip_global_address(pe, (uintptr_t)place) = call;
+    *(volatile uint32_t *)chip_global_address(pe, (uintptr_t)place) = call;
 }
 
 /*
@@ -67,7 +87,7 @@ static void tell(int pe, const volatile uint8_t *place, uint8_t call)
  */
 void chip_roll_call(void)
 {
-    const uint8_t call = ++chip_core.roll_calls;
+    const uint32_t call = ++chip_core.roll_calls;
     const int pe = chip_core.pe;
     const bool last = pe + 1 == chip_core.pe_count;
     while (!last && chip_core.answered != call)

@@ -4,8 +4,6 @@
 
 #include "libshmem/port/epiphany/chip.h"
 
-extern uint64_t chip_control[PORT_CONTROL_BYTES / sizeof(uint64_t)];
-
 void port_heap_stop(void);
 
 static inline void port_start(void)
@@ -49,11 +47,6 @@ static inline port_offset port_offset_of(const volatile void *symmetric)
     return (uintptr_t)symmetric;
 }
 
-static inline port_offset port_control_offset(void)
-{
-    return (uintptr_t)chip_control;
-}
-
 static inline void *port_own(port_offset offset)
 {
     return (void *)offset;
@@ -78,12 +71,7 @@ static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, s
 
 static inline bool port_testset(int pe)
 {
-    uint32_t word = (uint32_t)chip_core.ids[chip_core.pe]; /* the owner, which is never 0 */
-    __asm__ volatile("testset %0, [%1, %2]"
-                     : "+r"(word)
-                     : "r"(chip_global_address(pe, 0)), "r"(&chip_core.lock)
-                     : "memory");
-    return word == 0;
+    return chip_testset(pe);
 }
 
 static inline void port_release(int pe)

@@ -55,25 +55,18 @@ void exit(int status)
     chip_halt(status & MAILBOX_STATUS_MASK);
 }
 
-/* A table, because the core has no division and a slow multiplication. */
+/* By adding, as a multiplication is a dozen instructions. */
 static void number_cores(void)
 {
-    const struct chip_workgroup *group = &chip_workgroup;
-    int pe = 0;
-    for (uint32_t row = 0, col = 0; row != group->rows; pe++) {
-        if (pe == MAILBOX_PES)
-            chip_halt(CHIP_EXIT_CANNOT_RUN);
-        if (row == group->row && col == group->col)
-            chip_core.pe = pe;
-        chip_core.ids[pe] = (uint16_t)(group->first_id + (row << CHIP_COLUMN_BITS) + col);
-        if (++col == group->cols) {
-            col = 0;
-            row++;
-        }
-    }
-    if (pe == 0) /* the loader did not describe the group */
+    uint32_t count = 0;
+    for (uint32_t row = 0; row != chip_workgroup.rows; row++, count += chip_workgroup.cols)
+        if (row == chip_workgroup.row)
+            chip_core.pe = (int)(count + chip_workgroup.col);
+    chip_core.pe_count = (int)count;
+    if (count - 1 >= MAILBOX_PES) { /* too many, or the loader did not describe the group */
+        chip_core.pe = 0;
         chip_halt(CHIP_EXIT_CANNOT_RUN);
-    chip_core.pe_count = pe;
+    }
 }
 
 void chip_main(void)

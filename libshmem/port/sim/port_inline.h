@@ -96,9 +96,10 @@ static inline port_offset port_offset_of(const volatile void *symmetric)
     return sim_offset_of(symmetric);
 }
 
-static inline port_offset port_control_offset(void)
+static inline port_offset port_control_offset(const void *storage, size_t at)
 {
-    return SIM_OFFSET_CONTROL;
+    (void)storage;
+    return SIM_OFFSET_CONTROL + at;
 }
 
 static inline void *port_own(port_offset offset)
