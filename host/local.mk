@@ -11,4 +11,5 @@ include host/epimesh/local.mk
 include host/gdb/local.mk
 include host/oshrun/local.mk
 include host/report/local.mk
+include host/seed/local.mk
 endif

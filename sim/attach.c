@@ -124,7 +124,8 @@ static void find_place(void)
     sim_self.grid = sim_grid_make(group->cols, segment->header->col_bits);
     sim_self.pe = (int)sim_pe_of_slot(segment->header, group, sim_self.slot);
     sim_self.pes = (int)group->pes;
-    sim_self.crowded = group->pes > segment->header->cpus;
+    sim_self.cpus = segment->header->cpus;
+    sim_self.crowded = group->pes > sim_self.cpus;
 }
 
 /* A host writes a core's arguments between its load and its start. */

@@ -35,6 +35,8 @@ sim_core_sources = \
 	sim/wait_record.c sim/wait_record.h
 sim_wide_sources = sim/map_wide.c
 
+include sim/schedule/local.mk
+
 if !FOR_CHIP
 noinst_LIBRARIES += sim/libsim.a
 sim_libsim_a_SOURCES = $(sim_shared_sources)

@@ -127,7 +127,6 @@ struct sim_core {
 
     /* Set by the daemon before it starts the process. */
     _Alignas(SIM_CACHE_LINE) struct sim_workgroup workgroup;
-    sim_u64 seed;
     uint32_t options; /* enum sim_option */
     uint32_t gate;    /* nonzero lets main start */
 
@@ -137,6 +136,8 @@ struct sim_core {
     int32_t verdict_status;
     uint32_t probe; /* the daemon raises it to have every sleeper look again and answer */
     uint32_t meetings_lock, first_meeting;
+    uint32_t library_threads; /* not the program's, and so no sign of life */
+    struct sim_bell turn;     /* under --seed */
 
     /* Used in the workgroup's first core only. */
     uint32_t cause;      /* slot + 1 of the first core with a verdict */

@@ -26,6 +26,7 @@ struct sim_self {
     bool ending;        /* it has a verdict, or is a forked child: it waits for nobody */
     bool forked;
     int pe, pes;
+    uint32_t cpus; /* the same on every PE */
 
     /* The workgroup's first core's; index them by sim_grid_slot. */
     uint8_t *windows;

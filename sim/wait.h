@@ -22,6 +22,9 @@ struct sim_wait {
 /* Returns once `ready` has returned true, and does not call it again. */
 void sim_wait(const struct sim_wait *wait);
 
+/* Has the core's bell rung only for the writes that matter to this wait. */
+void sim_wait_watch(const struct sim_wait *wait);
+
 /* Takes a lock in the segment that is only ever held briefly. A store of 0 releases it. */
 void sim_wait_for_lock(uint32_t *word);
 

@@ -108,7 +108,11 @@ int host_core_start(struct host_core *core, const struct host_launch *launch,
                                .events = launch->events,
                                .owner = launch->owner};
     int out = open_relay(core, launch, HOST_STDOUT);
-    int err = out < 0 ? -1 : open_relay(core, launch, HOST_STDERR);
+    struct host_sink *const *sinks = launch->console->sinks;
+    const bool one_pipe = launch->keeps_order && sinks[HOST_STDOUT] == sinks[HOST_STDERR];
+    int err = out < 0    ? -1
+              : one_pipe ? fcntl(out, F_DUPFD_CLOEXEC, 0)
+                         : open_relay(core, launch, HOST_STDERR);
     const pid_t pid = err < 0 ? -1 : spawn_with(core, launch, out, err);
     const int cause = errno;
     host_close(&out);

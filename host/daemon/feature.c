@@ -4,11 +4,13 @@
 
 extern const struct host_feature host_gdb_feature;
 extern const struct host_feature host_prompt_feature;
+extern const struct host_feature host_seed_feature;
 extern const struct host_feature host_timeout_feature;
 
 static const struct host_feature *const features[] = {
     &host_gdb_feature,
     &host_prompt_feature,
+    &host_seed_feature,
     &host_timeout_feature,
 };
 
@@ -78,6 +80,13 @@ bool host_features_timeout(struct host_job *job)
         if (features[i]->timeout && features[i]->timeout(job))
             return true;
     return false;
+}
+
+void host_features_exited(struct host_job *job, struct host_core *core)
+{
+    for (size_t i = 0; i < host_feature_count(); i++)
+        if (features[i]->exited)
+            features[i]->exited(job, core);
 }
 
 void host_features_ending(struct host_job *job)

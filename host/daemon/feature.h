@@ -33,6 +33,8 @@ struct host_feature {
     bool (*crash)(struct host_job *job, struct host_core *core);  /* killed by a signal, or not 0 */
     bool (*timeout)(struct host_job *job);
 
+    /* A core's process has ended, and the job has heeded its status. */
+    void (*exited)(struct host_job *job, struct host_core *core);
     /* job->status is settled, and the cores that remain are about to be ended. */
     void (*ending)(struct host_job *job);
     /* No process is left; the segment is. Runs even if `start` failed or was never reached. */
@@ -52,6 +54,7 @@ void host_features_tick(struct host_job *job);
 bool host_features_report(struct host_job *job, struct host_core *core);
 bool host_features_crash(struct host_job *job, struct host_core *core);
 bool host_features_timeout(struct host_job *job);
+void host_features_exited(struct host_job *job, struct host_core *core);
 void host_features_ending(struct host_job *job);
 void host_features_ended(struct host_job *job);
 

@@ -179,6 +179,7 @@ static void on_core_exited(struct host_core *core)
     job->alive--;
     host_job_heed_verdict(job);
     host_job_heed_exit(job, core);
+    host_features_exited(job, core);
     if (job->alive == 0 && job->started == job->workgroup.pes)
         host_job_end(job, 0);
 }
@@ -204,6 +205,7 @@ static void start_core(struct host_job *job, uint32_t pe)
         .console = &job->console,
         .reads_input = pe == request->input_pe,
         .tags_output = request->tags_output,
+        .keeps_order = request->options & SIM_OPTION_SEED,
         .alone = job->workgroup.pes == 1,
         .events = &events,
         .owner = job,

@@ -28,7 +28,8 @@ struct host_launch {
     uint32_t pe;
     struct host_console *console;
     bool reads_input, tags_output;
-    bool alone; /* on its console */
+    bool keeps_order; /* of its two streams, where they lead to one file, by having one pipe */
+    bool alone;       /* on its console */
     const struct host_core_events *events;
     void *owner;
 };

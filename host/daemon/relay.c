@@ -161,6 +161,18 @@ void host_relay_finish(struct host_relay *relay)
         resume(relay);
 }
 
+bool host_relay_flush(struct host_relay *relay)
+{
+    int unread = 0;
+    while (relay->fd >= 0 && !relay->waiter.waiting && ioctl(relay->fd, FIONREAD, &unread) == 0 &&
+           unread > 0 && pump(relay))
+        continue;
+    if (relay->waiter.waiting)
+        return false;
+    pass_on_held(relay);
+    return true;
+}
+
 bool host_relay_is_stalled(const struct host_relay *relay)
 {
     return relay->waiter.waiting;

@@ -25,6 +25,9 @@ struct host_relay *host_relay_open(uv_loop_t *loop, int fd, const struct host_re
 /* Relays what the pipe holds now and closes, even if some process still has the other end. */
 void host_relay_finish(struct host_relay *relay);
 
+/* Relays what the pipe holds now, an unfinished line too. False if the sink has no room for it. */
+bool host_relay_flush(struct host_relay *relay);
+
 /* Whether it has stopped reading until the sink has room. */
 bool host_relay_is_stalled(const struct host_relay *relay);
 

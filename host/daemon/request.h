@@ -5,6 +5,7 @@
 #include "sim/segment.h"
 
 struct host_request {
+    char **command; /* oshrun's own arguments, whose tail is argv */
     char **argv;
     char *path;            /* argv[0], found */
     char **environment;    /* null for the daemon's */
@@ -14,7 +15,8 @@ struct host_request {
     uint32_t options;         /* enum sim_option, for every core */
     uint32_t input_pe;
     bool tags_output;
-    uint64_t timeout_ms;  /* 0 for none */
+    uint64_t timeout_ms; /* 0 for none */
+    uint64_t seed, explored_seeds;
     const char *debugged; /* --gdb's value */
 
     /* What oshrun does with the request; an option may put something else around host_run. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "host/daemon/util.h"
+#include "host/seed/seed.h"
 
 static bool set_pes(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
 {
@@ -101,6 +102,8 @@ static const struct option {
     {"--timeout", NULL, "SECONDS", set_timeout, "end the job after this long, with status 124"},
     {"--no-checks", NULL, NULL, no_checks, "no misuse checks and no deadlock reports"},
     {"--gdb", NULL, "PE|ROW,COL|all", debug, "run gdb on this PE, or on all, stopped at main"},
+    {"--seed", NULL, "N", host_seed_option, "run one PE at a time, with late delivery, repeatably"},
+    {"--explore", NULL, "COUNT", host_explore_option, "try COUNT seeds, until one fails"},
     {"--version", "-V", NULL, show_version, "print the version"},
     {"--help", "-h", NULL, show_help, "print this help"},
 };
@@ -154,6 +157,7 @@ static bool parse_option(struct host_request *request, char ***words, char error
 
 bool host_options_parse(struct host_request *request, char **argv, char error[SIM_ERROR_BYTES])
 {
+    request->command = argv;
     char **words = argv + 1;
     while (*words && **words == '-') {
         if (strcmp(*words, "--") == 0) {

@@ -73,7 +73,8 @@ static bool has_only_waiters(const struct report_watch *watch, uint32_t pe)
     struct report_process process;
     return watch->seen[pe].waits == 0 ||
            (report_read_process(report_core(&watch->job, pe)->pid, &process) && !process.traced &&
-            process.threads == watch->seen[pe].waits);
+            process.threads ==
+                watch->seen[pe].waits + report_core(&watch->job, pe)->library_threads);
 }
 
 static bool all_wait(struct report_watch *watch, struct look *look)

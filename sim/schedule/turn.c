@@ -1,0 +1,200 @@
+#include "sim/schedule/turn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "sim/bell.h"
+#include "sim/report.h"
+#include "sim/wait.h"
+
+enum {
+    IDLE_LOOK_US = 2000, /* for each PE: how often a blocked one looks while nobody has the turn */
+    RELAY_YIELDS = 64,
+    RELAY_NAP_US = 100,
+};
+
+struct sim_rota *sim_rota;
+
+/* Copies of standard output and error, which the program may close or redirect. */
+static int pipes[2] = {-1, -1};
+
+void sim_turn_open(void)
+{
+    sim_rota = sim_segment_map_area(&sim_self.segment, SIM_AREA_SCHEDULE);
+    if (!sim_rota)
+        sim_fail(SIM_EXIT_FAILURE, "cannot map the schedule: %s", strerror(errno));
+    for (int i = 0; i < 2; i++) {
+        struct stat file;
+        if (fstat(STDOUT_FILENO + i, &file) == 0 && S_ISFIFO(file.st_mode))
+            pipes[i] = fcntl(STDOUT_FILENO + i, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    }
+}
+
+/* Only loose PEs and the daemon ever contend for it. */
+static void lock(void)
+{
+    while (!sim_replace(&sim_rota->lock, 0, 1))
+        sched_yield();
+}
+
+static void unlock(void)
+{
+    sim_store(&sim_rota->lock, 0);
+}
+
+static struct sim_seat *own_seat(void)
+{
+    return &sim_rota->seats[sim_self.pe];
+}
+
+bool sim_turn_is_abandoned(void)
+{
+    return sim_load(&sim_rota->abandoned);
+}
+
+bool sim_turn_is_mine(void)
+{
+    return __atomic_load_n(&sim_rota->holder, __ATOMIC_SEQ_CST) == (uint32_t)sim_self.pe;
+}
+
+void sim_turn_abandon(void)
+{
+    if (sim_replace(&sim_rota->abandoned, 0, 1))
+        for (int pe = 0; pe < sim_self.pes; pe++)
+            sim_bell_wake(&sim_core_of(pe)->turn);
+}
+
+bool sim_turn_output_is_relayed(void)
+{
+    for (int i = 0; i < 2; i++) {
+        int unread = 0;
+        if (pipes[i] >= 0 && ioctl(pipes[i], FIONREAD, &unread) == 0 && unread > 0)
+            return false;
+    }
+    return true;
+}
+
+/* The daemon reads pipes in any order, so only one may hold anything at a time. */
+static void await_relay(void)
+{
+    const int saved = errno;
+    for (unsigned tries = 0; !sim_turn_output_is_relayed(); tries++) {
+        struct pollfd closed[2] = {{.fd = pipes[0]}, {.fd = pipes[1]}};
+        if (tries < RELAY_YIELDS)
+            sched_yield();
+        else if (ppoll(closed, 2, &(struct timespec){0, RELAY_NAP_US * 1000L}, NULL) > 0)
+            break;
+    }
+    errno = saved;
+}
+
+static bool take_if_free(void)
+{
+    if (sim_load(&sim_rota->holder) != SIM_ROTA_NOBODY)
+        return false;
+    lock();
+    const bool taken = sim_replace(&sim_rota->holder, SIM_ROTA_NOBODY, (uint32_t)sim_self.pe);
+    unlock();
+    return taken;
+}
+
+/* A blocked PE also takes a turn that nobody wants, to look again, when woken for any reason. */
+static void await_turn(bool blocked)
+{
+    struct sim_bell *const bell = &sim_self.core->turn;
+    for (;;) {
+        const uint32_t rings = sim_bell_arm(bell);
+        if (sim_turn_is_mine() || sim_turn_is_abandoned())
+            break;
+        sim_futex_wait(&bell->rings, rings, blocked ? IDLE_LOOK_US * (uint32_t)sim_self.pes : 0);
+        if (blocked && take_if_free())
+            break;
+    }
+    sim_store(&bell->armed, 0);
+}
+
+static void become_ready(void)
+{
+    lock();
+    own_seat()->state = SIM_SEAT_READY;
+    own_seat()->gave_way = 0;
+    unlock();
+}
+
+/* With the lock held, which it releases. */
+static void pass_on(void)
+{
+    if (sim_rota_choose(sim_rota, &sim_self.segment) != (uint32_t)sim_self.pe) {
+        unlock();
+        await_relay();
+        lock();
+        sim_rota_hand_to(sim_rota, &sim_self.segment, sim_rota_choose(sim_rota, &sim_self.segment));
+    }
+    unlock();
+}
+
+void sim_turn_take(void)
+{
+    if (sim_turn_is_mine())
+        return;
+    become_ready();
+    if (!take_if_free())
+        await_turn(false);
+}
+
+void sim_turn_step(int other, bool gives_way)
+{
+    if (sim_turn_is_abandoned())
+        return;
+    lock();
+    sim_rota_step(sim_rota, (uint32_t)sim_self.pe, (uint32_t)other);
+    if (gives_way)
+        sim_rota_give_way(sim_rota, (uint32_t)sim_self.pe);
+    pass_on();
+    if (!sim_turn_is_mine())
+        await_turn(false);
+    if (gives_way)
+        become_ready();
+}
+
+void sim_turn_block(const struct sim_wait *wait, bool owes, struct sim_wait_record *record)
+{
+    if (sim_turn_is_abandoned())
+        return;
+    if (record && !owes)
+        sim_store(&record->answered, sim_load(&sim_self.core->probe));
+    lock();
+    struct sim_seat *const seat = own_seat();
+    seat->state = SIM_SEAT_BLOCKED;
+    seat->bell_at = (uintptr_t)wait->bell - (uintptr_t)sim_self.segment.header;
+    seat->rings = sim_bell_arm(wait->bell);
+    seat->looked_at = sim_rota->steps;
+    seat->owes = owes;
+    sim_rota_give_way(sim_rota, (uint32_t)sim_self.pe);
+    pass_on();
+    await_turn(true);
+    become_ready();
+}
+
+void sim_turn_set_loose(void)
+{
+    lock();
+    own_seat()->state = SIM_SEAT_LOOSE;
+    sim_rota->steps++;
+    pass_on();
+}
+
+bool sim_turn_is_wanted(void)
+{
+    lock();
+    bool wanted = false;
+    for (int pe = 0; pe < sim_self.pes && !wanted; pe++)
+        wanted = pe != sim_self.pe && sim_rota->seats[pe].state <= SIM_SEAT_BLOCKED;
+    unlock();
+    return wanted;
+}

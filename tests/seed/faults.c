@@ -1,0 +1,52 @@
+/* Programs that are wrong under some seeds or all. The argument picks one. */
+#include <shmem.h>
+#include <stdio.h>
+#include <string.h>
+
+static long data[8], never, winner;
+
+/* The last word of a put need not arrive last. */
+static int tail_as_flag(int me)
+{
+    const long ones[8] = {1, 1, 1, 1, 1, 1, 1, 1};
+    if (me == 0)
+        shmem_long_put(data, ones, 8, 1);
+    if (me == 1)
+        shmem_long_wait_until(&data[7], SHMEM_CMP_EQ, 1);
+    return me == 1 && data[0] != 1;
+}
+
+/* Every operation is complete at once, so only a switch between the two calls shows it. */
+static int check_then_act(int me)
+{
+    if (shmem_long_atomic_fetch(&winner, 0) != 0)
+        return 0;
+    return shmem_long_atomic_swap(&winner, me + 1, 0) != 0;
+}
+
+static int echo_input(int me)
+{
+    char line[32] = "";
+    if (me == 0 && (!fgets(line, sizeof line, stdin) || strcmp(line, "input\n") != 0))
+        return 3;
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    const char *const fault = argc > 1 ? argv[1] : "";
+    shmem_init();
+    const int me = shmem_my_pe();
+    printf("PE %d runs %s\n", me, fault);
+    if (strcmp(fault, "deadlock") == 0 && me == 1) {
+        shmem_long_p(&data[0], 1, 0);
+        shmem_long_wait_until(&never, SHMEM_CMP_NE, 0);
+    }
+    const int status = strcmp(fault, "tail") == 0    ? tail_as_flag(me)
+                       : strcmp(fault, "act") == 0   ? check_then_act(me)
+                       : strcmp(fault, "input") == 0 ? echo_input(me)
+                                                     : 0;
+    if (status == 0)
+        shmem_finalize();
+    return status;
+}
