@@ -93,7 +93,6 @@ static void bitwise(TYPE old, TYPE operand)
 }
 #endif
 
-#if SETS & OLD_ATOMIC
 static void old_names(TYPE old, TYPE operand)
 {
     EXPECT_SAME(CALL(fetch, CELL, right), old);
@@ -101,7 +100,7 @@ static void old_names(TYPE old, TYPE operand)
     expect_cell(operand);
     fetched = CALL(swap, CELL, operand, right);
     expect_fetched(operand);
-#if SETS & OLD_INTEGER
+#if SETS & ATOMIC
     fetched = CALL(cswap, CELL, old, operand, right);
     expect_fetched(operand);
     fetched = CALL(finc, CELL, right);
@@ -114,7 +113,6 @@ static void old_names(TYPE old, TYPE operand)
     expect_cell(old + 7);
 #endif
 }
-#endif
 
 static void atomics(void)
 {
@@ -130,10 +128,8 @@ static void atomics(void)
 #if SETS & ATOMIC_BITWISE
     bitwise(old, operand);
 #endif
-#if SETS & OLD_ATOMIC
     if (!with_ctx)
         old_names(old, operand);
-#endif
 
     settle();
     EXPECT_SAME(cells[0], value(me, 2));

@@ -14,18 +14,17 @@
 #define ATOMIC_EXTENDED 0x008
 #define REDUCE_BITWISE 0x010
 #define COMPLEX 0x020
-#define OLD_ATOMIC 0x040
-#define OLD_INTEGER 0x080
-#define OLD_REDUCE 0x100
-#define SHORT_WAIT 0x200
-#define SIZED 0x400 /* untyped: NAME is empty, and BITS follows the verb */
-#define MEM 0x800
+#define OLD_INTEGER 0x040
+#define OLD_REDUCE 0x080
+#define SHORT_WAIT 0x100
+#define SIZED 0x200 /* untyped: NAME is empty, and BITS follows the verb */
+#define MEM 0x400
 
 #ifndef TYPE
 #define TYPE int
 #define NAME int_
 #define BITS
-#define SETS (RMA | ATOMIC | ATOMIC_EXTENDED | OLD_ATOMIC | OLD_INTEGER | OLD_REDUCE)
+#define SETS (RMA | ATOMIC | ATOMIC_EXTENDED | OLD_INTEGER | OLD_REDUCE)
 #endif
 
 #define PASTE(a, b, c, d, e) a##b##c##d##e

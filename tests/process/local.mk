@@ -1,4 +1,4 @@
 shell_tests += tests/process/process.test
 EXTRA_DIST += tests/process/endings.c tests/process/heap_size.c tests/process/memory.c \
     tests/process/plugin.c tests/process/plugin.h tests/process/plugin_user.c \
-    tests/process/ring.c tests/process/threads.c
+    tests/process/lock_order.c tests/process/ring.c tests/process/threads.c
