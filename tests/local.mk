@@ -17,7 +17,10 @@ check_PROGRAMS += $(unit_tests)
 
 include tests/api/local.mk
 include tests/chip/local.mk
+include tests/control/local.mk
 include tests/examples/local.mk
+include tests/gdb/local.mk
+include tests/launcher/local.mk
 include tests/fortran/local.mk
 include tests/harness/local.mk
 include tests/install/local.mk

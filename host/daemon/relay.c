@@ -11,8 +11,9 @@
 
 enum {
     READ_BYTES = 64 * 1024,
-    /* Unfinished lines are passed on in pieces once they pass this, all together. */
-    HELD_BYTES = 64 * 1024 * 1024,
+    /* An unfinished line is passed on in pieces once it, or all together, pass these. */
+    LONG_LINE_BYTES = 8 * 1024 * 1024,
+    HELD_BYTES = 32 * 1024 * 1024,
     /* A line this short is held even then. */
     SHORT_LINE_BYTES = 4096,
 };
@@ -70,7 +71,7 @@ static void take(struct host_relay *relay, const char *bytes, size_t size)
     host_bytes_append(&relay->held, bytes + whole, size - whole);
     held_by_all += size - whole;
     relay->grew = true;
-    if (held_by_all > HELD_BYTES && relay->held.size > SHORT_LINE_BYTES)
+    if (relay->held.size > (held_by_all > HELD_BYTES ? SHORT_LINE_BYTES : LONG_LINE_BYTES))
         pass_on_held(relay);
 }
 

@@ -16,7 +16,7 @@
 #include "host/daemon/util.h"
 
 enum {
-    SPARE_DESCRIPTORS = 40
+    SPARE_DESCRIPTORS = 28
 };
 
 static struct rlimit users_limit;

@@ -1,0 +1,55 @@
+/* Every PE prints its pid and half a line; then the last one meets the fate that is named. */
+#include <shmem.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t caught;
+
+static void note(int number)
+{
+    caught = number;
+}
+
+static void say_goodbye(void)
+{
+    usleep(100000);
+    puts("\nexit handler");
+}
+
+int main(int argc, char **argv)
+{
+    const char *fate = argv[1];
+    const int number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
+    shmem_init();
+    const int me = shmem_my_pe();
+    if (strcmp(fate, "catch") == 0)
+        signal(number, note);
+    if (strcmp(fate, "deaf") == 0) {
+        sigset_t all;
+        sigfillset(&all);
+        sigprocmask(SIG_BLOCK, &all, NULL);
+    }
+    shmem_barrier_all();
+    printf("ready %d\nhalf of %d", (int)getpid(), me);
+    shmem_barrier_all();
+
+    if (me == shmem_n_pes() - 1) {
+        if (strcmp(fate, "exit") == 0 || (strcmp(fate, "deaf") == 0 && number))
+            exit(number);
+        if (strcmp(fate, "raise") == 0)
+            raise(number);
+        if (strcmp(fate, "global") == 0) {
+            atexit(say_goodbye);
+            shmem_global_exit(number);
+        }
+    }
+    while (strcmp(fate, "finish") != 0 && !caught)
+        usleep(10000);
+    if (caught)
+        printf(" caught %d", (int)caught);
+    shmem_finalize();
+    return 0;
+}

@@ -1,0 +1,91 @@
+# shellcheck shell=bash disable=SC2034,SC2154,SC2317
+# For tests that watch a job while it runs. Source it after tap.sh.
+
+export EPIMESH_SOCKETS=$scratch/sockets
+
+eventually() { # COMMAND...: succeeds within the time limit
+    local deadline=$((SECONDS + time_limit))
+    until "$@"; do
+        ((SECONDS < deadline)) || return
+        sleep 0.02
+    done
+}
+
+has_lines() { # COUNT REGEX FILE
+    (($(grep -cE -- "$2" "$3") >= $1))
+}
+
+are_gone() { # PID...: where nothing reaps orphans, a zombie counts as gone
+    local pid state
+    for pid; do
+        state=$(sed -n 's/^State:.\(.\).*/\1/p' "/proc/$pid/status" 2>/dev/null)
+        [[ $state == "" || $state == [ZX] ]] || return
+    done
+}
+
+begin_job() { # LINES oshrun arguments: sets $job, and waits for that many lines of "ready"
+    : >job.out
+    "$bin/oshrun" "${@:2}" >job.out 2>job.err </dev/null &
+    job=$!
+    eventually has_lines "$1" '^ready' job.out
+}
+
+end_job() { # [JOB]: waits for it, and sets $status and the files out and err
+    local pid=${1:-$job}
+    eventually are_gone "$pid" || kill -KILL "$pid"
+    wait "$pid"
+    status=$?
+    cp job.out out
+    cp job.err err
+} 2>/dev/null
+
+ready_pids() { # FILE: the numbers on its lines of "ready PID..."
+    sed -n 's/^ready //p' "$1" | xargs
+}
+
+expect_gone() { # NAME COUNT [WAIT]: the processes named on out's "ready" lines have all ended
+    local pids
+    read -ra pids < <(ready_pids out)
+    if ((${#pids[@]} != $2)); then
+        fail "$1" "${#pids[@]} processes were named, not $2"
+    else
+        check "$1" "${@:3}" are_gone "${pids[@]}"
+    fi
+}
+
+expect_lines() { # NAME FILE REGEX...: each regex matches a line of the file
+    local pattern
+    for pattern in "${@:3}"; do
+        grep -qE -- "$pattern" "$2" && continue
+        fail "$1" "$2 lacks: $pattern"
+        return
+    done
+    pass "$1"
+}
+
+expect_refusal() { # NAME STATUS REGEX: one line on standard error, and nothing else
+    if [[ -s out || $(wc -l <err) != 1 ]]; then
+        fail "$1" "expected one line, on standard error"
+    else
+        expect_status "$1" "$2" "^epimesh: .*$3"
+    fi
+}
+
+as_nobody() { # sets $nobody to a prefix that runs a command as another user, if that can be done
+    nobody=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+    "${nobody[@]}" true 2>/dev/null && return
+    skip "tests as another user" "only root can become one"
+    return 1
+}
+
+share_build() { # copies what a user needs of the build to ./shared, which anyone can read
+    mkdir -p shared/bin shared/lib/epimesh shared/home
+    cp "$bin/oshrun" "$bin/epimesh" shared/bin
+    cp "$build"/lib/libshmem.so.* shared/lib
+    cp -r "$build/lib/epimesh/gdb" shared/lib/epimesh
+    chmod -R a+rX "$scratch/shared"
+    chmod a+x "$scratch"
+    chmod a+rwx shared/home
+    nobody+=(env "LD_LIBRARY_PATH=$scratch/shared/lib" "HOME=$scratch/shared/home"
+        "EPIMESH_SOCKETS=$scratch/shared/home/sockets")
+}
