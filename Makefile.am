@@ -12,7 +12,7 @@ noinst_LIBRARIES =
 noinst_DATA =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE docs
 TESTS =
 
 # Extra steps for the standard targets.
@@ -25,6 +25,7 @@ include libshmem/local.mk
 include host/local.mk
 include examples/local.mk
 include scripts/local.mk
+include man/local.mk
 include packaging/local.mk
 include tests/local.mk
 
