@@ -1,0 +1,10 @@
+shell_tests += tests/install/projects.test tests/install/commands.test
+
+# These build Epimesh again, or need Open MPI, so `make check` leaves them to `make check-install`.
+install_tests = tests/install/sources.test tests/install/openmpi.test
+EXTRA_DIST += $(install_tests) tests/install/stage.sh
+
+check-install: all
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(install_tests)' TEST_SUITE_LOG=install-suite.log
+
+CLEANFILES += install-suite.log $(install_tests:.test=.log) $(install_tests:.test=.trs)

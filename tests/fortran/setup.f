@@ -1,0 +1,23 @@
+C     An old program: fixed form, start_pes, and no finalize.
+      PROGRAM SETUP
+      INCLUDE 'mpp/shmem.fh'
+      INTEGER MY_PE, NUM_PES, MAJOR, MINOR
+      CHARACTER*80 LONG
+      CHARACTER*8 SHORT
+
+      CALL START_PES(0)
+      CALL SHMEM_SET_CACHE_INV
+      CALL SHMEM_UDCFLUSH_LINE(MAJOR)
+      CALL SHMEM_INFO_GET_VERSION(MAJOR, MINOR)
+      LONG = REPEAT('x', 80)
+      SHORT = 'xxxxxxxx'
+      CALL SHMEM_INFO_GET_NAME(LONG)
+      CALL SHMEM_INFO_GET_NAME(SHORT(2:4))
+      IF (MY_PE() .EQ. NUM_PES() - 1) THEN
+        PRINT '(4I2)', MY_PE(), NUM_PES(), MAJOR, MINOR
+        PRINT '(A, 1X, A)', TRIM(LONG), SHORT
+        PRINT '(4L2)', LONG .EQ. SHMEM_VENDOR_STRING,
+     &    MINOR .EQ. SHMEM_MINOR_VERSION,
+     &    SHMEM_PE_ACCESSIBLE(0), SHMEM_PE_ACCESSIBLE(NUM_PES())
+      END IF
+      END
