@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "sim/atomic.h"
+#include "sim/check/memcheck.h"
 #include "sim/tree.h"
 
 SIM_THREAD_LOCAL struct sim_recent_blocks sim_recent_blocks;
@@ -29,6 +30,15 @@ static struct sim_block *at_or_below(uintptr_t address)
     return sim_tree_at_or_before(&blocks, &key, by_address);
 }
 
+static void forget(void *item)
+{
+    struct sim_block *const block = item;
+    if (!block->freed_at)
+        sim_memcheck_retire(block);
+    sim_memcheck_forget(block);
+    free(block);
+}
+
 /* Forgets the freed blocks that overlap these bytes; returns the live one there, if any. */
 static struct sim_block *make_room(uintptr_t address, size_t bytes)
 {
@@ -37,7 +47,7 @@ static struct sim_block *make_room(uintptr_t address, size_t bytes)
         if (!block->freed_at)
             return block;
         tdelete(block, &blocks, by_address);
-        free(block);
+        forget(block);
     }
     return NULL;
 }
@@ -49,11 +59,14 @@ void sim_blocks_add(const void *address, size_t bytes)
     pthread_mutex_lock(&mutex);
     struct sim_block *const resized = make_room(block.address, bytes);
     if (resized) {
+        const size_t old_bytes = resized->bytes;
         resized->bytes = bytes;
+        sim_memcheck_resize(resized, old_bytes);
         resized->allocated_at = block.allocated_at;
         sim_add(&sim_blocks_epoch, 1);
     } else {
         sim_tree_add_copy(&blocks, &block, sizeof block, by_address);
+        sim_memcheck_add(&block);
     }
     pthread_mutex_unlock(&mutex);
 }
@@ -62,8 +75,10 @@ void sim_blocks_retire(const void *address)
 {
     pthread_mutex_lock(&mutex);
     struct sim_block *const block = at_or_below((uintptr_t)address);
-    if (block)
+    if (block) {
         block->freed_at = sim_call_site();
+        sim_memcheck_retire(block);
+    }
     sim_add(&sim_blocks_epoch, 1);
     pthread_mutex_unlock(&mutex);
 }
@@ -71,7 +86,7 @@ void sim_blocks_retire(const void *address)
 void sim_blocks_clear(void)
 {
     pthread_mutex_lock(&mutex);
-    tdestroy(blocks, free);
+    tdestroy(blocks, forget);
     blocks = NULL;
     sim_add(&sim_blocks_epoch, 1);
     pthread_mutex_unlock(&mutex);
@@ -91,8 +106,10 @@ void sim_blocks_set_name(const void *address, const char *name)
 {
     pthread_mutex_lock(&mutex);
     struct sim_block *const block = at_or_below((uintptr_t)address);
-    if (block)
+    if (block) {
         snprintf(block->name, sizeof block->name, "%s", name);
+        sim_memcheck_name(block);
+    }
     pthread_mutex_unlock(&mutex);
 }
 

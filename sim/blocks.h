@@ -14,6 +14,7 @@ struct sim_block {
     size_t bytes;
     const void *allocated_at, *freed_at; /* call sites; the second is null while it is live */
     char name[SIM_NAME_BYTES];           /* the user's label, or empty */
+    unsigned label;                      /* Valgrind's handle for that, or 0 */
 };
 
 /* These take the call site from sim_call. Adding a live block again changes its size. */

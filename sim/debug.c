@@ -52,11 +52,11 @@ __attribute__((noinline)) void sim_debug_reported(void)
 void sim_debug_hand_in_report(int status)
 {
     /* The daemon answers a verdict with this signal, which must not overtake the breakpoint. */
-    sigset_t quit;
+    sigset_t quit, before;
     sigemptyset(&quit);
     sigaddset(&quit, SIM_QUIT_SIGNAL);
-    sigprocmask(SIG_BLOCK, &quit, NULL);
+    sigprocmask(SIG_BLOCK, &quit, &before);
     sim_quit_verdict(SIM_VERDICT_REPORT, status);
     sim_debug_reported();
-    sigprocmask(SIG_UNBLOCK, &quit, NULL);
+    sigprocmask(SIG_SETMASK, &before, NULL);
 }

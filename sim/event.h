@@ -59,6 +59,11 @@ enum {
     SIM_CTX_LIBRARY = 0, /* at the port: the library's own traffic, which is never delayed */
 };
 
+enum {
+    SIM_CTX_PRIVATE = 2, /* SHMEM_CTX_PRIVATE */
+    SIM_SYNC_BYTES = 24  /* of a pSync, all zero between calls; it needs 4-byte alignment */
+};
+
 /* World PEs start, start + stride, ...: a team or an active set. */
 struct sim_set {
     int32_t start, stride, size;

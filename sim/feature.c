@@ -6,8 +6,11 @@
 
 SIM_THREAD_LOCAL struct sim_call sim_call;
 
+extern const struct sim_feature sim_check_feature;
+extern const struct sim_feature sim_crash_feature;
 extern const struct sim_feature sim_debug_feature;
 extern const struct sim_feature sim_log_feature;
+extern const struct sim_feature sim_memcheck_feature;
 extern const struct sim_feature sim_schedule_feature;
 
 /* In the order of their hooks. */
@@ -15,6 +18,9 @@ static const struct sim_feature *const known[] = {
     &sim_schedule_feature, /* first: other features see a call only in its PE's turn */
     &sim_debug_feature,
     &sim_log_feature,
+    &sim_crash_feature,
+    &sim_memcheck_feature,
+    &sim_check_feature, /* before those that would act on a wrong call */
 };
 
 enum {

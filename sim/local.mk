@@ -35,6 +35,7 @@ sim_core_sources = \
 	sim/wait_record.c sim/wait_record.h
 sim_wide_sources = sim/map_wide.c
 
+include sim/check/local.mk
 include sim/schedule/local.mk
 
 if !FOR_CHIP

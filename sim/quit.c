@@ -44,7 +44,7 @@ static void quit(int signal)
     if (stdout_is_in_use())
         return;
     sim_quit_flush();
-    _exit(128 + signal);
+    _exit(sim_self.core->verdict_status ? sim_self.core->verdict_status : 128 + signal);
 }
 
 void sim_quit_install(void)

@@ -24,6 +24,8 @@ enum {
     SIM_MAX_PES = 4096,
     SIM_CACHE_LINE = 64,
     SIM_WAIT_SLOTS = 64,
+    SIM_SIGNATURES = 8,
+    SIM_SIGNATURE_TERMS = 7,
     SIM_MEETINGS = 1 << 16,
     SIM_NAME_BYTES = 64,
     SIM_REPORT_BYTES = 4096,
@@ -170,9 +172,27 @@ struct sim_wait_record {
     char block_name[SIM_NAME_BYTES];
 };
 
+/* A signature's state is one of these, plus SIM_SIGNATURE_USE for each earlier use. */
+enum {
+    SIM_SIGNATURE_FREE,
+    SIM_SIGNATURE_FILLING,
+    SIM_SIGNATURE_PUBLISHED,
+    SIM_SIGNATURE_USE = 4
+};
+
+/* The collective call that one thread is in; see sim/check/signature.h. */
+struct sim_signature {
+    uint32_t state, round;
+    struct sim_set set;
+    sim_u64 key, site, routine_address;
+    sim_u64 terms[SIM_SIGNATURE_TERMS];
+    char routine[SIM_NAME_BYTES];
+};
+
 /* A core's cold state, sparse until it is used. */
 struct sim_desk {
     _Alignas(4096) uint8_t control[SIM_CONTROL_BYTES]; /* the library's own symmetric words */
+    struct sim_signature signatures[SIM_SIGNATURES];
     struct sim_wait_record waits[SIM_WAIT_SLOTS];
     char report[SIM_REPORT_BYTES];
 };

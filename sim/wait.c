@@ -77,8 +77,7 @@ static void sleep_until_ready(const struct sim_wait *wait)
             sched_yield(); /* time for a write that missed the arming to land */
         if (wait->ready(wait->argument))
             break;
-        if (record)
-            sim_store(&record->answered, probe);
+        sim_wait_record_answer(record, probe, nap);
         nap = next_nap(wait, nap);
         sim_futex_wait(&wait->bell->rings, rings, nap);
         if (wait->ready(wait->argument))

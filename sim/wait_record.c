@@ -1,8 +1,11 @@
 #include "sim/wait_record.h"
 
+#include <signal.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "sim/address.h"
+#include "sim/alone.h"
 #include "sim/atomic.h"
 #include "sim/blocks.h"
 #include "sim/call.h"
@@ -56,7 +59,7 @@ struct sim_wait_record *sim_wait_record_publish(const struct sim_bell *bell)
         if (!sim_replace(&record->state, SIM_WAIT_FREE, SIM_WAIT_FILLING))
             continue;
         record->serial = record->serial % UINT32_MAX + 1;
-        record->answered = 0;
+        record->answered = sim_load(&sim_self.core->probe);
         record->thread = this_thread();
         record->bell_at = (uintptr_t)bell - (uintptr_t)sim_self.segment.header;
         record->site = (uintptr_t)sim_call_site();
@@ -66,6 +69,27 @@ struct sim_wait_record *sim_wait_record_publish(const struct sim_bell *bell)
         return record;
     }
     return NULL;
+}
+
+/* Its handler might write what the thread waits for. */
+static bool expects_alarm(void)
+{
+    struct itimerval timer;
+    struct sigaction action;
+    return getitimer(ITIMER_REAL, &timer) == 0 && timerisset(&timer.it_value) &&
+           sigaction(SIGALRM, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+           action.sa_handler != SIG_IGN;
+}
+
+void sim_wait_record_answer(struct sim_wait_record *record, uint32_t probe, uint32_t last_nap_us)
+{
+    enum {
+        LONG_NAP_US = 10000
+    };
+    if (record && record->answered != probe && !expects_alarm())
+        sim_store(&record->answered, probe);
+    if (!sim_self.daemon_pid && last_nap_us >= LONG_NAP_US)
+        sim_alone_watch();
 }
 
 void sim_wait_record_withdraw(struct sim_wait_record *record)

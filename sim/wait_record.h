@@ -8,6 +8,10 @@
 struct sim_wait_record *sim_wait_record_publish(const struct sim_bell *bell);
 
 /* `record` may be null. */
+
+/* The thread has looked at its condition since this probe, and must go on waiting. */
+void sim_wait_record_answer(struct sim_wait_record *record, uint32_t probe, uint32_t last_nap_us);
+
 void sim_wait_record_withdraw(struct sim_wait_record *record);
 
 #endif

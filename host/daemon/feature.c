@@ -4,6 +4,7 @@
 
 extern const struct host_feature host_gdb_feature;
 extern const struct host_feature host_prompt_feature;
+extern const struct host_feature host_report_feature;
 extern const struct host_feature host_seed_feature;
 extern const struct host_feature host_timeout_feature;
 
@@ -11,6 +12,7 @@ static const struct host_feature *const features[] = {
     &host_gdb_feature,
     &host_prompt_feature,
     &host_seed_feature,
+    &host_report_feature,
     &host_timeout_feature,
 };
 

@@ -25,8 +25,8 @@ static const char *state_of(const struct host_seen_mesh *mesh, uint32_t slot)
     struct sim_wait_record records[SIM_WAIT_SLOTS];
     struct report_process process;
     const size_t waits = report_read_waits(&alone, 0, records);
-    return waits && report_read_process(pid, &process) && process.threads <= waits ? "waiting"
-                                                                                   : "running";
+    return waits && report_read_process(core, &process) && process.threads <= waits ? "waiting"
+                                                                                    : "running";
 }
 
 static void print_cell(const struct host_seen_mesh *mesh, uint32_t slot, bool last)

@@ -10,6 +10,10 @@
 #include "host/report/threads.h"
 #include "sim/launch.h"
 
+enum {
+    TICKS_BETWEEN_PROBES = 20
+};
+
 enum stage {
     MOVING,
     STILL,
@@ -26,6 +30,7 @@ struct sighting {
 struct report_watch {
     struct report_job job;
     enum stage stage;
+    uint32_t unanswered;
     uint32_t suspect; /* the PE that last ran, and most likely still does */
     struct sighting seen[];
 };
@@ -36,6 +41,11 @@ struct report_watch *report_watch_new(const struct report_job *job)
     if (watch)
         watch->job = *job;
     return watch;
+}
+
+void report_watch_forget(struct report_watch *watch)
+{
+    watch->stage = MOVING;
 }
 
 void report_watch_free(struct report_watch *watch)
@@ -72,7 +82,7 @@ static bool has_only_waiters(const struct report_watch *watch, uint32_t pe)
 {
     struct report_process process;
     return watch->seen[pe].waits == 0 ||
-           (report_read_process(report_core(&watch->job, pe)->pid, &process) && !process.traced &&
+           (report_read_process(report_core(&watch->job, pe), &process) && !process.traced &&
             process.threads ==
                 watch->seen[pe].waits + report_core(&watch->job, pe)->library_threads);
 }
@@ -123,8 +133,10 @@ bool report_watch_tick(struct report_watch *watch)
     } else if (watch->stage == STILL) {
         probe_all(watch);
         watch->stage = PROBED;
-    } else {
-        return look.answered;
+    } else if (look.answered) {
+        return true;
+    } else if (++watch->unanswered % TICKS_BETWEEN_PROBES == 0) {
+        watch->stage = STILL; /* whoever expected a signal may have had it by now */
     }
     return false;
 }

@@ -32,7 +32,7 @@ static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup)
     return true;
 }
 
-void report_expand(FILE *out, const char text[SIM_REPORT_BYTES])
+void report_expand(FILE *out, const char *text)
 {
     /* The text lies in memory that the program can overwrite. */
     char copy[SIM_REPORT_BYTES] = "";

@@ -4,8 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/report/pe_list.h"
 #include "host/report/threads.h"
+#include "sim/pe_list.h"
+#include "sim/user_lock.h"
 
 enum {
     VALUES_SHOWN = 8
@@ -89,7 +90,7 @@ static void print_lock(FILE *out, const struct report_scene *scene, const struct
     fputs("for ", out);
     print_variable(out, scene, &wait->record, sizeof(long), 1);
     for (uint32_t pe = 0; pe < scene->job->group.pes; pe++) {
-        if (load(scene->job, pe, wait->record.offset, sizeof(uint32_t)) & (UINT32_C(1) << 31)) {
+        if (load(scene->job, pe, wait->record.offset, sizeof(uint32_t)) & SIM_LOCK_HELD) {
             if (pe == wait->pe)
                 fputs(", which it holds itself", out);
             else
@@ -97,6 +98,7 @@ static void print_lock(FILE *out, const struct report_scene *scene, const struct
             return;
         }
     }
+    fputs(", which no PE holds: was it 0 before its first use?", out);
 }
 
 static bool is_farewell(const struct sim_wait_record *record)
@@ -118,28 +120,28 @@ static bool has_same_members(const struct sim_wait_record *a, const struct sim_w
 static void print_absent(FILE *out, const struct report_scene *scene,
                          const struct sim_wait_record *record)
 {
-    struct report_pes present = {0}, nearby = {0}, absent = {0};
+    struct sim_pes present = {0}, nearby = {0}, absent = {0};
     for (size_t i = 0; i < scene->count; i++) {
         const struct sim_wait_record *other = &scene->waits[i].record;
         if (has_same_members(record, other) && is_farewell(other) == is_farewell(record))
-            report_pes_add(other->set_key == record->set_key ? &present : &nearby,
-                           scene->waits[i].pe);
+            sim_pes_add(other->set_key == record->set_key ? &present : &nearby, scene->waits[i].pe);
     }
     bool all_nearby = true;
     for (int rank = 0; rank < record->set.size; rank++) {
         const uint32_t pe = (uint32_t)sim_set_member(&record->set, rank);
-        if (pe >= scene->job->group.pes || report_pes_has(&present, pe) ||
+        if (pe >= scene->job->group.pes || sim_pes_has(&present, pe) ||
             (is_farewell(record) && report_has_exited(scene->job, pe)))
             continue;
-        report_pes_add(&absent, pe);
-        all_nearby &= report_pes_has(&nearby, pe);
+        sim_pes_add(&absent, pe);
+        all_nearby &= sim_pes_has(&nearby, pe);
     }
-    if (report_pes_count(&absent) == 0)
+    if (sim_pes_count(&absent) == 0)
         return;
-    fputs("for ", out);
-    report_pes_print(out, &absent);
+    fprintf(out, "for %s", sim_pes_phrase(&absent).text);
     if (all_nearby)
-        fputs(", in another team or pSync", out);
+        fputs(", busy with another team or pSync", out);
+    else if ((uint32_t)record->set.size < scene->job->group.pes)
+        fprintf(out, ", of %s", sim_set_phrase(&record->set).text);
 }
 
 void report_reason(FILE *out, const struct report_scene *scene, const struct report_wait *wait)

@@ -12,7 +12,7 @@ struct report_job {
 };
 
 /* Prints a core's report, with the markup that sim/report.h describes replaced by names. */
-void report_expand(FILE *out, const char text[SIM_REPORT_BYTES]);
+void report_expand(FILE *out, const char *text);
 
 /* Prints the table of who waits where and for what, then maybe the stacks of those who run. */
 void report_waits(FILE *out, const struct report_job *job, bool stacks);
@@ -24,6 +24,7 @@ enum {
 struct report_watch;
 struct report_watch *report_watch_new(const struct report_job *job); /* null if memory is short */
 bool report_watch_tick(struct report_watch *watch);
+void report_watch_forget(struct report_watch *watch); /* something outside may have written */
 void report_watch_free(struct report_watch *watch);
 
 /* Prints the heading and the table. */

@@ -17,9 +17,9 @@ struct stacks {
     size_t count;
     struct {
         char *text;
-        struct report_pes pes;
+        struct sim_pes pes;
     } kinds[MOST_STACKS];
-    struct report_pes unshown;
+    struct sim_pes unshown;
 };
 
 static void add_stack(struct stacks *stacks, struct report_symbols *symbols, uint32_t pe,
@@ -40,7 +40,7 @@ static void add_stack(struct stacks *stacks, struct report_symbols *symbols, uin
         stacks->kinds[stacks->count++].text = text;
     else
         free(text);
-    report_pes_add(kind < MOST_STACKS ? &stacks->kinds[kind].pes : &stacks->unshown, pe);
+    sim_pes_add(kind < MOST_STACKS ? &stacks->kinds[kind].pes : &stacks->unshown, pe);
 }
 
 static bool is_waiting(const struct report_scene *scene, pid_t thread)
@@ -51,15 +51,15 @@ static bool is_waiting(const struct report_scene *scene, pid_t thread)
     return false;
 }
 
-void report_running(FILE *out, const struct report_scene *scene, const struct report_pes *running)
+void report_running(FILE *out, const struct report_scene *scene, const struct sim_pes *running)
 {
     struct stacks stacks = {0};
     const time_t deadline = time(NULL) + PATIENCE_SECONDS;
     for (uint32_t pe = 0; pe < scene->job->group.pes; pe++) {
-        if (!report_pes_has(running, pe))
+        if (!sim_pes_has(running, pe))
             continue;
         if (time(NULL) > deadline) {
-            report_pes_add(&stacks.unshown, pe);
+            sim_pes_add(&stacks.unshown, pe);
             continue;
         }
         pid_t threads[MOST_THREADS];
@@ -71,14 +71,10 @@ void report_running(FILE *out, const struct report_scene *scene, const struct re
     }
 
     for (size_t kind = 0; kind < stacks.count; kind++) {
-        fputs("  stack of ", out);
-        report_pes_print(out, &stacks.kinds[kind].pes);
-        fprintf(out, ":\n%s", stacks.kinds[kind].text);
+        fprintf(out, "  stack of %s:\n%s", sim_pes_phrase(&stacks.kinds[kind].pes).text,
+                stacks.kinds[kind].text);
         free(stacks.kinds[kind].text);
     }
-    if (report_pes_count(&stacks.unshown)) {
-        fputs("  not shown: the stacks of ", out);
-        report_pes_print(out, &stacks.unshown);
-        fputc('\n', out);
-    }
+    if (sim_pes_count(&stacks.unshown))
+        fprintf(out, "  not shown: the stacks of %s\n", sim_pes_phrase(&stacks.unshown).text);
 }

@@ -2,10 +2,10 @@
 #ifndef REPORT_RUNNING_H
 #define REPORT_RUNNING_H
 
-#include "host/report/pe_list.h"
 #include "host/report/reason.h"
+#include "sim/pe_list.h"
 
 /* PEs with the same stack share it. In a large job it looks at only so many as it has time for. */
-void report_running(FILE *out, const struct report_scene *scene, const struct report_pes *running);
+void report_running(FILE *out, const struct report_scene *scene, const struct sim_pes *running);
 
 #endif

@@ -36,27 +36,23 @@ static struct report_row *row_for(struct report_table *table, const struct repor
 
 void report_table_add(struct report_table *table, uint32_t pe, const struct report_cells *cells)
 {
-    report_pes_add(&row_for(table, cells)->pes, pe);
+    sim_pes_add(&row_for(table, cells)->pes, pe);
 }
 
 void report_table_print(FILE *out, const struct report_table *table)
 {
-    char lists[REPORT_TABLE_ROWS][REPORT_CELL_BYTES];
+    struct sim_phrase lists[REPORT_TABLE_ROWS];
     size_t list_width = 0, what_width = 0, where_width = 0;
     for (size_t i = 0; i < table->count; i++) {
         const struct report_cells *cells = &table->rows[i].cells;
-        FILE *list = report_cell_open(lists[i]);
-        if (list) {
-            report_pes_print(list, &table->rows[i].pes);
-            fclose(list);
-        }
-        list_width = size_max(list_width, strlen(lists[i]));
+        lists[i] = sim_pes_phrase(&table->rows[i].pes);
+        list_width = size_max(list_width, strlen(lists[i].text));
         what_width = size_max(what_width, cells->where[0] ? strlen(cells->what) : 0);
         where_width = size_max(where_width, strlen(cells->where));
     }
     for (size_t i = 0; i < table->count; i++) {
         const struct report_cells *cells = &table->rows[i].cells;
-        fprintf(out, "  %-*s  %-*s", (int)list_width, lists[i],
+        fprintf(out, "  %-*s  %-*s", (int)list_width, lists[i].text,
                 cells->where[0] ? (int)what_width : 0, cells->what);
         if (cells->where[0])
             fprintf(out, "  %-*s", cells->why[0] ? (int)where_width : 0, cells->where);

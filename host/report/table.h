@@ -2,7 +2,9 @@
 #ifndef REPORT_TABLE_H
 #define REPORT_TABLE_H
 
-#include "host/report/pe_list.h"
+#include <stdio.h>
+
+#include "sim/pe_list.h"
 
 enum {
     REPORT_TABLE_ROWS = 40,
@@ -18,7 +20,7 @@ struct report_table {
     size_t count;
     struct report_row {
         struct report_cells cells;
-        struct report_pes pes;
+        struct sim_pes pes;
     } rows[REPORT_TABLE_ROWS];
 };
 

@@ -29,7 +29,8 @@ size_t report_read_waits(const struct report_job *job, uint32_t pe,
         return 0;
     const struct sim_desk *desk = &job->segment->desks[report_slot(job, pe)];
     size_t count = 0;
-    for (size_t i = 0; i < SIM_WAIT_SLOTS; i++)
+    /* Threads take the lowest free record, and one that was ever used has a serial. */
+    for (size_t i = 0; i < SIM_WAIT_SLOTS && desk->waits[i].serial != 0; i++)
         count += copy_record(&desk->waits[i], &records[count]);
     return count;
 }
@@ -39,10 +40,10 @@ static const char *value_of(const char *line, const char *key)
     return strncmp(line, key, strlen(key)) == 0 ? line + strlen(key) : NULL;
 }
 
-bool report_read_process(pid_t pid, struct report_process *process)
+bool report_read_process(const struct sim_core *core, struct report_process *process)
 {
     char line[256];
-    snprintf(line, sizeof line, "/proc/%d/status", (int)pid);
+    snprintf(line, sizeof line, "/proc/%d/status", (int)core->pid);
     FILE *status = fopen(line, "re");
     if (!status)
         return false;
@@ -57,7 +58,7 @@ bool report_read_process(pid_t pid, struct report_process *process)
         if (tracer)
             process->traced = *tracer != '0';
         if (threads)
-            process->threads = strtoul(threads, NULL, 10) - main_ended;
+            process->threads = strtoul(threads, NULL, 10) - main_ended - core->library_threads;
     }
     fclose(status);
     return true;

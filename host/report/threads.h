@@ -27,11 +27,11 @@ size_t report_read_waits(const struct report_job *job, uint32_t pe,
                          struct sim_wait_record records[SIM_WAIT_SLOTS]);
 
 struct report_process {
-    size_t threads; /* that have not ended */
+    size_t threads; /* the program's own, that have not ended */
     bool traced;
 };
 
-bool report_read_process(pid_t pid, struct report_process *process);
+bool report_read_process(const struct sim_core *core, struct report_process *process);
 
 /* Lists up to `room` threads of a process. Returns how many. */
 size_t report_list_threads(pid_t pid, pid_t *threads, size_t room);

@@ -72,7 +72,7 @@ static bool add_activity(struct report_table *table, const struct report_job *jo
         add_state(table, pe, "not attached to the mesh");
         return false;
     }
-    report_read_process(core->pid, &process);
+    report_read_process(core, &process);
     if (waits > 0 && process.threads <= waits)
         return false;
     add_state(table, pe, process.traced ? "in a debugger" : waits ? "running too" : "running");
@@ -85,14 +85,14 @@ void report_waits(FILE *out, const struct report_job *job, bool stacks)
     struct report_table *table = calloc(1, sizeof *table);
     if (table && gather_waits(&scene)) {
         table->variants = job->group.pes <= SMALL_JOB ? SMALL_JOB : VARIANTS_IN_LARGE_JOB;
-        struct report_pes running = {0};
+        struct sim_pes running = {0};
         size_t next = 0;
         for (uint32_t pe = 0; pe < job->group.pes; pe++) {
             const size_t first = next;
             for (; next < scene.count && scene.waits[next].pe == pe; next++)
                 add_wait(table, &scene, &scene.waits[next]);
             if (add_activity(table, job, pe, next - first))
-                report_pes_add(&running, pe);
+                sim_pes_add(&running, pe);
         }
         report_table_print(out, table);
         if (stacks)
