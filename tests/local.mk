@@ -16,6 +16,7 @@ TESTS += $(shell_tests) $(unit_tests)
 check_PROGRAMS += $(unit_tests)
 
 include tests/api/local.mk
+include tests/bench/local.mk
 include tests/chip/local.mk
 include tests/control/local.mk
 include tests/examples/local.mk

@@ -233,8 +233,8 @@ static inline void port_dismiss(const struct sim_set *set, port_offset key)
 static inline int port_workers(int members, size_t bytes)
 {
     const size_t bytes_per_worker = sim_self.crowded ? 16384 : 4096, most_pairs = 16384;
-    const size_t allowed = size_min(size_min((size_t)members, sim_self.segment.header->cpus),
-                                    most_pairs / (size_t)members);
+    const size_t allowed =
+        size_min(size_min((size_t)members, sim_self.cpus), most_pairs / (size_t)members);
     return (int)size_max(1, size_min(bytes / bytes_per_worker, allowed));
 }
 

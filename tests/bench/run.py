@@ -1,0 +1,202 @@
+#!/usr/bin/env python3
+"""Runs the benchmark in turn on Epimesh, Open MPI and bare processes; prints medians and ratios."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+TOP = HERE.parent.parent
+OPEN_MPI = Path("/usr/bin")
+PAIR_WORKS = ["put", "get", "fetch_add", "put_global", "put_large", "barrier"]
+GROUP_WORKS = ["barrier", "sum", "broadcast", "ring", "lock"]
+
+Figures = dict[str, float]
+Trial = Callable[[], Figures]
+
+
+def run(*command: object, stream: str = "stdout") -> Figures:
+    """The "NAME NUMBER" lines that a command prints, and its whole time as "start"."""
+    start = time.perf_counter()
+    done = subprocess.run([str(word) for word in command], text=True, stdin=subprocess.DEVNULL,
+                          stdout=subprocess.PIPE if stream == "stdout" else subprocess.DEVNULL,
+                          stderr=subprocess.PIPE, check=False)
+    figures = {"start": time.perf_counter() - start}
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(done.args)}: status {done.returncode}\n{done.stderr}")
+    for words in map(str.split, getattr(done, stream).splitlines()):
+        if len(words) == 2:
+            figures[words[0]] = float(words[1])
+    return figures
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "-"
+    scale, unit = next((s, u) for s, u in ((1, "s"), (1e3, "ms"), (1e6, "us"), (1e9, "ns"))
+                       if seconds * s >= 1 or u == "ns")
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def ratio(over: float | None, under: float | None) -> str:
+    return f"{over / under:.2f}" if over and under else "-"
+
+
+def table(*headings: str) -> None:
+    print()
+    row(*headings)
+    print("|" + "---|" * len(headings))
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+class Bench:
+    def __init__(self, build: Path, scratch: Path, runs: int) -> None:
+        self.bin, self.scratch, self.runs = build / "bin", scratch, runs
+        self.bench = self.compile(self.bin / "oshcc", HERE / "bench.c", "bench")
+        self.strain = self.compile(self.bin / "oshcc", HERE / "strain.c", "strain")
+        self.floor = self.compile("cc", HERE / "floor.c", "floor", "-O3")
+
+    def compile(self, compiler: Path | str, source: Path, name: str, *flags: str) -> Path:
+        run(compiler, "-O2", "-g", "-D_GNU_SOURCE", source, "-o", self.scratch / name, *flags, "-lm")
+        return self.scratch / name
+
+    def medians(self, *trials: Trial) -> list[Figures]:
+        """The trials take turns, so that a change in the machine's load meets them all."""
+        samples: list[dict[str, list[float]]] = [defaultdict(list) for _ in trials]
+        for _ in range(self.runs):
+            for trial, found in zip(trials, samples):
+                for name, value in trial().items():
+                    found[name].append(value)
+        return [{name: statistics.median(v) for name, v in found.items()} for found in samples]
+
+    def ours(self, pes: int, *words: object) -> Trial:
+        return lambda: run(self.bin / "oshrun", "-np", pes, *words)
+
+    def bare(self, pes: int, *works: str) -> Trial:
+        return lambda: run(self.floor, pes, *works)
+
+    def peer(self) -> None:
+        version = subprocess.run(f"{OPEN_MPI}/oshcc --showme:version", shell=True, text=True,
+                                 capture_output=True, check=False)
+        if "Open MPI" not in version.stdout + version.stderr:
+            sys.exit("Open MPI is missing: run scripts/setup test")
+        theirs = self.compile(OPEN_MPI / "oshcc", HERE / "bench.c", "theirs")
+
+        def open_mpi(pes: int, *works: str) -> Trial:
+            return lambda: run(TOP / "tests/bench/without-network", "env", "UCX_TLS=sm,self",
+                               OPEN_MPI / "oshrun", "--allow-run-as-root", "--oversubscribe",
+                               "--mca", "memory", "^patcher", "-np", pes, theirs, *works)
+
+        table("Work", "PEs", "Epimesh", "Open MPI", "Floor", "Times faster than Open MPI")
+        plans: list[tuple[int, list[str]]] = [
+            (16, []), (64, []), (2, PAIR_WORKS), (16, GROUP_WORKS), (64, GROUP_WORKS)]
+        for pes, works in plans:
+            ours, peer, floor = self.medians(self.ours(pes, self.bench, *works),
+                                             open_mpi(pes, *works), self.bare(pes, *works))
+            for work in works or ["start"]:
+                row(work, pes, duration(ours[work]), duration(peer[work]),
+                    duration(floor.get(work)), ratio(peer[work], ours[work]))
+
+    def scale(self) -> None:
+        table("Work", "PEs", "Epimesh", "Floor", "Times the floor", "Growth from 64 PEs",
+              "The floor's growth")
+        for works in ([], GROUP_WORKS[:3]):
+            found = {pes: self.medians(self.ours(pes, self.bench, *works), self.bare(pes, *works))
+                     for pes in (64, 1024)}
+            for work in works or ["start"]:
+                ours, floor = (figures[work] for figures in found[1024])
+                row(work, 1024, duration(ours), duration(floor), ratio(ours, floor),
+                    ratio(ours, found[64][0][work]), ratio(floor, found[64][1][work]))
+        for pes, works in ((1024, ["alltoall", "put_to_all"]), (4096, GROUP_WORKS[:3])):
+            once = self.ours(pes, self.bench, *works)()
+            for work in works:
+                row(work, pes, duration(once[work]), "-", "-", "-", "-")
+
+    def resources(self) -> None:
+        table("Load", "Figure")
+        for name, size in self.ours(1024, self.strain, "memory")().items():
+            if name != "start":
+                row(f"memory of 1024 PEs after {name}", f"{size / 2**20:.0f} MiB")
+        few, many = self.medians(*(self.ours(1, self.strain, "blocks", n) for n in (100, 100000)))
+        for work in ("malloc", "put"):
+            row(f"{work} among 100 / 100,000 live blocks",
+                f"{duration(few[work])} / {duration(many[work])}")
+        relay = run(self.bin / "oshrun", self.strain, "output", 1024, stream="stderr")
+        row("1 GiB of output from 16 PEs",
+            f"{duration(relay['start'])}, with {relay['daemon_peak'] / 2**20:.1f} MiB in the daemon")
+        for kind in ("barrier", "wait_until"):
+            shares = (self.ours(pes, self.strain, "idle", kind)()["share"] for pes in (2, 16, 1024))
+            row(f"CPU used by 2 / 16 / 1024 PEs in {kind} for a sleeping one",
+                " / ".join(f"{share:.1%}" for share in shares))
+
+    def sharing(self) -> None:
+        def two_at_once(trial: Trial) -> Figures:
+            with ThreadPoolExecutor() as pool:
+                first, second = pool.submit(trial), pool.submit(trial)
+                return {name: max(v, second.result()[name]) for name, v in first.result().items()}
+
+        def beside_a_busy_loop(trial: Trial) -> Figures:
+            with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as hog:
+                try:
+                    return trial()
+                finally:
+                    hog.kill()
+
+        table("Work", "PEs", "Alone", "Times as long: two jobs at once", "On one CPU",
+              "Beside a busy loop")
+        cpu = min(os.sched_getaffinity(0))
+        for pes in (2, 16):
+            words = (self.bin / "oshrun", "-np", pes, self.bench, *GROUP_WORKS)
+            job = self.ours(pes, *words[3:])
+            alone, *shared = self.medians(job, lambda: two_at_once(job),
+                                          lambda: run("taskset", "-c", cpu, *words),
+                                          lambda: beside_a_busy_loop(job))
+            for work in GROUP_WORKS:
+                row(work, pes, duration(alone[work]), *(ratio(s[work], alone[work]) for s in shared))
+
+    def tools(self) -> None:
+        source, size = TOP / "examples/halo.c", (512, 1000)
+        plain = self.compile(self.bin / "oshcc", source, "halo")
+        raced = self.compile(self.bin / "oshcc", source, "halo-race", "--race")
+        trials = {"nothing": self.ours(16, plain, *size),
+                  "--race": self.ours(16, raced, *size),
+                  "--profile": self.ours(16, "--profile", self.scratch / "profile", plain, *size),
+                  "--seed 1": self.ours(16, "--seed", 1, plain, *size)}
+        found = [figures["start"] for figures in self.medians(*trials.values())]
+        table(f"`halo {size[0]} {size[1]}` on 16 PEs with", "Time", "Times as long")
+        for name, seconds in zip(trials, found):
+            row(name, duration(seconds), ratio(seconds, found[0]))
+
+
+SECTIONS = {section.__name__: section
+            for section in (Bench.peer, Bench.scale, Bench.resources, Bench.sharing, Bench.tools)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=TOP / "build", help="the build tree")
+    parser.add_argument("--runs", type=int, default=5, help="how many runs each median is of")
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all")
+    options = parser.parse_args()
+    if options.runs < 1 or not set(options.sections) <= set(SECTIONS):
+        parser.error(f"the sections are {', '.join(SECTIONS)}, and the runs at least 1")
+    print(f"{len(os.sched_getaffinity(0))} CPUs; medians of {options.runs} runs")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.build.resolve(), Path(scratch), options.runs)
+        for name in options.sections or SECTIONS:
+            SECTIONS[name](bench)
+
+
+if __name__ == "__main__":
+    main()
