@@ -51,7 +51,8 @@ static int open_relay(struct host_core *core, const struct host_launch *launch, 
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) < 0)
         return -1;
-    core->relays[stream] = host_relay_open(core->mesh->loop, ends[0], &setup);
+    core->relays[stream] =
+        host_relay_open(core->mesh->loop, host_shelve_descriptor(ends[0]), &setup);
     if (!core->relays[stream])
         host_close(&ends[1]);
     return ends[1];
@@ -66,7 +67,8 @@ static pid_t spawn_with(const struct host_core *core, const struct host_launch *
                         int err)
 {
     const struct host_mesh *mesh = core->mesh;
-    const int inherited[] = {mesh->segment.fd, mesh->notify[1], mesh->lifeline[0]};
+    const int lifeline = mesh->lifelines[core->slot / HOST_SLOTS_PER_LIFELINE][0];
+    const int inherited[] = {mesh->segment.fd, mesh->notify[1], lifeline};
     char place[96];
     char pe[32];
     snprintf(place, sizeof place, SIM_LAUNCH_VARIABLE "=%u,%d,%d,%d,%d", core->slot, (int)getpid(),
@@ -92,7 +94,7 @@ static pid_t spawn_with(const struct host_core *core, const struct host_launch *
         .stdio = {launch->reads_input ? launch->console->input : mesh->null_fd, out, err},
         .inherited = inherited,
         .inherited_count = sizeof inherited / sizeof *inherited,
-        .lifeline = mesh->lifeline[0],
+        .lifeline = lifeline,
     });
     free(environment);
     return pid;

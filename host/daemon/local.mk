@@ -3,6 +3,7 @@ host_libhost_a_SOURCES += \
     host/daemon/cause.c \
     host/daemon/console.c host/daemon/console.h \
     host/daemon/core.c \
+    host/daemon/descriptors.c host/daemon/descriptors.h \
     host/daemon/feature.c host/daemon/feature.h \
     host/daemon/job.c host/daemon/job.h \
     host/daemon/mesh.c host/daemon/mesh.h \

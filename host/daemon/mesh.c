@@ -26,30 +26,38 @@ static void close_descriptors(struct host_mesh *mesh)
 {
     for (int end = 0; end < 2; end++) {
         host_close(&mesh->notify[end]);
-        host_close(&mesh->lifeline[end]);
+        for (size_t i = 0; i < mesh->lifeline_count; i++)
+            host_close(&mesh->lifelines[i][end]);
     }
+    free(mesh->lifelines);
     host_close(&mesh->null_fd);
+    sim_segment_close(&mesh->segment);
 }
 
-static bool open_descriptors(struct host_mesh *mesh, char error[SIM_ERROR_BYTES])
+static bool open_descriptors(struct host_mesh *mesh)
 {
+    const size_t lifelines = (mesh->slots - 1) / HOST_SLOTS_PER_LIFELINE + 1;
+    mesh->lifelines = host_allocate(lifelines, sizeof *mesh->lifelines);
+    for (; mesh->lifeline_count < lifelines; mesh->lifeline_count++)
+        if (pipe2(mesh->lifelines[mesh->lifeline_count], O_CLOEXEC) < 0)
+            return false;
     mesh->null_fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (mesh->null_fd < 0 || pipe2(mesh->notify, O_CLOEXEC | O_NONBLOCK) < 0 ||
-        pipe2(mesh->lifeline, O_CLOEXEC) < 0)
-        return host_fail(error, "cannot open the daemon's pipes: %s", strerror(errno));
-    return true;
+    return mesh->null_fd >= 0 && pipe2(mesh->notify, O_CLOEXEC | O_NONBLOCK) == 0;
 }
 
 bool host_mesh_open(struct host_mesh *mesh, uv_loop_t *loop, const struct sim_plan *plan,
                     char error[SIM_ERROR_BYTES])
 {
-    *mesh = (struct host_mesh){.loop = loop, .notify = {-1, -1}, .lifeline = {-1, -1}};
-    if (!open_descriptors(mesh, error) || !sim_segment_create(&mesh->segment, plan, error)) {
+    *mesh = (struct host_mesh){.loop = loop, .notify = {-1, -1}, .null_fd = -1};
+    if (!sim_segment_create(&mesh->segment, plan, error))
+        return false;
+    const struct sim_header *header = mesh->segment.header;
+    mesh->slots = ((header->rows - 1) << header->col_bits) + header->cols;
+    if (!open_descriptors(mesh)) {
+        host_fail(error, "cannot open the daemon's pipes: %s", strerror(errno));
         close_descriptors(mesh);
         return false;
     }
-    const struct sim_header *header = mesh->segment.header;
-    mesh->slots = ((header->rows - 1) << header->col_bits) + header->cols;
     mesh->cores = host_allocate(mesh->slots, sizeof *mesh->cores);
     for (uint32_t slot = 0; slot < mesh->slots; slot++)
         mesh->cores[slot] =
@@ -69,7 +77,6 @@ void host_mesh_close(struct host_mesh *mesh)
     uv_close((uv_handle_t *)&mesh->sweeper, NULL);
     uv_close((uv_handle_t *)&mesh->notices, NULL);
     close_descriptors(mesh);
-    sim_segment_close(&mesh->segment);
     free(mesh->cores);
     mesh->cores = NULL;
     mesh->slots = 0;

@@ -7,6 +7,11 @@
 #include "host/daemon/relay.h"
 #include "sim/segment.h"
 
+enum {
+    /* Taking hold of a lifeline costs a walk past all who hold it. */
+    HOST_SLOTS_PER_LIFELINE = 256
+};
+
 struct host_core;
 
 /* What a core tells its owner, from the loop. `notified` may be null. */
@@ -58,7 +63,9 @@ struct host_mesh {
     uint32_t slots;
     LIST_HEAD(, host_job) jobs; /* job.c keeps this */
     struct host_reaper reaper;
-    int notify[2], lifeline[2], null_fd;
+    int notify[2], null_fd;
+    int (*lifelines)[2];
+    size_t lifeline_count;
     uv_poll_t notices;
     uv_timer_t sweeper;
     uint64_t last_exit_at;

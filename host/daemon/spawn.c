@@ -2,25 +2,26 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "host/daemon/descriptors.h"
 #include "host/daemon/util.h"
 
 enum {
-    SPARE_DESCRIPTORS = 28
+    CHILD_STACK_BYTES = 64 * 1024
 };
 
-static struct rlimit users_limit;
-static bool limit_raised;
+/* A child never returns from its frames, so ASan's marks on them would stay on our stack. */
+#define IN_CHILD __attribute__((no_sanitize_address))
 
 /* The child runs in the daemon's memory until it executes the program. */
 struct handover {
@@ -42,7 +43,7 @@ static void hold_lifeline(const char *path)
     fcntl(fd, F_SETFL, O_ASYNC | O_NONBLOCK);
 }
 
-static void reset_caught_signals(void)
+IN_CHILD static void reset_caught_signals(void)
 {
     for (int number = 1; number < SIGRTMIN; number++) {
         struct sigaction action;
@@ -52,9 +53,21 @@ static void reset_caught_signals(void)
     }
 }
 
-static bool prepare_child(const struct handover *handover)
+static int highest_descriptor(const struct host_spawn *spawn)
+{
+    int highest = spawn->lifeline;
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        highest = spawn->stdio[fd] > highest ? spawn->stdio[fd] : highest;
+    for (size_t i = 0; i < spawn->inherited_count; i++)
+        highest = spawn->inherited[i] > highest ? spawn->inherited[i] : highest;
+    return highest;
+}
+
+IN_CHILD static bool prepare_child(const struct handover *handover)
 {
     const struct host_spawn *spawn = handover->spawn;
+    if (host_descriptors_are_many() && !host_unshare_descriptors(highest_descriptor(spawn)))
+        return false;
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (spawn->stdio[fd] != fd && dup2(spawn->stdio[fd], fd) < 0)
             return false;
@@ -72,19 +85,19 @@ static bool prepare_child(const struct handover *handover)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != handover->daemon || (spawn->directory && chdir(spawn->directory) < 0))
         return false;
-    if (limit_raised)
-        setrlimit(RLIMIT_NOFILE, &users_limit);
+    host_restore_descriptor_limit();
     reset_caught_signals();
     sigprocmask(SIG_SETMASK, &handover->mask, NULL);
     return true;
 }
 
-__attribute__((noreturn, noinline)) static void become(struct handover *handover)
+IN_CHILD static int become(void *argument)
 {
+    struct handover *handover = argument;
     if (prepare_child(handover))
         execve(handover->spawn->path, handover->spawn->argv, handover->spawn->environment);
     handover->error = errno;
-    _exit(SIM_EXIT_CANNOT_EXECUTE);
+    return SIM_EXIT_CANNOT_EXECUTE;
 }
 
 /* posix_spawn cannot tie a child to its parent's life, and fork would copy the page tables. */
@@ -96,9 +109,9 @@ pid_t host_spawn(const struct host_spawn *spawn)
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &handover.mask);
-    const pid_t pid = vfork(); /* NOLINT(*vfork) */
-    if (pid == 0)
-        become(&handover); /* NOLINT(*Vfork) */
+    _Alignas(16) char stack[CHILD_STACK_BYTES];
+    const int flags = CLONE_VM | CLONE_VFORK | (host_descriptors_are_many() ? CLONE_FILES : 0);
+    const pid_t pid = clone(become, stack + sizeof stack, flags | SIGCHLD, &handover);
     const int error = pid < 0 ? errno : handover.error;
     if (pid > 0 && error)
         waitpid(pid, NULL, 0);
@@ -182,20 +195,4 @@ int host_explain_spawn(const char *path, int cause, char error[SIM_ERROR_BYTES])
         host_fail(error, "cannot execute %s: %s", path, strerror(cause));
         return SIM_EXIT_CANNOT_EXECUTE;
     }
-}
-
-bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES])
-{
-    struct rlimit limit;
-    getrlimit(RLIMIT_NOFILE, &limit);
-    const size_t needed = count + SPARE_DESCRIPTORS;
-    if (limit.rlim_max < needed)
-        return host_fail(error, "this job needs %zu file descriptors, but ulimit -Hn allows %zu",
-                         needed, (size_t)limit.rlim_max);
-    if (limit.rlim_cur < limit.rlim_max) {
-        users_limit = limit;
-        limit.rlim_cur = limit.rlim_max;
-        limit_raised = setrlimit(RLIMIT_NOFILE, &limit) == 0;
-    }
-    return true;
 }

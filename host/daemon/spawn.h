@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+#include "host/daemon/descriptors.h"
 #include "sim/segment.h"
 
 struct host_spawn {
@@ -34,8 +35,5 @@ int host_find_program(const char *name, char **path, char error[SIM_ERROR_BYTES]
 
 /* The same two for the errno with which `path` failed to start. */
 int host_explain_spawn(const char *path, int cause, char error[SIM_ERROR_BYTES]);
-
-/* Raises the daemon's limit, though not its children's, until `count` more can be opened. */
-bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES]);
 
 #endif
