@@ -107,6 +107,7 @@ enum sim_option {
     SIM_OPTION_SEED = 1 << 1,
     SIM_OPTION_PROFILE = 1 << 2,
     SIM_OPTION_DEBUG = 1 << 3, /* hold before main until a debugger attaches */
+    SIM_OPTION_WARM = 1 << 4,  /* exact map: the program runs again, over the memory that it left */
 };
 
 /* The cores that run one job. PEs number them row by row; the last row may be partial. */

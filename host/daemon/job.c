@@ -72,6 +72,8 @@ void host_job_end(struct host_job *job, int status)
     job->progress_at = uv_now(job->mesh->loop);
     uv_idle_stop(&job->starter);
     host_features_ending(job);
+    if (job->ending)
+        job->ending(job);
     for (uint32_t pe = 0; pe < job->started; pe++) {
         struct host_core *core = host_job_core(job, pe);
         host_core_release(core, core == job->spared ? EXIT_HANDLERS_MS : 0);
@@ -231,9 +233,8 @@ static void start_some_cores(uv_idle_t *starter)
     }
 }
 
-void host_job_start(struct host_job *job, struct host_mesh *mesh,
-                    const struct host_request *request, const int fds[3],
-                    void (*done)(struct host_job *job), void *owner)
+void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct host_request *request,
+                   const int fds[3], void (*done)(struct host_job *job), void *owner)
 {
     *job = (struct host_job){.mesh = mesh,
                              .request = request,
@@ -248,9 +249,15 @@ void host_job_start(struct host_job *job, struct host_mesh *mesh,
     uv_idle_init(mesh->loop, &job->starter);
     uv_timer_init(mesh->loop, &job->ticker);
     job->starter.data = job->ticker.data = job;
-    uv_idle_start(&job->starter, start_some_cores);
     uv_timer_start(&job->ticker, on_tick, HOST_TICK_MS, HOST_TICK_MS);
+}
 
+void host_job_start(struct host_job *job, struct host_mesh *mesh,
+                    const struct host_request *request, const int fds[3],
+                    void (*done)(struct host_job *job), void *owner)
+{
+    host_job_open(job, mesh, request, fds, done, owner);
+    uv_idle_start(&job->starter, start_some_cores);
     for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
         sim_core_prepare(&mesh->segment, &job->workgroup, pe, request->options);
         host_job_core(job, pe)->pe = pe;

@@ -39,6 +39,7 @@ struct host_job {
     /* See host_job_hurry. */
     bool impatient;
 
+    void (*ending)(struct host_job *job); /* may be null */
     void (*done)(struct host_job *job);
     void *owner;
 
@@ -65,6 +66,10 @@ struct host_job {
 void host_job_start(struct host_job *job, struct host_mesh *mesh,
                     const struct host_request *request, const int fds[3],
                     void (*done)(struct host_job *job), void *owner);
+
+/* The same for a job that starts no core: its owner does, holds it for each, and sets `ending`. */
+void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct host_request *request,
+                   const int fds[3], void (*done)(struct host_job *job), void *owner);
 
 struct host_core *host_job_core(const struct host_job *job, uint32_t pe);
 

@@ -179,6 +179,12 @@ bool host_relay_is_stalled(const struct host_relay *relay)
     return relay->waiter.waiting;
 }
 
+bool host_relay_has_unread(const struct host_relay *relay)
+{
+    int size = 0;
+    return relay->fd >= 0 && ioctl(relay->fd, FIONREAD, &size) == 0 && size > 0;
+}
+
 void host_relay_show_prompt(struct host_relay *relay)
 {
     const uint64_t open_line = host_sink_open_line(relay->setup.sink);

@@ -1,6 +1,7 @@
 bin_PROGRAMS += bin/epimesh
 bin_epimesh_SOURCES = \
     host/epimesh/commands.h \
+    host/epimesh/daemon.c \
     host/epimesh/jobs.c \
     host/epimesh/main.c \
     host/epimesh/peek.c \

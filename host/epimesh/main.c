@@ -16,6 +16,7 @@ static const struct subcommand {
     {"gdb", "[JOB] PE|all", 1, 2, host_gdb, "attach gdb to a PE, or to all"},
     {"peek", "[JOB] PE SYMBOL|ADDRESS [BYTES]", 2, 4, host_peek, "show a PE's memory"},
     {"stop", "[JOB]", 0, 1, host_stop, "end a job"},
+    {"daemon", "[--chip=e16|e64] [NAME]", 0, 3, host_daemon, "keep a board for EPIMESH_BOARD=NAME"},
 };
 
 static const struct subcommand *const subcommands_end =

@@ -1,5 +1,7 @@
 #include <stdlib.h>
 
+#include "host/board/context.h"
+#include "host/board/guest.h"
 #include "host/daemon/spawn.h"
 #include "host/daemon/util.h"
 #include "host/oshrun/options.h"
@@ -14,8 +16,9 @@ int main(int argc, char **argv)
     int status = host_options_parse(&request, argv, error)
                      ? host_find_program(request.argv[0], &request.path, error)
                      : SIM_EXIT_FAILURE;
+    const char *board = host_board_name();
     if (status == 0)
-        status = request.run(&request);
+        status = board ? host_run_on_board(&request, board) : request.run(&request);
     else
         host_complain("%s", error);
     free(request.path);

@@ -1,0 +1,100 @@
+/* A board: a whole chip with its DRAM, whose cores are lent to host programs and to oshrun. */
+#ifndef HOST_BOARD_H
+#define HOST_BOARD_H
+
+#include <sys/stat.h>
+
+#include "host/board/protocol.h"
+#include "host/control/server.h"
+#include "host/daemon/job.h"
+
+struct host_group;
+struct host_guest;
+
+/* What the board remembers of a core that a host loaded. It owns the core while that is in use. */
+struct host_seat {
+    struct host_core *core;
+    struct host_group *group; /* null unless the core is in use */
+    char *path;               /* of the program in its memory, or null */
+    struct stat file;
+    struct sim_workgroup workgroup;
+    bool judged; /* its end needs no further word */
+};
+
+/* One client. */
+struct host_session {
+    struct host_board *board;
+    struct host_connection *connection;
+    LIST_ENTRY(host_session) link;
+    pid_t pid;
+    char *name;
+    int fds[3];
+    bool has_left;
+
+    host_seats opened, loaded;
+    host_seats claimed; /* by the request in progress, or by its job */
+    struct host_guest *guest;
+
+    /* A request that takes time: `step` is called every millisecond, until it has answered. */
+    void (*step)(struct host_session *session);
+    struct host_message request;
+    uint64_t asked_at;
+};
+
+struct host_board {
+    struct host_mesh mesh;
+    struct host_server server;
+    struct host_seat seats[SIM_CHIP_MOST_CORES];
+    LIST_HEAD(, host_session) sessions;
+    LIST_HEAD(, host_group) groups;
+    struct host_connection *only_host; /* of a private board */
+    bool is_private, is_closing;
+    uv_timer_t clock;
+    void (*closed)(struct host_board *board);
+};
+
+/* board.c. The board closes once it has been shut and all its cores have ended. */
+bool host_board_open(struct host_board *board, uv_loop_t *loop, enum sim_chip chip,
+                     const char *name, char error[SIM_ERROR_BYTES]);
+void host_board_shut(struct host_board *board);
+void host_board_wake(struct host_board *board);
+host_seats host_board_seats(const struct host_board *board);
+struct host_seat *host_board_first_seat(struct host_board *board, host_seats seats);
+
+/* The cores that other clients than `session` are using. */
+host_seats host_board_taken(struct host_board *board, const struct host_session *session);
+
+/* Ends what hosts have left on these cores, and says whether all of them are free by now. */
+bool host_board_vacate(struct host_board *board, host_seats seats);
+
+/* session.c. These return null or false after they have refused the request. */
+struct host_session *host_session_open(struct host_connection *connection,
+                                       struct host_message *request, const char *name);
+struct host_session *host_session_of(struct host_connection *connection);
+bool host_session_claim(struct host_session *session, const char *word);
+
+/* Keeps the request, until host_session_answer. A null `refusal` is a plain "ok". */
+void host_session_defer(struct host_session *session, struct host_message *request,
+                        void (*step)(struct host_session *session));
+void host_session_answer(struct host_session *session, const char *refusal);
+
+/* group.c: the cores of one workgroup of one host, which are shown to the user as a job. */
+bool host_group_start_core(struct host_session *session, struct host_seat *seat, uint32_t options,
+                           char *const *context, char error[SIM_ERROR_BYTES]);
+bool host_groups_are_flushed(const struct host_session *session);
+bool host_groups_are_ending(const struct host_session *session);
+void host_groups_end(struct host_board *board, const struct host_session *session, bool hurry);
+
+/* Leaves the session's cores running, with their output on the daemon's own. */
+void host_groups_disown(struct host_session *session);
+
+/* The commands of load.c, control.c and run.c. */
+typedef void host_board_command(struct host_connection *connection, struct host_message *request);
+host_board_command host_board_load, host_board_rearm, host_board_greet, host_board_note_open,
+    host_board_reset, host_board_halt, host_board_resume, host_board_flush, host_board_leave,
+    host_board_run, host_board_signal;
+
+/* run.c: the session's oshrun is gone. */
+void host_guest_abandon(struct host_guest *guest);
+
+#endif

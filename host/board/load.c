@@ -1,0 +1,141 @@
+/* Loading: the cores' old processes end, new ones start, and each fills its window and holds. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/board/board.h"
+#include "sim/atomic.h"
+
+/* The words of the two requests. */
+enum {
+    SEATS = 1,
+    GROUP,
+    PATH = GROUP + 4,
+    LOAD_CONTEXT,
+    REARM_CONTEXT = SEATS + 1,
+};
+
+static void await_gates(struct host_session *session)
+{
+    bool failed = false;
+    for (host_seats rest = session->claimed; rest; rest &= rest - 1) {
+        const struct host_core *core = host_board_first_seat(session->board, rest)->core;
+        const uint32_t state = sim_load(&core->shared->state);
+        if (state == SIM_CORE_EMPTY)
+            return;
+        failed = failed || (state == SIM_CORE_EXITED && !sim_load(&core->shared->gate));
+    }
+    if (!failed)
+        host_session_answer(session, NULL);
+    else if (host_board_vacate(session->board, session->claimed) &&
+             host_groups_are_flushed(session))
+        host_session_answer(session, "the program ended while it was being loaded");
+}
+
+static void start_cores(struct host_session *session, uint32_t options, char *const *context)
+{
+    struct host_board *board = session->board;
+    for (struct host_session *each = LIST_FIRST(&board->sessions); each;
+         each = LIST_NEXT(each, link))
+        each->loaded &= ~session->claimed;
+    session->loaded |= session->claimed;
+    session->step = await_gates;
+    char error[SIM_ERROR_BYTES];
+    for (host_seats rest = session->claimed; rest; rest &= rest - 1)
+        if (!host_group_start_core(session, host_board_first_seat(board, rest), options, context,
+                                   error)) {
+            host_board_vacate(board, session->claimed);
+            host_session_answer(session, error);
+            return;
+        }
+}
+
+static bool read_workgroup(const struct host_board *board, char *const *words,
+                           struct sim_workgroup *group)
+{
+    const struct sim_header *header = board->mesh.segment.header;
+    uint64_t slot = 0;
+    uint64_t rows = 0;
+    uint64_t cols = 0;
+    uint64_t pes = 0;
+    const bool valid =
+        host_parse_number(words[0], 0, board->mesh.slots - 1, &slot) &&
+        sim_slot_col(header, (uint32_t)slot) < header->cols &&
+        host_parse_number(words[1], 1, header->rows - sim_slot_row(header, (uint32_t)slot),
+                          &rows) &&
+        host_parse_number(words[2], 1, header->cols - sim_slot_col(header, (uint32_t)slot),
+                          &cols) &&
+        host_parse_number(words[3], 1, rows * cols, &pes);
+    *group = (struct sim_workgroup){(uint32_t)slot, (uint32_t)rows, (uint32_t)cols, (uint32_t)pes};
+    return valid;
+}
+
+static bool has_members(const struct host_board *board, const struct sim_workgroup *group,
+                        host_seats seats)
+{
+    for (uint32_t pe = 0; pe < group->pes; pe++)
+        seats &= ~host_seats_of_slot(sim_slot_of_pe(board->mesh.segment.header, group, pe));
+    return seats == 0;
+}
+
+static void load_once_vacant(struct host_session *session)
+{
+    struct host_board *board = session->board;
+    char *const *words = session->request.words;
+    struct sim_workgroup group;
+    if (!read_workgroup(board, words + GROUP, &group) ||
+        !has_members(board, &group, session->claimed)) {
+        host_session_answer(session, "those cores are not in a workgroup of this board");
+        return;
+    }
+    if (!host_board_vacate(board, session->claimed))
+        return;
+    for (host_seats rest = session->claimed; rest; rest &= rest - 1) {
+        struct host_seat *seat = host_board_first_seat(board, rest);
+        free(seat->path);
+        seat->path = host_format("%s", words[PATH]);
+        seat->workgroup = group;
+        stat(seat->path, &seat->file);
+        sim_window_clear(&board->mesh.segment, seat->core->slot);
+    }
+    start_cores(session, SIM_OPTION_CHECKS, words + LOAD_CONTEXT);
+}
+
+void host_board_load(struct host_connection *connection, struct host_message *request)
+{
+    struct host_session *session = host_session_of(connection);
+    if (session && host_session_claim(session, request->words[SEATS]))
+        host_session_defer(session, request, load_once_vacant);
+}
+
+static bool is_same_program(const struct host_seat *seat)
+{
+    struct stat now;
+    return stat(seat->path, &now) == 0 && now.st_ino == seat->file.st_ino &&
+           now.st_mtim.tv_sec == seat->file.st_mtim.tv_sec &&
+           now.st_mtim.tv_nsec == seat->file.st_mtim.tv_nsec;
+}
+
+static void rearm_once_vacant(struct host_session *session)
+{
+    for (host_seats rest = session->claimed; rest; rest &= rest - 1) {
+        const struct host_seat *seat = host_board_first_seat(session->board, rest);
+        char error[SIM_ERROR_BYTES];
+        if (!seat->path) {
+            session->claimed &= ~(rest & -rest);
+        } else if (!is_same_program(seat)) {
+            host_fail(error, "%s has changed since it was loaded: load it again", seat->path);
+            host_session_answer(session, error);
+            return;
+        }
+    }
+    if (host_board_vacate(session->board, session->claimed))
+        start_cores(session, SIM_OPTION_CHECKS | SIM_OPTION_WARM,
+                    session->request.words + REARM_CONTEXT);
+}
+
+void host_board_rearm(struct host_connection *connection, struct host_message *request)
+{
+    struct host_session *session = host_session_of(connection);
+    if (session && host_session_claim(session, request->words[SEATS]))
+        host_session_defer(session, request, rearm_once_vacant);
+}

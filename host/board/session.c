@@ -1,0 +1,119 @@
+/* A client of the board, from its first request until its socket closes. */
+#include <stdlib.h>
+#include <sys/socket.h>
+
+#include "host/board/board.h"
+
+static void on_closed(struct host_connection *connection)
+{
+    struct host_session *session = connection->state;
+    struct host_board *board = session->board;
+    if (session->guest)
+        host_guest_abandon(session->guest);
+    host_groups_end(board, session, !session->has_left);
+    host_groups_disown(session);
+    LIST_REMOVE(session, link);
+    for (size_t i = 0; i < sizeof session->fds / sizeof *session->fds; i++)
+        host_close(&session->fds[i]);
+    host_message_free(&session->request);
+    free(session->name);
+    free(session);
+    if (connection == board->only_host && !board->is_closing)
+        host_board_shut(board);
+}
+
+struct host_session *host_session_open(struct host_connection *connection,
+                                       struct host_message *request, const char *name)
+{
+    struct host_board *board = connection->server->owner;
+    const size_t fd_count = sizeof((struct host_session){0}.fds) / sizeof(int);
+    const char *refusal = NULL;
+    if (connection->state || request->fd_count != fd_count)
+        refusal = "a client begins once, with its three standard descriptors";
+    else if (board->is_closing)
+        refusal = "the board was shut down";
+    else if (board->is_private && connection != board->only_host)
+        refusal = "that board is private to a host program: start one with epimesh daemon";
+    if (refusal) {
+        host_refuse(connection, "%s", refusal);
+        return NULL;
+    }
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    getsockopt(connection->fd, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+    struct host_session *session = host_allocate(1, sizeof *session);
+    *session = (struct host_session){
+        .board = board, .connection = connection, .pid = peer.pid, .name = host_format("%s", name)};
+    for (size_t i = 0; i < fd_count; i++) {
+        session->fds[i] = request->fds[i];
+        request->fds[i] = -1;
+    }
+    LIST_INSERT_HEAD(&board->sessions, session, link);
+    connection->state = session;
+    connection->closed = on_closed;
+    return session;
+}
+
+struct host_session *host_session_of(struct host_connection *connection)
+{
+    struct host_session *session = connection->state;
+    if (!session || session->step || session->guest || session->has_left)
+        host_refuse(connection, "that request is out of turn");
+    else if (session->board->is_closing)
+        host_refuse(connection, "the board was shut down");
+    else
+        return session;
+    return NULL;
+}
+
+static const struct host_session *user_of(struct host_board *board,
+                                          const struct host_session *session, host_seats seat)
+{
+    const struct host_session *other = LIST_FIRST(&board->sessions);
+    while (other == session || !((other->claimed | other->loaded) & seat))
+        other = LIST_NEXT(other, link);
+    return other;
+}
+
+bool host_session_claim(struct host_session *session, const char *word)
+{
+    struct host_board *board = session->board;
+    host_seats seats = 0;
+    if (!host_parse_number(word, 0, UINT64_MAX, &seats) || (seats & ~host_board_seats(board))) {
+        host_refuse(session->connection, "those cores are not on this board");
+        return false;
+    }
+    const host_seats taken = seats & host_board_taken(board, session);
+    if (taken) {
+        const struct host_session *user = user_of(board, session, taken & -taken);
+        const struct sim_header *header = board->mesh.segment.header;
+        const uint32_t slot = host_first_slot(taken);
+        host_refuse(session->connection, "the core at row %u, col %u is in use by %s (pid %d)",
+                    sim_slot_row(header, slot), sim_slot_col(header, slot), user->name,
+                    (int)user->pid);
+        return false;
+    }
+    session->claimed = seats;
+    return true;
+}
+
+void host_session_defer(struct host_session *session, struct host_message *request,
+                        void (*step)(struct host_session *session))
+{
+    session->request = *request;
+    *request = (struct host_message){0};
+    session->step = step;
+    session->asked_at = uv_now(session->board->mesh.loop);
+    host_board_wake(session->board);
+}
+
+void host_session_answer(struct host_session *session, const char *refusal)
+{
+    if (refusal)
+        host_refuse(session->connection, "%s", refusal);
+    else
+        host_reply(session->connection, NULL);
+    session->step = NULL;
+    session->claimed = 0;
+    host_message_free(&session->request);
+}
