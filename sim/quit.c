@@ -15,14 +15,37 @@ extern void *cxx_flush(void *stream) __asm__("_ZNSo5flushEv")
 extern void fortran_flush(const int32_t *unit) __asm__("_gfortran_flush_i4")
     __attribute__((weak, visibility("default")));
 
-void sim_quit_flush(void)
+void sim_quit_flush_streams(void)
 {
     fflush(NULL);
     /* Without <iostream> in the program, cout is never constructed, and has no vtable. */
     if (cxx_cout && cxx_cout[0] && cxx_flush)
         cxx_flush(cxx_cout);
+}
+
+void sim_quit_flush(void)
+{
+    sim_quit_flush_streams();
     if (fortran_flush)
         fortran_flush(NULL);
+}
+
+static volatile sig_atomic_t last_status;
+
+static void give_up(int signal)
+{
+    (void)signal;
+    _exit(last_status);
+}
+
+void sim_quit_now(int status)
+{
+    sim_quit_flush_streams(); /* with no time limit, for a slow reader */
+    last_status = status;
+    signal(SIGALRM, give_up);
+    alarm(1);
+    sim_quit_flush();
+    _exit(status);
 }
 
 /* Flushing from within a flush would print its text twice. */
@@ -66,7 +89,7 @@ void sim_quit_job(int status)
     const bool first = !sim_self.ending;
     sim_self_withdraw(); /* its exit handlers may call the library */
     if (first) {
-        sim_quit_flush();
+        sim_quit_flush_streams(); /* exit closes Fortran's units */
         sim_quit_verdict(SIM_VERDICT_EXIT, status);
     }
     exit(status);

@@ -7,8 +7,17 @@
 /* Makes SIM_QUIT_SIGNAL flush and exit. */
 void sim_quit_install(void);
 
-/* Flushes C's streams, and those of C++ and Fortran if they are there. */
+/* Flushes C's streams, and C++'s if it is there. */
+void sim_quit_flush_streams(void);
+
+/*
+ * The same, and Fortran's units. That never returns within an I/O statement, which holds its
+ * unit's lock: so it comes after the verdict, when something else will end the process.
+ */
 void sim_quit_flush(void);
+
+/* Flushes what it can, and exits without running the program's handlers. */
+_Noreturn void sim_quit_now(int status);
 
 /* Asks the daemon to end the job. Only the workgroup's first verdict counts. */
 void sim_quit_verdict(enum sim_verdict verdict, int status);

@@ -40,11 +40,11 @@ fail(int status, const char *heading, const char *format, va_list arguments)
     vsnprintf(text + used, sizeof text - used - 1, format, arguments);
     text[strlen(text)] = '\n';
 
-    sim_quit_flush();
+    sim_quit_flush_streams();
     sim_report(status, text);
     while (has_daemon())
         pause();
-    _exit(status);
+    sim_quit_now(status);
 }
 
 void sim_fail(int status, const char *format, ...)

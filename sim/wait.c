@@ -91,10 +91,8 @@ void sim_wait(const struct sim_wait *wait)
     if (wait->ready(wait->argument) || (sim_self.tapped && sim_features_wait(wait)) ||
         spin_and_yield(wait))
         return;
-    if (sim_self.ending) { /* in an exit handler, for PEs that are being ended */
-        sim_quit_flush();
-        _exit(sim_self.core->verdict_status);
-    }
+    if (sim_self.ending) /* in an exit handler, for PEs that are being ended */
+        sim_quit_now(sim_self.core->verdict_status);
     sleep_until_ready(wait);
 }
 

@@ -1,8 +1,8 @@
-! Every PE writes to standard output and to a file; then PE 1 ends the job as its argument says.
+! Every PE writes to standard output and to a file; then one ends the job as the argument says.
 program endings
   implicit none
   include 'shmem.fh'
-  integer :: shmem_my_pe, shmem_int4_fetch, me, code, block(*)
+  integer :: shmem_my_pe, shmem_n_pes, shmem_int4_fetch, me, code, block(*)
   pointer (at_block, block)
   integer, save :: flag
   character(20) :: how, name
@@ -16,7 +16,7 @@ program endings
   print '(a, i0)', 'printed by ', me
   call shmem_barrier_all()
 
-  if (me == 1) then
+  if (me == shmem_n_pes() / 2) then
     select case (how)
     case ('exit')
       call shmem_global_exit(3)
