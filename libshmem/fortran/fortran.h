@@ -11,7 +11,7 @@
 /* The expander follows each FORTRAN definition with its FORTRAN_SPELLINGs. */
 #define FORTRAN API
 #define FORTRAN_SPELLING(defined, name)                                                            \
-    API __typeof__(defined) name __attribute__((alias(#defined)))
+    API __typeof__(defined)(name) __attribute__((alias(#defined)))
 
 /* Their callers are not C, so they have no prototypes. */
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
