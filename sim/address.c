@@ -10,14 +10,15 @@ uint64_t sim_offset_elsewhere(const volatile void *address)
     for (size_t i = 1; i < SIM_REGIONS; i++)
         if (sim_region_has(&sim_self.globals[i], address))
             return sim_region_offset(&sim_self.globals[i], address);
-    return SIM_OFFSET_PRIVATE | (uintptr_t)address;
+    return SIM_OFFSET_PRIVATE | ((uintptr_t)address - sim_self.globals[0].begin);
 }
 
 void *sim_address_elsewhere(int pe, uint64_t offset)
 {
     if (offset < SIM_OFFSET_PRIVATE)
         return sim_desk_of(pe)->control + (offset - SIM_OFFSET_CONTROL);
-    void *const address = (void *)(uintptr_t)(offset - SIM_OFFSET_PRIVATE);
+    void *const address =
+        (void *)(uintptr_t)((offset + sim_self.globals[0].begin) & ~SIM_OFFSET_PRIVATE);
     /* Even without checks: another PE has no such place. */
     if (pe != sim_self.pe && !sim_globals_are_constant(address, 1))
         sim_fail(SIM_EXIT_MISUSE, "misuse: PE %d in %s: %p is not a symmetric address", sim_self.pe,

@@ -4,7 +4,10 @@
 
 #include "sim/self.h"
 
-/* An offset is in a window, unless it is one of these plus an offset or an address. */
+/*
+ * An offset is in a window, unless it is one of these plus an offset. A private one counts from the
+ * globals, so that a constant has the same in every process.
+ */
 #define SIM_OFFSET_CONTROL (UINT64_C(1) << 62) /* in the desk's control words */
 #define SIM_OFFSET_PRIVATE (UINT64_C(1) << 63) /* in no shared memory: usable only if constant */
 

@@ -13,6 +13,7 @@ struct sim_call {
     /* A binding for another language sets these around its call of the C routine. */
     const char *outer_routine;
     const void *outer_site;
+    const void *work; /* the pWrk of an active set's reduction, which only the checks look at */
     const struct sim_event *event; /* between its begin and its end */
 };
 

@@ -75,10 +75,10 @@ static void print_place(FILE *out, const struct report_place *place,
     if (place->function)
         report_print_symbol(out, place->function);
     else
-        fprintf(out, "%#" PRIx64, address);
+        fprintf(out, "%s%s0x%" PRIx64, image ? image->name : "", image ? "+" : "", address);
     if (place->file)
         fprintf(out, " at %s:%d", place->file, place->line);
-    else if (image)
+    else if (image && place->function)
         fprintf(out, " in %s", image->name);
     fputc('\n', out);
 }

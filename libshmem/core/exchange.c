@@ -54,6 +54,24 @@ static void send_to_all(const struct core_group *group, int sender, port_offset 
     } while (rank != sender);
 }
 
+/*
+ * A member that brings nothing may pass no source, and yet on the host move the others' data. So
+ * there each member shows its own, in the flags that only the mesh's tree has a use for.
+ */
+static void show_source(const struct core_group *group, port_offset source)
+{
+    if (port_meets())
+        __builtin_memcpy(port_own(group->words), &source, sizeof source);
+}
+
+static port_offset source_shown_by(const struct core_group *group, int rank, port_offset own)
+{
+    if (port_meets())
+        port_get(SIM_CTX_LIBRARY, sim_set_member(&group->set, rank), &own, group->words,
+                 sizeof own);
+    return own;
+}
+
 static void collect(const struct core_group *group, port_offset dest, port_offset source,
                     size_t bytes, bool fixed)
 {
@@ -62,6 +80,7 @@ static void collect(const struct core_group *group, port_offset dest, port_offse
     if (own_offer) {
         own_offer[0] = (uint32_t)bytes;
         own_offer[1] = (uint32_t)((uint64_t)bytes >> 32);
+        show_source(group, source);
     }
     const struct core_crew crew = core_crew_gather(
         group, size_multiply(fixed ? bytes : COLLECT_GUESS_BYTES, (size_t)group->set.size));
@@ -73,12 +92,15 @@ static void collect(const struct core_group *group, port_offset dest, port_offse
             bytes = (size_t)(halves[0] | (uint64_t)halves[1] << 32);
         }
         if (rank >= crew.first && bytes > 0)
-            send_to_all(group, rank, dest, source, bytes);
+            send_to_all(group, rank, dest, fixed ? source : source_shown_by(group, rank, source),
+                        bytes);
         dest += bytes;
     }
     core_crew_dismiss(group, &crew);
-    if (own_offer)
+    if (own_offer) {
         own_offer[0] = own_offer[1] = 0;
+        show_source(group, 0);
+    }
 }
 
 static int collect_call(enum sim_event_kind kind, const struct core_members *members, void *dest,

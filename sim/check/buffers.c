@@ -158,7 +158,7 @@ void check_block_start(const void *address)
     if (sim_region_has(&sim_self.heap, address))
         sim_misuse("ptr %s", check_say_stray(address).text);
     if (globals_at(address) || sim_globals_are_constant(address, 1))
-        sim_misuse("ptr is not from shmem_malloc: it is the global %s",
+        sim_misuse("ptr is not from shmem_malloc: it is the variable %s",
                    sim_say_variable(address, SIZE_MAX).text);
     sim_misuse("ptr is not from shmem_malloc: it is %s", check_say_foreign(address).text);
 }
@@ -172,8 +172,8 @@ struct sim_phrase check_say_count(const char *name, size_t count)
 
 struct sim_phrase check_explain_count(const struct check_buffer *buffer)
 {
-    const char *const name = sim_call.event->kind == SIM_EVENT_REDUCE ? "nreduce" : "nelems";
-    const struct sim_phrase count = check_say_count(name, buffer->count);
+    const struct sim_phrase count =
+        check_say_count(check_count_name(sim_call.event), buffer->count);
     if (buffer->size == 1 || buffer->count > PTRDIFF_MAX)
         return count;
     if (buffer->count % buffer->size == 0 && sim_blocks_hold(buffer->address, buffer->count))

@@ -34,6 +34,12 @@ static inline size_t check_alignment(sim_how how)
     return size_min(size, _Alignof(double));
 }
 
+static inline const char *check_count_name(const struct sim_event *event)
+{
+    const bool scans = event->how & (SIM_INCLUSIVE | SIM_EXCLUSIVE);
+    return event->kind == SIM_EVENT_REDUCE && !scans ? "nreduce" : "nelems";
+}
+
 static inline bool check_overlap(const void *a, size_t a_bytes, const void *b, size_t b_bytes)
 {
     return a_bytes && b_bytes &&

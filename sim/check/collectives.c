@@ -122,6 +122,9 @@ void check_collective(const struct sim_event *event)
     check_symmetric(&dest);
     check_symmetric(&source);
     check_apart(event, &dest, &source);
+    if (event->kind == SIM_EVENT_REDUCE && has_active_set(event))
+        check_symmetric(&(struct check_buffer){
+            .name = "pWrk", .address = sim_call.work, .count = 1, .size = 1});
 }
 
 /* What shows only when all the counts of a collect are known. */

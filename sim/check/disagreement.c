@@ -11,7 +11,7 @@
 
 enum {
     MOST_SIDES = 6,
-    PATIENCE_NAPS = 250, /* since the last member came */
+    PATIENCE_NAPS = 700, /* since the last member came */
     NAP_US = 1000
 };
 
@@ -89,7 +89,7 @@ static const char *term_name(const struct sim_event *event, const struct dispute
     case CHECK_COUNT:
         if (splits || in_heap)
             return splits && event->blocks == 2 ? "xrange" : "size";
-        return event->kind == SIM_EVENT_REDUCE ? "nreduce" : "nelems";
+        return check_count_name(event);
     case CHECK_ROOT:
         return splits ? "start" : "PE_root";
     case CHECK_DEST_STRIDE:

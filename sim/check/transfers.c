@@ -165,8 +165,8 @@ void check_lock(const struct sim_event *event)
     int holder = 0;
     while (holder < sim_self.pes && !holds_lock(holder, event->dest))
         holder++;
-    sim_misuse("it does not hold the lock: %s does\n  the lock is %s",
-               holder < sim_self.pes ? sim_phrase("PE %d", holder).text : "no PE",
+    sim_misuse("the lock is held by %s\n  it is %s",
+               holder < sim_self.pes ? sim_phrase("PE %d, not by this PE", holder).text : "no PE",
                sim_say_variable(event->dest, sizeof(long)).text);
 }
 

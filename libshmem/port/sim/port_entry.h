@@ -5,6 +5,7 @@
 #include "sim/call.h"
 
 #define PORT_ENTER() sim_call_enter(__func__, __builtin_return_address(0))
+#define PORT_WORK(array) (sim_call.work = (array))
 #define PORT_KERNEL
 
 #endif
