@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -53,4 +54,13 @@ bool host_process_is_stopped(pid_t pid)
     char text[TEXT_BYTES];
     read_file(pid, "status", text);
     return strstr(text, "\nState:\tT") != NULL;
+}
+
+bool host_process_is_reading_input(pid_t pid)
+{
+    char text[TEXT_BYTES];
+    char *arguments = text;
+    read_file(pid, "syscall", text);
+    return strtol(text, &arguments, 10) == SYS_read &&
+           strncmp(arguments, " 0x0 ", strlen(" 0x0 ")) == 0;
 }

@@ -13,4 +13,7 @@ bool host_process_is_debugged(pid_t pid);
 /* Whether a signal has suspended it. */
 bool host_process_is_stopped(pid_t pid);
 
+/* Whether it is blocked in a read of its standard input. */
+bool host_process_is_reading_input(pid_t pid);
+
 #endif

@@ -185,6 +185,11 @@ bool host_relay_has_unread(const struct host_relay *relay)
     return relay->fd >= 0 && ioctl(relay->fd, FIONREAD, &size) == 0 && size > 0;
 }
 
+bool host_relay_holds_text(const struct host_relay *relay)
+{
+    return relay->held.size > 0;
+}
+
 void host_relay_show_prompt(struct host_relay *relay)
 {
     const uint64_t open_line = host_sink_open_line(relay->setup.sink);

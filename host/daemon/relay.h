@@ -34,6 +34,8 @@ bool host_relay_is_stalled(const struct host_relay *relay);
 /* Whether its pipe holds anything. */
 bool host_relay_has_unread(const struct host_relay *relay);
 
+bool host_relay_holds_text(const struct host_relay *relay);
+
 /* Passes on an unfinished line, such as a prompt, that has not grown since the last call. */
 void host_relay_show_prompt(struct host_relay *relay);
 

@@ -30,10 +30,9 @@ begin_job() { # LINES oshrun arguments: sets $job, and waits for that many lines
     eventually has_lines "$1" '^ready' job.out
 }
 
-end_job() { # [JOB]: waits for it, and sets $status and the files out and err
-    local pid=${1:-$job}
-    eventually are_gone "$pid" || kill -KILL "$pid"
-    wait "$pid"
+end_job() { # waits for $job, and sets $status and the files out and err
+    eventually are_gone "$job" || kill -KILL "$job"
+    wait "$job"
     status=$?
     cp job.out out
     cp job.err err
