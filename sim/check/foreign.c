@@ -98,6 +98,8 @@ struct sim_phrase check_say_cure(const void *address)
         return sim_phrase("pass the address that was given to shmem_ptr");
     if (sim_self.globals[0].bytes == 0)
         return sim_phrase("use memory from shmem_malloc");
+    if (sim_call.outer_site)
+        return sim_phrase("use memory from shpalloc, or a SAVE or COMMON variable");
     return sim_phrase(
         "use memory from shmem_malloc, or a global or static variable of the program");
 }
