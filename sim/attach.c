@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "sim/bell.h"
+#include "sim/check/memcheck.h"
 #include "sim/feature.h"
 #include "sim/fork.h"
 #include "sim/launch.h"
@@ -166,11 +167,11 @@ __attribute__((constructor(101))) static void attach(void)
 
 __attribute__((destructor(101))) static void detach(void)
 {
-    if (sim_self.ending)
-        return;
-    sim_features_stop();
-    if (sim_self.started)
+    if (!sim_self.ending)
+        sim_features_stop();
+    if (!sim_self.ending && sim_self.started)
         sim_meeting_leave_main();
+    sim_memcheck_exit();
 }
 
 void sim_self_start(void)

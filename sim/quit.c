@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "sim/atomic.h"
+#include "sim/check/memcheck.h"
 #include "sim/launch.h"
 #include "sim/self.h"
 
@@ -67,6 +68,7 @@ static void quit(int signal)
     if (stdout_is_in_use())
         return;
     sim_quit_flush();
+    sim_memcheck_exit();
     _exit(sim_self.core->verdict_status ? sim_self.core->verdict_status : 128 + signal);
 }
 

@@ -114,17 +114,28 @@ static void explain_asan_report(const char *text)
                 .text);
 }
 
+static size_t windows_bytes(void)
+{
+    return (size_t)(sim_window_of(sim_self.pes - 1) - sim_self.windows) +
+           ((size_t)1 << sim_self.window_bits);
+}
+
 /*
  * Valgrind's search for leaks would read, and so allocate, every page that may be read. Nor can it
  * know which of another core's bytes are defined. So the windows are forbidden, and overlooked.
  */
 static void hide_from_valgrind(void)
 {
-    const size_t bytes = (size_t)(sim_window_of(sim_self.pes - 1) - sim_self.windows) +
-                         ((size_t)1 << sim_self.window_bits);
-    valgrind_overlook((uintptr_t)sim_self.windows, bytes);
-    valgrind_forbid((uintptr_t)sim_self.windows, bytes);
+    valgrind_overlook((uintptr_t)sim_self.windows, windows_bytes(), true);
+    valgrind_forbid((uintptr_t)sim_self.windows, windows_bytes());
     valgrind_forbid(sim_self.heap.begin, sim_self.heap.bytes);
+}
+
+/* Valgrind warns of what is still overlooked at the end. */
+void sim_memcheck_exit(void)
+{
+    if (active)
+        valgrind_overlook((uintptr_t)sim_self.windows, windows_bytes(), false);
 }
 
 static bool start(void)

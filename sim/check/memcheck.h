@@ -11,6 +11,9 @@ void sim_memcheck_retire(struct sim_block *block);
 void sim_memcheck_name(struct sim_block *block);
 void sim_memcheck_forget(const struct sim_block *block);
 
+/* The process is about to exit. */
+void sim_memcheck_exit(void);
+
 /* AddressSanitizer keeps some frames off the real stack. */
 bool sim_asan_says_stack(const void *address);
 
