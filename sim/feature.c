@@ -15,12 +15,10 @@ extern const struct sim_feature sim_schedule_feature;
 
 /* In the order of their hooks. */
 static const struct sim_feature *const known[] = {
+    &sim_debug_feature,    /* it only holds the process, which must not have a turn then */
     &sim_schedule_feature, /* first: other features see a call only in its PE's turn */
-    &sim_debug_feature,
-    &sim_log_feature,
-    &sim_crash_feature,
-    &sim_memcheck_feature,
-    &sim_check_feature, /* before those that would act on a wrong call */
+    &sim_log_feature,      &sim_crash_feature,
+    &sim_memcheck_feature, &sim_check_feature, /* before those that would act on a wrong call */
 };
 
 enum {

@@ -9,11 +9,9 @@ extern const struct host_feature host_seed_feature;
 extern const struct host_feature host_timeout_feature;
 
 static const struct host_feature *const features[] = {
-    &host_gdb_feature,
-    &host_prompt_feature,
-    &host_seed_feature,
-    &host_report_feature,
-    &host_timeout_feature,
+    /* In the order of their hooks. */
+    &host_gdb_feature,    &host_prompt_feature,  &host_seed_feature,
+    &host_report_feature, &host_timeout_feature,
 };
 
 size_t host_feature_count(void)

@@ -37,7 +37,7 @@ bool host_gdb(struct host_survey *survey, char **words, size_t count, char error
     if (pe != HOST_ALL_PES && host_process_is_debugged(host_seen_pid(job, pe)))
         return host_fail(error, "PE %u is already in a debugger", pe);
     struct host_gdb_command command;
-    if (!host_gdb_command_make(&command, job->number, pe, -1, error))
+    if (!host_gdb_command_make(&command, job->number, pe, NULL, error))
         return false;
     execv(command.argv[0], command.argv);
     host_fail(error, "cannot execute %s: %s", command.argv[0], strerror(errno));

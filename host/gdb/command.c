@@ -52,7 +52,7 @@ static char *find_script(char error[SIM_ERROR_BYTES])
 }
 
 bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint32_t pe,
-                           int farewell, char error[SIM_ERROR_BYTES])
+                           const struct host_gdb_handover *handover, char error[SIM_ERROR_BYTES])
 {
     const char *chosen = getenv(GDB_VARIABLE);
     char *gdb = NULL;
@@ -68,8 +68,9 @@ bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint3
         gdb,
         host_format("-q"),
         host_format("--command=%s", script),
-        farewell < 0 ? host_format("--eval-command=mesh-attach %u %s", job, target)
-                     : host_format("--eval-command=mesh-attach %u %s %d", job, target, farewell),
+        handover ? host_format("--eval-command=mesh-attach %u %s %d %s", job, target,
+                               handover->farewell, handover->in_turns ? "together" : "singly")
+                 : host_format("--eval-command=mesh-attach %u %s", job, target),
     }};
     free(target);
     free(script);

@@ -18,12 +18,15 @@ struct host_gdb_command {
     char *argv[8]; /* the first is a full path */
 };
 
-/*
- * With `farewell` -1, gdb attaches to PEs that run. Otherwise they are held before main, and gdb
- * writes a byte to that descriptor if it has let go of them all when it quits.
- */
+/* How oshrun hands over PEs that it holds before main. */
+struct host_gdb_handover {
+    int farewell;  /* gdb writes a byte here if it has let go of every PE when it quits */
+    bool in_turns; /* as under --seed: no PE can get to main by itself */
+};
+
+/* Without a handover, gdb attaches to PEs that run. */
 bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint32_t pe,
-                           int farewell, char error[SIM_ERROR_BYTES]);
+                           const struct host_gdb_handover *handover, char error[SIM_ERROR_BYTES]);
 void host_gdb_command_free(struct host_gdb_command *command);
 
 #endif

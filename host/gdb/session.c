@@ -164,9 +164,10 @@ static bool open_session(struct session *session, char error[SIM_ERROR_BYTES])
     const struct host_job *job = session->job;
     if (pipe2(session->farewell, O_CLOEXEC | O_NONBLOCK) < 0)
         return host_fail(error, "cannot open a pipe for gdb: %s", strerror(errno));
+    const struct host_gdb_handover handover = {session->farewell[1],
+                                               job->request->options & SIM_OPTION_SEED};
     return host_gdb_parse_target(job->request->debugged, &job->workgroup, &session->pe, error) &&
-           host_gdb_command_make(&session->command, job->number, session->pe, session->farewell[1],
-                                 error);
+           host_gdb_command_make(&session->command, job->number, session->pe, &handover, error);
 }
 
 static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])

@@ -117,19 +117,23 @@ Usage: mesh-attach JOB NUMBER | ROW,COL | all"""
     name = "mesh-attach"
 
     def run(self, argument: str) -> None:
-        # oshrun adds a descriptor, when it holds the PEs before main.
+        # When it holds the PEs before main, oshrun adds a descriptor and how to start them.
         words = argument.split()
-        if len(words) not in (2, 3):
+        if len(words) not in (2, 4):
             raise gdb.GdbError("Usage: mesh-attach JOB NUMBER | ROW,COL | all")
         cores = job.cores(words[0])
         chosen = [each for each in cores if each.pid] if words[1] == "all" else []
         chosen = chosen or [job.find(words[1], cores)]
         for core in chosen:
             job.select(core)
-        if len(words) == 3:
+        job.select(chosen[0])
+        if len(words) == 4:
             epimesh_life.say_farewell_on(int(words[2]))
-            epimesh_life.run_to_main(chosen)
-        gdb.execute(f"pe {chosen[0].pe}")
+            epimesh_life.run_to_main(chosen, together=words[3] == "together")
+        if gdb.selected_inferior().pid:
+            gdb.execute(f"pe {job.current().pe}")
+        else:
+            print("The PE has ended before main.")
 
 
 class PeNumber(gdb.Function):

@@ -12,25 +12,31 @@ import epimesh_job as job
 _QUIT_SIGNAL = f"SIG{signal.SIGRTMAX - 2}"
 
 
+def _exists(function: str) -> bool:
+    try:
+        return bool(gdb.decode_line(function)[1])
+    except gdb.error:
+        return False
+
+
 def _first_lines() -> List[str]:
     """Where a held PE first stops. A program may reach the library before main, or long after."""
-    if any(frame.name() in ("dlopen", "___dlopen", "_dl_open") for frame in job.frames()):
-        entries = []
-    else:
-        fortran = gdb.lookup_static_symbol("MAIN__") or gdb.lookup_global_symbol("MAIN__")
-        entries = ["MAIN__" if fortran else "main"]
-    return entries + ["shmem_init", "shmem_init_thread", "start_pes"]
+    main = "MAIN__" if _exists("MAIN__") else "main"
+    return [main, "shmem_init", "shmem_init_thread", "start_pes"]
 
 
-def run_to_main(cores: List[job.Core]) -> None:
-    """Lets each held PE go as far as main, one at a time so that none runs past it."""
-    job.quietly("set schedule-multiple off")
+def run_to_main(cores: List[job.Core], together: bool) -> None:
+    """Lets each held PE go as far as main, or, together, all until the first is there."""
     with job.hushed():
         stops = [gdb.Breakpoint(name, internal=True) for name in _first_lines()]
     try:
         for stop in stops:
             stop.silent = True
-        for core in cores:
+        if together:
+            job.quietly("continue")
+            return
+        job.quietly("set schedule-multiple off")
+        for core in reversed(cores):
             job.select(core)
             job.quietly("continue")
     finally:
@@ -91,4 +97,5 @@ def install() -> None:
         _Reported()
     gdb.events.stop.connect(_on_stop)
     job.quietly(f"handle {_QUIT_SIGNAL} nostop noprint pass")
+    job.quietly("skip -rfunction ^p?shmemx?_")
     job.quietly("handle SIGCONT nostop noprint pass")
