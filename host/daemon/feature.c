@@ -9,9 +9,11 @@ extern const struct host_feature host_seed_feature;
 extern const struct host_feature host_timeout_feature;
 
 static const struct host_feature *const features[] = {
-    /* In the order of their hooks. */
-    &host_gdb_feature,    &host_prompt_feature,  &host_seed_feature,
-    &host_report_feature, &host_timeout_feature,
+    &host_gdb_feature,
+    &host_prompt_feature,
+    &host_seed_feature,
+    &host_report_feature,
+    &host_timeout_feature,
 };
 
 size_t host_feature_count(void)
