@@ -14,12 +14,16 @@ extern const struct sim_feature sim_memcheck_feature;
 extern const struct sim_feature sim_schedule_feature;
 
 /* In the order of their hooks. */
+/* clang-format off */
 static const struct sim_feature *const known[] = {
-    &sim_debug_feature,    /* it only holds the process, which must not have a turn then */
+    &sim_debug_feature, /* it only holds the process, which must not have a turn then */
     &sim_schedule_feature, /* first: other features see a call only in its PE's turn */
-    &sim_log_feature,      &sim_crash_feature,
-    &sim_memcheck_feature, &sim_check_feature, /* before those that would act on a wrong call */
+    &sim_log_feature,
+    &sim_crash_feature,
+    &sim_memcheck_feature,
+    &sim_check_feature, /* before those that would act on a wrong call */
 };
+/* clang-format on */
 
 enum {
     KNOWN = sizeof known / sizeof(const struct sim_feature *)
