@@ -22,6 +22,7 @@ clean_steps =
 
 include sim/local.mk
 include libshmem/local.mk
+include sim/exact/local.mk
 include host/local.mk
 include examples/local.mk
 include scripts/local.mk

@@ -62,5 +62,14 @@ AS_IF([test -n "$FC"], [
 AC_SUBST([OSHFORT_FLAGS])
 AM_CONDITIONAL([FORTRAN], [test -n "$FC"])
 
+AC_CACHE_CHECK([whether $CC builds 32-bit x86 programs, for oshcc --chip], [epimesh_cv_m32], [
+    saved_CFLAGS=$CFLAGS
+    CFLAGS="$CFLAGS -m32 -msse2"
+    AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <errno.h>]], [[return errno;]])],
+        [epimesh_cv_m32=yes], [epimesh_cv_m32=no])
+    CFLAGS=$saved_CFLAGS
+])
+AM_CONDITIONAL([EXACT], [test $epimesh_cv_m32 = yes])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

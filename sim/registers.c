@@ -43,6 +43,14 @@ static uint32_t timer_value(const struct sim_registers *registers, unsigned time
     return word - COUNTING > now ? (uint32_t)(word - COUNTING - now) : 0;
 }
 
+bool sim_timer_expire(struct sim_registers *registers, unsigned timer)
+{
+    if (!sim_timer_deadline(registers, timer) || timer_value(registers, timer) != 0)
+        return false;
+    sim_store_scalar(&registers->timers[timer], 0, sizeof(sim_u64));
+    return true;
+}
+
 static bool should_count(const struct sim_registers *registers, unsigned timer)
 {
     const uint32_t mode = timer_mode(registers->config, timer);

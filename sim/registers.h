@@ -56,7 +56,7 @@ struct sim_registers {
     sim_u64 timers[SIM_TIMERS];
     struct sim_dma dma[SIM_DMA_CHANNELS];
     struct sim_dma_rest {
-        uint32_t outer_stride, inner_count;
+        uint32_t outer_stride, inner_count, lock;
     } dma_rest[SIM_DMA_CHANNELS]; /* of each channel's descriptor */
 };
 
@@ -85,6 +85,9 @@ uint64_t sim_cycles_now(void);
 
 /* The cycle at which a timer runs out; 0 if it is not counting. */
 uint64_t sim_timer_deadline(const struct sim_registers *registers, unsigned timer);
+
+/* Stops a timer that has run out; false if it has not. */
+bool sim_timer_expire(struct sim_registers *registers, unsigned timer);
 
 /* Changes STATUS, which starts or stops the timers that count idle cycles. */
 void sim_registers_set_active(struct sim_registers *registers, bool active);

@@ -2,6 +2,7 @@
 
 #include "host/daemon/job.h"
 
+extern const struct host_feature host_chip_feature;
 extern const struct host_feature host_gdb_feature;
 extern const struct host_feature host_prompt_feature;
 extern const struct host_feature host_report_feature;
@@ -9,6 +10,7 @@ extern const struct host_feature host_seed_feature;
 extern const struct host_feature host_timeout_feature;
 
 static const struct host_feature *const features[] = {
+    &host_chip_feature,
     &host_gdb_feature,
     &host_prompt_feature,
     &host_seed_feature,

@@ -1,6 +1,7 @@
 # The daemon: a mesh, its cores and their jobs. Features add their files to this list.
 host_libhost_a_SOURCES += \
     host/daemon/cause.c \
+    host/daemon/chip.c \
     host/daemon/console.c host/daemon/console.h \
     host/daemon/core.c \
     host/daemon/descriptors.c host/daemon/descriptors.h \

@@ -24,8 +24,10 @@ static bool settle_shape(struct host_request *request, char error[SIM_ERROR_BYTE
     const uint32_t cols = cores ? request->cols : sim_grid_for(pes).cols;
     const uint32_t rows = (pes + cols - 1) / cols;
     request->workgroup = (struct sim_workgroup){.rows = rows, .cols = cols, .pes = pes};
-    request->plan.rows = cores ? request->rows : rows;
-    request->plan.cols = cols;
+    if (request->plan.map == SIM_MAP_WIDE) { /* a chip keeps its shape */
+        request->plan.rows = cores ? request->rows : rows;
+        request->plan.cols = cols;
+    }
     return true;
 }
 

@@ -1,0 +1,17 @@
+/* The simulator's port with the chip's limits; libshmem/port/port.h says what they mean. */
+#ifndef PORT_EXACT_TYPES_H
+#define PORT_EXACT_TYPES_H
+
+#include <stdint.h>
+
+typedef uint64_t port_offset;
+
+enum {
+    PORT_POSTS_WRITES = 0,
+    PORT_POSTED_PES = 1,
+    PORT_THREADS = 0,
+    PORT_TEAMS = 16,
+    PORT_CHUNK_BYTES = 64,
+};
+
+#endif

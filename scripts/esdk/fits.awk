@@ -1,0 +1,57 @@
+# Reads a linked program's section table (objdump -hw), then its symbols, largest first (nm), and
+# fails with the reason unless its variables fit in a core.
+
+function hex(word,    value, i) {
+    for (i = 1; i <= length(word); i++)
+        value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
+    return value
+}
+
+function fail(reason) {
+    print "epimesh: " program ": " reason
+    failed = 1
+}
+
+BEGIN {
+    sram = 32768
+    window = 1048576
+    dram_end = hex("90000000")
+    room = in_dram ? hex("80000") - globals_at - 4096 : sram - hex("100")
+    globals_end = globals_at
+}
+
+$7 ~ /^2\*\*/ {
+    start = hex($4)
+    end = start + hex($3)
+    if ($0 ~ /ALLOC/) {
+        if (start >= globals_at && start < window && end > globals_end)
+            globals_end = end
+    } else if (start > 0 && end > start) {
+        limit = start < window ? sram : dram_end
+        if (end > limit)
+            fail(sprintf("section %s runs %d bytes past the end of %s", $2, end - limit,
+                limit == sram ? "SRAM" : "DRAM"))
+        for (other in starts)
+            if (start < ends[other] && starts[other] < end)
+                fail("sections " other " and " $2 " overlap")
+        starts[$2] = start
+        ends[$2] = end
+        if (start < window && !in_dram)
+            placed += end - start
+    }
+    next
+}
+
+$1 ~ /^[0-9]+$/ && $2 ~ /^[0-9]+$/ && $1 + 0 < window && listed++ < 5 {
+    bytes = $2 + 0
+    $1 = $2 = $3 = ""
+    largest = largest sprintf("\n  %8d  %s", bytes, substr($0, 4))
+}
+
+END {
+    if (globals_end - globals_at + placed > room)
+        fail(sprintf("its globals take %d bytes, and %s has room for %d; the largest are%s",
+            globals_end - globals_at + placed, in_dram ? "a core's window" : "a core's 32 KB of SRAM",
+            room, largest))
+    exit failed
+}

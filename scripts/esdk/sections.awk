@@ -1,0 +1,104 @@
+# Reads eSDK linker scripts, the default last, and writes what the native link needs of them: the
+# sections that lie at fixed addresses of SRAM or DRAM, and the constants. `starts` holds the
+# linker's --section-start values. The library loads these sections, so they are marked INFO.
+
+function is_literal(word) { return word ~ /^(0[xX][0-9a-fA-F]+|[0-9]+[KM]?)$/ }
+
+function number(word,    value, i) {
+    if (word !~ /^0[xX]/)
+        return word * (word ~ /K$/ ? 1024 : word ~ /M$/ ? 1048576 : 1)
+    for (i = 3; i <= length(word); i++)
+        value = value * 16 + index("0123456789abcdef", tolower(substr(word, i, 1))) - 1
+    return value
+}
+
+# The first page has no local address here, so what lies in it stays among the globals.
+function can_be_placed(address) {
+    return (address >= 4096 && address < 131072) ||
+        (address >= number("0x8e000000") && address < number("0x90000000"))
+}
+
+function place(output, input, address,    key) {
+    if (input in placed || input ~ /^(COMMON|\.(s?data1?|s?bss|rodata|text|init|fini|stack)(\.\*)?)$/ ||
+        input !~ /^[A-Za-z_.][A-Za-z0-9_.*]*$/ || input ~ /^\.(gnu|rel|[cd]tors|.*_array|eh_|jcr|data\.rel|dyn|text\.)/)
+        return
+    placed[input] = 1
+    if (!can_be_placed(address))
+        return
+    key = sprintf("%.0f", address)
+    if (!(key in inputs)) {
+        order[++outputs] = key
+        names[key] = output
+    }
+    inputs[key] = inputs[key] " " input
+}
+
+# `head` is what stands before an output section's brace, and `tail` what follows its body.
+function read_section(head, body, tail,    words, count, address, list, i, members) {
+    sub(/[ \t]*(\([A-Z]+\))?[ \t]*:[^:]*$/, "", head)
+    sub(/.*[;}][ \t]*(>[ \t]*[A-Za-z0-9_]+)?/, "", head)
+    count = split(head, words, " ")
+    if (is_literal(words[count]) && count > 1) {
+        address = number(words[count--])
+    } else if (count == 1 && match(tail, /^[ \t]*>[ \t]*[A-Za-z0-9_]+/)) {
+        tail = substr(tail, 1, RLENGTH)
+        gsub(/[ \t>]/, "", tail)
+        address = origins[tail]
+    }
+    if (words[count] == ".data" && address >= number("0x8e000000"))
+        print "/* globals in DRAM */"
+    while (address && match(body, /\([^()]*\)/)) {
+        list = substr(body, RSTART + 1, RLENGTH - 2)
+        body = substr(body, RSTART + RLENGTH)
+        for (i = split(list, members, " "); i > 0; i--)
+            place(words[count], members[i], address)
+    }
+}
+
+function read_script(text,    rest, words, head, body) {
+    while (match(text, /\/\*([^*]|\*+[^*\/])*\*+\//))
+        text = substr(text, 1, RSTART - 1) " " substr(text, RSTART + RLENGTH)
+    for (rest = text; match(rest, /[A-Za-z0-9_]+[ \t]*(\([A-Za-z!]*\))?[ \t]*:[ \t]*ORIGIN[ \t]*=[ \t]*[0-9A-Fa-fxXKM]+[ \t]*,/);) {
+        head = substr(rest, RSTART, RLENGTH - 1)
+        rest = substr(rest, RSTART + RLENGTH)
+        body = words[split(head, words, /[ \t:=(]+/)]
+        origins[words[1]] = number(body)
+    }
+    for (rest = text; match(rest, /[A-Za-z_][A-Za-z0-9_]*[ \t]*=[ \t]*[0-9][0-9A-Fa-fxXKM]*[ \t]*;/);) {
+        print "PROVIDE(" substr(rest, RSTART, RLENGTH - 1) ");"
+        rest = substr(rest, RSTART + RLENGTH)
+    }
+    gsub(/(MEMORY|SECTIONS)[ \t]*[{]/, ";", text)
+    while (match(text, /[{][^{}]*[}]/)) {
+        head = substr(text, 1, RSTART - 1)
+        body = substr(text, RSTART + 1, RLENGTH - 2)
+        text = substr(text, RSTART + RLENGTH - 1)
+        read_section(head, body, substr(text, 2))
+    }
+}
+
+BEGIN {
+    for (i = split(starts, settings, " "); i > 0; i--) {
+        split(settings[i], pair, "=")
+        place(pair[1], pair[1], number(pair[2] ~ /^0[xX]/ ? pair[2] : "0x" pair[2]))
+    }
+}
+
+FNR == 1 && NR > 1 {
+    read_script(script)
+    script = ""
+}
+
+{
+    sub(/\r$/, "")
+    script = script " " $0
+}
+
+END {
+    read_script(script)
+    print "SECTIONS {"
+    for (i = 1; i <= outputs; i++)
+        printf "    %s %s (INFO) : { INPUT_SECTION_FLAGS(!SHF_EXECINSTR) *(%s ) }\n",
+            names[order[i]], order[i], inputs[order[i]]
+    print "} INSERT AFTER .comment;"
+}

@@ -1,0 +1,34 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+#: --chip=e16|e64      build for the exact map: 32-bit, at the chip's addresses, with e-lib
+
+# The values of enum sim_chip. e-gcc builds for `any`.
+case ${chosen[chip]} in
+any) chip_number=1 ;;
+e16) chip_number=2 ;;
+e64) chip_number=3 ;;
+*) die "--chip=${chosen[chip]}: the chips are e16 and e64" ;;
+esac
+for other in hardware race; do
+    [[ -z ${chosen[$other]+set} ]] || die "--chip and --$other cannot be combined"
+done
+[[ $language != fortran ]] || die "--chip builds C and C++ only, as the chip's compiler does"
+chip=$libdir/epimesh/chip
+[[ -e $chip/libshmem-chip.so ]] ||
+    die "--chip needs a compiler that can build 32-bit x86 programs (Debian: gcc-multilib)," \
+        "and Epimesh was built without one"
+
+previous=
+for argument in "${arguments[@]}"; do
+    [[ $argument != *.[sS] || $previous == -o ]] ||
+        die "$argument: Epiphany assembly does not run here, where cores run native code"
+    previous=$argument
+done
+
+# -B brings in the assembler and linker that know the chip's instructions and sections.
+sanitizers=()
+compile_flags=(-I"$includedir" -isystem "$chip/include" -B"$chip/" -m32 -msse2 -mfpmath=sse
+    -malign-double -funsigned-char -fno-pie)
+link_flags=(-m32 -B"$chip/" -no-pie -L"$chip" -Xlinker -rpath -Xlinker "$chip"
+    "-Wl,--defsym=__epimesh_chip=$chip_number")
+libraries=(-le-lib -lshmem-chip)
+shared=false

@@ -1,0 +1,2 @@
+/* The eSDK has both spellings. */
+#include "e_lib.h"

@@ -1,0 +1,65 @@
+/* Running main on the stack in the core's window. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <ucontext.h>
+
+#include "sim/bell.h"
+#include "sim/exact/exact.h"
+#include "sim/exact/interrupts.h"
+#include "sim/report.h"
+
+enum {
+    LOADING_NAP_US = 1000
+};
+
+static struct {
+    int argc;
+    char **argv, **environment;
+    ucontext_t context;
+} start;
+
+static void enter_main(void)
+{
+    sim_interrupts_reset();
+    exit(sim_program.main(start.argc, start.argv, start.environment));
+}
+
+void sim_program_restart(void)
+{
+    start.context.uc_stack =
+        (stack_t){.ss_sp = (void *)SIM_STACK_AT, .ss_size = SIM_STACK_END - SIM_STACK_AT};
+    makecontext(&start.context, enter_main, 0);
+    setcontext(&start.context);
+    abort();
+}
+
+/* Loading a core would undo what an earlier one had already written to it, or to DRAM. */
+static void await_workgroup(void)
+{
+    sim_futex_wake(&sim_self.core->state);
+    for (int pe = sim_self.pes; pe-- > 0;)
+        while (sim_load(&sim_core_of(pe)->state) == SIM_CORE_EMPTY)
+            sim_futex_wait(&sim_core_of(pe)->state, SIM_CORE_EMPTY, LOADING_NAP_US);
+}
+
+static void refuse_fork(void)
+{
+    sim_fail(
+        SIM_EXIT_MISUSE,
+        "misuse: PE %d called fork, which a core of the chip cannot: its stack is shared memory",
+        sim_self.pe);
+}
+
+void sim_program_run(int argc, char **argv, char **environment)
+{
+    start.argc = argc;
+    start.argv = argv;
+    start.environment = environment;
+    pthread_atfork(refuse_fork, NULL, NULL);
+    sim_faults_install();
+    if (!sim_exact.is_hosted)
+        await_workgroup();
+    getcontext(&start.context);
+    sim_interrupts_install();
+    sim_program_restart();
+}
