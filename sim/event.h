@@ -37,6 +37,7 @@ enum {
     SIM_VECTOR = 1 << 13,      /* a wait with one value an element */
     SIM_INCLUSIVE = 1 << 14,   /* a reduction that is a scan */
     SIM_EXCLUSIVE = 1 << 15,
+    SIM_PLACED = 1 << 16, /* a lock that is only its home's word: 0, or its holder plus one */
 };
 
 /* These equal SHMEM_CMP_*. */

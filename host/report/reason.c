@@ -85,12 +85,22 @@ static void print_condition(FILE *out, const struct report_scene *scene,
     fputs(record->count > VALUES_SHOWN ? ", ...)" : ")", out);
 }
 
+static bool holds_lock(const struct report_scene *scene, const struct sim_wait_record *record,
+                       uint32_t pe)
+{
+    if (record->how & SIM_PLACED)
+        return load(scene->job, (uint32_t)record->pe, record->offset, sizeof(uint32_t)) == pe + 1;
+    return load(scene->job, pe, record->offset, sizeof(uint32_t)) & SIM_LOCK_HELD;
+}
+
 static void print_lock(FILE *out, const struct report_scene *scene, const struct report_wait *wait)
 {
     fputs("for ", out);
     print_variable(out, scene, &wait->record, sizeof(long), 1);
+    if (wait->record.how & SIM_PLACED)
+        fprintf(out, " on PE %d", wait->record.pe);
     for (uint32_t pe = 0; pe < scene->job->group.pes; pe++) {
-        if (load(scene->job, pe, wait->record.offset, sizeof(uint32_t)) & SIM_LOCK_HELD) {
+        if (holds_lock(scene, &wait->record, pe)) {
             if (pe == wait->pe)
                 fputs(", which it holds itself", out);
             else

@@ -6,12 +6,16 @@ core_sources = \
 	libshmem/core/control.h \
 	libshmem/core/core.h \
 	libshmem/core/exchange.c \
+	libshmem/core/extensions.h \
 	libshmem/core/group.c \
 	libshmem/core/group.h \
 	libshmem/core/lock.c \
 	libshmem/core/memory.c \
+	libshmem/core/mesh.c \
 	libshmem/core/order.c \
 	libshmem/core/order.h \
+	libshmem/core/placed_lock.c \
+	libshmem/core/raw_memory.c \
 	libshmem/core/reduce.c \
 	libshmem/core/reduce.h \
 	libshmem/core/scalar.h \

@@ -54,19 +54,9 @@ static void leave_own_place(port_offset lock)
     update(port_my_pe(), lock, SIM_LOCK_NEXT_MASK | SIM_LOCK_HELD | SIM_LOCK_QUEUED, 0);
 }
 
-static inline struct sim_event lock_event(enum sim_event_kind kind, const volatile void *lock)
-{
-    struct sim_event event = core_ctx_event(kind, SIM_CTX_DEFAULT);
-    event.how = sizeof(uint32_t);
-    event.pe = SIM_LOCK_HOME;
-    event.dest = (const void *)lock;
-    event.count = 1;
-    return event;
-}
-
 void core_set_lock(volatile void *lock)
 {
-    struct sim_event event = lock_event(SIM_EVENT_SET_LOCK, lock);
+    struct sim_event event = core_lock_event(SIM_EVENT_SET_LOCK, lock, SIM_LOCK_HOME);
     port_begin(&event);
     const port_offset at = port_offset_of(lock);
     const uint32_t me = (uint32_t)port_my_pe() + 1;
@@ -84,7 +74,7 @@ void core_set_lock(volatile void *lock)
 
 int core_test_lock(volatile void *lock)
 {
-    struct sim_event event = lock_event(SIM_EVENT_TEST_LOCK, lock);
+    struct sim_event event = core_lock_event(SIM_EVENT_TEST_LOCK, lock, SIM_LOCK_HOME);
     port_begin(&event);
     const port_offset at = port_offset_of(lock);
     const uint32_t me = (uint32_t)port_my_pe() + 1;
@@ -104,7 +94,7 @@ int core_test_lock(volatile void *lock)
 
 void core_clear_lock(volatile void *lock)
 {
-    struct sim_event event = lock_event(SIM_EVENT_CLEAR_LOCK, lock);
+    struct sim_event event = core_lock_event(SIM_EVENT_CLEAR_LOCK, lock, SIM_LOCK_HOME);
     port_begin(&event);
     const port_offset at = port_offset_of(lock);
     const uint32_t me = (uint32_t)port_my_pe() + 1;

@@ -84,33 +84,27 @@ void core_global_exit(int status)
     port_exit_all(status);
 }
 
-static void query(void)
-{
-    if (!port_unobserved(SIM_CTX_DEFAULT, 0, NULL, NULL, 0, 1))
-        core_emit((struct sim_event){.kind = SIM_EVENT_QUERY});
-}
-
 int core_thread_level(void)
 {
-    query();
+    core_query();
     return thread_level;
 }
 
 int core_my_pe(void)
 {
-    query();
+    core_query();
     return port_my_pe();
 }
 
 int core_pe_count(void)
 {
-    query();
+    core_query();
     return port_pe_count();
 }
 
 bool core_pe_accessible(int pe)
 {
-    query();
+    core_query();
     return pe >= 0 && pe < port_pe_count();
 }
 

@@ -69,6 +69,17 @@ static inline struct sim_event core_ctx_event(enum sim_event_kind kind, core_ctx
         .kind = kind, .ctx = ctx, .team = entry->handle, .set = entry->group.set};
 }
 
+static inline struct sim_event core_lock_event(enum sim_event_kind kind, const volatile void *lock,
+                                               int home)
+{
+    struct sim_event event = core_ctx_event(kind, SIM_CTX_DEFAULT);
+    event.how = sizeof(uint32_t);
+    event.pe = home;
+    event.dest = (const void *)lock;
+    event.count = 1;
+    return event;
+}
+
 static inline struct sim_event core_team_event(enum sim_event_kind kind, core_team team)
 {
     const struct core_group *const group = &core_team_find(team)->group;
@@ -86,6 +97,13 @@ static inline void core_emit(struct sim_event event)
 {
     port_begin(&event);
     port_end(&event, 0);
+}
+
+/* For a local question. */
+static inline void core_query(void)
+{
+    if (!port_unobserved(SIM_CTX_DEFAULT, 0, NULL, NULL, 0, 1))
+        core_emit((struct sim_event){.kind = SIM_EVENT_QUERY});
 }
 
 /* A handle for `slot` that no earlier team or context had. */

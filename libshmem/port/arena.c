@@ -1,5 +1,7 @@
 #include "libshmem/port/arena.h"
 
+#include "sim/size.h"
+
 static uintptr_t top_of(const struct arena *arena)
 {
     return arena->blocks == arena->end ? arena->start : arena->blocks->end;
@@ -12,11 +14,6 @@ static struct arena_block *find(const struct arena *arena, const void *block)
     while (record != arena->end && record->start != (uintptr_t)block)
         record++;
     return record;
-}
-
-void *arena_break(const struct arena *arena)
-{
-    return (void *)top_of(arena);
 }
 
 void *arena_allocate(struct arena *arena, size_t alignment, size_t bytes)
@@ -72,33 +69,38 @@ size_t arena_block_bytes(const struct arena *arena, const void *block)
     return record == arena->end ? 0 : record->end - record->start;
 }
 
-static void lower_break(struct arena *arena, uintptr_t top)
+static bool ends_at_break(const struct arena *arena)
 {
-    while (arena->blocks != arena->end && arena->blocks->start >= top)
-        arena->blocks++;
-    if (arena->blocks != arena->end && arena->blocks->end > top)
-        arena->blocks->end = top;
-    if (arena->break_block >= top)
-        arena->break_block = 0;
+    return arena->blocks != arena->end && arena->blocks->start == arena->break_block;
 }
 
+void *arena_break(const struct arena *arena)
+{
+    const uintptr_t top = top_of(arena);
+    return (void *)(ends_at_break(arena) ? top : size_round_up(top, ARENA_ALIGNMENT));
+}
+
+/* Successive rises make one block, which stays apart from those of arena_allocate. */
 bool arena_set_break(struct arena *arena, const void *address)
 {
     const uintptr_t wanted = (uintptr_t)address;
     if (wanted < arena->start || wanted > (uintptr_t)arena->blocks)
         return false;
-    lower_break(arena, wanted);
-    const uintptr_t top = top_of(arena);
-    if (top == wanted)
-        return true;
+    while (arena->blocks != arena->end && arena->blocks->start >= wanted)
+        arena->blocks++;
+    if (!ends_at_break(arena))
+        arena->break_block = 0;
 
-    /* Successive rises make one block, which stays apart from those of arena_allocate. */
-    if (arena->blocks == arena->end || arena->blocks->start != arena->break_block) {
+    const uintptr_t top = (uintptr_t)arena_break(arena);
+    if (wanted == top)
+        return true;
+    if (wanted > top && !ends_at_break(arena)) {
         if (wanted > (uintptr_t)(arena->blocks - 1))
             return false;
         arena->blocks--;
-        arena->blocks->start = arena->break_block = top;
+        arena->blocks->start = top;
     }
     arena->blocks->end = wanted;
+    arena->break_block = arena->blocks->start;
     return true;
 }

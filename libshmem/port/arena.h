@@ -34,7 +34,7 @@ bool arena_resize(struct arena *arena, const void *block, size_t bytes);
 /* 0 if there is no such block. */
 size_t arena_block_bytes(const struct arena *arena, const void *block);
 
-/* The break is the end of the highest block. Lowering it releases whatever lies above. */
+/* The break lies above the highest block. Lowering it releases whatever is then above it. */
 void *arena_break(const struct arena *arena);
 bool arena_set_break(struct arena *arena, const void *address);
 

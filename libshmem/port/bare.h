@@ -31,6 +31,16 @@ static inline size_t port_bytes(size_t count, size_t element_size)
     return count;
 }
 
+static inline port_offset port_offset_of(const volatile void *symmetric)
+{
+    return (uintptr_t)symmetric;
+}
+
+static inline void *port_own(port_offset offset)
+{
+    return (void *)offset;
+}
+
 static inline port_offset port_control_offset(const void *storage, size_t at)
 {
     return port_offset_of(storage);

@@ -24,6 +24,8 @@ static inline void port_stop(void);
 static inline _Noreturn void port_exit_all(int status);
 static inline int port_my_pe(void);
 static inline int port_pe_count(void);
+static inline int port_rows(void);
+static inline int port_cols(void);
 
 /* Events. Where nothing reads them these are empty, and the compiler drops the event. */
 static inline void port_begin(const struct sim_event *event);
@@ -53,6 +55,8 @@ static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, s
 /* For collectives. `from_pe` is the caller unless port_meets(). */
 static inline void port_copy(int to_pe, port_offset to, int from_pe, port_offset from,
                              size_t bytes);
+/* Between two addresses, either of which may have come from port_pointer. */
+static inline void port_move(void *to, const void *from, size_t bytes);
 /* TESTSET on a PE's lock word: true if it was free. Releasing it is a write like any other. */
 static inline bool port_testset(int pe);
 static inline void port_release(int pe);

@@ -152,6 +152,19 @@ static bool holds_lock(int pe, const void *lock)
     return sim_load(sim_address(pe, sim_offset_of(lock))) & SIM_LOCK_HELD;
 }
 
+/* The PE that holds the event's lock, or -1. */
+static int holder_of(const struct sim_event *event)
+{
+    if (event->how & SIM_PLACED)
+        return (int)sim_load(sim_address(event->pe, sim_offset_of(event->dest))) - 1;
+    if (holds_lock(sim_self.pe, event->dest))
+        return sim_self.pe;
+    int holder = sim_self.pes - 1;
+    while (holder >= 0 && !holds_lock(holder, event->dest))
+        holder--;
+    return holder;
+}
+
 void check_lock(const struct sim_event *event)
 {
     check_symmetric(&(struct check_buffer){.name = "lock",
@@ -160,13 +173,15 @@ void check_lock(const struct sim_event *event)
                                            .size = sizeof(uint32_t),
                                            .alignment = sizeof(uint32_t),
                                            .written = true});
-    if (event->kind != SIM_EVENT_CLEAR_LOCK || holds_lock(sim_self.pe, event->dest))
+    if ((unsigned)event->pe >= (unsigned)sim_self.pes)
+        refuse_pe(event, "pe", event->pe);
+    if (event->kind != SIM_EVENT_CLEAR_LOCK)
         return;
-    int holder = 0;
-    while (holder < sim_self.pes && !holds_lock(holder, event->dest))
-        holder++;
+    const int holder = holder_of(event);
+    if (holder == sim_self.pe)
+        return;
     sim_misuse("the lock is held by %s\n  it is %s",
-               holder < sim_self.pes ? sim_phrase("PE %d, not by this PE", holder).text : "no PE",
+               holder >= 0 ? sim_phrase("PE %d, not by this PE", holder).text : "no PE",
                sim_say_variable(event->dest, sizeof(long)).text);
 }
 

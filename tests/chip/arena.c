@@ -46,16 +46,17 @@ static void the_break_moves_by_bytes(void)
 {
     struct arena arena = make(8, 256);
     EXPECT(arena_allocate(&arena, 0, 5) == memory + 8);
-    EXPECT(arena_break(&arena) == memory + 13);
-    EXPECT(arena_set_break(&arena, memory + 20));
+    EXPECT(arena_break(&arena) == memory + 16);
+    EXPECT(arena_set_break(&arena, memory + 21));
+    EXPECT(arena_break(&arena) == memory + 21);
     EXPECT(arena_set_break(&arena, memory + 30));
-    EXPECT_EQ(arena_block_bytes(&arena, memory + 13), 17);
+    EXPECT_EQ(arena_block_bytes(&arena, memory + 16), 14);
     EXPECT(arena_allocate(&arena, 0, 8) == memory + 32);
 
     EXPECT(!arena_set_break(&arena, memory));
     EXPECT(!arena_set_break(&arena, memory + 256));
     EXPECT(arena_break(&arena) == memory + 40);
-    EXPECT(arena_set_break(&arena, memory + 13));
+    EXPECT(arena_set_break(&arena, memory + 16));
     EXPECT_EQ(arena_block_bytes(&arena, memory + 32), 0);
     EXPECT_EQ(arena_block_bytes(&arena, memory + 8), 5);
 }

@@ -37,19 +37,19 @@ static inline int port_pe_count(void)
     return chip_core.pe_count;
 }
 
+static inline int port_rows(void)
+{
+    return (int)chip_workgroup.rows;
+}
+
+static inline int port_cols(void)
+{
+    return (int)chip_workgroup.cols;
+}
+
 static inline bool port_is_symmetric(const void *address)
 {
     return address && (uintptr_t)address < CHIP_SRAM_BYTES;
-}
-
-static inline port_offset port_offset_of(const volatile void *symmetric)
-{
-    return (uintptr_t)symmetric;
-}
-
-static inline void *port_own(port_offset offset)
-{
-    return (void *)offset;
 }
 
 static inline void *port_pointer(const void *symmetric, int pe)
@@ -67,6 +67,11 @@ static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, s
 {
     (void)ctx;
     chip_get(pe, to, from, bytes);
+}
+
+static inline void port_move(void *to, const void *from, size_t bytes)
+{
+    chip_copy(to, from, bytes);
 }
 
 static inline bool port_testset(int pe)

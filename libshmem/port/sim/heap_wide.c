@@ -21,6 +21,7 @@ enum {
 
 static struct sim_extents vacant;
 static size_t high_water;
+static uintptr_t break_block; /* the one that ends at the break, with no gap counted */
 
 static struct {
     struct sim_span spans[RESTING_BLOCKS];
@@ -71,6 +72,7 @@ void port_heap_stop(void)
         discard(sim_self.heap.begin, high_water);
     high_water = resting.count = resting.bytes = 0;
     sim_extents_clear(&vacant);
+    break_block = 0;
     sim_blocks_clear();
 }
 
@@ -151,6 +153,55 @@ void port_heap_release(void *block)
         return;
     if (bytes >= RETURN_BYTES)
         discard((uintptr_t)block, bytes);
+    if ((uintptr_t)block == break_block)
+        break_block = 0;
     sim_blocks_retire(block);
     rest((struct sim_span){(uintptr_t)block, footprint(bytes)});
+}
+
+/* Of 0 bytes, at the heap's start, if there is none. */
+static struct sim_span highest_block(void)
+{
+    struct sim_block block = {.address = sim_self.heap.begin + sim_self.heap.bytes};
+    while (sim_blocks_find((void *)(block.address - 1), &block))
+        if (!block.freed_at)
+            return (struct sim_span){block.address, block.bytes};
+    return (struct sim_span){sim_self.heap.begin, 0};
+}
+
+static uintptr_t break_above(struct sim_span block)
+{
+    const bool has_gap = block.bytes > 0 && block.address != break_block;
+    return block.address + (has_gap ? footprint(block.bytes) : block.bytes);
+}
+
+void *port_heap_break(void)
+{
+    return (void *)break_above(highest_block());
+}
+
+bool port_heap_set_break(const void *address)
+{
+    const uintptr_t wanted = (uintptr_t)address;
+    if (wanted - sim_self.heap.begin > sim_self.heap.bytes)
+        return false;
+    struct sim_span block;
+    while ((block = highest_block()).bytes > 0 && block.address >= wanted)
+        port_heap_release((void *)block.address);
+    while (resting.count > 0)
+        reuse_oldest();
+
+    const uintptr_t top = break_above(block);
+    if (wanted == top)
+        return true;
+    if (wanted < top || block.address == break_block) {
+        if (!port_heap_resize((void *)block.address, wanted - block.address))
+            return false;
+        break_block = block.address;
+        return true;
+    }
+    if (!sim_extents_take_at(&vacant, top - sim_self.heap.begin, footprint(wanted - top)))
+        return false;
+    break_block = (uintptr_t)record(top - sim_self.heap.begin, wanted - top);
+    return true;
 }

@@ -52,6 +52,16 @@ static inline int port_pe_count(void)
     return sim_self.pes;
 }
 
+static inline int port_rows(void)
+{
+    return (int)sim_self.core->workgroup.rows;
+}
+
+static inline int port_cols(void)
+{
+    return (int)sim_self.core->workgroup.cols;
+}
+
 static inline void port_begin(const struct sim_event *event)
 {
     sim_call.event = event;
@@ -144,6 +154,11 @@ static inline void port_copy(int to_pe, port_offset to, int from_pe, port_offset
                                                 .bytes = bytes});
     else
         sim_put(to_pe, to, sim_address(from_pe, from), bytes);
+}
+
+static inline void port_move(void *to, const void *from, size_t bytes)
+{
+    sim_move(to, from, bytes);
 }
 
 static inline bool port_testset(int pe)

@@ -1,0 +1,91 @@
+/* A bare machine on the test network; libshmem/port/port.h says what these do. */
+#ifndef POSTED_PORT_INLINE_H
+#define POSTED_PORT_INLINE_H
+
+#include <stdlib.h>
+
+static inline void port_start(void)
+{
+}
+
+static inline void port_stop(void)
+{
+}
+
+static inline bool port_farewell(void)
+{
+    return false;
+}
+
+static inline void port_exit_all(int status)
+{
+    exit(status);
+}
+
+static inline int port_my_pe(void)
+{
+    return network_my_pe();
+}
+
+static inline int port_pe_count(void)
+{
+    return network_pe_count();
+}
+
+static inline int port_rows(void)
+{
+    return 1;
+}
+
+static inline int port_cols(void)
+{
+    return network_pe_count();
+}
+
+static inline bool port_is_symmetric(const void *address)
+{
+    return network_holds(address);
+}
+
+/* A test stores through it with network_write. */
+static inline void *port_pointer(const void *symmetric, int pe)
+{
+    (void)pe;
+    return (void *)symmetric;
+}
+
+static inline void port_put(uintptr_t ctx, int pe, port_offset to, const void *from, size_t bytes)
+{
+    (void)ctx;
+    network_write(pe, (void *)to, from, bytes);
+}
+
+static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, size_t bytes)
+{
+    (void)ctx;
+    network_read(pe, to, (const void *)from, bytes);
+}
+
+static inline void port_move(void *to, const void *from, size_t bytes)
+{
+    network_read(network_my_pe(), to, from, bytes);
+}
+
+static inline bool port_testset(int pe)
+{
+    return network_testset(pe);
+}
+
+static inline void port_release(int pe)
+{
+    network_release(pe);
+}
+
+static inline void port_idle(void)
+{
+    network_yield();
+}
+
+#include "libshmem/port/bare.h"
+
+#endif

@@ -1,0 +1,17 @@
+/* A port whose writes are posted; libshmem/port/port.h says what these are. */
+#ifndef POSTED_PORT_TYPES_H
+#define POSTED_PORT_TYPES_H
+
+#include "tests/chip/posted/network.h"
+
+typedef uintptr_t port_offset;
+
+enum {
+    PORT_POSTS_WRITES = POSTED_DRAINS, /* 0 lies to the core, which then leaves its drains out */
+    PORT_POSTED_PES = NETWORK_MOST_PES,
+    PORT_THREADS = 0,
+    PORT_TEAMS = 8,
+    PORT_CHUNK_BYTES = 16,
+};
+
+#endif
