@@ -4,6 +4,7 @@ A watchpoint sees only its own process, through one address. Other PEs write thr
 of the owner's window, so each gets a watchpoint on every address that it has for those bytes.
 """
 
+import contextlib
 from typing import Any, Iterator, List, NamedTuple, Optional, Tuple
 
 import gdb
@@ -42,6 +43,24 @@ def _addresses(pid: int, file: Tuple[str, str], offset: int) -> Iterator[int]:
             yield each.begin + offset - each.offset
 
 
+@contextlib.contextmanager
+def _language_c() -> Iterator[None]:
+    language = gdb.parameter("language")
+    job.quietly("set language c")
+    try:
+        yield
+    finally:
+        job.quietly(f"set language {language}")
+
+
+class Alias(NamedTuple):
+    """One PE's address for the variable."""
+
+    point: gdb.Breakpoint
+    inferior: gdb.Inferior
+    address: int
+
+
 class Watch:
     def __init__(self, expression: str) -> None:
         value = gdb.parse_and_eval(expression)
@@ -55,8 +74,7 @@ class Watch:
                 "watch one element."
             )
         self.last = str(value)
-        self.points: List[gdb.Breakpoint] = []
-        self.addresses: List[int] = []
+        self.aliases: List[Alias] = []
         try:
             with job.staying_here():
                 for core in job.cores():
@@ -68,9 +86,7 @@ class Watch:
 
     def _watch_in(self, core: job.Core, file: Tuple[str, str], offset: int) -> None:
         job.select(core)
-        language = gdb.parameter("language")
-        job.quietly("set language c")
-        try:
+        with _language_c():
             for address in _addresses(core.pid, file, offset):
                 point = gdb.Breakpoint(
                     f"*(char (*)[{self.type.sizeof}]){address:#x}",
@@ -79,29 +95,28 @@ class Watch:
                     internal=True,
                 )
                 point.silent = True
-                self.points.append(point)
-                self.addresses.append(address)
-        finally:
-            job.quietly(f"set language {language}")
+                self.aliases.append(Alias(point, gdb.selected_inferior(), address))
 
     def delete(self) -> None:
-        for point in self.points:
-            if point.is_valid():
-                point.delete()
+        for alias in self.aliases:
+            if alias.point.is_valid():
+                alias.point.delete()
 
-    def report(self, point: gdb.Breakpoint) -> None:
-        address = self.addresses[self.points.index(point)]
-        data = gdb.selected_inferior().read_memory(address, self.type.sizeof)
+    def report(self, hit: Alias) -> None:
+        data = hit.inferior.read_memory(hit.address, self.type.sizeof)
         value = str(gdb.Value(bytes(data), self.type))
         print(f"\n{job.current()} wrote {self.expression} of PE {self.owner.pe}")
         print(f"Old value = {self.last}\nNew value = {value}")
         self.last = value
-        # Each watchpoint stops at a change from what it saw last; enabling makes it look again.
-        with job.staying_here():
-            for each in self.points:
-                if each.is_valid() and each is not point:
-                    each.enabled = False
-                    each.enabled = True
+
+    def look_again(self) -> None:
+        """A watchpoint stops at a change from what it saw last, and reads anew when enabled."""
+        with job.staying_here(), _language_c():
+            for alias in self.aliases:
+                if alias.point.is_valid() and alias.inferior.pid:
+                    job.switch(alias.inferior)
+                    alias.point.enabled = False
+                    alias.point.enabled = True
 
 
 watches: List[Watch] = []
@@ -109,9 +124,10 @@ watches: List[Watch] = []
 
 def _on_stop(event: Any) -> None:
     for watch in watches:
-        hit = [point for point in getattr(event, "breakpoints", ()) if point in watch.points]
-        if hit:
-            watch.report(hit[0])
+        hits = [each for each in watch.aliases if each.point in getattr(event, "breakpoints", ())]
+        if hits:
+            watch.report(hits[0])
+            watch.look_again()
             job.show_users_frame()
 
 

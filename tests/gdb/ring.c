@@ -7,6 +7,7 @@
 
 long inbox = -1;
 long *block;
+long hits, share = 7;
 int me;
 double ratio = 2.5;
 char label[20] = "a ring of PEs";
@@ -28,6 +29,20 @@ static __attribute__((noinline)) void dawdle(void)
         usleep(1000); /* line: dawdle */
 }
 
+static void count(void)
+{
+    if (me == 1)
+        shmem_long_atomic_inc(&hits, 0);
+    shmem_barrier_all();
+    if (me == 2) {
+        volatile long *remote = shmem_ptr(&hits, 0);
+        *remote = 0;
+        *remote = share;
+    }
+    shmem_barrier_all();
+    shmem_long_sum_reduce(SHMEM_TEAM_WORLD, &hits, &share, 1);
+}
+
 int main(int argc, char **argv)
 {
     const char *ending = argc > 1 ? argv[1] : ""; /* line: main */
@@ -37,6 +52,8 @@ int main(int argc, char **argv)
     for (int turn = 0; turn < shmem_n_pes(); turn++)
         take_turn(turn);
 
+    if (strcmp(ending, "count") == 0)
+        count();
     if (strcmp(ending, "leave") == 0 && me == 0)
         _exit(0);
     if ((strcmp(ending, "dawdle") == 0 || strcmp(ending, "leave") == 0) && me == 1)
