@@ -89,7 +89,7 @@ class Bench:
     def peer(self) -> None:
         version = subprocess.run(f"{OPEN_MPI}/oshcc --showme:version", shell=True, text=True,
                                  capture_output=True, check=False)
-        if "Open MPI" not in version.stdout + version.stderr:
+        if "Open SHMEM" not in version.stdout + version.stderr:
             sys.exit("Open MPI is missing: run scripts/setup test")
         theirs = self.compile(OPEN_MPI / "oshcc", HERE / "bench.c", "theirs")
 
