@@ -12,9 +12,8 @@ void sim_wake_watchers(struct sim_core *core, uint64_t offset, size_t bytes);
  * No fence comes between the write and this load, as it would double the cost of a small put.
  * Instead a sleeper lets time pass after arming the bell, and never sleeps without a timeout.
  */
-static inline void sim_announce_write(int pe, uint64_t offset, size_t bytes)
+static inline void sim_announce_write(struct sim_core *core, uint64_t offset, size_t bytes)
 {
-    struct sim_core *const core = sim_core_of(pe);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     if (__builtin_expect(__atomic_load_n(&core->bell.armed, __ATOMIC_RELAXED), 0))
         sim_wake_watchers(core, offset, bytes);
@@ -23,7 +22,7 @@ static inline void sim_announce_write(int pe, uint64_t offset, size_t bytes)
 static inline void sim_put(int pe, uint64_t offset, const void *from, size_t bytes)
 {
     sim_move(sim_address(pe, offset), from, bytes);
-    sim_announce_write(pe, offset, bytes);
+    sim_announce_write(sim_core_of(pe), offset, bytes);
 }
 
 static inline void sim_get(int pe, void *to, uint64_t offset, size_t bytes)
@@ -39,14 +38,14 @@ static inline uint32_t sim_testset(uint32_t *word, uint32_t value)
     return old;
 }
 
-static inline bool sim_lock_word_try(int pe)
+static inline bool sim_lock_word_try(struct sim_core *core)
 {
-    return sim_testset(&sim_core_of(pe)->lock_word, (uint32_t)sim_self.pe + 1) == 0;
+    return sim_testset(&core->lock_word, (uint32_t)sim_self.pe + 1) == 0;
 }
 
-static inline void sim_lock_word_release(int pe)
+static inline void sim_lock_word_release(struct sim_core *core)
 {
-    sim_store(&sim_core_of(pe)->lock_word, 0);
+    sim_store(&core->lock_word, 0);
 }
 
 /* Carries out a put, get or copy. */

@@ -39,18 +39,38 @@ static inline bool sim_is_aligned(const volatile void *address, size_t size)
     return ((uintptr_t)address & (size - 1)) == 0;
 }
 
-/* `size` is 1, 2, 4 or 8. The access is indivisible if it is aligned. */
-static inline uint64_t sim_load_scalar(const volatile void *from, size_t size)
+#define SIM_INLINE static inline __attribute__((always_inline))
+
+/* For memory that nobody else uses meanwhile, however it is aligned. `size` is 1, 2, 4 or 8. */
+SIM_INLINE uint64_t sim_load_private(const void *from, size_t size)
 {
-    union {
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } unaligned;
-    if (__builtin_expect(!sim_is_aligned(from, size), 0)) {
-        memcpy(&unaligned, (const void *)from, size == 2 ? 2 : size == 4 ? 4 : 8);
-        return size == 2 ? unaligned.u16 : size == 4 ? unaligned.u32 : unaligned.u64;
-    }
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+    if (size == 8)
+        return *(uint64_t *)memcpy(&u64, from, 8);
+    if (size == 4)
+        return *(uint32_t *)memcpy(&u32, from, 4);
+    return size == 2 ? *(uint16_t *)memcpy(&u16, from, 2) : *(const uint8_t *)from;
+}
+
+SIM_INLINE void sim_store_private(void *to, uint64_t value, size_t size)
+{
+    if (size == 8)
+        memcpy(to, &(uint64_t){value}, 8);
+    else if (size == 4)
+        memcpy(to, &(uint32_t){(uint32_t)value}, 4);
+    else if (size == 2)
+        memcpy(to, &(uint16_t){(uint16_t)value}, 2);
+    else
+        *(uint8_t *)to = (uint8_t)value;
+}
+
+/* The same for shared memory, where the access is indivisible if it is aligned. */
+SIM_INLINE uint64_t sim_load_scalar(const volatile void *from, size_t size)
+{
+    if (__builtin_expect(!sim_is_aligned(from, size), 0))
+        return sim_load_private((const void *)from, size);
     if (size == 8)
         return __atomic_load_n((const volatile sim_any64 *)from, __ATOMIC_ACQUIRE);
     if (size == 4)
@@ -60,30 +80,24 @@ static inline uint64_t sim_load_scalar(const volatile void *from, size_t size)
     return __atomic_load_n((const volatile uint8_t *)from, __ATOMIC_ACQUIRE);
 }
 
-static inline void sim_store_scalar(void *to, uint64_t value, size_t size)
+SIM_INLINE void sim_store_scalar(void *to, uint64_t value, size_t size)
 {
-    if (__builtin_expect(!sim_is_aligned(to, size), 0)) {
-        if (size == 2)
-            memcpy(to, &(uint16_t){(uint16_t)value}, 2);
-        else if (size == 4)
-            memcpy(to, &(uint32_t){(uint32_t)value}, 4);
-        else
-            memcpy(to, &(uint64_t){value}, 8);
-    } else if (size == 8) {
+    if (__builtin_expect(!sim_is_aligned(to, size), 0))
+        sim_store_private(to, value, size);
+    else if (size == 8)
         __atomic_store_n((sim_any64 *)to, value, __ATOMIC_RELEASE);
-    } else if (size == 4) {
+    else if (size == 4)
         __atomic_store_n((sim_any32 *)to, (uint32_t)value, __ATOMIC_RELEASE);
-    } else if (size == 2) {
+    else if (size == 2)
         __atomic_store_n((sim_any16 *)to, (uint16_t)value, __ATOMIC_RELEASE);
-    } else {
+    else
         __atomic_store_n((uint8_t *)to, (uint8_t)value, __ATOMIC_RELEASE);
-    }
 }
 
 /* memmove, but never tearing or repeating the store of a flag. */
-static inline void sim_move(void *to, const void *from, size_t bytes)
+SIM_INLINE void sim_move(void *to, const void *from, size_t bytes)
 {
-    if (bytes == 8)
+    if (__builtin_expect(bytes == 8, 1))
         sim_store_scalar(to, sim_load_scalar(from, 8), 8);
     else if (bytes == 4)
         sim_store_scalar(to, sim_load_scalar(from, 4), 4);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "sim/bell.h"
+#include "sim/blocks.h"
 #include "sim/check/memcheck.h"
 #include "sim/feature.h"
 #include "sim/fork.h"
@@ -185,7 +186,9 @@ void sim_self_start(void)
     }
     introduced = true;
     sim_self.started = true;
-    sim_self.plain_pes = sim_self.every_event ? 0 : (uint32_t)sim_self.pes;
+    if (!sim_self.observed)
+        sim_blocks_trust((struct sim_span){sim_self.heap.begin, sim_self.heap.bytes});
+    sim_self.plain_pes = sim_self.every_event || sim_self.tapped ? 0 : (uint32_t)sim_self.pes;
 }
 
 void sim_self_stop(void)

@@ -6,13 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/atomic.h"
 #include "sim/check/memcheck.h"
 #include "sim/tree.h"
 
-SIM_THREAD_LOCAL struct sim_recent_blocks sim_recent_blocks;
-uint32_t sim_blocks_epoch; /* changes when a live block ends or shrinks */
+struct sim_span sim_recent_blocks[SIM_RECENT_BLOCKS];
 
+static struct sim_span trusted;
 static void *blocks;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
@@ -28,6 +27,19 @@ static struct sim_block *at_or_below(uintptr_t address)
     struct sim_block key;
     key.address = address;
     return sim_tree_at_or_before(&blocks, &key, by_address);
+}
+
+static void set_recent(size_t index, struct sim_span span)
+{
+    __atomic_store_n(&sim_recent_blocks[index].address, span.address, __ATOMIC_RELAXED);
+    __atomic_store_n(&sim_recent_blocks[index].bytes, span.bytes, __ATOMIC_RELAXED);
+}
+
+/* When a live block ends or shrinks. */
+static void forget_recent(void)
+{
+    for (size_t i = 0; i < SIM_RECENT_BLOCKS; i++)
+        set_recent(i, trusted);
 }
 
 static void forget(void *item)
@@ -63,7 +75,7 @@ void sim_blocks_add(const void *address, size_t bytes)
         resized->bytes = bytes;
         sim_memcheck_resize(resized, old_bytes);
         resized->allocated_at = block.allocated_at;
-        sim_add(&sim_blocks_epoch, 1);
+        forget_recent();
     } else {
         sim_tree_add_copy(&blocks, &block, sizeof block, by_address);
         sim_memcheck_add(&block);
@@ -79,7 +91,7 @@ void sim_blocks_retire(const void *address)
         block->freed_at = sim_call_site();
         sim_memcheck_retire(block);
     }
-    sim_add(&sim_blocks_epoch, 1);
+    forget_recent();
     pthread_mutex_unlock(&mutex);
 }
 
@@ -88,7 +100,7 @@ void sim_blocks_clear(void)
     pthread_mutex_lock(&mutex);
     tdestroy(blocks, forget);
     blocks = NULL;
-    sim_add(&sim_blocks_epoch, 1);
+    forget_recent();
     pthread_mutex_unlock(&mutex);
 }
 
@@ -113,26 +125,23 @@ void sim_blocks_set_name(const void *address, const char *name)
     pthread_mutex_unlock(&mutex);
 }
 
-bool sim_blocks_search_live(const volatile void *address, size_t bytes)
+bool sim_blocks_hold(const volatile void *address, size_t bytes)
 {
-    struct sim_recent_blocks *const recent = &sim_recent_blocks;
-    const size_t last = sizeof recent->spans / sizeof recent->spans[0] - 1;
-    const uint32_t epoch = sim_load(&sim_blocks_epoch);
-    if (recent->epoch != epoch)
-        *recent = (struct sim_recent_blocks){.epoch = epoch};
+    if (sim_blocks_hold_recently(address, bytes))
+        return true;
+    pthread_mutex_lock(&mutex);
+    const struct sim_block *const block = at_or_below((uintptr_t)address);
+    const bool held = block && !block->freed_at &&
+                      size_fits((uintptr_t)address - block->address, bytes, block->bytes);
+    for (size_t i = SIM_RECENT_BLOCKS; held && i-- > 0;)
+        set_recent(i, i > 0 ? sim_recent_blocks[i - 1]
+                            : (struct sim_span){block->address, block->bytes});
+    pthread_mutex_unlock(&mutex);
+    return held;
+}
 
-    size_t at = 0;
-    while (at < last && (uintptr_t)address - recent->spans[at].address >= recent->spans[at].bytes)
-        at++;
-    struct sim_span span = recent->spans[at];
-    if ((uintptr_t)address - span.address >= span.bytes) {
-        struct sim_block block;
-        if (!sim_blocks_find(address, &block) || block.freed_at)
-            return false;
-        span = (struct sim_span){block.address, block.bytes};
-    }
-    for (; at > 0; at--)
-        recent->spans[at] = recent->spans[at - 1];
-    recent->spans[0] = span;
-    return size_fits((uintptr_t)address - span.address, bytes, span.bytes);
+void sim_blocks_trust(struct sim_span span)
+{
+    trusted = span;
+    forget_recent();
 }

@@ -28,27 +28,34 @@ bool sim_blocks_find(const volatile void *address, struct sim_block *block);
 /* Labels the block that sim_blocks_find finds. */
 void sim_blocks_set_name(const void *address, const char *name);
 
-/* The live blocks that this thread used last, the latest first. */
-struct sim_recent_blocks {
-    uint32_t epoch;
-    struct sim_span {
-        uintptr_t address;
-        size_t bytes;
-    } spans[4];
+/* Whether one live block holds all these bytes. It becomes one of the recent ones. */
+bool sim_blocks_hold(const volatile void *address, size_t bytes);
+
+struct sim_span {
+    uintptr_t address;
+    size_t bytes;
 };
 
-extern SIM_THREAD_LOCAL struct sim_recent_blocks sim_recent_blocks;
-extern uint32_t sim_blocks_epoch __attribute__((visibility("hidden")));
+enum {
+    SIM_RECENT_BLOCKS = 8
+};
 
-bool sim_blocks_search_live(const volatile void *address, size_t bytes);
+/* Read without a lock: a thread that sees half a change at worst misses one check. */
+extern struct sim_span sim_recent_blocks[SIM_RECENT_BLOCKS] __attribute__((visibility("hidden")));
 
-/* Whether one live block holds all these bytes. */
-static inline bool sim_blocks_hold(const volatile void *address, size_t bytes)
+/* For a run without checks: these bytes count as one recent block from now on. */
+void sim_blocks_trust(struct sim_span span);
+
+static inline bool sim_blocks_hold_recently(const volatile void *address, size_t bytes)
 {
-    return (sim_recent_blocks.epoch == __atomic_load_n(&sim_blocks_epoch, __ATOMIC_RELAXED) &&
-            size_fits((uintptr_t)address - sim_recent_blocks.spans[0].address, bytes,
-                      sim_recent_blocks.spans[0].bytes)) ||
-           sim_blocks_search_live(address, bytes);
+    for (const struct sim_span *span = sim_recent_blocks;
+         span < sim_recent_blocks + SIM_RECENT_BLOCKS; span++) {
+        const size_t at = (uintptr_t)address - __atomic_load_n(&span->address, __ATOMIC_RELAXED);
+        const size_t limit = __atomic_load_n(&span->bytes, __ATOMIC_RELAXED);
+        if (__builtin_expect(at < limit, 1))
+            return bytes <= limit - at;
+    }
+    return false;
 }
 
 #endif

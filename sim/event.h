@@ -130,6 +130,24 @@ static inline size_t sim_element_size(sim_how how)
     return how & SIM_SIZE_MASK;
 }
 
+/* What an atomic makes of the `old` value. */
+static inline uint64_t sim_atomic_result(sim_how how, uint64_t old, uint64_t value,
+                                         uint64_t condition)
+{
+    const sim_how operation = how & SIM_OP_MASK;
+    if (operation == SIM_ADD)
+        return old + value;
+    if (operation == SIM_AND)
+        return old & value;
+    if (operation == SIM_OR)
+        return old | value;
+    if (operation == SIM_XOR)
+        return old ^ value;
+    if (operation == SIM_SET || (operation == SIM_COMPARE_SWAP && old == condition))
+        return value;
+    return old;
+}
+
 static inline int sim_set_member(const struct sim_set *set, int rank)
 {
     return set->start + rank * set->stride;

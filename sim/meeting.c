@@ -58,38 +58,66 @@ void sim_meeting_leave(struct sim_meeting *meeting)
         sim_add(&meeting->users, (uint32_t)-1);
 }
 
-struct expectation {
-    const uint32_t *word;
-    uint32_t value;
+/*
+ * One addition is a whole arrival. A round's weights add up to ROUND, as the first member brings
+ * what the others' ones leave, so the upper half of the counter changes when the last has come.
+ */
+enum {
+    ROUND = 1 << 16,
+    SMALL_GROUP = 16,
+    MOST_PAIRS = 8192,
 };
 
-static bool reached(void *argument)
+struct attendance {
+    struct sim_meeting *meeting;
+    uint32_t round;
+    bool may_be_asked;
+};
+
+static bool is_first(const struct sim_set *set)
 {
-    const struct expectation *const expected = argument;
-    return sim_load(expected->word) == expected->value;
+    return sim_self.pe == set->start;
 }
 
-static void await(const uint32_t *word, uint32_t value, struct sim_bell *bell)
+static bool is_over(const struct attendance *attendance)
 {
-    struct expectation expected = {word, value};
-    sim_wait(&(struct sim_wait){
-        .kind = SIM_WAIT_MEETING, .ready = reached, .argument = &expected, .bell = bell});
+    return sim_load(&attendance->meeting->counter) / ROUND != attendance->round;
 }
 
-static void release(struct sim_meeting *meeting)
+static bool needs_attention(void *argument)
 {
-    sim_store(&meeting->arrived, 0);
-    sim_add(&meeting->generation, 1);
-    sim_bell_ring(&meeting->dismissed);
+    const struct attendance *const attendance = argument;
+    return is_over(attendance) ||
+           (attendance->may_be_asked && sim_load(&attendance->meeting->delegated));
 }
 
-static void arrive(struct sim_meeting *meeting, int members, bool stay)
+static void await(struct attendance *attendance)
 {
-    const uint32_t next = sim_load(&meeting->generation) + 1;
-    if (sim_add(&meeting->arrived, 1) + 1 == (uint32_t)members)
-        release(meeting);
+    struct sim_meeting *const meeting = attendance->meeting;
+    sim_wait(&(struct sim_wait){.kind = SIM_WAIT_MEETING,
+                                .ready = needs_attention,
+                                .argument = attendance,
+                                .bell = attendance->may_be_asked ? &meeting->asked
+                                                                 : &meeting->dismissed});
+}
+
+/* Returns how many of the `expected` arrivals are still missing, or more if the first member's is.
+ */
+static uint32_t arrive(struct attendance *attendance, bool first, uint32_t expected)
+{
+    const uint32_t weight = first ? ROUND - (expected - 1) : 1;
+    const uint32_t before = sim_add(&attendance->meeting->counter, weight);
+    attendance->round = before / ROUND;
+    return ROUND - (before % ROUND + weight);
+}
+
+static void meet(struct sim_meeting *meeting, bool first, int members, bool stay)
+{
+    struct attendance attendance = {.meeting = meeting};
+    if (arrive(&attendance, first, (uint32_t)members) == 0)
+        sim_bell_ring(&meeting->dismissed);
     else if (stay)
-        await(&meeting->generation, next, &meeting->dismissed);
+        await(&attendance);
 }
 
 static bool needs_nobody(const struct sim_set *set)
@@ -102,43 +130,66 @@ void sim_meet(const struct sim_set *set, uint64_t key)
     if (needs_nobody(set))
         return;
     struct sim_meeting *const meeting = sim_meeting_join(set, key);
-    arrive(meeting, set->size, true);
+    meet(meeting, is_first(set), set->size, true);
     sim_meeting_leave(meeting);
 }
 
-void sim_gather(const struct sim_set *set, uint64_t key, int rank)
+/* Working for a group takes page tables for all its members, so in a large job only a few may. */
+static bool may_work_for(const struct sim_set *set)
+{
+    static bool licensed;
+    uint32_t *const workers = &sim_self.cores[0].workers;
+    if (set->size <= SMALL_GROUP || is_first(set))
+        return true;
+    if (!licensed && sim_load(workers) < MOST_PAIRS / (uint32_t)sim_self.pes) {
+        sim_add(workers, 1);
+        licensed = true;
+    }
+    return licensed;
+}
+
+/* The last to come does the work, which saves a round of turns; or else it asks the first member.
+ */
+bool sim_gather(const struct sim_set *set, uint64_t key)
 {
     if (needs_nobody(set))
-        return;
+        return set->size <= 1;
     struct sim_meeting *const meeting = sim_meeting_join(set, key);
-    const uint32_t guests = (uint32_t)set->size - 1;
-    if (rank == 0) {
-        await(&meeting->arrived, guests, &meeting->gathered);
-    } else {
-        const uint32_t next = sim_load(&meeting->generation) + 1;
-        if (sim_add(&meeting->arrived, 1) + 1 == guests)
-            sim_bell_ring(&meeting->gathered);
-        await(&meeting->generation, next, &meeting->dismissed);
+    struct attendance attendance = {.meeting = meeting, .may_be_asked = is_first(set)};
+    const bool last = arrive(&attendance, is_first(set), (uint32_t)set->size + 1) == 1;
+    bool works = last && may_work_for(set);
+    if (last && !works) {
+        sim_add(&meeting->delegated, 1);
+        sim_bell_ring(&meeting->asked);
+    }
+    if (!works) {
+        await(&attendance);
+        works = !is_over(&attendance);
     }
     sim_meeting_leave(meeting);
+    return works;
 }
 
+/* The dismissal is the round's last arrival. */
 void sim_dismiss(const struct sim_set *set, uint64_t key)
 {
     if (needs_nobody(set))
         return;
     struct sim_meeting *const meeting = sim_meeting_join(set, key);
-    release(meeting);
+    sim_store(&meeting->delegated, 0);
+    sim_add(&meeting->counter, 1);
+    sim_bell_ring(&meeting->dismissed);
+    sim_bell_ring(&meeting->asked);
     sim_meeting_leave(meeting);
 }
 
 void sim_meeting_farewell(void)
 {
     if (!sim_self.ending)
-        arrive(&sim_self.cores[0].farewell, sim_self.pes, true);
+        meet(&sim_self.cores[0].farewell, sim_self.pe == 0, sim_self.pes, true);
 }
 
 void sim_meeting_leave_main(void)
 {
-    arrive(&sim_self.cores[0].farewell, sim_self.pes, false);
+    meet(&sim_self.cores[0].farewell, sim_self.pe == 0, sim_self.pes, false);
 }

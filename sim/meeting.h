@@ -16,7 +16,7 @@ void sim_meeting_leave(struct sim_meeting *meeting);
 
 /* As port_meet, port_gather and port_dismiss. */
 void sim_meet(const struct sim_set *set, uint64_t key);
-void sim_gather(const struct sim_set *set, uint64_t key, int rank);
+bool sim_gather(const struct sim_set *set, uint64_t key);
 void sim_dismiss(const struct sim_set *set, uint64_t key);
 
 /* The final finalize. A PE that leaves main without one arrives there, and does not wait. */

@@ -85,10 +85,11 @@ struct sim_bell {
 
 /* Where the members of one team or active set synchronize on the host. */
 struct sim_meeting {
-    _Alignas(SIM_CACHE_LINE) uint32_t arrived;
-    uint32_t generation;
-    struct sim_bell dismissed, gathered;
-    sim_u64 agreement; /* for the check that all members make the same call */
+    _Alignas(SIM_CACHE_LINE) uint32_t counter; /* of rounds and arrivals: see meeting.c */
+    uint32_t delegated; /* the first member is asked to do the group's work */
+    struct sim_bell dismissed, asked;
+    _Alignas(
+        SIM_CACHE_LINE) sim_u64 agreement; /* for the check that all members make the same call */
     sim_u64 key;
     struct sim_set set;
     uint32_t users; /* an entry that nobody is in may be given to another group */
@@ -145,6 +146,7 @@ struct sim_core {
     /* Used in the workgroup's first core only. */
     uint32_t cause;      /* slot + 1 of the first core with a verdict */
     uint32_t raw_stores; /* someone may store without ringing: sleepers must look more often */
+    uint32_t workers;    /* how many PEs have worked for a large group */
     struct sim_meeting world, farewell;
 };
 

@@ -38,19 +38,28 @@ struct sim_polling {
 
 extern SIM_THREAD_LOCAL struct sim_polling sim_polling;
 
-/* Idles after a few reads that find the same thing, or after very many of any kind. */
-static inline void sim_polled(uint64_t finding)
+/* True after a few reads that find the same thing, or after very many of any kind. */
+static inline bool sim_has_polled_enough(uintptr_t place, uint64_t value)
 {
     enum {
         PATIENCE = 8192,
         REPEAT_COST = PATIENCE / 32
     };
-    sim_polling.patience -= sim_self.crowded && finding == sim_polling.last ? REPEAT_COST : 1;
-    sim_polling.last = finding;
-    if (__builtin_expect(sim_polling.patience < 0, 0)) {
-        sim_polling.patience = PATIENCE;
-        sim_idle();
+    const uint64_t finding = place ^ (value << 40 | value >> 24);
+    if (sim_self.crowded) {
+        sim_polling.patience -= finding == sim_polling.last ? REPEAT_COST : 0;
+        sim_polling.last = finding;
     }
+    if (__builtin_expect(--sim_polling.patience >= 0, 1))
+        return false;
+    sim_polling.patience = PATIENCE;
+    return true;
+}
+
+static inline void sim_polled(uintptr_t place, uint64_t value)
+{
+    if (sim_has_polled_enough(place, value))
+        sim_idle();
 }
 
 #endif

@@ -80,9 +80,9 @@ struct core_crew core_host_crew_gather(const struct core_group *group, size_t by
 {
     const int members = group->set.size, workers = port_workers(members, bytes);
     if (workers == 1)
-        port_gather(&group->set, group->words, group->rank);
-    else
-        core_group_sync(group);
+        return port_gather(&group->set, group->words) ? (struct core_crew){1, 0, 0, members}
+                                                      : (struct core_crew){1, -1, 0, 0};
+    core_group_sync(group);
     /* Worker i is rank i * members / workers, and acts for those up to the next one. */
     const int index = (group->rank * workers + members - 1) / members;
     if (index * members / workers != group->rank)

@@ -71,7 +71,7 @@ static inline void core_crew_dismiss(const struct core_group *group, const struc
 {
     if (!port_meets() || crew->size > 1)
         core_group_sync(group);
-    else if (group->rank == 0)
+    else if (crew->index == 0)
         port_dismiss(&group->set, group->words);
 }
 

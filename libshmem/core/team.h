@@ -102,7 +102,7 @@ static inline void core_emit(struct sim_event event)
 /* For a local question. */
 static inline void core_query(void)
 {
-    if (!port_unobserved(SIM_CTX_DEFAULT, 0, NULL, NULL, 0, 1))
+    if (port_observes_queries())
         core_emit((struct sim_event){.kind = SIM_EVENT_QUERY});
 }
 

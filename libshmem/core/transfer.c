@@ -1,9 +1,8 @@
 /* Puts and gets. */
 #include "libshmem/core/transfer.h"
 
-/* Apart, so that the usual path needs no room for an event. */
-__attribute__((noinline)) static void put_observed(core_ctx ctx, void *dest, const void *source,
-                                                   size_t count, int pe, sim_how how)
+PORT_OFF_SHORTCUT static void put_fully(core_ctx ctx, void *dest, const void *source, size_t count,
+                                        int pe, sim_how how)
 {
     struct sim_event event = core_transfer_event(SIM_EVENT_PUT, ctx, dest, source, count, pe, how);
     port_begin(&event);
@@ -11,30 +10,26 @@ __attribute__((noinline)) static void put_observed(core_ctx ctx, void *dest, con
     port_end(&event, 0);
 }
 
-__attribute__((noinline)) static void get_observed(core_ctx ctx, void *dest, const void *source,
-                                                   size_t count, int pe, sim_how how)
+PORT_OFF_SHORTCUT static void get_fully(core_ctx ctx, void *dest, const void *source, size_t count,
+                                        int pe, sim_how how)
 {
     struct sim_event event = core_transfer_event(SIM_EVENT_GET, ctx, dest, source, count, pe, how);
     port_begin(&event);
     core_get_run(ctx, dest, source, count, pe, how);
     port_end(&event, 0);
+    port_polled((uintptr_t)source, (uint64_t)pe);
 }
 
 void core_put(core_ctx ctx, void *dest, const void *source, size_t count, int pe, sim_how how)
 {
-    if (port_unobserved(ctx, pe, dest, source, count, sim_element_size(how)))
-        core_put_run(ctx, dest, source, count, pe, how);
-    else
-        put_observed(ctx, dest, source, count, pe, how);
+    if (!port_put_directly(ctx, dest, source, count, pe, how))
+        put_fully(ctx, dest, source, count, pe, how);
 }
 
 void core_get(core_ctx ctx, void *dest, const void *source, size_t count, int pe, sim_how how)
 {
-    if (port_unobserved(ctx, pe, source, dest, count, sim_element_size(how)))
-        core_get_run(ctx, dest, source, count, pe, how);
-    else
-        get_observed(ctx, dest, source, count, pe, how);
-    port_polled((uintptr_t)source, (uint64_t)pe);
+    if (!port_get_directly(ctx, dest, source, count, pe, how))
+        get_fully(ctx, dest, source, count, pe, how);
 }
 
 static void move_strided(enum sim_event_kind kind, core_ctx ctx, char *dest, const char *source,

@@ -5,6 +5,8 @@
 #ifndef PORT_BARE_H
 #define PORT_BARE_H
 
+#define PORT_OFF_SHORTCUT
+
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
@@ -17,10 +19,27 @@ static inline void port_end(struct sim_event *event, uintptr_t result)
 {
 }
 
-static inline bool port_unobserved(uintptr_t ctx, int pe, const void *remote, const void *local,
-                                   size_t count, size_t size)
+static inline bool port_observes_queries(void)
 {
-    return true;
+    return false;
+}
+
+static inline bool port_put_directly(uintptr_t ctx, void *dest, const void *source, size_t count,
+                                     int pe, sim_how how)
+{
+    return false;
+}
+
+static inline bool port_get_directly(uintptr_t ctx, void *dest, const void *source, size_t count,
+                                     int pe, sim_how how)
+{
+    return false;
+}
+
+static inline bool port_atomic_directly(uintptr_t ctx, const void *dest, const void *operands,
+                                        void *fetched, int pe, sim_how how)
+{
+    return false;
 }
 
 /* Sizes are powers of two, and a multiplication is long and slow on the chip. */
@@ -99,8 +118,9 @@ static inline void port_meet(const struct sim_set *set, port_offset key)
 {
 }
 
-static inline void port_gather(const struct sim_set *set, port_offset key, int rank)
+static inline bool port_gather(const struct sim_set *set, port_offset key)
 {
+    return false;
 }
 
 static inline void port_dismiss(const struct sim_set *set, port_offset key)

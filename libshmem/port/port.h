@@ -30,12 +30,18 @@ static inline int port_cols(void);
 /* Events. Where nothing reads them these are empty, and the compiler drops the event. */
 static inline void port_begin(const struct sim_event *event);
 static inline void port_end(struct sim_event *event, uintptr_t result);
+/* False if a plain question, such as shmem_my_pe, needs none. */
+static inline bool port_observes_queries(void);
 /*
- * Whether a transfer or atomic needs no event: nothing watches but the checks, and it is plain
- * that they would pass it. `remote` is the symmetric side.
+ * Shortcuts for the core's functions, with no event. One that returns false has done nothing.
+ * PORT_OFF_SHORTCUT marks the function that takes the long way, and keeps it out of the short one.
  */
-static inline bool port_unobserved(uintptr_t ctx, int pe, const void *remote, const void *local,
-                                   size_t count, size_t size);
+static inline bool port_put_directly(uintptr_t ctx, void *dest, const void *source, size_t count,
+                                     int pe, sim_how how);
+static inline bool port_get_directly(uintptr_t ctx, void *dest, const void *source, size_t count,
+                                     int pe, sim_how how);
+static inline bool port_atomic_directly(uintptr_t ctx, const void *dest, const void *operands,
+                                        void *fetched, int pe, sim_how how);
 
 /* Addresses. */
 static inline bool port_is_symmetric(const void *address);
@@ -88,12 +94,12 @@ static inline void port_polled(uintptr_t place, uint64_t value);
 
 /*
  * The host's synchronization, which replaces the mesh's tree where port_meets(). `key` tells
- * groups with the same members apart. port_gather returns in rank 0 when all have come, and in
- * the others when rank 0 has called port_dismiss.
+ * groups with the same members apart. port_gather returns true in one member when all have come,
+ * and false in the others when that one has called port_dismiss.
  */
 static inline bool port_meets(void);
 static inline void port_meet(const struct sim_set *set, port_offset key);
-static inline void port_gather(const struct sim_set *set, port_offset key, int rank);
+static inline bool port_gather(const struct sim_set *set, port_offset key);
 static inline void port_dismiss(const struct sim_set *set, port_offset key);
 /* How many of `members` should share a collective's moving of `bytes` for each of them. */
 static inline int port_workers(int members, size_t bytes);

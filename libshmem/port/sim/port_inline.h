@@ -4,8 +4,7 @@
 
 #include <pthread.h>
 
-#include "sim/access.h"
-#include "sim/blocks.h"
+#include "libshmem/port/sim/direct.h"
 #include "sim/meeting.h"
 #include "sim/quit.h"
 #include "sim/wait.h"
@@ -77,23 +76,9 @@ static inline void port_end(struct sim_event *event, uintptr_t result)
     sim_call.event = NULL;
 }
 
-static inline bool port_unobserved(uintptr_t ctx, int pe, const void *remote, const void *local,
-                                   size_t count, size_t size)
+static inline bool port_observes_queries(void)
 {
-    if (!sim_self.observed)
-        return true;
-    if (ctx != SIM_CTX_DEFAULT || (uint32_t)pe >= sim_self.plain_pes)
-        return false;
-    const size_t bytes = size_multiply(count, size);
-    if (bytes == 0)
-        return true;
-    if (!local || ((uintptr_t)remote & (size - 1) & 7) ||
-        (sim_region_has(&sim_self.heap, local) && !sim_blocks_hold(local, bytes)))
-        return false;
-    if (sim_region_has(&sim_self.heap, remote))
-        return sim_blocks_hold(remote, bytes);
-    return size_fits((uintptr_t)remote - sim_self.globals[0].begin, bytes,
-                     sim_self.globals[0].bytes);
+    return sim_self.plain_pes == 0;
 }
 
 static inline bool port_is_symmetric(const void *address)
@@ -165,14 +150,14 @@ static inline bool port_testset(int pe)
 {
     if (port_tapped())
         port_tapped_lock_word(SIM_ACCESS_TESTSET, pe);
-    return sim_lock_word_try(pe);
+    return sim_lock_word_try(sim_core_of(pe));
 }
 
 static inline void port_release(int pe)
 {
     if (port_tapped())
         port_tapped_lock_word(SIM_ACCESS_RELEASE, pe);
-    sim_lock_word_release(pe);
+    sim_lock_word_release(sim_core_of(pe));
 }
 
 static inline uint64_t port_load_own(const volatile void *address, size_t size)
@@ -218,7 +203,7 @@ static inline void port_idle(void)
 
 static inline void port_polled(uintptr_t place, uint64_t value)
 {
-    sim_polled(place ^ (value << 40 | value >> 24));
+    sim_polled(place, value);
 }
 
 static inline bool port_meets(void)
@@ -231,9 +216,9 @@ static inline void port_meet(const struct sim_set *set, port_offset key)
     sim_meet(set, key);
 }
 
-static inline void port_gather(const struct sim_set *set, port_offset key, int rank)
+static inline bool port_gather(const struct sim_set *set, port_offset key)
 {
-    sim_gather(set, key, rank);
+    return sim_gather(set, key);
 }
 
 static inline void port_dismiss(const struct sim_set *set, port_offset key)
