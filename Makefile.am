@@ -19,6 +19,7 @@ TESTS =
 install_steps =
 uninstall_steps =
 clean_steps =
+phony_targets =
 
 include sim/local.mk
 include libshmem/local.mk
@@ -33,4 +34,4 @@ include tests/local.mk
 install-data-local: $(install_steps)
 uninstall-local: $(uninstall_steps)
 clean-local: $(clean_steps)
-.PHONY: $(install_steps) $(uninstall_steps) $(clean_steps)
+.PHONY: $(install_steps) $(uninstall_steps) $(clean_steps) $(phony_targets)

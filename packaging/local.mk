@@ -39,4 +39,4 @@ deb: all
 	MAKE='$(MAKE)' $(srcdir)/packaging/deb $(VERSION)
 
 CLEANFILES += epimesh_*.deb
-.PHONY: refuse-to-take-over deb
+phony_targets += refuse-to-take-over deb

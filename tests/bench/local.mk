@@ -10,4 +10,4 @@ EXTRA_DIST += \
 
 bench: all
 	python3 $(srcdir)/tests/bench/run.py --build . $(BENCH)
-.PHONY: bench
+phony_targets += bench

@@ -67,4 +67,4 @@ $(built_chip_scripts): lib/epimesh/%: scripts/%
 install-chip: install-libLIBRARIES install-chipDATA install-chip_includeHEADERS \
 	install-nodist_includeHEADERS install-nodist_mppHEADERS
 $(lib_libshmem_a_OBJECTS): | $(api_headers)
-.PHONY: install-chip
+phony_targets += install-chip
