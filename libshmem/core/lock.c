@@ -10,6 +10,7 @@ static uint32_t update_if(int pe, port_offset lock, uint32_t when_mask, uint32_t
     uint32_t old;
     core_lock_word_take(pe);
     port_get(SIM_CTX_LIBRARY, pe, &old, lock, sizeof old);
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the get fills it
     const uint32_t word = (old & ~mask) | bits;
     if ((old & when_mask) == when && word != old)
         port_put(SIM_CTX_LIBRARY, pe, lock, &word, sizeof word);

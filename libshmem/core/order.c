@@ -29,7 +29,7 @@ void core_drain_posted(int pe)
 
 void core_drain_all_posted(void)
 {
-    for (int pe = port_pe_count(); PORT_POSTS_WRITES && pe-- > 0;)
+    for (int pe = PORT_POSTS_WRITES ? port_pe_count() : 0; pe-- > 0;)
         if (core_marks[pe])
             core_drain_posted(pe);
 }
