@@ -83,8 +83,7 @@ static bool has_only_waiters(const struct report_watch *watch, uint32_t pe)
     struct report_process process;
     return watch->seen[pe].waits == 0 ||
            (report_read_process(report_core(&watch->job, pe), &process) && !process.traced &&
-            process.threads ==
-                watch->seen[pe].waits + report_core(&watch->job, pe)->library_threads);
+            process.threads == watch->seen[pe].waits);
 }
 
 static bool all_wait(struct report_watch *watch, struct look *look)

@@ -11,6 +11,7 @@
 #include "sim/bell.h"
 #include "sim/report.h"
 #include "sim/wait.h"
+#include "sim/wait_record.h"
 
 enum {
     IDLE_LOOK_US = 2000, /* for each PE: how often a blocked one looks while nobody has the turn */
@@ -166,8 +167,8 @@ void sim_turn_block(const struct sim_wait *wait, bool owes, struct sim_wait_reco
 {
     if (sim_turn_is_abandoned())
         return;
-    if (record && !owes)
-        sim_store(&record->answered, sim_load(&sim_self.core->probe));
+    if (!owes)
+        sim_wait_record_answer(record, sim_load(&sim_self.core->probe), 0);
     lock();
     struct sim_seat *const seat = own_seat();
     seat->state = SIM_SEAT_BLOCKED;
