@@ -26,6 +26,7 @@ sim_core_sources = \
 	sim/log.c \
 	sim/map.h \
 	sim/meeting.c sim/meeting.h \
+	sim/page_tables.c sim/page_tables.h \
 	sim/quit.c sim/quit.h \
 	sim/report.c sim/report.h \
 	sim/self.h \

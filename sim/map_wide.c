@@ -8,6 +8,7 @@
 
 #include "sim/atomic.h"
 #include "sim/globals.h"
+#include "sim/page_tables.h"
 #include "sim/self.h"
 #include "sim/settings.h"
 #include "sim/size.h"
@@ -103,6 +104,7 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
                  bytes >> 20, strerror(errno));
         return false;
     }
+    sim_page_tables_guard(windows, (size_t)bytes);
     sim_self.window_bits = header->window_bits;
     sim_self.windows =
         windows + (sim_window_at(header, sim_self.core->workgroup.first_slot) - first);

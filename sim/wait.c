@@ -6,6 +6,7 @@
 
 #include "sim/bell.h"
 #include "sim/feature.h"
+#include "sim/page_tables.h"
 #include "sim/quit.h"
 #include "sim/size.h"
 #include "sim/wait_record.h"
@@ -88,8 +89,10 @@ static void sleep_until_ready(const struct sim_wait *wait)
 
 void sim_wait(const struct sim_wait *wait)
 {
-    if (wait->ready(wait->argument) || (sim_self.tapped && sim_features_wait(wait)) ||
-        spin_and_yield(wait))
+    if (wait->ready(wait->argument))
+        return;
+    sim_page_tables_review();
+    if ((sim_self.tapped && sim_features_wait(wait)) || spin_and_yield(wait))
         return;
     if (sim_self.ending) /* in an exit handler, for PEs that are being ended */
         sim_quit_now(sim_self.core->verdict_status);
