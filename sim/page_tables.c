@@ -15,7 +15,7 @@ enum {
     PAIR_KB = 8,
     FREE_KB = 256, /* each PE's own needs, and a few neighbours */
     LEAST_BUDGET_KB = 256 << 10,
-    MEMORY_SHARE = 32,
+    MEMORY_SHARE = 48,
     FAULTS_BETWEEN_LOOKS = 128,
 };
 
