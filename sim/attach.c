@@ -100,7 +100,10 @@ static bool join_daemon(const int launch[LAUNCH_FIELDS])
     sim_self.notify_fd =
         inherited ? launch[NOTIFY_FD] : reopen(from_pid, launch[NOTIFY_FD], O_WRONLY | O_NONBLOCK);
     fcntl(sim_self.notify_fd, F_SETFD, FD_CLOEXEC);
-    die_with_daemon(from_pid, launch[LIFELINE_FD]);
+    if (inherited && getppid() == sim_self.daemon_pid) /* which has tied its own children */
+        close(launch[LIFELINE_FD]);
+    else
+        die_with_daemon(from_pid, launch[LIFELINE_FD]);
     return true;
 }
 

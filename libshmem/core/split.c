@@ -26,11 +26,13 @@ int core_made_team_member(size_t slot, int rank)
     return sim_set_member(&made_team(slot)->group.set, rank);
 }
 
+/* One past the highest slot ever claimed: looking at the rest would cost page faults. */
+static size_t slots_used;
+
 void core_forget_made_teams(void)
 {
-    for (size_t slot = CORE_FIRST_MADE_SLOT; slot < PORT_TEAMS; slot++)
-        if (made_team(slot)->handle != SIM_HANDLE_INVALID) /* touch no unused page */
-            made_team(slot)->handle = SIM_HANDLE_INVALID;
+    for (size_t slot = CORE_FIRST_MADE_SLOT; slot < slots_used; slot++)
+        made_team(slot)->handle = SIM_HANDLE_INVALID;
 }
 
 static void keep_larger(void *restrict into, const void *restrict from, size_t count)
@@ -67,8 +69,10 @@ static uint32_t claim_slot_from(uint32_t slot, const struct core_group *parent)
     port_lock_tables();
     while (slot < PORT_TEAMS && made_team(slot)->handle != SIM_HANDLE_INVALID)
         slot += step_over(slot, parent);
-    if (slot < PORT_TEAMS)
+    if (slot < PORT_TEAMS) {
         made_team(slot)->handle = CLAIMED;
+        slots_used = size_max(slots_used, slot + 1);
+    }
     port_unlock_tables();
     return slot;
 }
