@@ -148,7 +148,7 @@ void sim_interrupts_install(void)
 
 void sim_interrupts_reset(void)
 {
-    own()->imask = ALL_INTERRUPTS;
+    own()->imask = ALL_INTERRUPTS & ~(1U << SIM_INTERRUPT_SYNC); /* as the eSDK's crt0 leaves it */
     own()->ipend = 0;
     own()->status = 0;
     sim_registers_set_active(own(), true);
