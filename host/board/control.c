@@ -47,7 +47,8 @@ static void signal_claimed(struct host_session *session, int number)
     }
 }
 
-/* A core that holds at its gate is as a reset would leave it. */
+/* A core that holds at its gate is as a reset would leave it. The others become empty, but keep
+ * their memory and their seat's program, for `rearm`. */
 static void finish_reset(struct host_session *session)
 {
     struct host_board *board = session->board;
@@ -64,6 +65,8 @@ static void finish_reset(struct host_session *session)
     bool done = true;
     for (host_seats rest = session->claimed; rest && done; rest &= rest - 1) {
         const uint64_t window = sim_window_at(segment->header, host_first_slot(rest));
+        if (started & rest & -rest)
+            sim_store(&segment->cores[host_first_slot(rest)].state, SIM_CORE_EMPTY);
         done = pwrite(segment->fd, &cleared, sizeof cleared,
                       (off_t)(window + SIM_REGISTER_FILE_AT)) == sizeof cleared;
     }

@@ -1,6 +1,4 @@
 /* Starting, signalling, halting and resetting cores, by call or by register. */
-#include <unistd.h>
-
 #include "host/daemon/process.h"
 #include "host/hal/hal.h"
 #include "sim/atomic.h"
@@ -10,8 +8,6 @@ enum {
     SYNC = 1 << E_SYNC,
     HALT_COMMAND = 1,
     HALTED = 1,
-    POLL_MICROSECONDS = 200,
-    SYNC_POLLS = 500,
 };
 
 static struct sim_register_view view_of(uint32_t slot)
@@ -37,25 +33,6 @@ static void raise_on(host_seats seats, uint32_t interrupts)
     }
 }
 
-static host_seats with_sync_pending(host_seats seats)
-{
-    host_seats found = 0;
-    for (host_seats rest = seats; rest; rest &= rest - 1)
-        if (sim_load(&view_of(host_first_slot(rest)).registers->ilat) & SYNC)
-            found |= rest & -rest;
-    return found;
-}
-
-/* A host that saw a core's last store may be quicker than its exit. Returns those that it was. */
-static host_seats restart_running(host_seats seats)
-{
-    raise_on(seats, SYNC);
-    for (int poll = 0; poll < SYNC_POLLS && in_state(with_sync_pending(seats), SIM_CORE_RUNNING);
-         poll++)
-        usleep(POLL_MICROSECONDS);
-    return in_state(with_sync_pending(seats), SIM_CORE_EXITED);
-}
-
 /* All of a workgroup is readied at once: readying a core would erase an early peer's signals. */
 int hal_start(const char *caller, host_seats seats, host_seats group)
 {
@@ -63,19 +40,19 @@ int hal_start(const char *caller, host_seats seats, host_seats group)
         return E_ERR;
     hal_trace(H_D1, caller, "%d cores from 0x%03x", __builtin_popcountll(seats),
               SIM_CHIP_FIRST_ID + host_first_slot(seats));
-    const host_seats running = in_state(seats, SIM_CORE_RUNNING);
-    seats = (seats & ~running) | restart_running(running);
-    if (in_state(seats, SIM_CORE_EXITED)) {
+    if (in_state(seats, SIM_CORE_EMPTY)) {
         struct host_draft request = {0};
         host_draft_add(&request, "rearm");
-        host_draft_add_number(&request, in_state(group, SIM_CORE_EXITED));
+        host_draft_add_number(&request, in_state(group, SIM_CORE_EMPTY));
         hal_draft_add_context(&request);
         if (hal_ask(caller, &request) != E_OK)
             return E_ERR;
     }
-    seats = in_state(seats, SIM_CORE_LOADED);
-    hal_await_debugger(seats);
-    raise_on(seats, SYNC);
+    if (in_state(seats, SIM_CORE_EXITED) == seats)
+        hal_fail(caller,
+                 "warning: leaving main halts a core: reset or load it before it can start");
+    hal_await_debugger(in_state(seats, SIM_CORE_LOADED));
+    raise_on(in_state(seats, SIM_CORE_LOADED) | in_state(seats, SIM_CORE_RUNNING), SYNC);
     return E_OK;
 }
 

@@ -61,7 +61,7 @@ struct sim_workgroup hal_workgroup(const e_epiphany_t *dev);
 int hal_load(const char *caller, const char *path, const struct sim_workgroup *group,
              host_seats seats);
 
-/* control.c. Of `group`, those that have ended are readied to run again if any of `seats` has. */
+/* control.c. Of `group`, those that were reset are readied to run again if any of `seats` was. */
 int hal_start(const char *caller, host_seats seats, host_seats group);
 int hal_reset(const char *caller, host_seats seats);
 int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t *value);

@@ -26,6 +26,9 @@ hal_sources = $(host_client_sources) $(host_board_client_sources) $(sim_shared_s
 hal_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-lto
 hal_width =
 
+include host/coprthr/local.mk
+include host/oshload/local.mk
+
 # Never built: they are here to compile the sources for each width.
 EXTRA_LIBRARIES += host/hal/libhal.a host/hal/libhal32.a
 host_hal_libhal_a_SOURCES = $(hal_sources)
@@ -39,11 +42,18 @@ hal_files = $(addprefix $(hal_tree)/include/,$(hal_headers) $(hal_aliases)) \
     $(hal_names:%=$(hal_tree)/lib32/lib%.a)
 
 EXTRA_DIST += $(hal_headers:%=host/hal/include/%)
-noinst_DATA += $(hal_archives) $(hal_files)
-CLEANFILES += $(hal_archives) $(hal_files) host/hal/lib.o host/hal/lib32.o
+CLEANFILES += $(hal_archives) host/hal/lib.o host/hal/lib32.o
+if EXACT
+package_files += $(hal_files)
+noinst_DATA += $(hal_archives)
+install_steps += install-hal
+uninstall_steps += uninstall-hal
+endif
+
+hal_copy = $(AM_V_at)$(MKDIR_P) $(@D) && cp -f $< $@
 
 $(hal_headers:%=$(hal_tree)/include/%): $(hal_tree)/include/%: host/hal/include/%
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp -f $< $@
+	$(hal_copy)
 
 $(hal_aliases:%=$(hal_tree)/include/%):
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "e-loader.h"' >$@
@@ -73,8 +83,6 @@ $(hal_names:%=$(hal_tree)/lib/lib%.a) $(hal_names:%=$(hal_tree)/lib32/lib%.a):
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo 'EXTERN(e_init) INPUT(../lib32/libepimesh-host.a)' >$@
 
 hal_installed = $(DESTDIR)$(libdir)/$(hal_tree:lib/%=%)
-install_steps += install-hal
-uninstall_steps += uninstall-hal
 
 install-hal: host/hal/lib.o host/hal/lib32.o
 	$(call hal_archive,'$(hal_installed)/lib/libepimesh-host.a',host/hal/lib.o,,$(bindir))

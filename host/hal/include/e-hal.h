@@ -43,7 +43,7 @@ int e_reset_system(void);
 int e_reset_chip(void);
 int e_reset_group(e_epiphany_t *dev);
 
-/* Starts a loaded program, or runs again one that has ended or was reset. */
+/* Starts main in a core that was loaded or reset, or idles. One that left main stays halted. */
 int e_start(e_epiphany_t *dev, unsigned row, unsigned col);
 int e_start_group(e_epiphany_t *dev);
 

@@ -1,0 +1,19 @@
+/* The main of a core program that has none: it calls the function that the host chose. */
+#include <stdio.h>
+
+#include "host/coprthr/launch.h"
+#include "sim/chip.h"
+#include "sim/elib/include/e_coreid.h"
+
+__attribute__((weak)) int main(int argc, char **argv)
+{
+    (void)argc;
+    const struct coprthr_launch *launch =
+        (void *)(uintptr_t)(e_get_coreid() << SIM_CHIP_WINDOW_BITS | COPRTHR_LAUNCH_AT);
+    if (!launch->function) {
+        fprintf(stderr, "epimesh: %s has no main: a COPRTHR host runs its functions\n", argv[0]);
+        return SIM_EXIT_CANNOT_EXECUTE;
+    }
+    ((void (*)(void *))(uintptr_t)launch->function)((void *)(uintptr_t)launch->argument);
+    return 0;
+}
