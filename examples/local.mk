@@ -5,3 +5,6 @@ EXTRA_DIST += examples/fortran/pi.f90 examples/python/squares.py examples/profil
 	examples/automake/configure.ac examples/automake/Makefile.am examples/automake/neighbours.c \
 	examples/cmake/CMakeLists.txt examples/cmake/tickets.c \
 	examples/make/Makefile examples/make/token.c
+
+# A host program and its core program.
+EXTRA_DIST += $(addprefix examples/parallella/,Makefile core.c histogram.h host.c)

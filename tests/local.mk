@@ -24,6 +24,7 @@ include tests/gdb/local.mk
 include tests/launcher/local.mk
 include tests/fortran/local.mk
 include tests/harness/local.mk
+include tests/hosts/local.mk
 include tests/install/local.mk
 include tests/interface/local.mk
 include tests/litmus/local.mk

@@ -1,0 +1,48 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# What the tests of host programs share. Source it after tap.sh.
+sdk=$build/lib/epimesh/esdk
+if [[ ! -e $sdk/tools/host/lib32/libepimesh-host.a ]]; then
+    missing "host programs" "the compiler cannot build 32-bit programs"
+    finish
+fi
+read -ra cc <<<"$(configured CC)"
+export EPIMESH_SOCKETS=$scratch/sockets
+unset EPIPHANY_HDF EHAL_GDBSERVER
+
+compile_host() { # OUTPUT SOURCE [compiler arguments]: with the eSDK's usual line
+    capture "${cc[@]}" -std=gnu11 -g -O1 -D_GNU_SOURCE -I"$top" "${warnings[@]}" -o "$1" \
+        "$here/$2" -I"$sdk/tools/host/include" -L"$sdk/tools/host/lib" -le-hal -le-loader "${@:3}"
+    ((status == 0)) || fail "$1 compiles"
+}
+
+compile_core() { # OUTPUT SOURCE [oshcc arguments]
+    capture "$bin/oshcc" --chip=e16 -std=gnu11 -g -O1 -I"$top" "${warnings[@]}" -o "$1" \
+        "$here/$2" "${@:3}"
+    ((status == 0)) || fail "$1 compiles"
+}
+
+eventually() { # COMMAND...: true once it is, within the time limit
+    local began=$SECONDS
+    until "$@"; do
+        ((SECONDS - began < time_limit)) || return 1
+        sleep 0.02
+    done
+}
+
+have_ended() { # PID...
+    local pid
+    for pid; do
+        ! grep -qs '^State:.[^Z]' "/proc/$pid/status" || return 1
+    done
+}
+
+pids_of() { # JOB: of its cores
+    "$bin/epimesh" ps --list "$1" | awk 'NR > 1 && $5 { print $5 }'
+}
+
+# Starts `actor` in the background, and waits until it has reached its last step, `hold`.
+hold() { # NAME STEP...: sets $held
+    "./actor" "${@:2}" hold >"$1.out" 2>"$1.err" &
+    held=$!
+    eventually grep -qs holding "$1.out" || fail "$1 starts" "$(cat "$1.err")"
+}

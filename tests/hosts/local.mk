@@ -1,0 +1,8 @@
+shell_tests += \
+    tests/hosts/api.test \
+    tests/hosts/board.test \
+    tests/hosts/coprthr.test \
+    tests/hosts/oshload.test \
+    tests/hosts/private.test
+EXTRA_DIST += $(addprefix tests/hosts/,.lint-flags actor.c api.c core.c guest.c host.h hosts.sh \
+    image.c kernel.c kernel.h order.h threads.c)
