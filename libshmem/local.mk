@@ -11,7 +11,7 @@ libshmem_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/sim
 libshmem_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread
 soname = libshmem.so.0
 
-EXTRA_DIST += libshmem/libshmem.map
+EXTRA_DIST += libshmem/archive libshmem/libshmem.map
 
 if !FOR_CHIP
 # Never built: it is here to give the entry points flags of their own.
@@ -27,8 +27,9 @@ lib_libshmem_a_CPPFLAGS = $(libshmem_cppflags)
 lib_libshmem_a_CFLAGS = $(libshmem_cflags)
 lib_libshmem_a_LIBADD = $(libshmem_libapi_a_OBJECTS)
 lib_libshmem_a_DEPENDENCIES = $(libshmem_libapi_a_OBJECTS)
-# Append, since two folders may each have a file of one name.
-lib_libshmem_a_AR = $(AR) cq
+lib_libshmem_a_AR = CC='$(CC)' AR='$(AR)' $(srcdir)/libshmem/archive
+# Even if the user's CFLAGS ask for it: the archive needs machine code.
+$(lib_libshmem_a_OBJECTS) $(libshmem_libapi_a_OBJECTS): override CFLAGS += -fno-lto
 
 noinst_DATA += lib/libshmem.so
 CLEANFILES += lib/libshmem.so lib/$(soname)
