@@ -11,6 +11,7 @@ extern const struct sim_feature sim_crash_feature;
 extern const struct sim_feature sim_debug_feature;
 extern const struct sim_feature sim_log_feature;
 extern const struct sim_feature sim_memcheck_feature;
+extern const struct sim_feature sim_race_feature __attribute__((weak)); /* not in every library */
 extern const struct sim_feature sim_schedule_feature;
 
 /* In the order of their hooks. */
@@ -22,6 +23,7 @@ static const struct sim_feature *const known[] = {
     &sim_crash_feature,
     &sim_memcheck_feature,
     &sim_check_feature, /* before those that would act on a wrong call */
+    &sim_race_feature,
 };
 /* clang-format on */
 
@@ -36,7 +38,7 @@ void sim_features_start(void)
 {
     for (size_t i = 0; i < KNOWN; i++) {
         const struct sim_feature *const feature = known[i];
-        if (feature->start && !feature->start())
+        if (!feature || (feature->start && !feature->start()))
             continue;
         active[active_count++] = feature;
         const bool taps = feature->access || feature->postpone || feature->complete ||

@@ -37,6 +37,7 @@ sim_core_sources = \
 sim_wide_sources = sim/map_wide.c
 
 include sim/check/local.mk
+include sim/race/local.mk
 include sim/schedule/local.mk
 
 if !FOR_CHIP

@@ -189,6 +189,14 @@ bool sim_segment_size_windows(const struct sim_segment *segment, uint64_t heap_b
            resize(segment->fd, segment_bytes(segment->header), error);
 }
 
+bool sim_segment_append_area(const struct sim_segment *segment, enum sim_area_id area,
+                             uint64_t bytes, char error[SIM_ERROR_BYTES])
+{
+    const uint64_t at = segment_bytes(segment->header);
+    segment->header->areas[area] = (struct sim_area){at, bytes};
+    return resize(segment->fd, at + bytes, error);
+}
+
 void *sim_segment_map_area(const struct sim_segment *segment, enum sim_area_id area)
 {
     const struct sim_area place = segment->header->areas[area];

@@ -227,6 +227,10 @@ void sim_segment_close(struct sim_segment *segment);
 bool sim_segment_size_windows(const struct sim_segment *segment, uint64_t heap_bytes,
                               uint64_t globals_bytes, char error[SIM_ERROR_BYTES]);
 
+/* Adds an area after the windows, once their size is settled. Doing so again changes nothing. */
+bool sim_segment_append_area(const struct sim_segment *segment, enum sim_area_id area,
+                             uint64_t bytes, char error[SIM_ERROR_BYTES]);
+
 /* Maps a whole area; null with errno on failure. */
 void *sim_segment_map_area(const struct sim_segment *segment, enum sim_area_id area);
 

@@ -1,5 +1,6 @@
 # The compiler wrappers. A mode is a file here, NAME.sh, listed in oshcc_modes; see oshcc.in.
 oshcc_modes = scripts/oshcc/hardware.sh
+oshcc_modes += scripts/oshcc/race.sh
 
 wrappers = oshcc oshc++ $(fortran_wrapper)
 built_modes = $(oshcc_modes:scripts/%=lib/epimesh/%)

@@ -1,0 +1,37 @@
+# shellcheck shell=bash disable=SC2034,SC2154 # oshcc sources this, and shares its variables
+#: --race              find data races when the program runs; give it to compile and to link
+
+[[ -z ${chosen[race]} ]] || die "--race takes no value"
+[[ -z ${chosen[chip]+set} ]] ||
+    die "--race and --chip do not go together: compilers instrument only 64-bit programs"
+$shared || die "--race and --static-libshmem do not go together: it would watch the library too"
+
+for argument in "${arguments[@]}"; do
+    [[ $argument =~ ^-fsanitize=.*(address|thread|memory) && " ${sanitizers[*]} " != *" $argument "* ]] &&
+        die "--race and $argument do not go together: a program can have only one of them"
+done
+
+race_dir=$libdir/epimesh/race
+mapfile -t race_wrapped <"$race_dir/wrapped" || die "--race is not installed: $race_dir is incomplete"
+
+# The compiler proper gets -fsanitize=thread, and the linker must not: it would add libtsan.
+if [[ $("${compiler[@]}" --version 2>/dev/null) == *clang* ]]; then
+    compile_flags+=(-fsanitize=thread -fno-sanitize-link-runtime -fno-sanitize-thread-func-entry-exit)
+else
+    compile_flags+=(-specs="$race_dir/gcc.specs" --param=tsan-instrument-func-entry-exit=0)
+    # A loop keeps its lines, and a constant memset stays a call that can be seen.
+    compile_flags+=(-fno-tree-loop-distribute-patterns)
+    [[ $("${compiler[@]}" -dumpmachine 2>/dev/null) != x86_64* ]] ||
+        compile_flags+=(-mstringop-strategy=libcall)
+    # Not one of these warnings is about the program: fences have no hooks in libtsan.
+    [[ $language == fortran ]] || compile_flags+=(-Wno-tsan)
+fi
+for name in "${race_wrapped[@]}"; do
+    [[ $language == fortran || $name == _* ]] || compile_flags+=("-fno-builtin-$name")
+    link_flags+=("-Wl,--wrap=$name")
+done
+
+# Last, to override the program's own: these would take accesses away from the hooks.
+arguments+=(-fno-lto -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__)
+link_flags+=("-Wl,--undefined=epimesh_race_1")
+libraries=("$race_dir/libhooks.a" "${libraries[@]}")

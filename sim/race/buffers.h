@@ -1,0 +1,13 @@
+/* The records of private memory that non-blocking operations have been lent. */
+#ifndef SIM_RACE_BUFFERS_H
+#define SIM_RACE_BUFFERS_H
+
+#include "sim/race/record.h"
+
+/* Checks an access, and remembers it if it is an operation's. */
+void sim_race_buffers_access(uintptr_t address, size_t bytes, const struct race_access *access);
+
+/* For when every such operation is done. */
+void sim_race_buffers_clear(void);
+
+#endif
