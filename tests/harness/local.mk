@@ -1,1 +1,1 @@
-shell_tests += tests/harness/harness.test
+shell_tests += tests/harness/harness.test tests/harness/layers.test
