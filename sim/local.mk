@@ -33,7 +33,8 @@ sim_core_sources = \
 	sim/tree.c sim/tree.h \
 	sim/user_lock.h \
 	sim/wait.c sim/wait.h \
-	sim/wait_record.c sim/wait_record.h
+	sim/wait_record.c sim/wait_record.h \
+	sim/yield.c sim/yield.h
 sim_wide_sources = sim/map_wide.c
 
 include sim/check/local.mk

@@ -10,39 +10,15 @@
 #include "sim/quit.h"
 #include "sim/size.h"
 #include "sim/wait_record.h"
+#include "sim/yield.h"
 
 enum {
-    SPINS = 200,
-    LONE_YIELDS = 200, /* with a CPU to itself, a yield is only a slow spin */
-    CROWDED_YIELDS = 4,
     QUICK_NAP_US = 100,
     SLOW_NAP_US = 20000,
     NAP_US_PER_PE = 500, /* keeps a whole idle job's looking to about 1% of a CPU */
 };
 
 SIM_THREAD_LOCAL struct sim_polling sim_polling;
-
-static void relax(void)
-{
-#if defined(__x86_64__) || defined(__i386__)
-    __builtin_ia32_pause();
-#endif
-}
-
-static bool spin_and_yield(const struct sim_wait *wait)
-{
-    for (int spin = 0; !sim_self.crowded && spin < SPINS; spin++) {
-        relax();
-        if (wait->ready(wait->argument))
-            return true;
-    }
-    for (int left = sim_self.crowded ? CROWDED_YIELDS : LONE_YIELDS; left > 0; left--) {
-        sched_yield();
-        if (wait->ready(wait->argument))
-            return true;
-    }
-    return false;
-}
 
 /* How long to sleep before looking unprompted, given the last such time; 0 is for ever. */
 static uint32_t next_nap(const struct sim_wait *wait, uint32_t last)
@@ -75,7 +51,7 @@ static void sleep_until_ready(const struct sim_wait *wait)
     for (;;) {
         const uint32_t rings = sim_bell_arm(wait->bell), probe = sim_load(&sim_self.core->probe);
         if (wait->kind == SIM_WAIT_MEMORY && nap == 0)
-            sched_yield(); /* time for a write that missed the arming to land */
+            sim_let_stores_land(); /* of a write that came just too early to see the arming */
         if (wait->ready(wait->argument))
             break;
         sim_wait_record_answer(record, probe, nap);
@@ -92,7 +68,7 @@ void sim_wait(const struct sim_wait *wait)
     if (wait->ready(wait->argument))
         return;
     sim_page_tables_review();
-    if ((sim_self.tapped && sim_features_wait(wait)) || spin_and_yield(wait))
+    if ((sim_self.tapped && sim_features_wait(wait)) || sim_yield_until_ready(wait))
         return;
     if (sim_self.ending) /* in an exit handler, for PEs that are being ended */
         sim_quit_now(sim_self.core->verdict_status);
