@@ -4,7 +4,7 @@ api_sources = \
 	libshmem/api/atomics.c libshmem/api/collectives.c libshmem/api/deprecated.c \
 	libshmem/api/memory.c libshmem/api/ordering.c libshmem/api/reductions.c libshmem/api/rma.c \
 	libshmem/api/setup.c libshmem/api/signals.c libshmem/api/strided.c libshmem/api/teams.c \
-	libshmem/api/waits.c libshmem/api/extensions.c
+	libshmem/api/names.c libshmem/api/waits.c libshmem/api/extensions.c
 
 # With link-time optimization, a profiler's shmem_x and our weak one get mixed up.
 api_cflags = -fno-lto

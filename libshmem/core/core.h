@@ -38,6 +38,13 @@ void *core_allocate_zeroed(size_t count, size_t size);
 void *core_reallocate(void *block, size_t bytes);
 void core_free(void *block);
 
+/* The label of the block that holds an address. False, and an empty name, if none does. */
+enum {
+    CORE_NAME_BYTES = 64
+};
+bool core_set_name(const void *address, const char *name);
+bool core_get_name(const void *address, char name[CORE_NAME_BYTES]);
+
 /* Teams. `contexts` is the configuration's num_contexts, 0 by default. */
 int core_team_my_pe(core_team team);
 int core_team_pe_count(core_team team);
@@ -113,7 +120,7 @@ void core_clear_lock(volatile void *lock);
 
 /* Who takes part in a collective: {.team = team}, or an active set and its pSync. */
 enum {
-    CORE_SYNC_BYTES = 24 /* of a pSync, all zero between calls; it needs 4-byte alignment */
+    CORE_SYNC_BYTES = SIM_SYNC_BYTES
 };
 struct core_members {
     core_team team;

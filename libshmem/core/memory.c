@@ -43,6 +43,9 @@ static void *move_block(void *block, size_t bytes)
     void *const moved = port_heap_allocate(0, bytes);
     if (moved) {
         __builtin_memcpy(moved, block, size_min(bytes, port_heap_block_bytes(block)));
+        char name[CORE_NAME_BYTES];
+        if (port_heap_get_name(block, name, sizeof name))
+            port_heap_set_name(moved, name);
         port_heap_release(block);
     }
     return moved;
@@ -77,4 +80,17 @@ void core_free(void *block)
         port_heap_release(block);
     }
     port_end(&event, 0);
+}
+
+bool core_set_name(const void *address, const char *name)
+{
+    core_query();
+    return port_heap_set_name(address, name);
+}
+
+bool core_get_name(const void *address, char name[CORE_NAME_BYTES])
+{
+    core_query();
+    name[0] = '\0';
+    return port_heap_get_name(address, name, CORE_NAME_BYTES);
 }

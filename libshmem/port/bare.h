@@ -140,6 +140,16 @@ static inline void port_unlock_tables(void)
 {
 }
 
+static inline bool port_heap_set_name(const void *address, const char *name)
+{
+    return false;
+}
+
+static inline bool port_heap_get_name(const void *address, char *name, size_t room)
+{
+    return false;
+}
+
 /* NOLINTEND(misc-unused-parameters) */
 #pragma GCC diagnostic pop
 

@@ -116,6 +116,9 @@ bool port_heap_resize(void *block, size_t bytes);         /* in place */
 size_t port_heap_block_bytes(const void *block);
 void port_heap_zero(void *block, size_t bytes);
 void port_heap_release(void *block);
+/* The label of the live block that holds an address; false if there is none, or no labels. */
+static inline bool port_heap_set_name(const void *address, const char *name);
+static inline bool port_heap_get_name(const void *address, char *name, size_t room);
 /* The break lies above every block. Raising it takes memory; lowering it frees all that is above.
  */
 void *port_heap_break(void);

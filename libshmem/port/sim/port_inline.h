@@ -254,4 +254,22 @@ static inline void port_unlock_tables(void)
     pthread_mutex_unlock(&port_tables_mutex);
 }
 
+static inline bool port_heap_set_name(const void *address, const char *name)
+{
+    if (!sim_blocks_hold(address, 1))
+        return false;
+    sim_blocks_set_name(address, name);
+    return true;
+}
+
+static inline bool port_heap_get_name(const void *address, char *name, size_t room)
+{
+    struct sim_block block;
+    if (!sim_blocks_hold(address, 1) || !sim_blocks_find(address, &block))
+        return false;
+    memcpy(name, block.name, size_min(room, strlen(block.name) + 1));
+    name[size_min(room - 1, strlen(block.name))] = '\0';
+    return true;
+}
+
 #endif
