@@ -4,20 +4,21 @@ chip_tools = as real-ld fits.awk instructions.awk sections.awk
 core_compilers = $(addprefix $(esdk)/tools/e-gnu/bin/e-,gcc g++ c++) \
 	$(addprefix $(esdk)/tools/e-gnu/bin/epiphany-elf-,gcc g++)
 core_tools = $(addprefix $(esdk)/tools/e-gnu/bin/e-,addr2line ar as c++filt ld nm objcopy objdump \
-	ranlib readelf size strings strip)
+	ranlib readelf run size strings strip)
 host_tools = $(addprefix $(esdk)/tools/host/bin/epimesh-host-,gcc cc g++ c++ ar ld nm objcopy \
 	objdump ranlib size strip)
+trace_headers = $(addprefix $(esdk)/tools/host/include/,a_trace.h e-trace.h)
 boards = $(addprefix $(esdk)/bsps/,current parallella_E16G3_1GB parallella64)
 board_files = $(boards:=/platform.hdf)
 linker_scripts = $(foreach name,internal fast legacy,$(boards:=/$(name).ldf))
 
-EXTRA_DIST += $(addprefix scripts/esdk/,$(chip_tools) e-gcc e-tool host-tool setup.sh \
+EXTRA_DIST += $(addprefix scripts/esdk/,$(chip_tools) e-gcc e-tool host-tool setup.sh e-trace.h \
 	bsps/script.ldf bsps/platform.hdf)
 oshcc_modes += scripts/oshcc/chip.sh
 
 if EXACT
 package_files += $(chip_tools:%=$(chip_dir)/%) $(core_compilers) $(core_tools) $(host_tools) \
-	$(esdk)/setup.sh $(linker_scripts) $(board_files)
+	$(esdk)/setup.sh $(trace_headers) $(linker_scripts) $(board_files)
 install_steps += install-esdk
 endif
 
@@ -28,6 +29,8 @@ BUILD_SCRIPT = $(MKDIR_P) $(@D) && \
 	$(call PLACE_SCRIPT,$<,$@,$(abs_builddir)/$(esdk),$(abs_builddir)/bin)
 
 $(chip_tools:%=$(chip_dir)/%): $(chip_dir)/%: scripts/esdk/%
+	$(AM_V_at)$(MKDIR_P) $(@D) && cp -f $< $@
+$(trace_headers): scripts/esdk/e-trace.h
 	$(AM_V_at)$(MKDIR_P) $(@D) && cp -f $< $@
 $(core_compilers): scripts/esdk/e-gcc Makefile
 	$(AM_V_GEN)$(BUILD_SCRIPT)

@@ -19,7 +19,8 @@ enum {
      * then go idle, so its interrupt waits for them this long.
      */
     GRACE_TICKS = 2,
-    SHORTEST_SLEEP_US = 60,
+    WAKING_US = 20, /* a wait spins for its last moments, or it would end late */
+    LOOK_EVERY_US = 120,
     LONGEST_SLEEP_US = 10000,
 };
 
@@ -188,11 +189,9 @@ static void doze(uint64_t until, uint32_t rings)
 {
     const uint64_t now = sim_cycles_now();
     const size_t left = until > now ? (size_t)((until - now) / SIM_CHIP_MEGAHERTZ) : 0;
-    if (left < SHORTEST_SLEEP_US) {
-        sim_idle();
-    } else {
+    if (left > WAKING_US) {
         dozing = true;
-        sim_futex_wait(&sim_self.core->bell.rings, rings, size_min(left, LONGEST_SLEEP_US));
+        sim_futex_wait(&sim_self.core->bell.rings, rings, size_min(left - WAKING_US, LONGEST_SLEEP_US));
         dozing = false;
     }
     sim_interrupts_catch_up();
@@ -206,7 +205,7 @@ void sim_interrupts_wait(const struct sim_wait *wait)
     bool ready = false;
     for (uint64_t alarm; !ready && (alarm = next_alarm());) {
         const uint32_t rings = sim_load(&sim_self.core->bell.rings);
-        const uint64_t next_look = sim_cycles_now() + 2 * SHORTEST_SLEEP_US * SIM_CHIP_MEGAHERTZ;
+        const uint64_t next_look = sim_cycles_now() + LOOK_EVERY_US * SIM_CHIP_MEGAHERTZ;
         ready = wait->ready(wait->argument);
         if (!ready)
             doze(wait->kind == SIM_WAIT_MEETING || alarm < next_look ? alarm : next_look, rings);

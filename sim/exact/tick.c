@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -22,10 +23,12 @@ enum {
     TICKS_BEFORE_NAPS = 32,
     NAP_US_PER_TICK = 4,
     LONGEST_NAP_US = 1000,
+    LONGEST_TURN_CYCLES = 3000 * SIM_CHIP_MEGAHERTZ,
 };
 
 static timer_t timer;
 static bool started;
+static uint64_t turn_ends;
 static size_t sleeping_us; /* the last interval, while the program sleeps */
 
 const sigset_t *sim_tick_signals(void)
@@ -70,6 +73,7 @@ void sim_tick_start(void)
     if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0)
         sim_fail(SIM_EXIT_FAILURE, "cannot create a core's timer: %s (see ulimit -i)",
                  strerror(errno));
+    prctl(PR_SET_TIMERSLACK, 1000); /* nanoseconds: programs wait for a few hundred cycles */
     started = true;
     arm(TICK_US);
 }
@@ -104,6 +108,19 @@ static bool is_spinning(const ucontext_t *context)
     return false;
 }
 
+/*
+ * A core that seems to be working may still be counting while it waits, so it yields too. But
+ * beside other programs a yield loses the CPU for long, and its next turn is longer in proportion.
+ */
+static void yield_turn(void)
+{
+    const uint64_t before = sim_cycles_now();
+    sched_yield();
+    const uint64_t after = sim_cycles_now();
+    const uint64_t share = (after - before) / (uint32_t)sim_self.pes;
+    turn_ends = after + (share < LONGEST_TURN_CYCLES ? share : LONGEST_TURN_CYCLES);
+}
+
 void sim_tick_share_cpu(const ucontext_t *context)
 {
     static size_t spinning_ticks;
@@ -113,8 +130,8 @@ void sim_tick_share_cpu(const ucontext_t *context)
         const struct timespec nap =
             duration(size_min(spinning_ticks, LONGEST_NAP_US / NAP_US_PER_TICK) * NAP_US_PER_TICK);
         sigtimedwait(sim_tick_signals(), NULL, &nap); /* the caller serves whatever ends it */
-    } else {
-        sched_yield();
+    } else if (spinning_ticks > 0 || sim_cycles_now() >= turn_ends) {
+        yield_turn();
     }
     arm(spinning_ticks % FULL_TICK_EVERY ? SPINNING_TICK_US : TICK_US);
 }

@@ -1,0 +1,4 @@
+shell_tests += tests/exact/elib.test tests/exact/esdk.test tests/exact/map.test \
+	tests/exact/reports.test
+EXTRA_DIST += $(addprefix tests/exact/,.lint-flags common.sh core.h dma.c elib.c interrupts.c map.c \
+	no_low_pages.c wrong.c)
