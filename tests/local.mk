@@ -19,6 +19,7 @@ include tests/api/local.mk
 include tests/bench/local.mk
 include tests/chip/local.mk
 include tests/control/local.mk
+include tests/exact/local.mk
 include tests/examples/local.mk
 include tests/gdb/local.mk
 include tests/launcher/local.mk

@@ -2,6 +2,7 @@
 #include "sim/check/check.h"
 
 #include "sim/atomic.h"
+#include "sim/check/crash.h"
 #include "sim/globals.h"
 
 enum {
@@ -86,6 +87,10 @@ static const struct sim_region *globals_at(const void *address)
 
 static _Noreturn void refuse_outside_heap(const struct check_buffer *buffer)
 {
+    char reason[SIM_ERROR_BYTES];
+    if (sim_range_explain &&
+        sim_range_explain((uintptr_t)buffer->address, check_buffer_bytes(buffer), reason))
+        sim_misuse("%s: %s", buffer->name, reason);
     const bool constant = sim_globals_are_constant(buffer->address, 1);
     if (constant && buffer->written)
         sim_misuse("%s is %s, which is constant", buffer->name,

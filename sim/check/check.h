@@ -31,7 +31,8 @@ static inline size_t check_buffer_bytes(const struct check_buffer *buffer)
 static inline size_t check_alignment(sim_how how)
 {
     const size_t size = sim_element_size(how) >> ((how & SIM_CLASS_MASK) == SIM_COMPLEX);
-    return size_min(size, _Alignof(double));
+    /* i386 aligns 8-byte types to 4, but the chip does not; a 12-byte long double needs 4. */
+    return size_min(size & -size, sizeof(uint64_t));
 }
 
 static inline const char *check_count_name(const struct sim_event *event)

@@ -23,6 +23,7 @@ enum {
 };
 
 struct sim_phrase (*sim_crash_explain)(const void *address);
+bool (*sim_range_explain)(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BYTES]);
 
 static const struct {
     int number;

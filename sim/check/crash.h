@@ -3,8 +3,12 @@
 #define SIM_CHECK_CRASH_H
 
 #include "sim/phrase.h"
+#include "sim/segment.h"
 
 /* An address map may set this to say why an address faulted. An empty phrase says nothing. */
 extern struct sim_phrase (*sim_crash_explain)(const void *address);
+
+/* Likewise, why it has no memory for all of a call's buffer. False says nothing. */
+extern bool (*sim_range_explain)(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BYTES]);
 
 #endif

@@ -129,6 +129,7 @@ void sim_faults_install(void)
     sigaddset(&action.sa_mask, SIM_INTERRUPT_SIGNAL);
     sigaddset(&action.sa_mask, SIM_QUIT_SIGNAL);
     sim_crash_explain = explain;
+    sim_range_explain = sim_exact_explain;
     sigaction(SIGSEGV, &action, &earlier_fault);
     action = (struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
     sigaction(SIGTRAP, &action, &earlier_trap);

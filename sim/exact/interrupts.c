@@ -191,7 +191,8 @@ static void doze(uint64_t until, uint32_t rings)
     const size_t left = until > now ? (size_t)((until - now) / SIM_CHIP_MEGAHERTZ) : 0;
     if (left > WAKING_US) {
         dozing = true;
-        sim_futex_wait(&sim_self.core->bell.rings, rings, size_min(left - WAKING_US, LONGEST_SLEEP_US));
+        sim_futex_wait(&sim_self.core->bell.rings, rings,
+                       size_min(left - WAKING_US, LONGEST_SLEEP_US));
         dozing = false;
     }
     sim_interrupts_catch_up();

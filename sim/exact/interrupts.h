@@ -6,7 +6,7 @@
 
 void sim_interrupts_install(void);
 
-/* As main finds them: all masked, and none being served. */
+/* As main finds them: all but SYNC masked, and none being served. */
 void sim_interrupts_reset(void);
 
 void sim_interrupts_attach(unsigned interrupt, void (*handler)(void));

@@ -15,6 +15,7 @@ chip_sources = \
 	sim/exact/program.h \
 	sim/exact/run.c \
 	sim/exact/tick.c sim/exact/tick.h \
+	sim/exact/trampoline.c sim/exact/trampoline.h \
 	sim/exact/transfer.c sim/exact/transfer.h
 elib_headers = e-lib.h e_common.h e_coreid.h e_ctimers.h e_dma.h e_ic.h e_lib.h e_mem.h e_mutex.h \
 	e_native.h e_regs.h e_shm.h e_trace.h e_types.h

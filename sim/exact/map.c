@@ -11,6 +11,7 @@
 
 enum {
     CHIP_STACK_BYTES = 2048, /* what the heap leaves on the board */
+    SPARE_SRAM_END = SIM_SPARE_SRAM_AT + SIM_SRAM_BYTES,
     TYPE_GROUP = 3,
     TYPE_DRAM = 5,
 };
@@ -52,7 +53,7 @@ static bool map_chip(void)
     madvise((void *)SIM_DRAM_ADDRESS, SIM_DRAM_BYTES, MADV_DONTDUMP);
     return map_part(0, sim_self.slot, SIM_STACK_AT, SIM_STACK_END) &&
            (sim_exact.has_low_pages ||
-            map_part(0, sim_self.slot, SIM_SPARE_SRAM_AT, SIM_GLOBALS_AT));
+            map_part(0, sim_self.slot, SIM_SPARE_SRAM_AT, SPARE_SRAM_END));
 }
 
 static bool fits_mesh(char error[SIM_ERROR_BYTES])
@@ -139,7 +140,7 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
     sim_self.globals[1] = local_region(SIM_PROGRAM_AT, SIM_SRAM_BYTES);
     sim_self.globals[2] = local_region(SIM_STACK_AT, SIM_STACK_END);
     if (!sim_exact.has_low_pages)
-        sim_self.globals[3] = local_region(SIM_SPARE_SRAM_AT, SIM_GLOBALS_AT);
+        sim_self.globals[3] = local_region(SIM_SPARE_SRAM_AT, SPARE_SRAM_END);
     /* Any program may work out another core's address, and store to it. */
     sim_store(&sim_self.cores[0].raw_stores, 1);
     return true;

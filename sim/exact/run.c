@@ -6,7 +6,7 @@
 #include "sim/bell.h"
 #include "sim/exact/exact.h"
 #include "sim/exact/interrupts.h"
-#include "sim/report.h"
+#include "sim/exact/trampoline.h"
 
 enum {
     LOADING_NAP_US = 1000
@@ -61,5 +61,6 @@ void sim_program_run(int argc, char **argv, char **environment)
         await_workgroup();
     getcontext(&start.context);
     sim_interrupts_install();
+    sim_trampoline_install();
     sim_program_restart();
 }

@@ -19,6 +19,9 @@ __attribute__((used, section(".note.epimesh"), aligned(4))) static const struct 
     const char *chip;
 } note = {{sizeof note.owner, sizeof note.chip, SIM_NOTE_CHIP}, SIM_NOTE_OWNER, linked_chip};
 
+/* The linker places the globals by .data, which it would drop if --gc-sections emptied it. */
+__attribute__((used, retain)) static char anchor = 1;
+
 const struct sim_program sim_program = {.chip = (uintptr_t)linked_chip,
                                         .globals_end = (uintptr_t)linked_end,
                                         .main = real_main,

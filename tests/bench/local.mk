@@ -4,6 +4,7 @@ EXTRA_DIST += \
 	tests/bench/bench.c \
 	tests/bench/floor.c \
 	tests/bench/run.py \
+	tests/bench/spin.c \
 	tests/bench/strain.c \
 	tests/bench/timing.h \
 	tests/bench/without-network

@@ -6,7 +6,10 @@
 
 #include "tests/expect.h"
 
-#define CASE(function) {#function, function}
+#define CASE(function)                                                                             \
+    {                                                                                              \
+#function, function                                                                        \
+    }
 
 struct test_case {
     const char *name;

@@ -43,7 +43,7 @@ static void copies(void)
 /* Random shapes, forwards and backwards, against rows and columns worked out by multiplying. */
 static void strides(void)
 {
-    uint64_t state = my_number() + 1;
+    struct random state = {my_number()};
     prepare();
     for (unsigned trial = 0; trial < 200; trial++) {
         const int bits = (int)random_below(&state, 4), size = 1 << bits;
@@ -54,7 +54,8 @@ static void strides(void)
         uint8_t expected[BYTES] = {0};
         for (int item = 0; item < rows * items; item++)
             memcpy(expected + item / items * to_row + item % items * to_step,
-                   source + 1024 + item / items * from_row + item % items * from_step, (size_t)size);
+                   source + 1024 + item / items * from_row + item % items * from_step,
+                   (size_t)size);
         e_dma_desc_t descriptor;
         memset(next(landing), 0, BYTES);
         e_dma_set_desc(trial % 2, GO | bits << 5, NULL, from_step, to_step, items, rows,
@@ -73,8 +74,8 @@ static void chains(void)
     e_dma_desc_t *const links[] = {&on_stack, &global, (e_dma_desc_t *)0x7000, NULL};
     prepare();
     for (size_t i = 0; links[i]; i++)
-        e_dma_set_desc(E_DMA_0, GO | E_DMA_WORD | (links[i + 1] ? E_DMA_CHAIN : 0), links[i + 1], 4, 4,
-                       16, 1, 0, 0, source + 64 * i, landing + 64 * i, links[i]);
+        e_dma_set_desc(E_DMA_0, GO | E_DMA_WORD | (links[i + 1] ? E_DMA_CHAIN : 0), links[i + 1], 4,
+                       4, 16, 1, 0, 0, source + 64 * i, landing + 64 * i, links[i]);
     e_dma_start(links[0], E_DMA_0);
     e_dma_wait(E_DMA_0);
     EXPECT(memcmp(landing, source, 192) == 0 && landing[192] == 0);
@@ -93,7 +94,8 @@ static void completion(void)
     e_irq_attach(E_DMA1_INT, count);
     e_irq_mask(E_DMA1_INT, E_FALSE);
     for (int round = 1; round <= 500; round++) {
-        e_dma_set_desc(E_DMA_1, GO | E_DMA_IRQEN, NULL, 1, 1, 8, 1, 0, 0, source, landing, &descriptor);
+        e_dma_set_desc(E_DMA_1, GO | E_DMA_IRQEN, NULL, 1, 1, 8, 1, 0, 0, source, landing,
+                       &descriptor);
         e_dma_start(&descriptor, E_DMA_1);
         __asm__ volatile("idle");
         EXPECT_EQ(interrupts, round);
@@ -107,8 +109,8 @@ static void messages(void)
     e_irq_attach(E_MESSAGE_INT, count);
     e_irq_mask(E_MESSAGE_INT, E_FALSE);
     prepare();
-    e_dma_set_desc(E_DMA_0, GO | E_DMA_DWORD | E_DMA_MSGMODE, NULL, 8, 8, BYTES / 8, 1, 0, 0, source,
-                   next(landing), &descriptor);
+    e_dma_set_desc(E_DMA_0, GO | E_DMA_DWORD | E_DMA_MSGMODE, NULL, 8, 8, BYTES / 8, 1, 0, 0,
+                   source, next(landing), &descriptor);
     e_dma_start(&descriptor, E_DMA_0);
     while (!interrupts)
         continue;
@@ -119,7 +121,8 @@ static void slave(void)
 {
     e_dma_desc_t descriptor;
     prepare();
-    e_dma_set_desc(E_DMA_1, E_DMA_ENABLE | E_DMA_WORD, NULL, 0, 4, 3, 1, 0, 0, NULL, landing, &descriptor);
+    e_dma_set_desc(E_DMA_1, E_DMA_ENABLE | E_DMA_WORD, NULL, 0, 4, 3, 1, 0, 0, NULL, landing,
+                   &descriptor);
     e_dma_start(&descriptor, E_DMA_1);
     EXPECT(e_dma_busy(E_DMA_1));
     meet();
@@ -132,7 +135,8 @@ static void slave(void)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {CASE(copies), CASE(strides), CASE(chains), CASE(completion),
-                                             CASE(messages), CASE(slave), {0}};
+    static const struct test_case cases[] = {
+        CASE(copies),   CASE(strides), CASE(chains), CASE(completion),
+        CASE(messages), CASE(slave),   {0}};
     return run_cases(cases, argc > 1 ? argv[1] : NULL);
 }

@@ -135,7 +135,8 @@ static void timers(void)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {CASE(ids), CASE(neighbours), CASE(copies), CASE(sections),
-                                             CASE(mutexes), CASE(spinning), CASE(timers), {0}};
+    static const struct test_case cases[] = {
+        CASE(ids),     CASE(neighbours), CASE(copies), CASE(sections),
+        CASE(mutexes), CASE(spinning),   CASE(timers), {0}};
     return run_cases(cases, argc > 1 ? argv[1] : NULL);
 }

@@ -41,7 +41,7 @@ static void __attribute__((interrupt)) poked(void)
 
 static void masks(void)
 {
-    EXPECT_EQ(e_reg_read(E_REG_IMASK), 0x3ff);
+    EXPECT_EQ(e_reg_read(E_REG_IMASK), 0x3fe);
     e_irq_attach(E_DMA0_INT, lazy);
     e_irq_set(E_SELF, E_SELF, E_DMA0_INT);
     EXPECT_EQ(e_reg_read(E_REG_ILAT), 1 << E_DMA0_INT);
@@ -118,7 +118,8 @@ static void remote(void)
     for (unsigned core = 1; my_number() == 0 && core < core_count(); core++) {
         await_idle(core);
         if (core % 2)
-            e_irq_set(core / e_group_config.group_cols, core % e_group_config.group_cols, E_USER_INT);
+            e_irq_set(core / e_group_config.group_cols, core % e_group_config.group_cols,
+                      E_USER_INT);
         else
             *(volatile unsigned *)on_core(core, (void *)E_REG_ILATST) = 1 << E_USER_INT;
     }
@@ -129,7 +130,6 @@ static int restart(void)
     static volatile int starts;
     if (++starts == 3)
         __asm__ volatile("trap 3");
-    e_irq_mask(E_SYNC, E_FALSE);
     printf("start %d\n", starts);
     e_irq_set(E_SELF, E_SELF, E_SYNC);
     return 1;
@@ -137,8 +137,8 @@ static int restart(void)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {CASE(masks), CASE(priorities), CASE(timer), CASE(remote),
-                                             CASE(long_idle), {0}};
+    static const struct test_case cases[] = {CASE(masks),  CASE(priorities), CASE(timer),
+                                             CASE(remote), CASE(long_idle),  {0}};
     if (argc > 1 && strcmp(argv[1], "restart") == 0)
         return restart();
     return run_cases(cases, argc > 1 ? argv[1] : NULL);

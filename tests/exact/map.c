@@ -52,7 +52,11 @@ int main(int argc, char **argv)
     EXPECT_EQ(provided, SHMEM_THREAD_SINGLE);
     EXPECT_EQ(sizeof(void *), 4);
     EXPECT_EQ((char)-1, 255);
-    EXPECT_EQ(sizeof(struct { int word; double pair; }), 16);
+    EXPECT_EQ(sizeof(struct {
+                  int word;
+                  double pair;
+              }),
+              16);
     shmem_getmem(ballast, ballast, sizeof ballast, me);
 
     addresses((int)strtol(argv[1], NULL, 10));

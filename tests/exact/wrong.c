@@ -14,8 +14,8 @@ static int recurse(volatile int depth)
 
 static void dma(unsigned config, void *from)
 {
-    e_dma_set_desc(E_DMA_0, E_DMA_ENABLE | E_DMA_MASTER | config, NULL, 8, 8, 2, 1, 0, 0, from, words,
-                   &descriptor);
+    e_dma_set_desc(E_DMA_0, E_DMA_ENABLE | E_DMA_MASTER | config, NULL, 8, 8, 2, 1, 0, 0, from,
+                   words, &descriptor);
     e_dma_start(&descriptor, E_DMA_0);
 }
 

@@ -1,4 +1,4 @@
-/* Interrupts. A lower number has the higher priority, and all are masked when main starts. */
+/* Interrupts. A lower number has the higher priority. All but SYNC are masked at first. */
 #ifndef EPIMESH_E_IC_H
 #define EPIMESH_E_IC_H
 
