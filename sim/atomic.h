@@ -66,11 +66,9 @@ SIM_INLINE void sim_store_private(void *to, uint64_t value, size_t size)
         *(uint8_t *)to = (uint8_t)value;
 }
 
-/* The same for shared memory, where the access is indivisible if it is aligned. */
-SIM_INLINE uint64_t sim_load_scalar(const volatile void *from, size_t size)
+/* The same for aligned, shared memory: one indivisible access. */
+SIM_INLINE uint64_t sim_load_aligned(const volatile void *from, size_t size)
 {
-    if (__builtin_expect(!sim_is_aligned(from, size), 0))
-        return sim_load_private((const void *)from, size);
     if (size == 8)
         return __atomic_load_n((const volatile sim_any64 *)from, __ATOMIC_ACQUIRE);
     if (size == 4)
@@ -80,11 +78,9 @@ SIM_INLINE uint64_t sim_load_scalar(const volatile void *from, size_t size)
     return __atomic_load_n((const volatile uint8_t *)from, __ATOMIC_ACQUIRE);
 }
 
-SIM_INLINE void sim_store_scalar(void *to, uint64_t value, size_t size)
+SIM_INLINE void sim_store_aligned(void *to, uint64_t value, size_t size)
 {
-    if (__builtin_expect(!sim_is_aligned(to, size), 0))
-        sim_store_private(to, value, size);
-    else if (size == 8)
+    if (size == 8)
         __atomic_store_n((sim_any64 *)to, value, __ATOMIC_RELEASE);
     else if (size == 4)
         __atomic_store_n((sim_any32 *)to, (uint32_t)value, __ATOMIC_RELEASE);
@@ -92,6 +88,21 @@ SIM_INLINE void sim_store_scalar(void *to, uint64_t value, size_t size)
         __atomic_store_n((sim_any16 *)to, (uint16_t)value, __ATOMIC_RELEASE);
     else
         __atomic_store_n((uint8_t *)to, (uint8_t)value, __ATOMIC_RELEASE);
+}
+
+/* Indivisible if it is aligned. */
+SIM_INLINE uint64_t sim_load_scalar(const volatile void *from, size_t size)
+{
+    return sim_is_aligned(from, size) ? sim_load_aligned(from, size)
+                                      : sim_load_private((const void *)from, size);
+}
+
+SIM_INLINE void sim_store_scalar(void *to, uint64_t value, size_t size)
+{
+    if (sim_is_aligned(to, size))
+        sim_store_aligned(to, value, size);
+    else
+        sim_store_private(to, value, size);
 }
 
 /* memmove, but never tearing or repeating the store of a flag. */

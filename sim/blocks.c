@@ -127,7 +127,7 @@ void sim_blocks_set_name(const void *address, const char *name)
 
 bool sim_blocks_hold(const volatile void *address, size_t bytes)
 {
-    if (sim_blocks_hold_recently(address, bytes))
+    if (sim_blocks_hold_recently(address, bytes, false))
         return true;
     pthread_mutex_lock(&mutex);
     const struct sim_block *const block = at_or_below((uintptr_t)address);

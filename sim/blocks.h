@@ -5,6 +5,8 @@
 #ifndef SIM_BLOCKS_H
 #define SIM_BLOCKS_H
 
+#include <sys/single_threaded.h>
+
 #include "sim/call.h"
 #include "sim/segment.h"
 #include "sim/size.h"
@@ -46,14 +48,26 @@ extern struct sim_span sim_recent_blocks[SIM_RECENT_BLOCKS] __attribute__((visib
 /* For a run without checks: these bytes count as one recent block from now on. */
 void sim_blocks_trust(struct sim_span span);
 
-static inline bool sim_blocks_hold_recently(const volatile void *address, size_t bytes)
+static inline bool sim_span_holds(const struct sim_span *span, const volatile void *address,
+                                  size_t bytes)
 {
-    for (const struct sim_span *span = sim_recent_blocks;
-         span < sim_recent_blocks + SIM_RECENT_BLOCKS; span++) {
-        const size_t at = (uintptr_t)address - __atomic_load_n(&span->address, __ATOMIC_RELAXED);
-        const size_t limit = __atomic_load_n(&span->bytes, __ATOMIC_RELAXED);
-        if (__builtin_expect(at < limit, 1))
-            return bytes <= limit - at;
+    return size_fits((uintptr_t)address - __atomic_load_n(&span->address, __ATOMIC_RELAXED), bytes,
+                     __atomic_load_n(&span->bytes, __ATOMIC_RELAXED));
+}
+
+/* The block may be moved to the front, unless threads would then fight over that place. */
+static inline bool sim_blocks_hold_recently(const volatile void *address, size_t bytes,
+                                            bool to_front)
+{
+    for (size_t i = 0; i < SIM_RECENT_BLOCKS; i++) {
+        if (!sim_span_holds(&sim_recent_blocks[i], address, bytes))
+            continue;
+        if (to_front && i > 0 && __libc_single_threaded) {
+            const struct sim_span first = sim_recent_blocks[0];
+            sim_recent_blocks[0] = sim_recent_blocks[i];
+            sim_recent_blocks[i] = first;
+        }
+        return true;
     }
     return false;
 }

@@ -55,6 +55,8 @@ static inline struct sim_grid sim_grid_make(uint32_t cols, uint32_t col_bits)
 
 static inline uint32_t sim_grid_slot(struct sim_grid grid, uint32_t pe)
 {
+    if (__builtin_expect(grid.row_gap == 0, 1))
+        return pe;
     return pe + (uint32_t)(((uint64_t)pe * grid.reciprocal) >> 24) * grid.row_gap;
 }
 

@@ -38,28 +38,22 @@ struct sim_polling {
 
 extern SIM_THREAD_LOCAL struct sim_polling sim_polling;
 
-/* True after a few reads that find the same thing, or after very many of any kind. */
-static inline bool sim_has_polled_enough(uintptr_t place, uint64_t value)
+/* Idles after a few reads that find the same thing, or after very many of any kind. */
+static inline void sim_polled(uintptr_t place, uint64_t value)
 {
     enum {
         PATIENCE = 8192,
         REPEAT_COST = PATIENCE / 32
     };
-    const uint64_t finding = place ^ (value << 40 | value >> 24);
     if (sim_self.crowded) {
+        const uint64_t finding = place ^ (value << 40 | value >> 24);
         sim_polling.patience -= finding == sim_polling.last ? REPEAT_COST : 0;
         sim_polling.last = finding;
     }
-    if (__builtin_expect(--sim_polling.patience >= 0, 1))
-        return false;
-    sim_polling.patience = PATIENCE;
-    return true;
-}
-
-static inline void sim_polled(uintptr_t place, uint64_t value)
-{
-    if (sim_has_polled_enough(place, value))
+    if (__builtin_expect(--sim_polling.patience < 0, 0)) {
+        sim_polling.patience = PATIENCE;
         sim_idle();
+    }
 }
 
 #endif

@@ -84,6 +84,28 @@ void core_get_strided(core_ctx ctx, void *dest, const void *source,
 void core_atomic(core_ctx ctx, const void *dest, const void *operands, void *fetched, int pe,
                  sim_how how);
 
+/* For the routines without a context, which first try to do a single word in place. */
+PORT_INLINE void core_put_inline(core_ctx ctx, void *dest, const void *source, size_t count, int pe,
+                                 sim_how how)
+{
+    if (!port_put_word(dest, source, count, pe, how))
+        core_put(ctx, dest, source, count, pe, how);
+}
+
+PORT_INLINE void core_get_inline(core_ctx ctx, void *dest, const void *source, size_t count, int pe,
+                                 sim_how how)
+{
+    if (!port_get_word(dest, source, count, pe, how))
+        core_get(ctx, dest, source, count, pe, how);
+}
+
+PORT_INLINE void core_atomic_inline(core_ctx ctx, const void *dest, const void *operands,
+                                    void *fetched, int pe, sim_how how)
+{
+    if (!port_atomic_word(dest, operands, fetched, pe, how))
+        core_atomic(ctx, dest, operands, fetched, pe, how);
+}
+
 /* Signals. SHMEM_SIGNAL_SET and SHMEM_SIGNAL_ADD equal these. */
 enum {
     CORE_SIGNAL_SET = 1,

@@ -19,22 +19,3 @@ void port_tapped_lock_word(enum sim_access_kind kind, int pe)
 {
     sim_features_access(&(struct sim_access){.kind = kind, .pe = pe, .bytes = sizeof(uint32_t)});
 }
-
-void port_put_run(struct sim_core *core, uint64_t offset, void *to, const void *from, size_t bytes)
-{
-    sim_move(to, from, bytes);
-    sim_announce_write(core, offset, bytes);
-}
-
-void port_get_run(void *to, const void *from, size_t bytes)
-{
-    sim_move(to, from, bytes);
-    sim_polled((uintptr_t)from, 0);
-}
-
-void port_announce_and_idle(struct sim_core *core, uint64_t offset, size_t bytes)
-{
-    if (bytes > 0)
-        sim_announce_write(core, offset, bytes);
-    sim_idle();
-}
