@@ -9,6 +9,7 @@ extern const struct host_feature host_report_feature;
 extern const struct host_feature host_seed_feature;
 extern const struct host_feature host_timeout_feature;
 
+/* clang-format off */
 static const struct host_feature *const features[] = {
     &host_chip_feature,
     &host_gdb_feature,
@@ -17,6 +18,7 @@ static const struct host_feature *const features[] = {
     &host_report_feature,
     &host_timeout_feature,
 };
+/* clang-format on */
 
 size_t host_feature_count(void)
 {
