@@ -22,8 +22,10 @@ package_files += $(chip_tools:%=$(chip_dir)/%) $(core_compilers) $(core_tools) $
 install_steps += install-esdk
 endif
 
-# The scripts that depend on where the tree is: $(call PLACE_SCRIPT,SOURCE,TARGET,ESDK,BINDIR).
+# The scripts that depend on where the tree is, and on what the commands are called:
+# $(call PLACE_SCRIPT,SOURCE,TARGET,ESDK,BINDIR[,TRANSFORM]).
 PLACE_SCRIPT = $(FILL_IN) -e "s|@esdk[@]|$(3)|" \
+	-e "s|@oshcc@|$$(echo oshcc | sed '$(5)')|" -e "s|@oshcxx@|$$(echo oshc++ | sed '$(5)')|" \
 	-e "s|@esdk_to_bin@|$$($(RELATIVE) '$(3)/tools/e-gnu/bin' '$(4)')|" $(1) >$(2) && chmod 755 $(2)
 BUILD_SCRIPT = $(MKDIR_P) $(@D) && \
 	$(call PLACE_SCRIPT,$<,$@,$(abs_builddir)/$(esdk),$(abs_builddir)/bin)
@@ -52,6 +54,6 @@ $(board_files): scripts/esdk/bsps/platform.hdf
 
 install-esdk: install-package-files
 	for name in $(notdir $(core_compilers)); do \
-	    $(call PLACE_SCRIPT,$(srcdir)/scripts/esdk/e-gcc,'$(DESTDIR)$(pkglibdir)'/esdk/tools/e-gnu/bin/$$name,$(pkglibdir)/esdk,$(bindir)) || exit; \
+	    $(call PLACE_SCRIPT,$(srcdir)/scripts/esdk/e-gcc,'$(DESTDIR)$(pkglibdir)'/esdk/tools/e-gnu/bin/$$name,$(pkglibdir)/esdk,$(bindir),$(transform)) || exit; \
 	done
 	$(call PLACE_SCRIPT,$(srcdir)/scripts/esdk/setup.sh,'$(DESTDIR)$(pkglibdir)/esdk/setup.sh',$(pkglibdir)/esdk,$(bindir))
