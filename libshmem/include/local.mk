@@ -9,12 +9,12 @@ nodist_mpp_HEADERS = $(api_old_headers)
 include/shmem.h include/shmemx.h: include/%: libshmem/include/%.in $(expander)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(EXPAND) $< >$@.tmp && mv $@.tmp $@
 
-# For a template that derives from the prototypes or the constants.
-EXPAND_AFTER_SHMEM_H = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
-	$(EXPAND) quiet=1 $(srcdir)/libshmem/include/shmem.h.in quiet=0 $< >$@.tmp && mv $@.tmp $@
+# $(call EXPAND_AFTER,HEADERS), for a template that derives from their prototypes or constants.
+EXPAND_AFTER = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(EXPAND) quiet=1 $(addprefix $(srcdir)/,$(1)) quiet=0 $< >$@.tmp && mv $@.tmp $@
 
 include/pshmem.h: libshmem/include/pshmem.h.in libshmem/include/shmem.h.in $(expander)
-	$(EXPAND_AFTER_SHMEM_H)
+	$(call EXPAND_AFTER,libshmem/include/shmem.h.in)
 
 $(api_old_headers):
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "../$(@F)"' >$@

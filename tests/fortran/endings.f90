@@ -10,6 +10,7 @@ program endings
   call get_command_argument(1, how)
   call shmem_init()
   me = shmem_my_pe()
+  call shpalloc(at_block, 4, code, 1) ! allocation
   write (name, '(a, i0)') 'file', me
   open (10, file=name)
   write (10, '(a, i0)') 'saved by ', me
@@ -31,6 +32,9 @@ program endings
       print *, shmem_int4_fetch(flag, 99) ! printing
     case ('deadlock')
       call shmem_int4_wait_until(flag, SHMEM_CMP_EQ, 1) ! deadlock
+    case ('overrun')
+      call shmemx_set_name(block, 'halo    ')
+      call shmem_integer_get(me, block(5), 1, 0) ! overrun
     case ('abort')
       call shpalloc(at_block, 0, code, 1) ! abort
     end select

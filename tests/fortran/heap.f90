@@ -6,6 +6,8 @@ program heap
   pointer (at_block, block), (at_other, other), (at_remote, remote)
   integer(8) :: before
   integer, save :: global
+  integer :: shmemx_get_name
+  character(100) :: name
 
   call start()
   call shpalloc(at_block, 100, code, 1)
@@ -18,6 +20,20 @@ program heap
   call expect('a block is accessible', shmem_addr_accessible(block, right))
   call expect('so is SAVE data', shmem_addr_accessible(global, right))
   call expect('the stack is not', .not. shmem_addr_accessible(code, right))
+
+  name = 'left halo'
+  call shmemx_set_name(block, name)
+  name = repeat('x', 100)
+  call expect('a label', shmemx_get_name(block, name) == 0)
+  call expect('is padded', name == 'left halo')
+  name = repeat('x', 100)
+  code = shmemx_get_name(block, name(:3))
+  call expect('or cut', name == 'lef' // repeat('x', 97))
+  call shmemx_set_name(other, name)
+  code = shmemx_get_name(other, name)
+  call expect('a long label is cut', name == 'lef' // repeat('x', 60))
+  call expect('a global has none', shmemx_get_name(global, name) /= 0)
+  call expect('and reads as blank', name == '')
 
   before = at_block
   call shpclmove(at_block, 50, code, 1)
