@@ -23,9 +23,9 @@ chip_prefix=$("$libdir/epimesh/chip-library" "$libdir/epimesh/chip-source.tar" "
 
 for index in "${!arguments[@]}"; do
     case ${arguments[index]} in
-    -O0 | -Og | -Os | -Oz)
-        echo "$program: using -O2: with ${arguments[index]} the cross compiler crashes or" \
-            "miscompiles multiplications" >&2
+    -O | -O[01] | -Og | -Os | -Oz)
+        echo "$program: using -O2: with ${arguments[index]} the cross compiler can crash on" \
+            "a multiplication" >&2
         arguments[index]=-O2
         ;;
     esac

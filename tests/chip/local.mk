@@ -4,8 +4,9 @@ tests_chip_format_SOURCES = tests/chip/format.c libshmem/port/epiphany/libc/digi
 	libshmem/port/epiphany/libc/format.c
 tests_chip_format_LDADD = -lm
 
-shell_tests += tests/chip/extensions.test
-EXTRA_DIST += tests/chip/extensions.c tests/chip/kernel.c tests/chip/lock_faults.c
+shell_tests += tests/chip/extensions.test tests/chip/hardware.test
+EXTRA_DIST += tests/chip/extensions.c tests/chip/kernel.c tests/chip/lock_faults.c \
+	tests/chip/runtime.c
 
 # The core, twice, on the port in posted/. Its PEs swap the globals, which would upset a sanitizer.
 shell_tests += tests/chip/posted.test

@@ -19,10 +19,11 @@ port_epiphany_sources = \
 	libshmem/port/epiphany/start.c
 
 # Only -O2 is safe with this compiler, so these take back what it spends on speed. All of the
-# library lies in a core's first 64 KB, where an address is one instruction.
+# library lies in a core's first 64 KB, where an address is one instruction. Scheduling stays:
+# it also removes dead copies of the flags, on which the compiler can crash.
 chip_size_cflags = -ffunction-sections -fdata-sections -fno-ipa-icf \
 	-msmall16 -mshort-calls -mbranch-cost=1 -fno-move-loop-invariants -fno-partial-inlining \
-	-fno-reorder-blocks -fno-schedule-insns -fno-thread-jumps -fno-tree-ch \
+	-fno-reorder-blocks -fno-thread-jumps -fno-tree-ch \
 	-fno-tree-loop-distribute-patterns -fno-tree-scev-cprop -fno-tree-vectorize
 
 chip_source = lib/epimesh/chip-source.tar
@@ -44,6 +45,7 @@ lib_libshmem_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/epiphany
 lib_libshmem_a_CFLAGS = $(AM_CFLAGS) $(api_cflags) $(chip_size_cflags)
 lib_libshmem_a_AR = $(AR) cq
 chip_DATA = libshmem/port/epiphany/core.ld
+install_steps += install-chip-library
 chip_includedir = $(includedir)
 chip_include_HEADERS = libshmem/port/epiphany/host_stdio.h
 else
@@ -63,8 +65,19 @@ $(chip_source): $(chip_source_files) Makefile
 $(built_chip_scripts): lib/epimesh/%: scripts/%
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp -f $< $@
 
+# An archive cannot hide its inner names, such as core_init, so they get a suffix that no program
+# can clash with. Those that the linker script uses stay.
+install-chip-library: install-libLIBRARIES
+	$$($(CC) -print-prog-name=nm) -g --defined-only lib/libshmem.a | \
+	    $(AWK) '$$3 ~ /^_?(arena|chip|core|port)_/ && !seen[$$3]++ { print $$3 }' | \
+	    while read -r name; do \
+	        grep -qw "$$name" $(srcdir)/libshmem/port/epiphany/core.ld || echo "$$name $$name.epimesh"; \
+	    done >lib/inner-names
+	$$($(CC) -print-prog-name=objcopy) --redefine-syms=lib/inner-names '$(DESTDIR)$(libdir)/libshmem.a'
+	rm -f lib/inner-names
+
 # Just what a program for the chip needs.
-install-chip: install-libLIBRARIES install-chipDATA install-chip_includeHEADERS \
+install-chip: install-chip-library install-chipDATA install-chip_includeHEADERS \
 	install-nodist_includeHEADERS install-nodist_mppHEADERS
 $(lib_libshmem_a_OBJECTS): | $(api_headers)
-phony_targets += install-chip
+phony_targets += install-chip install-chip-library
