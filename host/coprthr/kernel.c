@@ -3,7 +3,9 @@
 
 #include "host/coprthr/launch.h"
 #include "sim/chip.h"
-#include "sim/elib/include/e_coreid.h"
+
+/* e-lib's header would give every program its timer. */
+unsigned e_get_coreid(void);
 
 __attribute__((weak)) int main(int argc, char **argv)
 {

@@ -132,6 +132,7 @@ __attribute__((destructor(101))) static void leave_at_exit(void)
 {
     if (link_socket < 0 || link_owner != getpid() || pthread_mutex_trylock(&link_lock) != 0)
         return;
+    fflush(stdout); /* a debugger on a core may keep us waiting */
     leave();
     pthread_mutex_unlock(&link_lock);
 }
