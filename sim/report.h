@@ -4,7 +4,7 @@
  *
  *   {{site PID RETURN_ADDRESS [ROUTINE]}}   halo.c:41
  *   {{variable PID ADDRESS BYTES}}          flags[3]
- *   {{stack THREAD}}                        the frames below a signal handler, one a line
+ *   {{stack THREAD CONTEXT}}                the frames below a signal handler, one a line
  */
 #ifndef SIM_REPORT_H
 #define SIM_REPORT_H

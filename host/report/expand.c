@@ -25,7 +25,7 @@ static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup)
         if (!report_variable(out, symbols, pid, address, strtoull(rest, NULL, 0)))
             fprintf(out, "%#" PRIx64, address);
     } else if (strcmp(markup, "stack") == 0) {
-        report_stack(out, symbols, pid, REPORT_FROM_SIGNAL);
+        report_stack(out, symbols, pid, address);
     } else {
         return false;
     }

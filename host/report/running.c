@@ -30,7 +30,7 @@ static void add_stack(struct stacks *stacks, struct report_symbols *symbols, uin
     FILE *stream = open_memstream(&text, &length);
     if (!stream)
         return;
-    report_stack(stream, symbols, thread, REPORT_FROM_TOP);
+    report_stack(stream, symbols, thread, 0);
     fclose(stream);
 
     size_t kind = 0;

@@ -2,9 +2,12 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/ptrace.h>
+#include <sys/user.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include "host/report/image.h"
@@ -56,16 +59,62 @@ static int add_frame(Dwfl_Frame *frame, void *argument)
     return trace->count < MOST_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
-static void unwind(pid_t thread, struct trace *trace)
+static void unwind(struct report_symbols *symbols, pid_t thread, struct trace *trace)
 {
     static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_linux_proc_find_elf,
                                              .find_debuginfo = report_find_debuginfo};
     Dwfl *session = dwfl_begin(&callbacks);
-    if (session && dwfl_linux_proc_report(session, thread) == 0 &&
-        dwfl_report_end(session, NULL, NULL) == 0 &&
+    if (!session)
+        return;
+    report_add_modules(symbols, thread, session);
+    if (dwfl_report_end(session, NULL, NULL) == 0 &&
         dwfl_linux_proc_attach(session, thread, true) == 0)
         dwfl_getthread_frames(session, thread, add_frame, trace);
     dwfl_end(session);
+}
+
+/*
+ * The way down from a handler may be impassable: clone has no unwind table, nor has the 32-bit
+ * trampoline of some kernels. So the thread is put back, for a moment, where the signal found it.
+ */
+static bool unwind_from_context(struct report_symbols *symbols, pid_t thread, uint64_t context,
+                                struct trace *trace)
+{
+#ifdef __x86_64__
+    enum {
+        I386_CODE_SEGMENT = 0x23
+    };
+    static const struct layout {
+        uint64_t mask;
+        size_t frame_at, stack_at, code_at;
+    } narrow = {UINT32_MAX, 44, 48, 76},
+      native = {UINT64_MAX, offsetof(ucontext_t, uc_mcontext.gregs[REG_RBP]),
+                offsetof(ucontext_t, uc_mcontext.gregs[REG_RSP]),
+                offsetof(ucontext_t, uc_mcontext.gregs[REG_RIP])};
+    struct user_regs_struct actual;
+    if (ptrace(PTRACE_GETREGS, thread, NULL, &actual) != 0)
+        return false;
+    const struct layout *in = actual.cs == I386_CODE_SEGMENT ? &narrow : &native;
+    struct user_regs_struct then = actual;
+    then.rbp = in->mask & (uint64_t)ptrace(PTRACE_PEEKDATA, thread, context + in->frame_at, NULL);
+    then.rsp = in->mask & (uint64_t)ptrace(PTRACE_PEEKDATA, thread, context + in->stack_at, NULL);
+    then.rip = in->mask & (uint64_t)ptrace(PTRACE_PEEKDATA, thread, context + in->code_at, NULL);
+    /* A call through a bad pointer has left nothing but its return address. */
+    uint64_t code = then.rip;
+    if (!report_locate(symbols, thread, &code)) {
+        trace->addresses[trace->count++] = then.rip;
+        then.rip = (in->mask & (uint64_t)ptrace(PTRACE_PEEKDATA, thread, then.rsp, NULL)) - 1;
+        then.rsp += in == &native ? sizeof(uint64_t) : sizeof(uint32_t);
+    }
+    ptrace(PTRACE_SETREGS, thread, NULL, &then);
+    unwind(symbols, thread, trace);
+    ptrace(PTRACE_SETREGS, thread, NULL, &actual);
+    trace->interrupted = 0;
+    return true;
+#else
+    (void)symbols, (void)thread, (void)context, (void)trace;
+    return false;
+#endif
 }
 
 static void print_place(FILE *out, const struct report_place *place,
@@ -149,8 +198,7 @@ static void print_trace(FILE *out, struct report_symbols *symbols, pid_t thread,
     }
 }
 
-void report_stack(FILE *out, struct report_symbols *symbols, pid_t thread,
-                  enum report_stack_start start)
+void report_stack(FILE *out, struct report_symbols *symbols, pid_t thread, uint64_t context)
 {
     int signal_due = 0;
     if (!stop_thread(thread, &signal_due)) {
@@ -158,9 +206,10 @@ void report_stack(FILE *out, struct report_symbols *symbols, pid_t thread,
         return;
     }
     struct trace trace = {0};
-    unwind(thread, &trace);
+    if (!context || !unwind_from_context(symbols, thread, context, &trace))
+        unwind(symbols, thread, &trace);
     ptrace(PTRACE_DETACH, thread, NULL, (long)signal_due);
     if (trace.count == 0)
         fprintf(out, "    no stack: %s\n", dwfl_errmsg(-1));
-    print_trace(out, symbols, thread, &trace, start == REPORT_FROM_SIGNAL ? trace.interrupted : 0);
+    print_trace(out, symbols, thread, &trace, context ? trace.interrupted : 0);
 }

@@ -4,13 +4,10 @@
 
 #include "host/report/symbols.h"
 
-enum report_stack_start {
-    REPORT_FROM_TOP,
-    REPORT_FROM_SIGNAL, /* leave out the handler that the thread is in */
-};
-
-/* Prints one indented line a frame, or one that says why it cannot. */
-void report_stack(FILE *out, struct report_symbols *symbols, pid_t thread,
-                  enum report_stack_start start);
+/*
+ * Prints one indented line a frame, or one that says why it cannot. If the thread is in a signal
+ * handler that should be left out, `context` is the address of its ucontext_t, and otherwise 0.
+ */
+void report_stack(FILE *out, struct report_symbols *symbols, pid_t thread, uint64_t context);
 
 #endif

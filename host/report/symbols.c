@@ -32,6 +32,7 @@ struct answer {
 struct report_symbols {
     struct file *files;
     pid_t pid; /* whose mappings these are, in rising order */
+    uint64_t vdso_start, vdso_end;
     size_t mapping_count;
     struct mapping {
         uint64_t start;
@@ -96,6 +97,7 @@ static void read_mappings(struct report_symbols *symbols, pid_t pid)
         return;
     symbols->pid = pid;
     symbols->mapping_count = 0;
+    symbols->vdso_start = symbols->vdso_end = 0;
     char line[PATH_MAX + 128];
     snprintf(line, sizeof line, "/proc/%d/maps", (int)pid);
     FILE *maps = fopen(line, "re");
@@ -103,13 +105,17 @@ static void read_mappings(struct report_symbols *symbols, pid_t pid)
         return;
     struct mapping last = {0};
     while (symbols->mapping_count < MOST_MAPPINGS && fgets(line, sizeof line, maps)) {
-        uint64_t start, offset, inode;
+        uint64_t start, end, offset, inode;
         int path_at = 0;
         line[strcspn(line, "\n")] = '\0';
-        /* NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers */
-        if (sscanf(line, "%" SCNx64 "-%*x %*s %" SCNx64 " %*s %" SCNu64 " %n", &start, &offset,
-                   &inode, &path_at) != 3 ||
-            offset != 0 || line[path_at] != '/')
+        if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %*s %" SCNx64 " %*s %" SCNu64 " %n", &start, &end,
+                   &offset, &inode, &path_at) != 4)
+            continue;
+        if (strcmp(line + path_at, "[vdso]") == 0) {
+            symbols->vdso_start = start;
+            symbols->vdso_end = end;
+        }
+        if (offset != 0 || line[path_at] != '/')
             continue;
         struct report_image *image = image_of(symbols, pid, line + path_at, inode);
         if (!image || (image == last.image && start - last.start < extent_of(image)))
@@ -133,6 +139,23 @@ struct report_image *report_locate(struct report_symbols *symbols, pid_t pid, ui
         }
     }
     return NULL;
+}
+
+void report_add_modules(struct report_symbols *symbols, pid_t pid, struct Dwfl *session)
+{
+    if (!symbols)
+        return;
+    read_mappings(symbols, pid);
+    for (size_t i = 0; i < symbols->mapping_count; i++) {
+        const struct mapping *mapping = &symbols->mappings[i];
+        const char *path =
+            dwfl_module_info(mapping->image->module, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+        dwfl_report_elf(session, path, path, -1, mapping->start - mapping->image->begin, true);
+    }
+    char name[NAME_BYTES]; /* by which libdw knows to read it from the process */
+    snprintf(name, sizeof name, "[vdso: %d]", (int)pid);
+    if (symbols->vdso_end)
+        dwfl_report_module(session, name, symbols->vdso_start, symbols->vdso_end);
 }
 
 static const char *name_of(struct report_symbols *symbols, struct report_image *image,

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
+struct Dwfl;
 struct report_image;
 struct report_symbols;
 
@@ -16,6 +17,9 @@ void report_symbols_free(struct report_symbols *symbols);
 
 /* The file that is loaded at `*address`, or null. Takes the load bias off the address. */
 struct report_image *report_locate(struct report_symbols *symbols, pid_t pid, uint64_t *address);
+
+/* Tells an unwinder where the files are. libdw's own search is misled by a core's window. */
+void report_add_modules(struct report_symbols *symbols, pid_t pid, struct Dwfl *session);
 
 /* These are image.h's functions, for a process's addresses. */
 void report_site(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t return_address,

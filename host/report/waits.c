@@ -14,12 +14,19 @@ enum {
     VARIANTS_IN_LARGE_JOB = 4
 };
 
+static int by_thread(const void *a, const void *b)
+{
+    return ((const struct sim_wait_record *)a)->thread -
+           ((const struct sim_wait_record *)b)->thread;
+}
+
 static bool gather_waits(struct report_scene *scene)
 {
     size_t room = 0;
     for (uint32_t pe = 0; pe < scene->job->group.pes; pe++) {
         struct sim_wait_record records[SIM_WAIT_SLOTS];
         const size_t count = report_read_waits(scene->job, pe, records);
+        qsort(records, count, sizeof *records, by_thread);
         if (scene->count + count > room) {
             room = 2 * room + SIM_WAIT_SLOTS;
             struct report_wait *waits = realloc(scene->waits, room * sizeof *waits);

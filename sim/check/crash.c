@@ -71,26 +71,25 @@ static struct sim_phrase explain(const siginfo_t *info)
     return (struct sim_phrase){""};
 }
 
-static void report(const siginfo_t *info)
+static void report(const siginfo_t *info, const void *context)
 {
     size_t kind = 0;
     while (fatal[kind].number != info->si_signo)
         kind++;
     const struct sim_phrase why = explain(info);
     sim_report(128 + info->si_signo,
-               sim_phrase("epimesh: crash: %s got %s\n%s%s%s{{stack %d}}",
+               sim_phrase("epimesh: crash: %s got %s\n%s%s%s{{stack %d %p}}",
                           sim_say_pe(sim_self.pe).text, fatal[kind].name, why.text[0] ? "  " : "",
-                          why.text, why.text[0] ? "\n" : "", (int)gettid())
+                          why.text, why.text[0] ? "\n" : "", (int)gettid(), context)
                    .text);
 }
 
 /* The report comes before the flush, which may fail in a process that is broken. */
 static void crashed(int number, siginfo_t *info, void *context)
 {
-    (void)context;
     signal(number, SIG_DFL);
     if (!sim_self.ending) {
-        report(info);
+        report(info, context);
         sigset_t quit;
         sigemptyset(&quit);
         sigaddset(&quit, SIM_QUIT_SIGNAL);
