@@ -17,6 +17,7 @@ check_PROGRAMS += $(unit_tests)
 
 include tests/api/local.mk
 include tests/bench/local.mk
+include tests/check/local.mk
 include tests/chip/local.mk
 include tests/control/local.mk
 include tests/exact/local.mk
