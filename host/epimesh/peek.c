@@ -12,6 +12,7 @@
 #include "host/epimesh/commands.h"
 #include "host/gdb/command.h"
 #include "host/report/symbols.h"
+#include "sim/chip.h"
 #include "sim/settings.h"
 #include "sim/size.h"
 
@@ -91,7 +92,12 @@ static bool open_memory(struct place *place, const struct host_seen_job *job, ui
     const uint64_t window = sim_window_at(segment->header, host_seen_slot(job, guide));
     uint64_t at = 0;
     uint64_t room = 0;
-    if (find_in_segment(host_seen_pid(job, guide), place->address, segment->fd, &at, &room) &&
+    if (segment->header->map == SIM_MAP_EXACT && place->address < SIM_SRAM_BYTES) {
+        at = window + place->address; /* which a process may not be allowed to map */
+        room = SIM_SRAM_BYTES - place->address;
+    }
+    if ((room ||
+         find_in_segment(host_seen_pid(job, guide), place->address, segment->fd, &at, &room)) &&
         (at - window) >> segment->header->window_bits == 0 && place->bytes <= room) {
         place->fd = dup(segment->fd);
         place->at = sim_window_at(segment->header, host_seen_slot(job, pe)) + (at - window);

@@ -160,6 +160,8 @@ static size_t skip_library(FILE *out, struct report_symbols *symbols, pid_t thre
         uint64_t address = trace->addresses[i];
         const char *function =
             places[places_of(symbols, thread, &address, &image, places) - 1].function;
+        if (is_named(function, "sim_tick_") && trace->interrupted > i)
+            return trace->interrupted; /* a spinning core, caught as it lets others run */
         if (is_named(function, "pshmem"))
             function++;
         if (is_named(function, "shmem_")) {

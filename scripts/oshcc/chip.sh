@@ -21,6 +21,7 @@ previous=
 for argument in "${arguments[@]}"; do
     [[ $argument != *.[sS] || $previous == -o ]] ||
         die "$argument: Epiphany assembly does not run here, where cores run native code"
+    [[ $argument != -shared ]] || die "--chip and -shared cannot be combined: a core has no shared libraries"
     previous=$argument
 done
 
