@@ -7,6 +7,10 @@
 
 #pragma weak epimesh_race_1
 
+enum {
+    RUNS_AHEAD = 4 /* each run of a strided transfer is several cache misses in the shadow */
+};
+
 struct place {
     int pe; /* -1 for private memory */
     uint64_t offset;
@@ -91,8 +95,11 @@ void sim_race_reach(struct race_span span, race_kind kind, race_ref operation)
     const struct race_operation *const own = race_operation(operation);
     const struct race_access access = {kind, own->site, operation, own->target};
     uint64_t offset = sim_offset_of((const void *)span.address);
-    for (; span.bytes > 0 && span.runs > 0; span.runs--, offset += span.step)
+    for (; span.bytes > 0 && span.runs > 0; span.runs--, offset += span.step) {
+        if (span.runs > RUNS_AHEAD)
+            sim_race_shadow_prefetch(access.pe, offset + RUNS_AHEAD * span.step, span.bytes);
         sim_race_shadow_access(offset, span.bytes, &access);
+    }
 }
 
 void sim_race_see(const void *address, size_t bytes)

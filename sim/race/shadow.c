@@ -174,6 +174,17 @@ void sim_race_shadow_access(uint64_t offset, size_t bytes, const struct race_acc
         own_access(offset, offset + bytes, access);
 }
 
+void sim_race_shadow_prefetch(int pe, uint64_t offset, size_t bytes)
+{
+    if (!is_in_window(offset, bytes))
+        return;
+    const unsigned size = (unsigned)__builtin_ctzll(bytes | sizeof(uint64_t));
+    __builtin_prefetch(line_at(pe, offset), 1);
+    __builtin_prefetch(gates_at(pe, offset), 1);
+    __builtin_prefetch(stamps_at(pe, size, offset));
+    __builtin_prefetch(stamps_at(pe, size + RACE_SIZES, offset));
+}
+
 void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_channel channel)
 {
     if (!is_in_window(offset, bytes))
@@ -195,6 +206,8 @@ void sim_race_shadow_settle(void)
         struct line *const line = line_at(me, offset);
         own->doubted = line->next_doubted;
         line->doubted = false;
+        if (own->doubted)
+            sim_race_shadow_prefetch(me, own->doubted - 1, sizeof(uint64_t));
         for (race_ref link = line->records; link; link = race_record(link)->next) {
             const struct race_record *const record = race_record(link);
             struct race_bytes bytes = {offset, record->mask};

@@ -14,6 +14,9 @@ struct race_region sim_race_shadow_region(const struct sim_region *region);
 /* Checks an access to the window of access->pe, and remembers it. */
 void sim_race_shadow_access(uint64_t offset, size_t bytes, const struct race_access *access);
 
+/* Starts to load what an access of that many bytes is likely to need. */
+void sim_race_shadow_prefetch(int pe, uint64_t offset, size_t bytes);
+
 void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_channel channel);
 
 /* To be called before this PE's clock changes. */

@@ -14,9 +14,12 @@ RACE_INLINE void touch_in(const struct race_region *region, size_t element, uint
                           unsigned size, bool writes)
 {
     const unsigned plane = size + (writes ? RACE_SIZES : 0);
+    uint64_t *const stamp = &region->stamps[plane][element];
+    /* Nothing that matters has changed since a like access at the same time. */
+    if (__builtin_expect((*stamp ^ epimesh_race_1.time) << (64 - RACE_TIME_BITS) == 0, !writes))
+        return;
     if (__builtin_expect(region->gates[element >> (RACE_GATE_BITS - size)] & 1U << plane, 1))
-        region->stamps[plane][element] =
-            (uint64_t)(uintptr_t)RACE_CALLER << (RACE_TIME_BITS + 1) | epimesh_race_1.time;
+        *stamp = (uint64_t)(uintptr_t)RACE_CALLER << (RACE_TIME_BITS + 1) | epimesh_race_1.time;
     else
         epimesh_race_1.calls->access(address, (size_t)1 << size, writes, RACE_CALLER);
 }
