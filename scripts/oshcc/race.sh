@@ -17,6 +17,8 @@ mapfile -t race_wrapped <"$race_dir/wrapped" || die "--race is not installed: $r
 # The compiler proper gets -fsanitize=thread, and the linker must not: it would add libtsan.
 if [[ $("${compiler[@]}" --version 2>/dev/null) == *clang* ]]; then
     compile_flags+=(-fsanitize=thread -fno-sanitize-link-runtime -fno-sanitize-thread-func-entry-exit)
+    # Or clang takes an element of a local array for private, although the array was passed on.
+    compile_flags+=(-Qunused-arguments -mllvm -capture-tracking-max-uses-to-explore=0)
 else
     compile_flags+=(-specs="$race_dir/gcc.specs" --param=tsan-instrument-func-entry-exit=0)
     # A loop keeps its lines, and a constant memset stays a call that can be seen.

@@ -1,11 +1,12 @@
 /* Calls in which the members of a team or an active set meet. */
 #include <string.h>
 
+#include "sim/address.h"
 #include "sim/race/context.h"
 #include "sim/race/events.h"
 #include "sim/race/memory.h"
+#include "sim/race/shadow.h"
 #include "sim/report.h"
-#include "sim/self.h"
 
 /*
  * The clocks that the members of one set have brought to their calls. Calls alternate between two
@@ -121,6 +122,13 @@ static void use_psync(const struct sim_event *event, int rank)
     sim_race_drop(use);
 }
 
+static void retire(const void *address)
+{
+    struct sim_block block;
+    if (sim_blocks_find(address, &block) && block.address == (uintptr_t)address)
+        sim_race_shadow_retire(sim_offset_of(address), block.bytes, race_site_of_this_call());
+}
+
 static void require_everyone_instrumented(void)
 {
     for (int pe = 0; pe < sim_self.pes; pe++)
@@ -167,6 +175,8 @@ void sim_race_collective_ends(const struct sim_event *event)
     sim_race_learn_all(times_of_call(),
                        event->kind == SIM_EVENT_SYNC ? RACE_BY_SYNC : RACE_BY_COLLECTIVE);
     touch_buffers(event, group->counts[half]);
+    if (event->kind == SIM_EVENT_FREE)
+        retire(event->dest);
     for (size_t i = 0; event->kind == SIM_EVENT_TEAM_SPLIT && i < event->blocks; i++)
         sim_race_note_team(((const uintptr_t *)event->list)[i], event->team);
 }

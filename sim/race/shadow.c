@@ -1,6 +1,8 @@
 #include "sim/race/shadow.h"
 
 #include <endian.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "sim/race/report.h"
 
@@ -193,6 +195,25 @@ void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_ch
     for (const uint64_t end = offset + bytes; offset < end;) {
         const struct race_bytes seen = race_take_line(&offset, end);
         sim_race_observe(&line_at(pe, seen.line)->records, seen.mask, channel);
+    }
+}
+
+void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site)
+{
+    const struct race_access access = {RACE_WRITES, site, 0, sim_self.pe};
+    const size_t page = (size_t)getpagesize(),
+                 per_page = page / sizeof(struct line) * RACE_LINE_BYTES;
+    race_hold(sim_self.pe);
+    for (const uint64_t end = offset + bytes; offset < end;) {
+        const uint64_t first = size_round_down(offset, per_page),
+                       last = size_min(first + per_page, end);
+        unsigned char present = 1;
+        mincore(line_at(sim_self.pe, first), page, &present);
+        while (present & 1 && offset < last) {
+            const struct race_bytes freed = race_take_line(&offset, last);
+            sim_race_check(line_at(sim_self.pe, freed.line)->records, freed, &access);
+        }
+        offset = last;
     }
 }
 

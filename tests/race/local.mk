@@ -1,0 +1,11 @@
+shell_tests += tests/race/cases.test tests/race/race.test
+EXTRA_DIST += \
+	tests/race/accesses.c \
+	tests/race/cases.h \
+	tests/race/early.f90 \
+	tests/race/library.c \
+	tests/race/order.c \
+	tests/race/race.sh \
+	tests/race/steady.c \
+	tests/race/threads.c \
+	tests/race/vector.cpp
