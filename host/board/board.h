@@ -82,7 +82,11 @@ void host_session_answer(struct host_session *session, const char *refusal);
 bool host_group_start_core(struct host_session *session, struct host_seat *seat, uint32_t options,
                            char *const *context, char error[SIM_ERROR_BYTES]);
 bool host_groups_are_flushed(const struct host_session *session);
-bool host_groups_are_ending(const struct host_session *session);
+
+/* Ends the session's workgroups that have no core in use, and says whether there are any. */
+bool host_groups_end_idle(const struct host_session *session);
+
+/* Those of one session, or of all if it is null. */
 void host_groups_end(struct host_board *board, const struct host_session *session, bool hurry);
 
 /* Leaves the session's cores running, with their output on the daemon's own. */

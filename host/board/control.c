@@ -135,7 +135,7 @@ void host_board_flush(struct host_connection *connection, struct host_message *r
 
 static void finish_leaving(struct host_session *session)
 {
-    if (!is_flushed(session) || host_groups_are_ending(session))
+    if (!is_flushed(session) || host_groups_end_idle(session))
         return;
     host_groups_disown(session);
     session->opened = session->loaded = 0;

@@ -1,126 +1,17 @@
-/*
- * The cores that a host has loaded into one workgroup. They are a job, so that the epimesh command
- * finds them, but they come and go one by one, and one that fails does not end the others.
- */
-#include <errno.h>
+#include "host/board/group.h"
+
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "host/board/board.h"
-#include "host/report/report.h"
 #include "sim/atomic.h"
 #include "sim/launch.h"
 
 enum {
     NUMBER_STRIDE = 10 * 1000 * 1000, /* above every pid: a host's further jobs add it to theirs */
-    EXIT_HANDLERS_MS = 10000,
 };
-
-struct host_group {
-    struct host_job job; /* held once for each core in use */
-    struct host_request request;
-    char *argv[3];
-    int fds[3];
-    struct host_board *board;
-    struct host_session *session; /* null once the host has gone */
-    LIST_ENTRY(host_group) link;
-
-    /* The last failure that was reported, and how many cores have failed likewise since. */
-    ino_t failed_program;
-    int failed_status;
-    unsigned repeats;
-};
-
-static void count_repeats(struct host_group *group)
-{
-    if (group->repeats)
-        fprintf(group->job.report, "epimesh: %u more %s of that program ended likewise\n",
-                group->repeats, group->repeats == 1 ? "core" : "cores");
-    group->repeats = 0;
-    group->failed_status = 0;
-}
-
-static bool is_news(struct host_seat *seat, int status)
-{
-    struct host_group *group = seat->group;
-    if (group->failed_status == status && group->failed_program == seat->file.st_ino) {
-        group->repeats++;
-        return false;
-    }
-    count_repeats(group);
-    group->failed_status = status;
-    group->failed_program = seat->file.st_ino;
-    return true;
-}
-
-static void release_cores(struct host_group *group, const struct host_seat *spared)
-{
-    for (unsigned i = 0; i < SIM_CHIP_MOST_CORES; i++) {
-        struct host_seat *seat = &group->board->seats[i];
-        if (seat->group == group) {
-            seat->core->forced = group->job.impatient;
-            host_core_release(seat->core, seat == spared ? EXIT_HANDLERS_MS : 0);
-        }
-    }
-}
-
-static void heed_verdict(struct host_core *core)
-{
-    struct host_seat *seat = core->owner;
-    struct host_job *job = &seat->group->job;
-    const uint32_t verdict = sim_load(&core->shared->verdict);
-    if (verdict == SIM_VERDICT_NONE || seat->judged)
-        return;
-    seat->judged = true;
-    if (verdict == SIM_VERDICT_EXIT) {
-        release_cores(seat->group, seat);
-        return;
-    }
-    if (is_news(seat, core->shared->verdict_status))
-        report_expand(job->report, core->mesh->segment.desks[core->slot].report);
-    host_job_show_report(job);
-    host_core_release(core, 0);
-}
-
-/* What main returns is nothing to a board. */
-static void on_core_exited(struct host_core *core)
-{
-    struct host_seat *seat = core->owner;
-    heed_verdict(core);
-    if (WIFSIGNALED(core->wait_status) && !seat->judged && !core->releasing) {
-        const int number = WTERMSIG(core->wait_status);
-        const struct sim_header *header = core->mesh->segment.header;
-        core->shared->verdict_status = 128 + number;
-        sim_store(&core->shared->verdict, SIM_VERDICT_REPORT);
-        if (is_news(seat, 128 + number))
-            fprintf(seat->group->job.report,
-                    "epimesh: PE %u (row %u, col %u) was killed by signal %d (%s)\n", core->pe,
-                    sim_slot_row(header, core->slot), sim_slot_col(header, core->slot), number,
-                    strsignal(number));
-        host_job_show_report(&seat->group->job);
-    }
-    seat->judged = true;
-    host_core_release(core, 0);
-}
-
-static void on_core_released(struct host_core *core)
-{
-    struct host_seat *seat = core->owner;
-    struct host_group *group = seat->group;
-    seat->group = NULL;
-    if (--group->job.holds == 0) {
-        count_repeats(group);
-        host_job_show_report(&group->job);
-    }
-    if (group->job.holds == 0 && !group->session)
-        host_job_end(&group->job, 0);
-    host_job_review(&group->job);
-    host_board_wake(group->board);
-}
 
 static void on_done(struct host_job *job)
 {
@@ -140,7 +31,7 @@ static void on_done(struct host_job *job)
 static void on_job_ending(struct host_job *job)
 {
     job->impatient = job->impatient || job->status != 0;
-    release_cores(job->owner, NULL);
+    host_group_release(job->owner, NULL);
 }
 
 static uint32_t free_number(const struct host_session *session)
@@ -201,13 +92,12 @@ static struct host_group *group_for(struct host_session *session, const struct h
 bool host_group_start_core(struct host_session *session, struct host_seat *seat, uint32_t options,
                            char *const *context, char error[SIM_ERROR_BYTES])
 {
-    static const struct host_core_events events = {heed_verdict, on_core_exited, on_core_released};
     struct host_group *group = group_for(session, seat);
     if (!group)
         return host_fail(error, "the daemon is out of file descriptors (see ulimit -n)");
     free(group->argv[1]);
     group->argv[1] = host_format("[%s]", basename(seat->path));
-    count_repeats(group);
+    host_group_count_repeats(group);
     host_job_show_report(&group->job);
     group->job.holds++;
     seat->group = group;
@@ -222,7 +112,7 @@ bool host_group_start_core(struct host_session *session, struct host_seat *seat,
                                        .environment = context + 1,
                                        .pe = pe,
                                        .console = &group->job.console,
-                                       .events = &events,
+                                       .events = &host_seat_events,
                                        .owner = seat};
     return host_core_start(seat->core, &launch, error) == 0;
 }
@@ -251,7 +141,7 @@ bool host_groups_are_flushed(const struct host_session *session)
     return true;
 }
 
-bool host_groups_are_ending(const struct host_session *session)
+bool host_groups_end_idle(const struct host_session *session)
 {
     bool ending = false;
     for (struct host_group *each = LIST_FIRST(&session->board->groups); each;

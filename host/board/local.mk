@@ -5,7 +5,8 @@ host_board_client_sources = \
 host_libhost_a_SOURCES += $(host_board_client_sources) \
     host/board/board.c host/board/board.h \
     host/board/control.c \
-    host/board/group.c \
+    host/board/fate.c \
+    host/board/group.c host/board/group.h \
     host/board/guest.h \
     host/board/load.c \
     host/board/remote.c \

@@ -1,4 +1,6 @@
 /* Starting, signalling, halting and resetting cores, by call or by register. */
+#include <unistd.h>
+
 #include "host/daemon/process.h"
 #include "host/hal/hal.h"
 #include "sim/atomic.h"
@@ -8,6 +10,8 @@ enum {
     SYNC = 1 << E_SYNC,
     HALT_COMMAND = 1,
     HALTED = 1,
+    POLL_MICROSECONDS = 50,
+    START_POLLS = 2000, /* a core that is halted, or in a debugger, never starts */
 };
 
 static struct sim_register_view view_of(uint32_t slot)
@@ -53,6 +57,10 @@ int hal_start(const char *caller, host_seats seats, host_seats group)
                  "warning: leaving main halts a core: reset or load it before it can start");
     hal_await_debugger(in_state(seats, SIM_CORE_LOADED));
     raise_on(in_state(seats, SIM_CORE_LOADED) | in_state(seats, SIM_CORE_RUNNING), SYNC);
+    /* Hosts sleep a fixed time for results. On a busy machine, it must not go on waiting for a CPU.
+     */
+    for (int polls = 0; polls < START_POLLS && in_state(seats, SIM_CORE_LOADED); polls++)
+        usleep(POLL_MICROSECONDS);
     return E_OK;
 }
 
