@@ -18,9 +18,15 @@ function can_be_placed(address) {
         (address >= number("0x8e000000") && address < number("0x90000000"))
 }
 
+# The compiler's own sections stay where the native link puts them.
+function is_standard(input) {
+    return input !~ /^\.?[A-Za-z_][A-Za-z0-9_.*]*$/ || input ~ /^(COMMON|CONSTRUCTORS)$|_array/ ||
+        input ~ /^\.(s?data1?|s?bss|rodata|text|init|fini|stack)(\.\*)?$/ ||
+        input ~ /^\.(gnu|rel|[cd]tors|eh_|gcc_|jcr|data\.rel|dyn|got|text\.)/
+}
+
 function place(output, input, address,    key) {
-    if (input in placed || input ~ /^(COMMON|\.(s?data1?|s?bss|rodata|text|init|fini|stack)(\.\*)?)$/ ||
-        input !~ /^[A-Za-z_.][A-Za-z0-9_.*]*$/ || input ~ /^\.(gnu|rel|[cd]tors|.*_array|eh_|jcr|data\.rel|dyn|text\.)/)
+    if (input in placed || is_standard(input))
         return
     placed[input] = 1
     if (!can_be_placed(address))
@@ -35,14 +41,14 @@ function place(output, input, address,    key) {
 
 # `head` is what stands before an output section's brace, and `tail` what follows its body.
 function read_section(head, body, tail,    words, count, address, list, i, members) {
-    sub(/[ \t]*(\([A-Z]+\))?[ \t]*:[^:]*$/, "", head)
-    sub(/.*[;}][ \t]*(>[ \t]*[A-Za-z0-9_]+)?/, "", head)
+    sub(/ *(\([A-Z]+\))? *:[^:]*$/, "", head)
+    sub(/.*[;}] *(> *[A-Za-z0-9_]+)?/, "", head)
     count = split(head, words, " ")
     if (is_literal(words[count]) && count > 1) {
         address = number(words[count--])
-    } else if (count == 1 && match(tail, /^[ \t]*>[ \t]*[A-Za-z0-9_]+/)) {
+    } else if (count == 1 && match(tail, /^ *> *[A-Za-z0-9_]+/)) {
         tail = substr(tail, 1, RLENGTH)
-        gsub(/[ \t>]/, "", tail)
+        gsub(/[ >]/, "", tail)
         address = origins[tail]
     }
     if (words[count] == ".data" && address >= number("0x8e000000"))
@@ -55,20 +61,28 @@ function read_section(head, body, tail,    words, count, address, list, i, membe
     }
 }
 
-function read_script(text,    rest, words, head, body) {
+function read_regions(text,    region, words, count) {
+    region = "[A-Za-z0-9_]+ *([(][A-Za-z!]*[)])? *: *ORIGIN *= *[0-9A-Fa-fxXKM]+ *,"
+    while (match(text, region)) {
+        count = split(substr(text, RSTART, RLENGTH), words, /[ :=(,]+/)
+        text = substr(text, RSTART + RLENGTH)
+        origins[words[1]] = number(words[count - 1])
+    }
+}
+
+function read_constants(text) {
+    while (match(text, /[A-Za-z_][A-Za-z0-9_]* *= *[0-9][0-9A-Fa-fxXKM]* *;/)) {
+        print "PROVIDE(" substr(text, RSTART, RLENGTH - 1) ");"
+        text = substr(text, RSTART + RLENGTH)
+    }
+}
+
+function read_script(text,    head, body) {
     while (match(text, /\/\*([^*]|\*+[^*\/])*\*+\//))
         text = substr(text, 1, RSTART - 1) " " substr(text, RSTART + RLENGTH)
-    for (rest = text; match(rest, /[A-Za-z0-9_]+[ \t]*(\([A-Za-z!]*\))?[ \t]*:[ \t]*ORIGIN[ \t]*=[ \t]*[0-9A-Fa-fxXKM]+[ \t]*,/);) {
-        head = substr(rest, RSTART, RLENGTH - 1)
-        rest = substr(rest, RSTART + RLENGTH)
-        body = words[split(head, words, /[ \t:=(]+/)]
-        origins[words[1]] = number(body)
-    }
-    for (rest = text; match(rest, /[A-Za-z_][A-Za-z0-9_]*[ \t]*=[ \t]*[0-9][0-9A-Fa-fxXKM]*[ \t]*;/);) {
-        print "PROVIDE(" substr(rest, RSTART, RLENGTH - 1) ");"
-        rest = substr(rest, RSTART + RLENGTH)
-    }
-    gsub(/(MEMORY|SECTIONS)[ \t]*[{]/, ";", text)
+    read_regions(text)
+    read_constants(text)
+    gsub(/(MEMORY|SECTIONS) *[{]/, ";", text)
     while (match(text, /[{][^{}]*[}]/)) {
         head = substr(text, 1, RSTART - 1)
         body = substr(text, RSTART + 1, RLENGTH - 2)
@@ -90,7 +104,7 @@ FNR == 1 && NR > 1 {
 }
 
 {
-    sub(/\r$/, "")
+    gsub(/[\t\r]/, " ")
     script = script " " $0
 }
 
