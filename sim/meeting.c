@@ -1,5 +1,7 @@
 #include "sim/meeting.h"
 
+#include <sys/single_threaded.h>
+
 #include "sim/bell.h"
 #include "sim/report.h"
 #include "sim/wait.h"
@@ -40,21 +42,52 @@ static struct sim_meeting *find_entry(struct sim_core *host, const struct sim_se
     return vacant;
 }
 
+/* A PE stays in the entries that it used last, to find them without a lock. Threads only read this.
+ */
+static struct {
+    struct sim_meeting *meeting;
+    struct sim_set set;
+    uint64_t key;
+} kept[4];
+
+enum {
+    KEPT = sizeof kept / sizeof *kept
+};
+
+static void keep(struct sim_meeting *meeting)
+{
+    static size_t oldest;
+    if (kept[oldest].meeting)
+        sim_add(&kept[oldest].meeting->users, (uint32_t)-1);
+    kept[oldest].meeting = meeting;
+    kept[oldest].set = meeting->set;
+    kept[oldest].key = meeting->key;
+    oldest = (oldest + 1) % KEPT;
+}
+
 struct sim_meeting *sim_meeting_join(const struct sim_set *set, uint64_t key)
 {
     if (key == SIM_WORLD_KEY)
         return &sim_self.cores[0].world;
+    for (size_t i = 0; i < KEPT; i++)
+        if (kept[i].key == key && memcmp(&kept[i].set, set, sizeof *set) == 0)
+            return kept[i].meeting;
     struct sim_core *const host = sim_core_of(set->start);
     sim_wait_for_lock(&host->meetings_lock);
     struct sim_meeting *const meeting = find_entry(host, set, key);
     sim_add(&meeting->users, 1);
     sim_store(&host->meetings_lock, 0);
+    if (__libc_single_threaded)
+        keep(meeting);
     return meeting;
 }
 
 void sim_meeting_leave(struct sim_meeting *meeting)
 {
-    if (meeting != &sim_self.cores[0].world)
+    bool stays = meeting == &sim_self.cores[0].world;
+    for (size_t i = 0; i < KEPT; i++)
+        stays |= kept[i].meeting == meeting;
+    if (!stays)
         sim_add(&meeting->users, (uint32_t)-1);
 }
 
@@ -181,6 +214,33 @@ void sim_dismiss(const struct sim_set *set, uint64_t key)
     sim_bell_ring(&meeting->dismissed);
     sim_bell_ring(&meeting->asked);
     sim_meeting_leave(meeting);
+}
+
+static struct sim_tray *tray_of(const struct sim_meeting *meeting)
+{
+    const ptrdiff_t index =
+        meeting == &sim_self.cores[0].world ? 0 : 1 + (meeting - sim_self.segment.meetings);
+    return index < SIM_TRAYS ? &sim_self.segment.trays[index] : NULL;
+}
+
+/* The root may come while others still take from the last round, so rounds alternate in the tray.
+ */
+bool sim_hand_out(const struct sim_set *set, uint64_t key, void *to, const void *from, size_t bytes)
+{
+    if (needs_nobody(set) || bytes > SIM_TRAY_BYTES)
+        return false;
+    struct sim_meeting *const meeting = sim_meeting_join(set, key);
+    struct sim_tray *const tray = tray_of(meeting);
+    if (tray) {
+        uint8_t *const half = tray->halves[sim_load(&meeting->counter) / ROUND % 2];
+        if (from && bytes > 0)
+            memcpy(half, from, bytes);
+        meet(meeting, is_first(set), set->size, true);
+        if (to && bytes > 0)
+            memcpy(to, half, bytes);
+    }
+    sim_meeting_leave(meeting);
+    return tray != NULL;
 }
 
 void sim_meeting_farewell(void)

@@ -14,10 +14,12 @@
 struct sim_meeting *sim_meeting_join(const struct sim_set *set, uint64_t key);
 void sim_meeting_leave(struct sim_meeting *meeting);
 
-/* As port_meet, port_gather and port_dismiss. */
+/* As port_meet, port_gather, port_dismiss and port_hand_out. */
 void sim_meet(const struct sim_set *set, uint64_t key);
 bool sim_gather(const struct sim_set *set, uint64_t key);
 void sim_dismiss(const struct sim_set *set, uint64_t key);
+bool sim_hand_out(const struct sim_set *set, uint64_t key, void *to, const void *from,
+                  size_t bytes);
 
 /* The final finalize. A PE that leaves main without one arrives there, and does not wait. */
 void sim_meeting_farewell(void);

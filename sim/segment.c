@@ -81,6 +81,7 @@ static bool lay_out(struct sim_header *header, const struct sim_plan *plan,
     header->cores_at = reserve(&end, slot_count(header) * sizeof(struct sim_core));
     header->desks_at = reserve(&end, slot_count(header) * sizeof(struct sim_desk));
     header->meetings_at = reserve(&end, SIM_MEETINGS * sizeof(struct sim_meeting));
+    header->trays_at = reserve(&end, exact ? 0 : SIM_TRAYS * sizeof(struct sim_tray));
     header->control_bytes = end;
     for (size_t area = 0; area < SIM_AREAS; area++)
         header->areas[area] =
@@ -134,7 +135,8 @@ static bool map_control(struct sim_segment *segment, int fd, const struct sim_he
                                     .header = (void *)base,
                                     .cores = (void *)(base + header->cores_at),
                                     .desks = (void *)(base + header->desks_at),
-                                    .meetings = (void *)(base + header->meetings_at)};
+                                    .meetings = (void *)(base + header->meetings_at),
+                                    .trays = (void *)(base + header->trays_at)};
     return true;
 }
 

@@ -1,7 +1,7 @@
 /*
  * The shared segment, which the daemon and every core map:
  *
- *   | header | cores | desks | meetings | areas | window (0,0) | window (0,1) | ...
+ *   | header | cores | desks | meetings | trays | areas | window (0,0) | window (0,1) | ...
  *
  * It holds offsets and fixed-width fields, never pointers, and is laid out alike for 32 and
  * 64-bit processes. The part before the areas is the control region.
@@ -27,6 +27,8 @@ enum {
     SIM_SIGNATURES = 8,
     SIM_SIGNATURE_TERMS = 7,
     SIM_MEETINGS = 1 << 16,
+    SIM_TRAYS = 128,
+    SIM_TRAY_BYTES = 16384,
     SIM_NAME_BYTES = 64,
     SIM_REPORT_BYTES = 4096,
     SIM_CONTROL_BYTES = 32768,
@@ -73,7 +75,7 @@ struct sim_header {
     uint32_t layout;      /* wide map: the first core to attach may widen the windows, once */
     uint32_t meetings_used;
     sim_u64 heap_bytes; /* wide map: a window is the heap, then the globals */
-    sim_u64 cores_at, desks_at, meetings_at, control_bytes;
+    sim_u64 cores_at, desks_at, meetings_at, trays_at, control_bytes;
     struct sim_area areas[SIM_AREAS];
     sim_u64 windows_at;
 };
@@ -94,6 +96,12 @@ struct sim_meeting {
     struct sim_set set;
     uint32_t users; /* an entry that nobody is in may be given to another group */
     uint32_t next;  /* index + 1 of the next entry of the same first member */
+};
+
+/* Where a short broadcast's root leaves its data. The world and the first meetings have one each.
+ */
+struct sim_tray {
+    uint8_t halves[2][SIM_TRAY_BYTES];
 };
 
 enum sim_core_state {
@@ -208,6 +216,7 @@ struct sim_segment {
     struct sim_core *cores; /* by slot, as are the desks */
     struct sim_desk *desks;
     struct sim_meeting *meetings;
+    struct sim_tray *trays;
 };
 
 struct sim_plan {

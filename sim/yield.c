@@ -13,11 +13,14 @@ enum {
     /* Without. Each yield is a round of the other cores on this CPU. */
     MEETING_YIELDS = 16,
     MEMORY_YIELDS = 3,
-    MOST_MISSES = 6, /* after n waits in a row that yielding did not end, 2^n - 1 go without */
+    LINGER_NS = 30000,
+    SWITCH_NS = 2500, /* a quicker yield found nobody to run */
+    MOST_MISSES = 6, /* after n waits in a row that yielding did not end, 2^n - 1 yield only once */
 
     /* A yield that takes longer than this gave a time slice away. */
     SLOW_NS = 700000,
     SLOW_NS_PER_CORE = 15000,
+    TIMED_EVERY = 8,
     SLOW_STRIKE = 8, /* a quick yield takes 1 off */
     MOST_STRIKES = 3 * SLOW_STRIKE,
     LONGEST_BAN_NS = 100000000,
@@ -25,7 +28,7 @@ enum {
 
 static SIM_THREAD_LOCAL struct {
     uint64_t banned_until;
-    uint8_t strikes, misses, skips, wasted_spins;
+    uint8_t strikes, misses, skips, wasted_spins, untimed;
 } history;
 
 static uint64_t now_ns(void)
@@ -68,8 +71,8 @@ static bool spin(const struct sim_wait *wait)
     return false;
 }
 
-/* Yields once, and moves *now on. False if it was slow. */
-static bool yield_quickly(uint64_t *now)
+/* Yields once, moves *now on, and returns how long it took; or UINT64_MAX if it was slow. */
+static uint64_t timed_yield(uint64_t *now)
 {
     const uint64_t before = *now;
     sched_yield();
@@ -77,25 +80,32 @@ static bool yield_quickly(uint64_t *now)
     const uint64_t took = *now - before;
     if (took < SLOW_NS + (uint64_t)sim_self.pes * SLOW_NS_PER_CORE / sim_self.cpus) {
         history.strikes -= history.strikes > 0;
-        return true;
+        return took;
     }
     if (history.strikes < MOST_STRIKES)
         history.strikes += SLOW_STRIKE;
     else
         history.banned_until = *now + (took < LONGEST_BAN_NS / 16 ? took * 16 : LONGEST_BAN_NS);
-    return false;
+    return UINT64_MAX;
 }
 
-static bool yield_for(const struct sim_wait *wait, int yields, uint64_t most_ns)
+/*
+ * Until others have run `rounds` times. Yields that find nobody to run go on for a moment, which
+ * keeps the CPU from halting: waking a halted one costs more than several switches.
+ */
+static bool yield_for(const struct sim_wait *wait, int rounds, uint64_t linger_ns)
 {
-    const uint64_t start = now_ns();
-    for (uint64_t now = start;
-         yields-- > 0 && now >= history.banned_until && now - start < most_ns;) {
-        const bool quick = yield_quickly(&now);
+    uint64_t now = now_ns(), lingered = 0;
+    while (rounds > 0 && lingered < linger_ns && now >= history.banned_until) {
+        const uint64_t took = timed_yield(&now);
         if (wait->ready(wait->argument))
             return true;
-        if (!quick)
+        if (took == UINT64_MAX)
             break;
+        if (took < SWITCH_NS)
+            lingered += took;
+        else
+            rounds--;
     }
     return false;
 }
@@ -105,19 +115,28 @@ static bool yield_for_memory(const struct sim_wait *wait)
 {
     if (history.skips > 0) {
         history.skips--;
-        return false;
+        return yield_for(wait, 1, LINGER_NS);
     }
-    const bool ready = yield_for(wait, MEMORY_YIELDS, UINT64_MAX);
+    const bool ready = yield_for(wait, MEMORY_YIELDS, LINGER_NS);
     history.misses = ready ? 0 : history.misses + (history.misses < MOST_MISSES);
     history.skips = (uint8_t)((1 << history.misses) - 1);
     return ready;
 }
 
+/* Just after a switch even reading the clock is dear, and most meetings take one round. */
+static bool yield_for_meeting(const struct sim_wait *wait)
+{
+    if (history.strikes == 0 && ++history.untimed % TIMED_EVERY != 0) {
+        sched_yield();
+        if (wait->ready(wait->argument))
+            return true;
+    }
+    return yield_for(wait, MEETING_YIELDS, LONE_NS);
+}
+
 bool sim_yield_until_ready(const struct sim_wait *wait)
 {
     if (!sim_self.crowded)
-        return spin(wait) || yield_for(wait, INT32_MAX, LONE_NS);
-    if (wait->kind == SIM_WAIT_MEMORY)
-        return yield_for_memory(wait);
-    return yield_for(wait, MEETING_YIELDS, UINT64_MAX);
+        return spin(wait) || yield_for(wait, MEETING_YIELDS, LONE_NS);
+    return wait->kind == SIM_WAIT_MEMORY ? yield_for_memory(wait) : yield_for_meeting(wait);
 }

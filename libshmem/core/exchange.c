@@ -6,13 +6,20 @@ enum {
     COLLECT_GUESS_BYTES = 1024 /* the crew is chosen before the counts are known */
 };
 
-static void broadcast(const struct core_group *group, port_offset dest, port_offset source,
+static void broadcast(const struct core_group *group, void *own_dest, const void *own_source,
                       size_t bytes, int root, bool to_root)
 {
+    const bool is_root = group->rank == root;
+    if (port_meets() &&
+        port_hand_out(&group->set, group->words,
+                      !is_root || (to_root && own_dest != own_source) ? own_dest : NULL,
+                      is_root ? own_source : NULL, bytes))
+        return;
+    const port_offset dest = port_offset_of(own_dest), source = port_offset_of(own_source);
     struct core_crew crew = core_crew_gather(group, bytes);
     if (!port_meets()) {
         crew.first = 0;
-        crew.end = group->rank == root ? group->set.size : 0;
+        crew.end = is_root ? group->set.size : 0;
     }
     const int root_pe = sim_set_member(&group->set, root);
     for (int rank = crew.first; bytes > 0 && rank < crew.end; rank++)
@@ -31,8 +38,8 @@ int core_broadcast(const struct core_members *members, void *dest, const void *s
     port_begin(&event);
     const bool valid = core_group_has_caller(&group) && root >= 0 && root < group.set.size;
     if (valid)
-        broadcast(&group, port_offset_of(dest), port_offset_of(source),
-                  port_bytes(count, sim_element_size(how)), root, !core_is_active_set(members));
+        broadcast(&group, dest, source, port_bytes(count, sim_element_size(how)), root,
+                  !core_is_active_set(members));
     port_end(&event, !valid);
     return !valid;
 }

@@ -56,22 +56,21 @@ static void scan_chunk(const struct chunk_job *job)
 /* The crew deals the chunks out in turn. `job` comes describing the whole. */
 static void deal_chunks(const struct core_group *group, struct chunk_job *job, chunk_task *task)
 {
-    size_t count = job->count, bytes = count, per_chunk = PORT_CHUNK_BYTES;
-    for (size_t size = sim_element_size(job->how); size > 1; size /= 2) {
-        bytes *= 2;
+    const size_t size = sim_element_size(job->how);
+    size_t count = job->count, per_chunk = PORT_CHUNK_BYTES;
+    while (port_bytes(per_chunk, size) > PORT_CHUNK_BYTES) /* i386's long double has 12 bytes */
         per_chunk /= 2;
-    }
     job->set = &group->set;
-    const struct core_crew crew = core_crew_gather(group, bytes > PORT_CHUNK_BYTES ? bytes : 0);
+    const struct core_crew crew =
+        core_crew_gather(group, count > per_chunk ? port_bytes(count, size) : 0);
     for (int turn = 0; crew.index >= 0 && count > 0; turn = turn + 1 < crew.size ? turn + 1 : 0) {
         job->count = size_min(count, per_chunk);
-        job->bytes = size_min(bytes, PORT_CHUNK_BYTES);
+        job->bytes = port_bytes(job->count, size);
         if (turn == crew.index)
             task(job);
         count -= job->count;
-        bytes -= PORT_CHUNK_BYTES;
-        job->dest += PORT_CHUNK_BYTES;
-        job->source += PORT_CHUNK_BYTES;
+        job->dest += job->bytes;
+        job->source += job->bytes;
     }
     core_crew_dismiss(group, &crew);
 }

@@ -127,6 +127,12 @@ static inline void port_dismiss(const struct sim_set *set, port_offset key)
 {
 }
 
+static inline bool port_hand_out(const struct sim_set *set, port_offset key, void *to,
+                                 const void *from, size_t bytes)
+{
+    return false;
+}
+
 static inline int port_workers(int members, size_t bytes)
 {
     return members;

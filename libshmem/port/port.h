@@ -101,6 +101,12 @@ static inline bool port_meets(void);
 static inline void port_meet(const struct sim_set *set, port_offset key);
 static inline bool port_gather(const struct sim_set *set, port_offset key);
 static inline void port_dismiss(const struct sim_set *set, port_offset key);
+/*
+ * A short broadcast in one meeting: the root, which alone gives `from`, leaves the bytes there, and
+ * each member that gives `to` takes them. False, in every member, if there is no room for them.
+ */
+static inline bool port_hand_out(const struct sim_set *set, port_offset key, void *to,
+                                 const void *from, size_t bytes);
 /* How many of `members` should share a collective's moving of `bytes` for each of them. */
 static inline int port_workers(int members, size_t bytes);
 /* The final finalize, where PEs that have left main count as present; false to use a barrier. */

@@ -2,3 +2,5 @@ shell_tests += tests/process/process.test
 EXTRA_DIST += tests/process/endings.c tests/process/heap_size.c tests/process/memory.c \
     tests/process/plugin.c tests/process/plugin.h tests/process/plugin_user.c \
     tests/process/lock_order.c tests/process/ring.c tests/process/threads.c
+shell_tests += tests/process/crowd.test
+EXTRA_DIST += tests/process/crowd.c

@@ -226,6 +226,12 @@ static inline void port_dismiss(const struct sim_set *set, port_offset key)
     sim_dismiss(set, key);
 }
 
+static inline bool port_hand_out(const struct sim_set *set, port_offset key, void *to,
+                                 const void *from, size_t bytes)
+{
+    return sim_hand_out(set, key, to, from, bytes);
+}
+
 /*
  * A second worker costs every member a second turn on a CPU, and page tables for each member, so
  * it must have enough to move, and large groups get few.
