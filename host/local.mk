@@ -12,6 +12,7 @@ include host/epimesh/local.mk
 include host/gdb/local.mk
 include host/hal/local.mk
 include host/oshrun/local.mk
+include host/profile/local.mk
 include host/report/local.mk
 include host/seed/local.mk
 endif

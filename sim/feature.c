@@ -11,6 +11,7 @@ extern const struct sim_feature sim_crash_feature;
 extern const struct sim_feature sim_debug_feature;
 extern const struct sim_feature sim_log_feature;
 extern const struct sim_feature sim_memcheck_feature;
+extern const struct sim_feature sim_profile_feature;
 extern const struct sim_feature sim_race_feature __attribute__((weak)); /* not in every library */
 extern const struct sim_feature sim_schedule_feature;
 
@@ -24,6 +25,7 @@ static const struct sim_feature *const known[] = {
     &sim_memcheck_feature,
     &sim_check_feature, /* before those that would act on a wrong call */
     &sim_race_feature,
+    &sim_profile_feature,
 };
 /* clang-format on */
 

@@ -38,6 +38,7 @@ sim_core_sources = \
 sim_wide_sources = sim/map_wide.c
 
 include sim/check/local.mk
+include sim/profile/local.mk
 include sim/race/local.mk
 include sim/schedule/local.mk
 

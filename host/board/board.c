@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "host/daemon/spawn.h"
+#include "host/profile/profile.h"
 
 enum {
     STEP_MS = 1,
@@ -63,6 +64,9 @@ bool host_board_vacate(struct host_board *board, host_seats seats)
 
 static void close_board(struct host_board *board)
 {
+    if (board->profile)
+        host_profile_finish(board->profile, board->last_host ? board->last_host : "", 0, stderr);
+    free(board->last_host);
     uv_close((uv_handle_t *)&board->clock, NULL);
     host_server_close(&board->server);
     for (unsigned seat = 0; seat < SIM_CHIP_MOST_CORES; seat++)
@@ -115,7 +119,11 @@ void host_board_shut(struct host_board *board)
 bool host_board_open(struct host_board *board, uv_loop_t *loop, enum sim_chip chip,
                      const char *name, char error[SIM_ERROR_BYTES])
 {
-    const struct sim_plan plan = sim_chip_plan(chip);
+    struct sim_plan plan = sim_chip_plan(chip);
+    const char *folder = getenv(HOST_PROFILE_VARIABLE);
+    const bool profiles = folder && *folder;
+    if (profiles)
+        host_profile_plan(&plan);
     if (!host_reserve_descriptors((size_t)plan.rows * plan.cols * HOST_STREAMS + CLIENT_DESCRIPTORS,
                                   error) ||
         !host_mesh_open(&board->mesh, loop, &plan, error))
@@ -128,7 +136,11 @@ bool host_board_open(struct host_board *board, uv_loop_t *loop, enum sim_chip ch
     const bool listens = host_server_open(&board->server, &board->mesh, name, error);
     board->server.commands = commands;
     board->server.owner = board;
-    if (listens || board->is_private)
+    const bool usable = listens || board->is_private;
+    const struct sim_workgroup whole = {0, plan.rows, plan.cols, plan.rows * plan.cols};
+    if (usable && profiles)
+        board->profile = host_profile_open(folder, &board->mesh.segment, &whole, error);
+    if (usable && (board->profile || !profiles))
         return true;
     close_board(board);
     return false;

@@ -10,6 +10,7 @@
 
 struct host_group;
 struct host_guest;
+struct host_profile;
 
 /* What the board remembers of a core that a host loaded. It owns the core while that is in use. */
 struct host_seat {
@@ -49,6 +50,8 @@ struct host_board {
     LIST_HEAD(, host_group) groups;
     struct host_connection *only_host; /* of a private board */
     bool is_private, is_closing;
+    struct host_profile *profile; /* of the cores that hosts load; may be null */
+    char *last_host;              /* its name, for the profile */
     uv_timer_t clock;
     void (*closed)(struct host_board *board);
 };

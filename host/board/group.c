@@ -105,6 +105,11 @@ bool host_group_start_core(struct host_session *session, struct host_seat *seat,
 
     const struct sim_segment *segment = &session->board->mesh.segment;
     const uint32_t pe = sim_pe_of_slot(segment->header, &seat->workgroup, seat->core->slot);
+    if (session->board->profile) {
+        options |= SIM_OPTION_PROFILE;
+        free(session->board->last_host);
+        session->board->last_host = host_format("%s", session->name);
+    }
     sim_core_prepare(segment, &seat->workgroup, pe, options);
     const struct host_launch launch = {.path = seat->path,
                                        .argv = (char *[]){seat->path, NULL},

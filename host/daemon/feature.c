@@ -4,6 +4,7 @@
 
 extern const struct host_feature host_chip_feature;
 extern const struct host_feature host_gdb_feature;
+extern const struct host_feature host_profile_feature;
 extern const struct host_feature host_prompt_feature;
 extern const struct host_feature host_report_feature;
 extern const struct host_feature host_seed_feature;
@@ -17,6 +18,7 @@ static const struct host_feature *const features[] = {
     &host_seed_feature,
     &host_report_feature,
     &host_timeout_feature,
+    &host_profile_feature,
 };
 /* clang-format on */
 

@@ -18,6 +18,7 @@ struct host_request {
     uint64_t timeout_ms; /* 0 for none */
     uint64_t seed, explored_seeds;
     const char *debugged; /* --gdb's value */
+    const char *profile_folder;
 
     /* What oshrun does with the request; an option may put something else around host_run. */
     int (*run)(struct host_request *request);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "host/daemon/util.h"
+#include "host/profile/profile.h"
 #include "host/seed/seed.h"
 
 static bool set_pes(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
@@ -104,6 +105,7 @@ static const struct option {
     {"--gdb", NULL, "PE|ROW,COL|all", debug, "run gdb on this PE, or on all, stopped at main"},
     {"--seed", NULL, "N", host_seed_option, "run one PE at a time, with late delivery, repeatably"},
     {"--explore", NULL, "COUNT", host_explore_option, "try COUNT seeds, until one fails"},
+    {"--profile", NULL, "DIR", host_profile_option, "write a report of the mesh's traffic in DIR"},
     {"--version", "-V", NULL, show_version, "print the version"},
     {"--help", "-h", NULL, show_help, "print this help"},
 };

@@ -93,6 +93,11 @@ int e_dma_copy(void *dst, void *src, size_t n)
     if (n > 0 && (!dst || !src))
         sim_misuse("%s is null", dst ? "src" : "dst");
     await_channel(E_DMA_1);
+    struct sim_count count = sim_count_begin(true);
     sim_exact_move((uintptr_t)dst, (uintptr_t)src, n);
+    /* The chip moves the largest items that all three are aligned to. */
+    const size_t items = n >> __builtin_ctz((uintptr_t)dst | (uintptr_t)src | n | sizeof(uint64_t));
+    sim_exact_count_dma(&count, (uintptr_t)dst, (uintptr_t)src, (struct sim_volume){1, items, n});
+    sim_count_end(&count);
     return E_OK;
 }

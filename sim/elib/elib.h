@@ -2,6 +2,7 @@
 #ifndef SIM_ELIB_H
 #define SIM_ELIB_H
 
+#include "sim/exact/count.h"
 #include "sim/exact/exact.h"
 #include "sim/exact/interrupts.h"
 #include "sim/exact/transfer.h"

@@ -29,12 +29,20 @@ static void require_buffer(const void *buffer, const char *name, size_t bytes)
         sim_misuse("%s is null", name);
 }
 
+static void copy(uintptr_t to, uintptr_t from, size_t bytes)
+{
+    struct sim_count count = sim_count_begin(true);
+    sim_exact_move(to, from, bytes);
+    sim_exact_count_copy(&count, SIM_TRAFFIC_PAYLOAD, to, from, bytes);
+    sim_count_end(&count);
+}
+
 void *e_read(const void *remote, void *dst, unsigned row, unsigned col, const void *src, size_t n)
 {
     ELIB_ENTER();
     require_buffer(dst, "dst", n);
     const uintptr_t from = remote_address(remote, row, col, src, n);
-    sim_exact_move((uintptr_t)dst, from, n);
+    copy((uintptr_t)dst, from, n);
     return (void *)from;
 }
 
@@ -43,7 +51,7 @@ void *e_write(const void *remote, const void *src, unsigned row, unsigned col, v
     ELIB_ENTER();
     require_buffer(src, "src", n);
     const uintptr_t to = remote_address(remote, row, col, dst, n);
-    sim_exact_move(to, (uintptr_t)src, n);
+    copy(to, (uintptr_t)src, n);
     return (void *)to;
 }
 

@@ -17,6 +17,13 @@ static uint32_t *mutex_word(unsigned row, unsigned col, const e_mutex_t *mutex)
     return word;
 }
 
+/* One TESTSET, however many it takes: polls here say nothing of those on the chip. */
+static void count_testset(struct sim_count *count, const uint32_t *word)
+{
+    sim_exact_count_copy(count, SIM_TRAFFIC_LIBRARY, 0, (uintptr_t)word, sizeof *word);
+    sim_count_end(count);
+}
+
 static bool took(void *word)
 {
     return sim_load(word) == 0 && sim_testset(word, e_get_coreid()) == 0;
@@ -32,16 +39,20 @@ void e_mutex_init(unsigned row, unsigned col, e_mutex_t *mutex, e_mutexattr_t *a
 void e_mutex_lock(unsigned row, unsigned col, e_mutex_t *mutex)
 {
     ELIB_ENTER();
-    sim_interrupts_wait(&(struct sim_wait){.kind = SIM_WAIT_REMOTE,
-                                           .ready = took,
-                                           .argument = mutex_word(row, col, mutex),
-                                           .bell = &sim_self.core->bell});
+    uint32_t *const word = mutex_word(row, col, mutex);
+    struct sim_count count = sim_count_begin(true);
+    sim_interrupts_wait(&(struct sim_wait){
+        .kind = SIM_WAIT_REMOTE, .ready = took, .argument = word, .bell = &sim_self.core->bell});
+    count_testset(&count, word);
 }
 
 unsigned e_mutex_trylock(unsigned row, unsigned col, e_mutex_t *mutex)
 {
     ELIB_ENTER();
-    const uint32_t holder = sim_testset(mutex_word(row, col, mutex), e_get_coreid());
+    uint32_t *const word = mutex_word(row, col, mutex);
+    struct sim_count count = sim_count_begin(false);
+    const uint32_t holder = sim_testset(word, e_get_coreid());
+    count_testset(&count, word);
     if (holder)
         sim_idle();
     return holder;
@@ -50,7 +61,11 @@ unsigned e_mutex_trylock(unsigned row, unsigned col, e_mutex_t *mutex)
 void e_mutex_unlock(unsigned row, unsigned col, e_mutex_t *mutex)
 {
     ELIB_ENTER();
-    sim_store(mutex_word(row, col, mutex), 0);
+    uint32_t *const word = mutex_word(row, col, mutex);
+    struct sim_count count = sim_count_begin(true);
+    sim_store(word, 0);
+    sim_exact_count_copy(&count, SIM_TRAFFIC_LIBRARY, (uintptr_t)word, 0, sizeof *word);
+    sim_count_end(&count);
 }
 
 /* Each core flags its arrival to the first, which then flags them all. */
@@ -91,23 +106,26 @@ static void take_flags(struct flags flags)
         flags.first[i] = 0;
 }
 
-static void set_flag(volatile e_barrier_t *flag)
+static void set_flag(const struct sim_count *count, volatile e_barrier_t *flag)
 {
     const e_barrier_t set = 1;
     if (!flag)
         sim_misuse("tgt_bar_array is not filled in: call e_barrier_init first");
     sim_exact_move((uintptr_t)flag, (uintptr_t)&set, sizeof set);
+    sim_exact_count_copy(count, SIM_TRAFFIC_LIBRARY, (uintptr_t)flag, 0, sizeof set);
 }
 
 void e_barrier(volatile e_barrier_t *bar_array, volatile e_barrier_t *tgt_bar_array[])
 {
     ELIB_ENTER();
+    struct sim_count count = sim_count_begin(true);
     if (sim_self.pe != 0) {
-        set_flag(tgt_bar_array[0]);
+        set_flag(&count, tgt_bar_array[0]);
         take_flags((struct flags){bar_array, 1});
-        return;
+    } else {
+        take_flags((struct flags){bar_array + 1, (size_t)sim_self.pes - 1});
+        for (int pe = 1; pe < sim_self.pes; pe++)
+            set_flag(&count, tgt_bar_array[pe]);
     }
-    take_flags((struct flags){bar_array + 1, (size_t)sim_self.pes - 1});
-    for (int pe = 1; pe < sim_self.pes; pe++)
-        set_flag(tgt_bar_array[pe]);
+    sim_count_end(&count);
 }

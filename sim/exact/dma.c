@@ -114,14 +114,17 @@ static uint32_t item_bytes(const struct sim_dma *dma)
     return 1U << ((dma->config & E_DMA_DWORD) >> ITEM_SIZE_SHIFT);
 }
 
-static void move(const struct channel *channel, uintptr_t from, uint32_t items)
+static void move(const struct channel *channel, uintptr_t from, uint32_t items,
+                 const struct sim_count *count, bool is_first)
 {
     const struct sim_dma *const dma = channel->dma;
     const uint32_t size = item_bytes(dma);
     if ((from | dma->destination) % size)
         sim_misuse("DMA channel %u: a transfer of %u-byte items from 0x%zx to 0x%x is misaligned",
                    channel->number, size, from, dma->destination);
-    sim_exact_move(as_seen_here(channel, dma->destination), from, items * size);
+    const uintptr_t to = as_seen_here(channel, dma->destination);
+    sim_exact_move(to, from, items * size);
+    sim_exact_count_dma(count, to, from, (struct sim_volume){is_first, items, items * size});
     step(channel, items);
 }
 
@@ -132,10 +135,12 @@ static void run_master(const struct channel *channel)
     const bool contiguous = dma->stride == (size << HALF | size) &&
                             !(dma->config & (E_DMA_SHIFT_SRC_IN | E_DMA_SHIFT_DST_IN));
     uintptr_t last = 0;
-    while (dma->count & LOW_HALF) {
+    struct sim_count count = sim_count_begin(true);
+    for (bool is_first = true; dma->count & LOW_HALF; is_first = false) {
         last = dma->destination;
-        move(channel, dma->source, contiguous ? dma->count & LOW_HALF : 1);
+        move(channel, dma->source, contiguous ? dma->count & LOW_HALF : 1, &count, is_first);
     }
+    sim_count_end(&count);
     uint32_t slot;
     if ((dma->config & E_DMA_MSGMODE) && sim_exact_slot_of(last, &slot) && slot != sim_self.slot) {
         const struct sim_register_view receiver = sim_exact_view(slot);
@@ -186,7 +191,9 @@ bool sim_dma_feed(const struct sim_register_view *view, uint32_t offset, uint32_
     if (waits && word == (item_bytes(dma) > sizeof value)) {
         const uint64_t item __attribute__((aligned(8))) =
             dma->automatic[0] | (uint64_t)dma->automatic[1] << 32;
-        move(&channel, (uintptr_t)&item, 1);
+        struct sim_count count = sim_count_begin(false);
+        move(&channel, (uintptr_t)&item, 1, &count, false);
+        sim_count_end(&count);
         if (dma->count == 0)
             finish(&channel);
     }

@@ -5,6 +5,7 @@ chip_sources = \
 	libshmem/port/exact/heap.c libshmem/port/exact/port_types.h \
 	sim/elib/coreid.c sim/elib/dma.c sim/elib/elib.h sim/elib/irq.c sim/elib/memory.c \
 	sim/elib/mutex.c sim/elib/timers.c sim/elib/trace.c \
+	sim/exact/count.c sim/exact/count.h \
 	sim/exact/dma.c sim/exact/dma.h \
 	sim/exact/exact.h \
 	sim/exact/fault.c \

@@ -7,6 +7,7 @@
 
 #include "sim/atomic.h"
 #include "sim/exact/exact.h"
+#include "sim/profile/count.h"
 #include "sim/size.h"
 
 enum {
@@ -106,6 +107,7 @@ static void place_heap(uintptr_t sections_end)
     const size_t begin = size_round_up(size_max(used, sections_end), sizeof(uint64_t));
     sim_exact.heap_begin = base + size_min(begin, end);
     sim_exact.heap_end = base + end;
+    sim_count_fixed_memory(begin - SIM_FIRST_PAGE_BYTES, SIM_FIRST_PAGE_BYTES + CHIP_STACK_BYTES);
 }
 
 static struct sim_region local_region(uintptr_t begin, uintptr_t end)

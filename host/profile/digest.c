@@ -1,0 +1,44 @@
+#include <inttypes.h>
+
+#include "host/profile/formats.h"
+#include "sim/chip.h"
+
+static void say_files(FILE *out, const struct host_tally *tally, const char *folder)
+{
+    const struct host_subject *subject = tally->subject;
+    fprintf(out, "epimesh: profile: %" PRIu32 " %s on a %" PRIu32 "x%" PRIu32 " mesh; see %s/%s",
+            tally->attached, tally->attached == 1 ? "PE" : "PEs", subject->group.rows,
+            subject->group.cols, folder, host_page_format.name);
+    if (tally->trace_is_cut)
+        fprintf(out, " (%s stops after %" PRIu32 " calls a PE)", host_trace_format.name,
+                subject->call_limit);
+    fputc('\n', out);
+}
+
+void host_digest(FILE *out, const struct host_tally *tally, const char *folder)
+{
+    say_files(out, tally, folder);
+    fprintf(out,
+            "  puts and gets: %" PRIu64 " bytes, %.2f hops on average; atomics: %" PRIu64
+            " bytes; the library's own: %" PRIu64 " bytes\n",
+            tally->bytes[SIM_TRAFFIC_PAYLOAD], host_mean_hops(tally->hop_bytes, tally->mesh_bytes),
+            tally->bytes[SIM_TRAFFIC_ATOMIC], tally->bytes[SIM_TRAFFIC_LIBRARY]);
+
+    const uint32_t link = tally->busiest_link;
+    const uint64_t load = host_all_bytes(tally->links[link]);
+    if (load > 0)
+        fprintf(out, "  busiest link: %s from PE %" PRIu32 " to %" PRIu32 ", %" PRIu64 " bytes\n",
+                host_link_direction(link), host_link_from(link),
+                host_link_to(tally->subject->group.cols, link), load);
+    else
+        fputs("  busiest link: none is used\n", out);
+
+    const struct host_line *line = tally->costliest_line;
+    if (line)
+        fprintf(out, "  costliest line: %s at %s, an estimated %.0f cycles\n", line->routine,
+                line->place, line->cycles);
+    else
+        fputs("  costliest line: none reaches another core\n", out);
+    fprintf(out, "  estimate: %.0f cycles, %.3f ms at %d MHz; " HOST_NOT_COUNTED "\n",
+            tally->cycles, tally->cycles / SIM_CHIP_MEGAHERTZ / 1000, SIM_CHIP_MEGAHERTZ);
+}

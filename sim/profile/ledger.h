@@ -1,0 +1,110 @@
+/*
+ * What one core counts under --profile. The ledgers fill SIM_AREA_PROFILE, so they outlive their
+ * processes. A core maps only its own, and the tables grow from the front: few pages are touched.
+ */
+#ifndef SIM_PROFILE_LEDGER_H
+#define SIM_PROFILE_LEDGER_H
+
+#include <limits.h>
+
+#include "sim/grid.h"
+
+enum {
+    SIM_LEDGER_IMAGES = 32,
+    SIM_LEDGER_SITES = 4096,
+    SIM_LEDGER_BUCKETS = 2000,
+    SIM_LEDGER_FLOWS = 1 << 18,
+    SIM_LEDGER_CALLS = 1 << 17,
+    SIM_LEDGER_BYTES = 16 << 20,
+
+    SIM_SITE_UNKNOWN = 0,     /* also takes what the tables have no room to tell apart */
+    SIM_SLOT_OUTSIDE = 0xffff /* DRAM */
+};
+
+enum sim_traffic {
+    SIM_TRAFFIC_PAYLOAD, /* of the user's puts and gets, and e-lib's transfers */
+    SIM_TRAFFIC_ATOMIC,  /* the operands of the user's atomics and signals */
+    SIM_TRAFFIC_LIBRARY, /* for barriers, locks and collectives */
+    SIM_TRAFFICS
+};
+
+/* How the chip would move it. */
+enum sim_way {
+    SIM_WAY_STORE,
+    SIM_WAY_LOAD,
+    SIM_WAY_DMA_WRITE,
+    SIM_WAY_DMA_READ,
+    SIM_WAY_ATOMIC,
+    SIM_WAYS
+};
+
+/* A word is one load, store or DMA item. */
+struct sim_volume {
+    sim_u64 transfers, words, bytes;
+};
+
+/* Data moves from one slot to another. */
+struct sim_path {
+    uint16_t from, to;
+    uint8_t traffic, way;
+};
+
+struct sim_ledger_image {
+    sim_u64 modified; /* see sim_ledger_stamp */
+    char path[PATH_MAX];
+};
+
+struct sim_ledger_site {
+    sim_u64 calls;
+    sim_u64 address; /* the return address, less its image's load bias */
+    sim_u64 image;   /* index + 1, or 0 if it is in no file */
+    char routine[SIM_NAME_BYTES];
+};
+
+/* There may be several with the same site and path: readers add them up. */
+struct sim_ledger_flow {
+    struct sim_volume volume;
+    struct sim_path path;
+    uint16_t site;
+    uint32_t next, padding; /* index + 1 of the next in its bucket */
+};
+
+/* For the trace. `path` and `bytes` are those of the user's transfer, if the call made one. */
+struct sim_ledger_call {
+    sim_u64 begin_ns, end_ns; /* CLOCK_MONOTONIC; the end is 0 until it returns */
+    sim_u64 bytes;
+    struct sim_path path;
+    uint16_t site;
+    uint32_t thread, padding;
+};
+
+/* A count may pass its table's size: it counts attempts. */
+struct sim_ledger {
+    uint32_t call_limit; /* set by the daemon */
+    uint32_t attached;
+    uint32_t image_count, site_count, flow_count, call_count;
+    sim_u64 globals_bytes, reserved_bytes, heap_bytes; /* at their peaks */
+    uint32_t buckets[SIM_LEDGER_BUCKETS];
+    struct sim_ledger_image images[SIM_LEDGER_IMAGES];
+    struct sim_ledger_site sites[SIM_LEDGER_SITES];
+    struct sim_ledger_flow flows[SIM_LEDGER_FLOWS];
+    struct sim_ledger_call calls[SIM_LEDGER_CALLS];
+};
+
+_Static_assert(sizeof(struct sim_ledger) <= SIM_LEDGER_BYTES, "a ledger fits in its place");
+
+/* A copy by the CPU moves up to 8 bytes at once, and more in 4-byte words, as memcpy does. */
+static inline struct sim_volume sim_volume_of_copy(uint64_t bytes)
+{
+    return (struct sim_volume){1, bytes <= 8 ? 1 : (bytes + 3) / 4, bytes};
+}
+
+/* Null with errno on failure. Unmap SIM_LEDGER_BYTES. */
+struct sim_ledger *sim_ledger_map(const struct sim_segment *segment, uint32_t slot);
+
+/* When a file was last changed, or 0: a rebuilt program must not name an older one's sites. */
+uint64_t sim_ledger_stamp(const char *path);
+
+uint64_t sim_ledger_now_ns(void);
+
+#endif
