@@ -132,10 +132,11 @@ bool report_watch_tick(struct report_watch *watch)
     } else if (watch->stage == STILL) {
         probe_all(watch);
         watch->stage = PROBED;
-    } else if (look.answered) {
-        return true;
-    } else if (++watch->unanswered % TICKS_BETWEEN_PROBES == 0) {
-        watch->stage = STILL; /* whoever expected a signal may have had it by now */
+    } else {
+        /* Whoever did not answer for expecting a signal may have had it by now. */
+        if (!look.answered && ++watch->unanswered % TICKS_BETWEEN_PROBES == 0)
+            probe_all(watch);
+        return look.answered;
     }
     return false;
 }

@@ -84,9 +84,9 @@ void core_global_exit(int status)
     port_exit_all(status);
 }
 
+/* The specification allows this question at any time. */
 int core_thread_level(void)
 {
-    core_query();
     return thread_level;
 }
 

@@ -39,6 +39,16 @@ SCENARIO(barriers_pair_with_each_other)
     }
 }
 
+SCENARIO(some_questions_may_come_before_init)
+{
+    int answer, minor;
+    char name[SHMEM_MAX_NAME_LEN];
+    shmem_query_thread(&answer);
+    shmem_query_initialized(&answer);
+    shmem_info_get_version(&answer, &minor);
+    shmem_info_get_name(name);
+}
+
 SCENARIO(call_sites_differ)
 {
     source[0] = 1;
