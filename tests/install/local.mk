@@ -5,6 +5,7 @@ install_tests = tests/install/sources.test tests/install/openmpi.test
 EXTRA_DIST += $(install_tests) tests/install/stage.sh
 
 check-install: all
-	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(install_tests)' TEST_SUITE_LOG=install-suite.log
+	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(install_tests)' check_PROGRAMS= \
+	    TEST_SUITE_LOG=install-suite.log
 
 CLEANFILES += install-suite.log $(install_tests:.test=.log) $(install_tests:.test=.trs)
