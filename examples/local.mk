@@ -8,4 +8,4 @@ EXTRA_DIST += examples/fortran/pi.f90 examples/python/squares.py examples/profil
 	examples/make/Makefile examples/make/token.c
 
 # A host program and its core program.
-EXTRA_DIST += $(addprefix examples/parallella/,Makefile core.c histogram.h host.c)
+EXTRA_DIST += $(addprefix examples/parallella/,.lint-flags Makefile core.c histogram.h host.c)

@@ -240,7 +240,8 @@ static void refusals(void)
     for (size_t i = 0; i < sizeof files / sizeof *files; i++)
         EXPECT_EQ(e_load(files[i], &dev, 0, 0, E_TRUE), E_ERR);
     EXPECT_EQ(ee_read_word(&dev, 0, 0, 0x7000), 9);
-    EXPECT(e_finalize() == E_OK && e_finalize() == E_ERR);
+    EXPECT_EQ(e_finalize(), E_OK);
+    EXPECT_EQ(e_finalize(), E_ERR);
     EXPECT(e_init("absent.hdf") == E_ERR && e_init("bad.hdf") == E_ERR && e_init(NULL) == E_OK);
 }
 

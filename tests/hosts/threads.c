@@ -50,6 +50,7 @@ int main(void)
     EXPECT_EQ(coprthr_attr_destroy(&attr), 0);
     coprthr_dfree(dd, block);
     coprthr_dfree(dd, shared);
-    EXPECT(coprthr_dclose(dd) == 0 && coprthr_dclose(dd) == EBADF);
+    EXPECT_EQ(coprthr_dclose(dd), 0);
+    EXPECT_EQ(coprthr_dclose(dd), EBADF);
     return 0;
 }
