@@ -52,6 +52,7 @@ struct sim_dma {
 /* At SIM_REGISTER_FILE_AT in each window. All zeros is the state after a reset. */
 struct sim_registers {
     uint32_t config, status, imask, ilat, ipend, mesh_config;
+    uint32_t loaded; /* no register: the core's process has filled its window */
     /* While a timer counts, the cycle at which it reaches 0; otherwise its value. */
     sim_u64 timers[SIM_TIMERS];
     struct sim_dma dma[SIM_DMA_CHANNELS];

@@ -14,7 +14,6 @@ enum {
 
 struct sim_exact {
     bool has_low_pages; /* SRAM is mapped at its local addresses */
-    bool is_hosted;     /* a host program loaded it, and will start it */
     uintptr_t heap_begin, heap_end;
     struct sim_group_config group;
     struct sim_register_view own;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-#include "sim/atomic.h"
+#include "sim/bell.h"
 #include "sim/exact/exact.h"
 #include "sim/profile/count.h"
 #include "sim/size.h"
@@ -13,6 +13,7 @@
 enum {
     CHIP_STACK_BYTES = 2048, /* what the heap leaves on the board */
     SPARE_SRAM_END = SIM_SPARE_SRAM_AT + SIM_SRAM_BYTES,
+    LOADING_NAP_US = 10000,
     TYPE_GROUP = 3,
     TYPE_DRAM = 5,
 };
@@ -110,6 +111,21 @@ static void place_heap(uintptr_t sections_end)
     sim_count_fixed_memory(begin - SIM_FIRST_PAGE_BYTES, SIM_FIRST_PAGE_BYTES + CHIP_STACK_BYTES);
 }
 
+/*
+ * Loading a core would undo what an earlier one had already written to it, or to DRAM. A host
+ * that holds its cores at their gates sees to that itself.
+ */
+static void await_workgroup(void)
+{
+    sim_store(&sim_exact.own.registers->loaded, 1);
+    sim_futex_wake(&sim_exact.own.registers->loaded);
+    for (int pe = sim_self.pes; sim_load(&sim_self.core->gate) && pe-- > 0;) {
+        const struct sim_registers *const its = (void *)(sim_window_of(pe) + SIM_REGISTER_FILE_AT);
+        while (!sim_load(&its->loaded) && sim_load(&sim_core_of(pe)->state) == SIM_CORE_EMPTY)
+            sim_futex_wait(&its->loaded, 0, LOADING_NAP_US);
+    }
+}
+
 static struct sim_region local_region(uintptr_t begin, uintptr_t end)
 {
     return (struct sim_region){begin, end - begin, begin};
@@ -119,7 +135,6 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
 {
     if (!fits_mesh(error))
         return false;
-    sim_exact.is_hosted = !sim_load(&sim_self.core->gate);
     sim_exact.has_low_pages = map_part(0, sim_self.slot, SIM_FIRST_PAGE_BYTES, SIM_SRAM_BYTES);
     if (!map_chip()) {
         snprintf(error, SIM_ERROR_BYTES, "cannot map the chip's memory at its addresses: %s",
@@ -145,5 +160,6 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
         sim_self.globals[3] = local_region(SIM_SPARE_SRAM_AT, SPARE_SRAM_END);
     /* Any program may work out another core's address, and store to it. */
     sim_store(&sim_self.cores[0].raw_stores, 1);
+    await_workgroup();
     return true;
 }

@@ -3,14 +3,11 @@
 #include <stdlib.h>
 #include <ucontext.h>
 
-#include "sim/bell.h"
 #include "sim/exact/exact.h"
 #include "sim/exact/interrupts.h"
 #include "sim/exact/trampoline.h"
-
-enum {
-    LOADING_NAP_US = 1000
-};
+#include "sim/schedule/minder.h"
+#include "sim/schedule/turn.h"
 
 static struct {
     int argc;
@@ -33,15 +30,6 @@ void sim_program_restart(void)
     abort();
 }
 
-/* Loading a core would undo what an earlier one had already written to it, or to DRAM. */
-static void await_workgroup(void)
-{
-    sim_futex_wake(&sim_self.core->state);
-    for (int pe = sim_self.pes; pe-- > 0;)
-        while (sim_load(&sim_core_of(pe)->state) == SIM_CORE_EMPTY)
-            sim_futex_wait(&sim_core_of(pe)->state, SIM_CORE_EMPTY, LOADING_NAP_US);
-}
-
 static void refuse_fork(void)
 {
     sim_fail(
@@ -57,8 +45,10 @@ void sim_program_run(int argc, char **argv, char **environment)
     start.environment = environment;
     pthread_atfork(refuse_fork, NULL, NULL);
     sim_faults_install();
-    if (!sim_exact.is_hosted)
-        await_workgroup();
+    if (sim_program.group_config && (sim_self.core->options & SIM_OPTION_SEED)) {
+        sim_minder_warn("uses e-lib, whose waits and interrupts cannot take turns");
+        sim_turn_abandon();
+    }
     getcontext(&start.context);
     sim_interrupts_install();
     sim_trampoline_install();
