@@ -25,7 +25,7 @@ else
     compile_flags+=(-fno-tree-loop-distribute-patterns)
     [[ $("${compiler[@]}" -dumpmachine 2>/dev/null) != x86_64* ]] ||
         compile_flags+=(-mstringop-strategy=libcall)
-    # Not one of these warnings is about the program: fences have no hooks in libtsan.
+    # It would warn that libtsan ignores atomic fences.
     [[ $language == fortran ]] || compile_flags+=(-Wno-tsan)
 fi
 for name in "${race_wrapped[@]}"; do
@@ -36,4 +36,6 @@ done
 # Last, to override the program's own: these would take accesses away from the hooks.
 arguments+=(-fno-lto -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__)
 link_flags+=("-Wl,--undefined=epimesh_race_1")
-libraries=("$race_dir/libhooks.a" "${libraries[@]}")
+# The hooks of 16-byte atomics need the library that the program named for those.
+[[ " ${arguments[*]} " != *" -latomic "* ]] || libraries+=(-latomic)
+libraries=(-Xlinker "$race_dir/libhooks.a" "${libraries[@]}")

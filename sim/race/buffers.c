@@ -1,5 +1,6 @@
 #include "sim/race/buffers.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "sim/self.h"
@@ -17,6 +18,7 @@ static struct entry {
 } * entries;
 static unsigned bits;
 static size_t used;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* for changes, and for other threads */
 
 static size_t capacity(void)
 {
@@ -66,7 +68,9 @@ void sim_race_buffers_access(uintptr_t address, size_t bytes, const struct race_
     uint64_t at = address;
     const uint64_t end = size_add(address, bytes);
     if (access->operation) {
+        pthread_mutex_lock(&mutex);
         lend(at, end, access);
+        pthread_mutex_unlock(&mutex);
     } else if (race_range_meets(epimesh_race_1.watched[RACE_WATCH_BUFFERS], address, bytes)) {
         while (at < end) {
             const struct race_bytes touched = race_take_line(&at, end);
@@ -75,10 +79,24 @@ void sim_race_buffers_access(uintptr_t address, size_t bytes, const struct race_
     }
 }
 
+bool sim_race_buffers_meet(uintptr_t address, size_t bytes)
+{
+    uint64_t met = 0;
+    pthread_mutex_lock(&mutex);
+    for (uint64_t at = address, end = size_add(address, bytes); used && !met && at < end;) {
+        const struct race_bytes touched = race_take_line(&at, end);
+        for (race_ref link = entry_for(touched.line)->records; link; link = race_record(link)->next)
+            met |= race_record(link)->mask & touched.mask;
+    }
+    pthread_mutex_unlock(&mutex);
+    return met != 0;
+}
+
 void sim_race_buffers_clear(void)
 {
     if (!used)
         return;
+    pthread_mutex_lock(&mutex);
     epimesh_race_1.watched[RACE_WATCH_BUFFERS].bytes = 0;
     race_hold(sim_self.pe);
     for (size_t i = 0; i < capacity(); i++)
@@ -88,4 +106,5 @@ void sim_race_buffers_clear(void)
         free(entries);
         entries = NULL;
     }
+    pthread_mutex_unlock(&mutex);
 }

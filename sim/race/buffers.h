@@ -7,6 +7,9 @@
 /* Checks an access, and remembers it if it is an operation's. */
 void sim_race_buffers_access(uintptr_t address, size_t bytes, const struct race_access *access);
 
+/* Whether any of these bytes is lent. Any thread may ask. */
+bool sim_race_buffers_meet(uintptr_t address, size_t bytes);
+
 /* For when every such operation is done. */
 void sim_race_buffers_clear(void);
 

@@ -150,7 +150,9 @@ void sim_race_collective_begins(const struct sim_event *event)
         sim_race_quiet(SIM_CTX_DEFAULT);
     if (event->kind == SIM_EVENT_TEAM_DESTROY)
         sim_race_destroy_contexts_of(event->team);
-    if (event->psync)
+    /* A broadcast need not wait for anyone but its root. */
+    const bool awaited = event->kind != SIM_EVENT_BROADCAST || rank == event->pe;
+    if (event->psync && awaited)
         use_psync(event, rank);
     touch_buffers(event, 0);
 
@@ -158,8 +160,7 @@ void sim_race_collective_begins(const struct sim_event *event)
     const uint64_t arrival = group->arrivals++, members = (uint64_t)event->set.size;
     half = arrival / members % 2;
     group->counts[half] = (arrival % members ? group->counts[half] : 0) + event->count;
-    /* A broadcast need not wait for anyone but its root. */
-    if (event->kind != SIM_EVENT_BROADCAST || rank == event->pe)
+    if (awaited)
         sim_race_tell(times_of_call());
     sim_race_tick();
 }

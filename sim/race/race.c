@@ -4,6 +4,7 @@
 #include <sys/auxv.h>
 
 #include "sim/feature.h"
+#include "sim/race/buffers.h"
 #include "sim/race/events.h"
 #include "sim/race/memory.h"
 #include "sim/race/shadow.h"
@@ -32,10 +33,12 @@ static bool enter(const char *what, const void *site)
 }
 
 /* Other threads may use private memory, even where it lies between two lent buffers. */
-static bool enter_from_hook(uintptr_t address, const void *site)
+static bool enter_from_hook(uintptr_t address, size_t bytes, const void *site)
 {
-    return (is_main_thread || !sim_race_is_private(address)) &&
-           enter("touches symmetric memory", site);
+    if (is_main_thread || !sim_race_is_private(address))
+        return enter("touches symmetric memory", site);
+    return sim_race_buffers_meet(address, bytes) &&
+           enter("touches a non-blocking operation's buffer", site);
 }
 
 static void leave(void)
@@ -47,7 +50,7 @@ static void leave(void)
 
 static void on_access(uintptr_t address, size_t bytes, bool writes, const void *site)
 {
-    if (!enter_from_hook(address, site))
+    if (!enter_from_hook(address, bytes, site))
         return;
     sim_race_touch(race_span((void *)address, bytes), writes ? RACE_WRITES : RACE_READS,
                    race_site_of_access(site));
@@ -57,7 +60,7 @@ static void on_access(uintptr_t address, size_t bytes, bool writes, const void *
 static void on_call(uintptr_t address, size_t bytes, bool writes, const void *site,
                     const char *name)
 {
-    if (!enter_from_hook(address, site))
+    if (!enter_from_hook(address, bytes, site))
         return;
     sim_race_touch(race_span((void *)address, bytes), writes ? RACE_WRITES : RACE_READS,
                    sim_race_site_of_call(site, name));
@@ -66,7 +69,7 @@ static void on_call(uintptr_t address, size_t bytes, bool writes, const void *si
 
 static void on_release(uintptr_t address, size_t bytes, const void *site)
 {
-    if (!enter_from_hook(address, site))
+    if (!enter_from_hook(address, bytes, site))
         return;
     sim_race_touch(race_span((void *)address, bytes),
                    RACE_WRITES | RACE_ATOMIC | RACE_PROCESSOR_DOMAIN, race_site_of_access(site));
@@ -75,7 +78,7 @@ static void on_release(uintptr_t address, size_t bytes, const void *site)
 
 static void on_acquire(uintptr_t address, size_t bytes, const void *site)
 {
-    if (!enter_from_hook(address, site))
+    if (!enter_from_hook(address, bytes, site))
         return;
     sim_race_shadow_settle();
     sim_race_see((void *)address, bytes);

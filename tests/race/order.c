@@ -211,7 +211,9 @@ CASE(psync_set_too_late) /* cure: uses it as its pSync */
     static long words[SHMEM_BARRIER_SYNC_SIZE];
     words[0] = SHMEM_SYNC_VALUE; /* RACE */
     barrier_if_right();
-    shmem_barrier(0, 0, PES, words); /* RACE */
+    shmem_broadcast64(data, other, 1, 0, 0, 0, PES, words); /* RACE */
+    if (right)
+        words[0] = SHMEM_SYNC_VALUE;
 }
 
 CASE(broadcast_is_no_barrier) /* cure: nothing orders them */

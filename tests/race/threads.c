@@ -1,24 +1,34 @@
-/* A second thread that keeps to private memory, or with an argument calls the library. */
+/* A second thread keeps to private memory, or with an argument `calls` or reads a `buffer`. */
 #include <pthread.h>
 #include <shmem.h>
+#include <string.h>
 
 static long counter;
 
+struct job {
+    const char *mode;
+    long before, between, after;
+};
+
 static void *work(void *argument)
 {
-    if (++*(int *)argument > 2)
+    struct job *const job = argument;
+    if (strcmp(job->mode, "calls") == 0)
         shmem_long_atomic_inc(&counter, 0);
+    job->between = strcmp(job->mode, "buffer") == 0 ? job->after : 1;
     return NULL;
 }
 
 int main(int argc, char **argv)
 {
-    (void)argv;
     int provided;
     pthread_t thread;
+    struct job job = {.mode = argc > 1 ? argv[1] : ""};
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
-    pthread_create(&thread, NULL, work, &argc);
+    shmem_long_get_nbi(&job.before, &counter, 1, 0);
+    shmem_long_get_nbi(&job.after, &counter, 1, 0);
+    pthread_create(&thread, NULL, work, &job);
     pthread_join(thread, NULL);
     shmem_finalize();
-    return 0;
+    return job.between != 1;
 }
