@@ -6,7 +6,7 @@
 static void say_files(FILE *out, const struct host_tally *tally, const char *folder)
 {
     const struct host_subject *subject = tally->subject;
-    fprintf(out, "epimesh: profile: %" PRIu32 " %s on a %" PRIu32 "x%" PRIu32 " mesh; see %s/%s",
+    fprintf(out, "epimesh: profile: %" PRIu32 " %s, mesh %" PRIu32 "x%" PRIu32 "; see %s/%s",
             tally->attached, tally->attached == 1 ? "PE" : "PEs", subject->group.rows,
             subject->group.cols, folder, host_page_format.name);
     if (tally->trace_is_cut)

@@ -36,6 +36,9 @@ function formatBytes(bytes) {
 }
 
 const bytesOf = (item, kinds) => kinds.reduce((sum, kind) => sum + item[kind.field], 0);
+const bandsOf = (kinds) => data.bands.map(([from, to, ...bytes]) => ({
+  from, to, load: kinds.reduce((sum, kind) => sum + bytes[KINDS.indexOf(kind)], 0),
+}));
 const largest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
 const nodeName = (node) => (node < data.pes ? `PE ${node}` : `empty place ${node}`);
 

@@ -9,11 +9,7 @@ function drawMatrix(kinds) {
   const SIDE = 400, MARGIN = 36;
   const count = Math.ceil(data.pes / data.band_size);
   const size = SIDE / count;
-  const cells = data.bands
-    .map(([from, to, ...bytes]) => ({
-      from, to, load: kinds.reduce((sum, kind) => sum + bytes[KINDS.indexOf(kind)], 0),
-    }))
-    .filter((cell) => cell.load > 0);
+  const cells = bandsOf(kinds).filter((cell) => cell.load > 0);
   const most = largest(cells.map((cell) => cell.load));
 
   const matrix = byId("matrix");

@@ -57,8 +57,16 @@ function drawRulers() {
   return { group, margin: 45 * every };
 }
 
+// Traffic that went one hop, evenly over all links, would be the best there is: it should look cool.
+function topOfScale(kinds) {
+  const busiest = largest(data.links.map((link) => bytesOf(link, kinds)));
+  const linkCount = 2 * (2 * data.rows * data.cols - data.rows - data.cols);
+  const even = bandsOf(kinds).reduce((sum, band) => sum + band.load, 0) / linkCount;
+  return busiest > 0 ? Math.max(busiest, 5 * even) : 0;
+}
+
 function drawMesh(kinds) {
-  const most = largest(data.links.map((link) => bytesOf(link, kinds)));
+  const most = topOfScale(kinds);
   const arrows = svg("g");
   for (const link of data.links) {
     const load = bytesOf(link, kinds);
@@ -73,7 +81,7 @@ function drawMesh(kinds) {
     (count) => count * PITCH + margin + Math.min(margin, 0));
   const mesh = byId("mesh");
   mesh.setAttribute("viewBox", `${-margin} ${-margin} ${width} ${height}`);
-  mesh.style.maxWidth = `${Math.min(1.5 * width, (860 * width) / height)}px`;
+  mesh.style.maxWidth = `${Math.min(1.75 * width, (860 * width) / height)}px`;
   mesh.replaceChildren(arrows, drawCores(), group);
   drawLegend(byId("mesh-legend"), most);
 }

@@ -4,7 +4,7 @@ const countColumn = (title, value) => ({ title, value, format: formatCount });
 function drawHeading() {
   document.title = `${data.program}: Epimesh profile`;
   byId("program").textContent = data.program;
-  byId("shape").textContent = `${data.cores.length} PEs on a ${data.rows}x${data.cols} mesh`;
+  byId("shape").textContent = `${data.cores.length} PEs, mesh ${data.rows}x${data.cols}`;
 
   const { totals, estimate } = data;
   const outside = data.cores.reduce((sum, core) => sum + core.sent_off_mesh + core.received_off_mesh, 0);
