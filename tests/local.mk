@@ -31,6 +31,7 @@ include tests/install/local.mk
 include tests/interface/local.mk
 include tests/litmus/local.mk
 include tests/process/local.mk
+include tests/profile/local.mk
 include tests/race/local.mk
 include tests/seed/local.mk
 include tests/sim/local.mk
