@@ -116,6 +116,14 @@ void sim_race_record(race_ref *list, struct race_bytes bytes, const struct race_
             if (needless && old->kind & RACE_WRITES) /* a signal goes on standing for its data */
                 sim_race_follow(access->operation, old->operation);
         }
+        if (needless && !same && !(old->mask & ~bytes.mask)) {
+            /* In place, so that the other PEs' caches keep the rest of the list. */
+            sim_race_drop(old->operation);
+            *old = (struct race_record){bytes.mask, old->next, race_keep(access->operation),
+                                        access->kind};
+            same = old;
+            needless = false;
+        }
         link = needless ? remove_bytes(link, bytes.mask) : &old->next;
     }
     if (same)
