@@ -31,6 +31,8 @@ fi
 for name in "${race_wrapped[@]}"; do
     [[ $language == fortran || $name == _* ]] || compile_flags+=("-fno-builtin-$name")
     link_flags+=("-Wl,--wrap=$name")
+    # The linker also wants the C library's for any shared object that names one without a version.
+    [[ $name == _* ]] || link_flags+=("-Wl,--undefined=__wrap_$name")
 done
 
 # Last, to override the program's own: these would take accesses away from the hooks.

@@ -17,10 +17,13 @@
     type name(__VA_ARGS__);                                                                        \
     type name(__VA_ARGS__)
 
-/* Begins the stand-in for a function. The build finds the names for --wrap in these lines. */
+/*
+ * Begins the stand-in for a function. The build finds the names for --wrap in these lines. It is
+ * not hidden, as the linker takes a shared object's unversioned reference for one to it.
+ */
 #define RACE_WRAP(type, name, ...)                                                                 \
     type __real_##name(__VA_ARGS__);                                                               \
-    RACE_HOOK(type, __wrap_##name, __VA_ARGS__)
+    __attribute__((visibility("protected"))) RACE_HOOK(type, __wrap_##name, __VA_ARGS__)
 
 RACE_INLINE void race_call(const char *name, const void *pointer, size_t bytes, bool writes)
 {
