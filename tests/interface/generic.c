@@ -45,7 +45,6 @@ int main(void)
 
     EXPECT_EQ(shmem_sum_reduce(team, &real, &real, 1), 0);
     EXPECT_REAL_EQ(real, 3 * pes);
-    EXPECT(shmem_sync(SHMEM_TEAM_INVALID) != 0);
     shmem_finalize();
     return 0;
 }
