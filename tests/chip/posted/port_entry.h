@@ -1,4 +1,2 @@
-/* The tests call the core directly, so there are no entry points. */
-#ifndef POSTED_PORT_ENTRY_H
-#define POSTED_PORT_ENTRY_H
-#endif
+/* The tests call the core directly. Like the chip, this port has no short way for one word. */
+#include "libshmem/port/epiphany/port_entry.h"
