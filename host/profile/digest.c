@@ -18,11 +18,15 @@ static void say_files(FILE *out, const struct host_tally *tally, const char *fol
 void host_digest(FILE *out, const struct host_tally *tally, const char *folder)
 {
     say_files(out, tally, folder);
+    const uint64_t payload = tally->bytes[SIM_TRAFFIC_PAYLOAD];
+    fprintf(out, "  puts and gets: %" PRIu64 " bytes", payload);
+    if (payload > tally->mesh_bytes)
+        fprintf(out, " (%" PRIu64 " off the mesh)", payload - tally->mesh_bytes);
     fprintf(out,
-            "  puts and gets: %" PRIu64 " bytes, %.2f hops on average; atomics: %" PRIu64
-            " bytes; the library's own: %" PRIu64 " bytes\n",
-            tally->bytes[SIM_TRAFFIC_PAYLOAD], host_mean_hops(tally->hop_bytes, tally->mesh_bytes),
-            tally->bytes[SIM_TRAFFIC_ATOMIC], tally->bytes[SIM_TRAFFIC_LIBRARY]);
+            ", %.2f hops on average; atomics: %" PRIu64 " bytes; the library's own: %" PRIu64
+            " bytes\n",
+            host_mean_hops(tally->hop_bytes, tally->mesh_bytes), tally->bytes[SIM_TRAFFIC_ATOMIC],
+            tally->bytes[SIM_TRAFFIC_LIBRARY]);
 
     const uint32_t link = tally->busiest_link;
     const uint64_t load = host_all_bytes(tally->links[link]);

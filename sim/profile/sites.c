@@ -49,7 +49,7 @@ static uint32_t image_of(const char *name)
     char path[PATH_MAX];
     if (!name || !realpath(name, path))
         return 0;
-    const uint64_t modified = sim_ledger_stamp(name);
+    const uint64_t modified = sim_ledger_stamp(path);
     for (uint32_t i = 0; i < sim_load(&sim_ledger->image_count) && i < SIM_LEDGER_IMAGES; i++)
         if (sim_ledger->images[i].modified == modified && !strcmp(sim_ledger->images[i].path, path))
             return i + 1;

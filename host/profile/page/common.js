@@ -53,5 +53,5 @@ function heat(share) {
 function drawLegend(legend, most) {
   const colours = RAMP.map((colour) => `rgb(${colour})`);
   const ramp = html("i", { class: "ramp", style: `background: linear-gradient(90deg, ${colours})` });
-  legend.replaceChildren(...(most > 0 ? ["0", ramp, formatBytes(most)] : ["No such traffic."]));
+  legend.replaceChildren(...(most > 0 ? ["0", ramp, formatBytes(most)] : ["No such traffic on the mesh."]));
 }

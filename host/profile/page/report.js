@@ -11,7 +11,7 @@ function drawHeading() {
   const figures = [
     ["Puts and gets", formatBytes(totals.bytes)],
     ...(outside > 0 ? [["Of that, off the mesh (DRAM)", formatBytes(outside)]] : []),
-    ["Hops, on average", totals.mean_hops.toFixed(2)],
+    ["Mean hops", totals.mean_hops.toFixed(2)],
     ["Busiest link", formatBytes(largest(data.links.map((link) => bytesOf(link, KINDS))))],
     ["Estimated cycles", formatCount(estimate.cycles)],
   ];
