@@ -32,7 +32,9 @@ for index in "${!arguments[@]}"; do
 done
 
 sanitizers=()
-compile_flags=(-I"$chip_prefix/include" -O2 -mshort-calls -ffunction-sections -fdata-sections)
+# By default gcc restores the caller's FPU mode, but may save it too late, within a loop.
+compile_flags=(-I"$chip_prefix/include" -O2 -mfp-mode=round-nearest -mshort-calls
+    -ffunction-sections -fdata-sections)
 link_flags=(-nostdlib "-Wl,--gc-sections" -T "$chip_prefix/lib/epimesh/core.ld" -L"$chip_prefix/lib")
 libraries=("-Wl,--start-group" -lshmem -lc -lgcc "-Wl,--end-group")
 shared=false keep_sites=false wants_static=

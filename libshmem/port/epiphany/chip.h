@@ -36,8 +36,8 @@ extern const struct chip_workgroup chip_workgroup CHIP_SYMBOL(chip_workgroup);
 
 struct chip_core {
     int pe, pe_count;
-    volatile uint32_t lock;    /* the word that TESTSET takes */
-    uint32_t roll_calls;       /* so far; odd between init and finalize */
+    volatile uint32_t lock;     /* the word that TESTSET takes */
+    uint32_t roll_calls;        /* so far; odd between init and finalize */
     volatile uint32_t answered; /* the last one that all later PEs came to; the next PE writes it */
     volatile uint32_t ended;    /* the last one that all came to; the previous PE writes it */
 };

@@ -42,7 +42,7 @@ lib_LIBRARIES += lib/libshmem.a
 lib_libshmem_a_SOURCES = $(core_sources) $(port_epiphany_sources)
 nodist_lib_libshmem_a_SOURCES = $(api_sources)
 lib_libshmem_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/epiphany
-lib_libshmem_a_CFLAGS = $(AM_CFLAGS) $(api_cflags) $(chip_size_cflags)
+lib_libshmem_a_CFLAGS = $(AM_CFLAGS) $(api_cflags) $(chip_size_cflags) -mfp-mode=round-nearest
 lib_libshmem_a_AR = $(AR) cq
 chip_DATA = libshmem/port/epiphany/core.ld
 install_steps += install-chip-library

@@ -36,7 +36,7 @@ struct network {
     struct random random;
     void (*program)(void);
     uint64_t now, next_due; /* no packet is due earlier */
-    uint32_t slice; /* the mean number of accesses between switches */
+    uint32_t slice;         /* the mean number of accesses between switches */
     int running, pe_count;
     size_t packet_count;
     ucontext_t scheduler;
