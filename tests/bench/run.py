@@ -178,9 +178,19 @@ class Bench:
         for name, seconds in zip(trials, found):
             row(name, duration(seconds), ratio(seconds, found[0]))
 
+    def spinning(self) -> None:
+        source = HERE / "spin.c"
+        cores = self.compile(self.bin / "oshcc", source, "spin-cores", "--chip=e16", "-DON_CORES")
+        bare = self.compile("cc", source, "spin-bare")
+        ours, floor = self.medians(self.ours(16, cores), lambda: run(bare, 16))
+        table("Barrier on 16 cores of the exact map", "Epimesh", "Bare processes that spin",
+              "Times faster")
+        for work in ("e_barrier", "spin"):
+            row(work, duration(ours[work]), duration(floor["spin"]), ratio(floor["spin"], ours[work]))
 
-SECTIONS = {section.__name__: section
-            for section in (Bench.peer, Bench.scale, Bench.resources, Bench.sharing, Bench.tools)}
+
+SECTIONS = {section.__name__: section for section in (
+    Bench.peer, Bench.scale, Bench.resources, Bench.sharing, Bench.tools, Bench.spinning)}
 
 
 def main() -> None:
