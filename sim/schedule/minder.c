@@ -27,6 +27,8 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t outings; /* odd while the main thread is outside the library */
 static struct sim_bell doze;
 static clockid_t main_clock;
+static pthread_t minder;
+static uint32_t main_ended;
 
 static uint64_t main_cpu_us(void)
 {
@@ -100,9 +102,24 @@ static void *mind(void *unused)
             relieve(outing);
     }
     sim_pending_deliver_all(true);
-    for (;;) /* the daemon counts on this thread's being there */
-        pause();
+    while (!sim_load(&main_ended)) /* the daemon counts on this thread's being there */
+        sim_futex_wait(&main_ended, 0, 0);
     return unused;
+}
+
+/* After pthread_exit in main, the process ends with its last thread, so the minder must go. */
+static void dismiss(void *unused)
+{
+    (void)unused;
+    if (sim_self.forked)
+        return;
+    sim_minder_warn("ends its main thread");
+    sim_turn_abandon();
+    sim_store(&sim_self.core->library_threads, 0);
+    sim_store(&main_ended, 1);
+    sim_futex_wake(&main_ended);
+    sim_bell_wake(&doze);
+    pthread_join(minder, NULL);
 }
 
 void sim_minder_start(void)
@@ -111,13 +128,15 @@ void sim_minder_start(void)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    const int error = pthread_create(&thread, NULL, mind, NULL);
+    const int error = pthread_create(&minder, NULL, mind, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (error)
         sim_fail(SIM_EXIT_FAILURE, "cannot start a thread for --seed: %s", strerror(error));
-    pthread_setname_np(thread, "epimesh-seed");
+    pthread_setname_np(minder, "epimesh-seed");
     sim_store(&sim_self.core->library_threads, 1);
+    pthread_key_t at_thread_exit;
+    if (pthread_key_create(&at_thread_exit, dismiss) == 0)
+        pthread_setspecific(at_thread_exit, &minder);
 }
 
 void sim_minder_enter_library(void)

@@ -115,8 +115,12 @@ static void end(const struct sim_event *event)
 {
     if (!takes_turns())
         return;
-    if (event->kind == SIM_EVENT_POINTER && event->result)
-        pointed_at[target_of(event, event->pe)] = true;
+    if (event->kind == SIM_EVENT_POINTER && event->result) {
+        /* Earlier fences order the stores through it too. */
+        const int target = target_of(event, event->pe);
+        pointed_at[target] = true;
+        deliver((struct sim_pending_filter){.pe = target, .fenced = true});
+    }
     if (event->kind != SIM_EVENT_QUERY)
         sim_turn_step(sim_self.pe, false);
     if (takes_turns())

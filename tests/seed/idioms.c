@@ -72,6 +72,14 @@ static void by_pointer(long round)
     shmem_long_wait_until(&flag, SHMEM_CMP_EQ, round);
 }
 
+static void by_late_pointer(long round)
+{
+    shmem_long_put(data, source, LENGTH, right);
+    shmem_fence();
+    __atomic_store_n((long *)shmem_ptr(&flag, right), round, __ATOMIC_RELEASE);
+    shmem_long_wait_until(&flag, SHMEM_CMP_EQ, round);
+}
+
 static void by_context(long round)
 {
     shmem_ctx_t ctx;
@@ -127,10 +135,17 @@ static const struct {
     const char *name;
     void (*pass_right)(long round);
 } idioms[] = {
-    {"wait", by_wait},           {"test", by_test},       {"fetch", by_fetching_atomics},
-    {"signal", by_signal},       {"pointer", by_pointer}, {"context", by_context},
-    {"lock", by_get_under_lock}, {"spin", by_spinning},   {"nap", by_napping},
+    {"wait", by_wait},
+    {"test", by_test},
+    {"fetch", by_fetching_atomics},
+    {"signal", by_signal},
+    {"pointer", by_pointer},
+    {"context", by_context},
+    {"lock", by_get_under_lock},
+    {"spin", by_spinning},
+    {"nap", by_napping},
     {"thread", by_thread},
+    {"late_pointer", by_late_pointer},
 };
 
 int main(int argc, char **argv)
