@@ -49,7 +49,7 @@ static int reopen(int pid, int fd, int flags)
         snprintf(path, sizeof path, "/proc/%d/fd/%d", pid, fd);
     else
         snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    return open(path, flags | O_CLOEXEC);
+    return sim_descriptor_lift(open(path, flags | O_CLOEXEC));
 }
 
 /* Reopened, as the kernel signals one owner for each opening. Works behind wrappers too. */
@@ -72,9 +72,7 @@ static void die_with_daemon(int from_pid, int lifeline)
 static bool join_daemon(const int launch[LAUNCH_FIELDS])
 {
     char error[SIM_ERROR_BYTES];
-    uint64_t magic = 0;
-    const bool inherited =
-        pread(launch[SEGMENT_FD], &magic, sizeof magic, 0) == sizeof magic && magic == SIM_MAGIC;
+    const bool inherited = sim_descriptor_is_segment(launch[SEGMENT_FD]);
     const int from_pid = inherited ? 0 : launch[DAEMON_PID];
     const int fd = inherited ? launch[SEGMENT_FD] : reopen(from_pid, launch[SEGMENT_FD], O_RDWR);
     if (fd < 0)

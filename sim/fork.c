@@ -58,6 +58,14 @@ static void in_parent(void)
 
 static void in_child(void)
 {
+    /* If its number has been used again, the snapshots are of some other file. */
+    if (!sim_self.forked && !sim_descriptor_is_segment(sim_self.segment.fd)) {
+        dprintf(STDERR_FILENO,
+                "epimesh: cannot give a forked child its own globals: PE %d has closed descriptor "
+                "%d, the mesh's memory\n",
+                sim_self.pe, sim_self.segment.fd);
+        _exit(SIM_EXIT_FAILURE);
+    }
     for (size_t i = 0; i < SIM_REGIONS; i++) {
         const struct sim_region region = sim_self.globals[i];
         if (snapshots[i] && (snapshots[i] == MAP_FAILED ||

@@ -3,6 +3,7 @@
 #include <sys/single_threaded.h>
 
 #include "sim/bell.h"
+#include "sim/quit.h"
 #include "sim/report.h"
 #include "sim/wait.h"
 
@@ -153,9 +154,18 @@ static void meet(struct sim_meeting *meeting, bool first, int members, bool stay
         await(&attendance);
 }
 
+/* Exit handlers pass every meeting, but the program's other threads must not. */
+static bool is_excused(void)
+{
+    if (!sim_self.ending)
+        return false;
+    sim_quit_stand_aside();
+    return true;
+}
+
 static bool needs_nobody(const struct sim_set *set)
 {
-    return set->size <= 1 || sim_self.ending;
+    return set->size <= 1 || is_excused();
 }
 
 void sim_meet(const struct sim_set *set, uint64_t key)
@@ -245,7 +255,7 @@ bool sim_hand_out(const struct sim_set *set, uint64_t key, void *to, const void 
 
 void sim_meeting_farewell(void)
 {
-    if (!sim_self.ending)
+    if (!is_excused())
         meet(&sim_self.cores[0].farewell, sim_self.pe == 0, sim_self.pes, true);
 }
 

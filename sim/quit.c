@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "sim/atomic.h"
+#include "sim/call.h"
 #include "sim/check/memcheck.h"
 #include "sim/launch.h"
 #include "sim/self.h"
@@ -39,7 +40,7 @@ static void give_up(int signal)
     _exit(last_status);
 }
 
-void sim_quit_now(int status)
+static _Noreturn void flush_and_exit(int status)
 {
     sim_quit_flush_streams(); /* with no time limit, for a slow reader */
     last_status = status;
@@ -47,6 +48,27 @@ void sim_quit_now(int status)
     alarm(1);
     sim_quit_flush();
     _exit(status);
+}
+
+static uint32_t exit_begun;
+static SIM_THREAD_LOCAL bool runs_exit;
+
+void sim_quit_stand_aside(void)
+{
+    enum {
+        HANDLERS_SECONDS = 2 /* not for ever: one of them may be joining this thread */
+    };
+    if (runs_exit || sim_self.forked || !sim_load(&exit_begun))
+        return;
+    for (unsigned left = HANDLERS_SECONDS; left > 0;)
+        left = sleep(left);
+    flush_and_exit(sim_self.core->verdict_status);
+}
+
+void sim_quit_now(int status)
+{
+    sim_quit_stand_aside();
+    flush_and_exit(status);
 }
 
 /* Flushing from within a flush would print its text twice. */
@@ -88,7 +110,9 @@ void sim_quit_verdict(enum sim_verdict verdict, int status)
 
 void sim_quit_job(int status)
 {
-    const bool first = !sim_self.ending;
+    const bool first = !sim_self.ending && sim_replace(&exit_begun, 0, 1);
+    runs_exit |= first;
+    sim_quit_stand_aside();
     sim_self_withdraw(); /* its exit handlers may call the library */
     if (first) {
         sim_quit_flush_streams(); /* exit closes Fortran's units */

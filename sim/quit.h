@@ -19,6 +19,9 @@ void sim_quit_flush(void);
 /* Flushes what it can, and exits without running the program's handlers. */
 _Noreturn void sim_quit_now(int status);
 
+/* While another thread is in shmem_global_exit, leaves it to end the process, and never returns. */
+void sim_quit_stand_aside(void);
+
 /* Asks the daemon to end the job. Only the workgroup's first verdict counts. */
 void sim_quit_verdict(enum sim_verdict verdict, int status);
 

@@ -90,6 +90,21 @@ static bool lay_out(struct sim_header *header, const struct sim_plan *plan,
     return exact || plan_windows(header, plan->heap_bytes, 0, error);
 }
 
+int sim_descriptor_lift(int fd)
+{
+    if (fd < 0 || fd > STDERR_FILENO)
+        return fd;
+    const int lifted = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(fd);
+    return lifted;
+}
+
+bool sim_descriptor_is_segment(int fd)
+{
+    uint64_t magic = 0;
+    return pread(fd, &magic, sizeof magic, 0) == sizeof magic && magic == SIM_MAGIC;
+}
+
 /* A file in a small /dev/shm can be sized and mapped, but touching too much of it is a SIGBUS. */
 static int open_memory(uint64_t bytes)
 {
@@ -146,7 +161,7 @@ bool sim_segment_create(struct sim_segment *segment, const struct sim_plan *plan
     struct sim_header header;
     if (!lay_out(&header, plan, error))
         return false;
-    const int fd = open_memory(segment_bytes(&header));
+    const int fd = sim_descriptor_lift(open_memory(segment_bytes(&header)));
     if (fd < 0) {
         snprintf(error, SIM_ERROR_BYTES, "cannot create shared memory: %s", strerror(errno));
         return false;

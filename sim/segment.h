@@ -226,6 +226,12 @@ struct sim_plan {
     uint64_t area_bytes[SIM_AREAS];
 };
 
+/* Moves a descriptor off 0 to 2, where a closed standard stream's output would reach it. */
+int sim_descriptor_lift(int fd);
+
+/* Whether the descriptor is open on a segment. */
+bool sim_descriptor_is_segment(int fd);
+
 /* These return false with one line in `error` that names the cause. The descriptor is CLOEXEC. */
 bool sim_segment_create(struct sim_segment *segment, const struct sim_plan *plan,
                         char error[SIM_ERROR_BYTES]);

@@ -3,4 +3,4 @@ EXTRA_DIST += tests/process/endings.c tests/process/heap_size.c tests/process/me
     tests/process/plugin.c tests/process/plugin.h tests/process/plugin_user.c \
     tests/process/lock_order.c tests/process/ring.c tests/process/threads.c
 shell_tests += tests/process/crowd.test
-EXTRA_DIST += tests/process/crowd.c
+EXTRA_DIST += tests/process/crowd.c tests/process/upheavals.c

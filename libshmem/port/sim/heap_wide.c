@@ -82,7 +82,7 @@ static void explain_exhaustion(size_t bytes)
     if (!explained && sim_self.pe == 0)
         fprintf(stderr,
                 "epimesh: note: %s found no room for %zu bytes in a heap of %zu, and returns null; "
-                "SHMEM_SYMMETRIC_SIZE sets the heap's size\n",
+                "SHMEM_SYMMETRIC_SIZE, read before main, sets the heap's size\n",
                 sim_call_routine(), bytes, sim_self.heap.bytes);
     explained = true;
 }
