@@ -35,9 +35,8 @@ __asm__(".section chip_vectors, \"ax\"\n"
 void chip_halt(uint32_t ending)
 {
     chip_mailbox()->exit[chip_core.pe] = ending | MAILBOX_EXITED;
-    register uint32_t status __asm__("r0") = ending;
-    for (;;)
-        __asm__ volatile("trap 3" : : "r"(status) : "memory");
+    __asm__ volatile("mov r0, %0\n1: trap 3\nb 1b" : : "r"(ending) : "memory");
+    __builtin_unreachable();
 }
 
 /* A misaligned access or an invalid instruction. */
