@@ -21,11 +21,12 @@ static int me, pes, next;
 
 static void ring(void)
 {
-    memset(outbox, me % 100, BYTES);
+    static char given[BYTES], taken[BYTES];
+    memset(given, me % 100, BYTES);
     for (int lap = 0; lap < 3; lap++)
-        shmem_putmem(inbox, outbox, BYTES, next); /* the ring's put */
+        shmem_putmem(taken, given, BYTES, next); /* the ring's put */
     shmem_barrier_all();
-    EXPECT_EQ(inbox[BYTES - 1], (me + pes - 1) % pes % 100);
+    EXPECT_EQ(taken[BYTES - 1], (me + pes - 1) % pes % 100);
 }
 
 static void transpose(void)
