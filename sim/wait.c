@@ -33,11 +33,10 @@ static uint32_t next_nap(const struct sim_wait *wait, uint32_t last)
 }
 
 /* The core has one bell, so with threads it must ring for every write. */
-void sim_wait_watch(const struct sim_wait *wait)
+void sim_wait_watch(const struct sim_wait *wait, bool alone)
 {
     if (wait->kind != SIM_WAIT_MEMORY)
         return;
-    const bool alone = __libc_single_threaded;
     __atomic_store_n(&sim_self.core->watch_begin, alone ? wait->watched : 0, __ATOMIC_RELAXED);
     __atomic_store_n(&sim_self.core->watch_end,
                      alone ? wait->watched + wait->watched_bytes : UINT64_MAX, __ATOMIC_RELAXED);
@@ -45,7 +44,7 @@ void sim_wait_watch(const struct sim_wait *wait)
 
 static void sleep_until_ready(const struct sim_wait *wait)
 {
-    sim_wait_watch(wait);
+    sim_wait_watch(wait, __libc_single_threaded);
     struct sim_wait_record *const record = sim_wait_record_publish(wait->bell);
     uint32_t nap = 0;
     for (;;) {

@@ -22,8 +22,8 @@ struct sim_wait {
 /* Returns once `ready` has returned true, and does not call it again. */
 void sim_wait(const struct sim_wait *wait);
 
-/* Has the core's bell rung only for the writes that matter to this wait. */
-void sim_wait_watch(const struct sim_wait *wait);
+/* Has the core's bell rung only for the writes that matter, if no other thread may wait. */
+void sim_wait_watch(const struct sim_wait *wait, bool alone);
 
 /* Takes a lock in the segment that is only ever held briefly. A store of 0 releases it. */
 void sim_wait_for_lock(uint32_t *word);

@@ -4,8 +4,8 @@
 #include "sim/grid.h"
 
 enum {
-    HIGH = 1 << 30,      /* drawn priorities lie above this, and those that PCT lowers below */
-    BUSY_STEPS = 1 << 12 /* a longer run switches less and less often, to stay quick */
+    HIGH = 1 << 30, /* drawn priorities lie above this, and those that PCT lowers below */
+    BUSY_STEPS = 1 << 12
 };
 
 /* SplitMix64. */
@@ -48,13 +48,18 @@ static void change_priority(struct sim_rota *rota, uint32_t pe)
     rota->next_change = rota->steps + 1 + sim_rota_draw(rota, rota->horizon);
 }
 
+uint64_t sim_rota_haste(const struct sim_rota *rota)
+{
+    return 1 + rota->steps / BUSY_STEPS;
+}
+
 void sim_rota_step(struct sim_rota *rota, uint32_t pe, uint32_t other)
 {
     rota->steps++;
     if (rota->strategy == SIM_STRATEGY_PCT) {
         if (rota->steps >= rota->next_change)
             change_priority(rota, pe);
-    } else if (sim_rota_draw(rota, 1 + rota->steps / BUSY_STEPS) == 0) {
+    } else if (sim_rota_draw(rota, sim_rota_haste(rota)) == 0) {
         draw_priority(rota, pe);
         if (rota->strategy == SIM_STRATEGY_WALK)
             other = sim_rota_draw(rota, rota->workgroup.pes);

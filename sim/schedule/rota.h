@@ -65,6 +65,9 @@ void sim_rota_start(struct sim_rota *rota, const struct sim_segment *segment,
 /* A number below `bound`. */
 uint32_t sim_rota_draw(struct sim_rota *rota, uint64_t bound);
 
+/* From 1 up: a long run switches this many times less often, to stay quick. */
+uint64_t sim_rota_haste(const struct sim_rota *rota);
+
 /* Counts a step of the holder's, which touches PE `other`, and lets the strategy act on it. */
 void sim_rota_step(struct sim_rota *rota, uint32_t pe, uint32_t other);
 

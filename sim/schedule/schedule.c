@@ -55,23 +55,34 @@ static void stop(void)
     sim_pending_deliver_all(false);
 }
 
-/* Others get a chance to see this operation without the next, the more so if few are left. */
-static bool deliver_one(struct sim_pending_filter filter)
+/* Others get a chance to see an operation without the next, the more so if few are left. */
+static bool deserves_a_step(void)
 {
-    const int pe = sim_pending_deliver_one(filter);
-    if (pe < 0)
-        return false;
-    if (sim_load(&sim_rota->seats[pe].state) == SIM_SEAT_LOOSE)
-        usleep(LOOSE_REACTION_US);
     const size_t left = sim_pending_count();
-    if (left < 8 || sim_rota_draw(sim_rota, left) < 2)
-        sim_turn_step(pe, sim_rota_draw(sim_rota, 2));
+    const uint64_t odds = (left < 8 ? 1 : left / 2) * sim_rota_haste(sim_rota);
+    return odds == 1 || sim_rota_draw(sim_rota, odds) == 0;
+}
+
+/* Delivers up to the next step, at which others may run. False if there was nothing to deliver. */
+static bool deliver_some(struct sim_pending_filter filter)
+{
+    int last = -1;
+    for (int pe; (pe = sim_pending_deliver_one(filter)) >= 0;) {
+        last = pe;
+        if (deserves_a_step())
+            break;
+    }
+    if (last < 0)
+        return false;
+    if (sim_load(&sim_rota->seats[last].state) == SIM_SEAT_LOOSE)
+        usleep(LOOSE_REACTION_US);
+    sim_turn_step(last, sim_rota_draw(sim_rota, 2));
     return true;
 }
 
 static void deliver(struct sim_pending_filter filter)
 {
-    while (takes_turns() && deliver_one(filter))
+    while (takes_turns() && deliver_some(filter))
         continue;
 }
 
@@ -87,8 +98,8 @@ static void step(const struct sim_event *event)
     const bool may_poll = idled || ++steps % sim_rota->slice == 0;
     idled = false;
     if (may_poll || (sim_rota->eagerness && sim_rota_draw(sim_rota, sim_rota->eagerness) == 0))
-        deliver_one(SIM_PENDING_ALL);
-    while (sim_pending_is_full() && deliver_one(SIM_PENDING_ALL))
+        deliver_some(SIM_PENDING_ALL);
+    while (sim_pending_is_full() && deliver_some(SIM_PENDING_ALL))
         continue;
     sim_turn_step(target_of(event, event->pe), may_poll);
 }
@@ -173,16 +184,14 @@ static bool wait_in_turn(const struct sim_wait *wait)
 {
     if (!is_main_thread || sim_turn_is_abandoned())
         return false;
-    sim_wait_watch(wait);
+    sim_wait_watch(wait, true);
     struct sim_wait_record *const record = sim_wait_record_publish(&sim_self.core->turn);
     bool ready = false;
     while (!ready && takes_turns()) {
         sim_turn_block(wait, sim_pending_count() > 0, record);
         ready = wait->ready(wait->argument);
-        if (!ready && takes_turns() && deliver_one(SIM_PENDING_ALL)) {
-            sim_turn_step(sim_self.pe, false);
+        if (!ready && takes_turns() && deliver_some(SIM_PENDING_ALL))
             ready = wait->ready(wait->argument);
-        }
     }
     sim_wait_record_withdraw(record);
     return ready;
