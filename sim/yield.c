@@ -12,10 +12,9 @@ enum {
 
     /* Without. Each yield is a round of the other cores on this CPU. */
     MEETING_YIELDS = 16,
-    MEMORY_YIELDS = 3,
+    MEMORY_YIELDS = 2, /* a ring or a lock's queue goes faster if only the next core wakes */
     LINGER_NS = 30000,
     SWITCH_NS = 2500, /* a quicker yield found nobody to run */
-    MOST_MISSES = 6, /* after n waits in a row that yielding did not end, 2^n - 1 yield only once */
 
     /* A yield that takes longer than this gave a time slice away. */
     SLOW_NS = 700000,
@@ -28,7 +27,7 @@ enum {
 
 static SIM_THREAD_LOCAL struct {
     uint64_t banned_until;
-    uint8_t strikes, misses, skips, wasted_spins, untimed;
+    uint8_t strikes, wasted_spins, untimed;
 } history;
 
 static uint64_t now_ns(void)
@@ -110,19 +109,6 @@ static bool yield_for(const struct sim_wait *wait, int rounds, uint64_t linger_n
     return false;
 }
 
-/* A chain of hand-offs, as in a ring or a lock's queue, goes faster if only the next core wakes. */
-static bool yield_for_memory(const struct sim_wait *wait)
-{
-    if (history.skips > 0) {
-        history.skips--;
-        return yield_for(wait, 1, LINGER_NS);
-    }
-    const bool ready = yield_for(wait, MEMORY_YIELDS, LINGER_NS);
-    history.misses = ready ? 0 : history.misses + (history.misses < MOST_MISSES);
-    history.skips = (uint8_t)((1 << history.misses) - 1);
-    return ready;
-}
-
 /* Just after a switch even reading the clock is dear, and most meetings take one round. */
 static bool yield_for_meeting(const struct sim_wait *wait)
 {
@@ -138,5 +124,6 @@ bool sim_yield_until_ready(const struct sim_wait *wait)
 {
     if (!sim_self.crowded)
         return spin(wait) || yield_for(wait, MEETING_YIELDS, LONE_NS);
-    return wait->kind == SIM_WAIT_MEMORY ? yield_for_memory(wait) : yield_for_meeting(wait);
+    return wait->kind == SIM_WAIT_MEMORY ? yield_for(wait, MEMORY_YIELDS, LINGER_NS)
+                                         : yield_for_meeting(wait);
 }
