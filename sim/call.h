@@ -15,6 +15,8 @@ struct sim_call {
     const void *outer_site;
     const void *work; /* the pWrk of an active set's reduction, which only the checks look at */
     const struct sim_event *event; /* between its begin and its end */
+    /* Set by the checks in a barrier that has not checked in. It does so, and never returns. */
+    void (*dispute)(const struct sim_event *event);
 };
 
 extern SIM_THREAD_LOCAL struct sim_call sim_call;

@@ -104,8 +104,10 @@ enum {
 
 struct attendance {
     struct sim_meeting *meeting;
+    uint32_t *counter;
     uint32_t round;
     bool may_be_asked;
+    bool heeds_check_ins;
 };
 
 static bool is_first(const struct sim_set *set)
@@ -115,14 +117,16 @@ static bool is_first(const struct sim_set *set)
 
 static bool is_over(const struct attendance *attendance)
 {
-    return sim_load(&attendance->meeting->counter) / ROUND != attendance->round;
+    return sim_load(attendance->counter) / ROUND != attendance->round;
 }
 
 static bool needs_attention(void *argument)
 {
     const struct attendance *const attendance = argument;
-    return is_over(attendance) ||
-           (attendance->may_be_asked && sim_load(&attendance->meeting->delegated));
+    const struct sim_meeting *const meeting = attendance->meeting;
+    return is_over(attendance) || (attendance->may_be_asked && sim_load(&meeting->delegated)) ||
+           (attendance->heeds_check_ins &&
+            __atomic_load_n(&meeting->agreement, __ATOMIC_SEQ_CST) > SIM_AGREEMENT_ROUNDS);
 }
 
 static void await(struct attendance *attendance)
@@ -135,23 +139,39 @@ static void await(struct attendance *attendance)
                                                                  : &meeting->dismissed});
 }
 
-/* Returns how many of the `expected` arrivals are still missing, or more if the first member's is.
- */
+/* Returns how many arrivals are still missing, or more if the first member's is. */
 static uint32_t arrive(struct attendance *attendance, bool first, uint32_t expected)
 {
     const uint32_t weight = first ? ROUND - (expected - 1) : 1;
-    const uint32_t before = sim_add(&attendance->meeting->counter, weight);
+    const uint32_t before = sim_add(attendance->counter, weight);
     attendance->round = before / ROUND;
     return ROUND - (before % ROUND + weight);
 }
 
 static void meet(struct sim_meeting *meeting, bool first, int members, bool stay)
 {
-    struct attendance attendance = {.meeting = meeting};
+    struct attendance attendance = {.meeting = meeting, .counter = &meeting->counter};
     if (arrive(&attendance, first, (uint32_t)members) == 0)
         sim_bell_ring(&meeting->dismissed);
     else if (stay)
         await(&attendance);
+}
+
+/*
+ * Barriers count apart, so they cannot be taken for another collective and need not check in. If
+ * one is not over when somebody has checked in, that member is in a different call.
+ */
+static void meet_unchecked(struct sim_meeting *meeting, bool first, int members)
+{
+    struct attendance attendance = {
+        .meeting = meeting, .counter = &meeting->barriers, .heeds_check_ins = true};
+    if (arrive(&attendance, first, (uint32_t)members) == 0) {
+        sim_bell_ring(&meeting->dismissed);
+        return;
+    }
+    await(&attendance);
+    if (!is_over(&attendance))
+        sim_call.dispute(sim_call.event);
 }
 
 /* Exit handlers pass every meeting, but the program's other threads must not. */
@@ -173,7 +193,10 @@ void sim_meet(const struct sim_set *set, uint64_t key)
     if (needs_nobody(set))
         return;
     struct sim_meeting *const meeting = sim_meeting_join(set, key);
-    meet(meeting, is_first(set), set->size, true);
+    if (sim_call.dispute)
+        meet_unchecked(meeting, is_first(set), set->size);
+    else
+        meet(meeting, is_first(set), set->size, true);
     sim_meeting_leave(meeting);
 }
 
@@ -198,7 +221,8 @@ bool sim_gather(const struct sim_set *set, uint64_t key)
     if (needs_nobody(set))
         return set->size <= 1;
     struct sim_meeting *const meeting = sim_meeting_join(set, key);
-    struct attendance attendance = {.meeting = meeting, .may_be_asked = is_first(set)};
+    struct attendance attendance = {
+        .meeting = meeting, .counter = &meeting->counter, .may_be_asked = is_first(set)};
     const bool last = arrive(&attendance, is_first(set), (uint32_t)set->size + 1) == 1;
     bool works = last && may_work_for(set);
     if (last && !works) {

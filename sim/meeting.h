@@ -10,6 +10,11 @@
 /* The world team's sync words come first among the control words. */
 #define SIM_WORLD_KEY SIM_OFFSET_CONTROL
 
+/* A meeting's `agreement` is at most this while nobody has checked in. */
+enum {
+    SIM_AGREEMENT_ROUNDS = 0xff
+};
+
 /* Members get the same entry for as long as any of them has joined it and not left. */
 struct sim_meeting *sim_meeting_join(const struct sim_set *set, uint64_t key);
 void sim_meeting_leave(struct sim_meeting *meeting);

@@ -87,7 +87,7 @@ struct sim_bell {
 
 /* Where the members of one team or active set synchronize on the host. */
 struct sim_meeting {
-    _Alignas(SIM_CACHE_LINE) uint32_t counter; /* of rounds and arrivals: see meeting.c */
+    _Alignas(SIM_CACHE_LINE) uint32_t counter, barriers; /* of rounds and arrivals: see meeting.c */
     uint32_t delegated; /* the first member is asked to do the group's work */
     struct sim_bell dismissed, asked;
     _Alignas(

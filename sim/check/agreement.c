@@ -2,19 +2,20 @@
  * Every member of a collective checks in at its group's agreement word with a hash of its call.
  * The first leaves its hash there, the others compare theirs, and the last starts the next round.
  * No member can come to that round sooner, since every collective waits for all its members.
+ * A barrier on the host, which must be quick, checks in only when it finds that another call has.
  * The whole call is in the member's desk, and is read only for a report, or to add up a collect.
  */
 #include "sim/check/signature.h"
 
 #include <sys/single_threaded.h>
 
-#include "sim/atomic.h"
+#include "sim/bell.h"
 #include "sim/meeting.h"
 #include "sim/wait.h"
 
 /* The word: | hash | disputed | arrivals | round | */
 enum {
-    ROUND_MASK = 0xff,
+    ROUND_MASK = SIM_AGREEMENT_ROUNDS,
     ARRIVAL = 1 << 8,
     ARRIVALS_MASK = (2 * SIM_MAX_PES - 1) * ARRIVAL,
     DISPUTED = 2 * SIM_MAX_PES * ARRIVAL,
@@ -132,10 +133,8 @@ static uint64_t check_in(uint64_t word, uint64_t hash, int members)
     return (word | hash) + ARRIVAL;
 }
 
-void check_agreement_begin(const struct sim_event *event)
+static void attend(const struct sim_event *event)
 {
-    if (event->set.size <= 1)
-        return;
     sim_u64 terms[CHECK_TERMS];
     check_terms_of(event, terms);
     const uint64_t hash = hash_of(terms);
@@ -143,12 +142,17 @@ void check_agreement_begin(const struct sim_event *event)
     joined = sim_meeting_join(&event->set, event->set_key);
     sim_u64 word = __atomic_load_n(&joined->agreement, __ATOMIC_RELAXED), next;
     const uint32_t round = word & ROUND_MASK;
-    publish(event, terms, round);
+    if (published)
+        published->round = round;
+    else
+        publish(event, terms, round);
     do
         next = check_in(word, hash, event->set.size);
-    while (!__atomic_compare_exchange_n(&joined->agreement, &word, next, false, __ATOMIC_ACQ_REL,
+    while (!__atomic_compare_exchange_n(&joined->agreement, &word, next, false, __ATOMIC_SEQ_CST,
                                         __ATOMIC_RELAXED));
 
+    if (!(word & ARRIVALS_MASK)) /* the first: members in a barrier must hear of it */
+        sim_bell_ring(&joined->dismissed);
     if (word & DISPUTED) /* another member is writing the report */
         sim_wait(&(struct sim_wait){
             .kind = SIM_WAIT_MEETING, .ready = never, .bell = &sim_self.core->bell});
@@ -158,8 +162,27 @@ void check_agreement_begin(const struct sim_event *event)
         check_collect(event, round);
 }
 
+void check_agreement_begin(const struct sim_event *event)
+{
+    if (event->set.size <= 1)
+        return;
+    const bool is_barrier = event->kind == SIM_EVENT_BARRIER || event->kind == SIM_EVENT_SYNC ||
+                            event->kind == SIM_EVENT_FINALIZE;
+    if (!is_barrier || !sim_self.meets) {
+        attend(event);
+        return;
+    }
+    sim_call.dispute = attend;
+    if (!__libc_single_threaded) { /* for the PE's other threads to see */
+        sim_u64 terms[CHECK_TERMS];
+        check_terms_of(event, terms);
+        publish(event, terms, 0);
+    }
+}
+
 void check_agreement_end(void)
 {
+    sim_call.dispute = NULL;
     if (published)
         sim_store(&published->state,
                   published->state + (SIM_SIGNATURE_USE - SIM_SIGNATURE_PUBLISHED));
