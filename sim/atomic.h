@@ -44,6 +44,7 @@ static inline bool sim_is_aligned(const volatile void *address, size_t size)
 /* For memory that nobody else uses meanwhile, however it is aligned. `size` is 1, 2, 4 or 8. */
 SIM_INLINE uint64_t sim_load_private(const void *from, size_t size)
 {
+    uint8_t u8;
     uint16_t u16;
     uint32_t u32;
     uint64_t u64;
@@ -51,7 +52,7 @@ SIM_INLINE uint64_t sim_load_private(const void *from, size_t size)
         return *(uint64_t *)memcpy(&u64, from, 8);
     if (size == 4)
         return *(uint32_t *)memcpy(&u32, from, 4);
-    return size == 2 ? *(uint16_t *)memcpy(&u16, from, 2) : *(const uint8_t *)from;
+    return size == 2 ? *(uint16_t *)memcpy(&u16, from, 2) : *(uint8_t *)memcpy(&u8, from, 1);
 }
 
 SIM_INLINE void sim_store_private(void *to, uint64_t value, size_t size)

@@ -128,6 +128,7 @@ static void find_place(void)
     sim_self.pe = (int)sim_pe_of_slot(segment->header, group, sim_self.slot);
     sim_self.pes = (int)group->pes;
     sim_self.cpus = segment->header->cpus;
+    sim_self.checked = sim_self.core->options & SIM_OPTION_CHECKS;
     sim_self.crowded = group->pes > sim_self.cpus;
 }
 

@@ -1,11 +1,13 @@
 #include "sim/meeting.h"
 
+#include <sched.h>
 #include <sys/single_threaded.h>
 
 #include "sim/bell.h"
+#include "sim/page_tables.h"
 #include "sim/quit.h"
 #include "sim/report.h"
-#include "sim/wait.h"
+#include "sim/yield.h"
 
 static bool is_for(const struct sim_meeting *meeting, const struct sim_set *set, uint64_t key)
 {
@@ -139,9 +141,20 @@ static void await(struct attendance *attendance)
                                                                  : &meeting->dismissed});
 }
 
+/* An arrival that sim_meet_world_directly made, and left for the long way to see through. */
+static struct {
+    bool made;
+    uint32_t round;
+} early;
+
 /* Returns how many arrivals are still missing, or more if the first member's is. */
 static uint32_t arrive(struct attendance *attendance, bool first, uint32_t expected)
 {
+    if (early.made) {
+        early.made = false;
+        attendance->round = early.round;
+        return ROUND;
+    }
     const uint32_t weight = first ? ROUND - (expected - 1) : 1;
     const uint32_t before = sim_add(attendance->counter, weight);
     attendance->round = before / ROUND;
@@ -172,6 +185,26 @@ static void meet_unchecked(struct sim_meeting *meeting, bool first, int members)
     await(&attendance);
     if (!is_over(&attendance))
         sim_call.dispute(sim_call.event);
+}
+
+/* After a switch every page and every return is a miss, so the usual barrier touches few. */
+bool sim_meet_world_directly(void)
+{
+    if (sim_self.plain_pes < 2 || !sim_self.meets || !__libc_single_threaded ||
+        !sim_yield_is_likely_quick())
+        return false;
+    struct sim_meeting *const world = &sim_self.cores[0].world;
+    struct attendance attendance = {.counter =
+                                        sim_self.checked ? &world->barriers : &world->counter};
+    if (arrive(&attendance, sim_self.pe == 0, (uint32_t)sim_self.pes) == 0) {
+        sim_bell_ring(&world->dismissed);
+        return true;
+    }
+    sim_page_tables_review();
+    sched_yield();
+    early.round = attendance.round;
+    early.made = !is_over(&attendance);
+    return !early.made;
 }
 
 /* Exit handlers pass every meeting, but the program's other threads must not. */

@@ -26,6 +26,9 @@ void sim_dismiss(const struct sim_set *set, uint64_t key);
 bool sim_hand_out(const struct sim_set *set, uint64_t key, void *to, const void *from,
                   size_t bytes);
 
+/* As port_barrier_directly. */
+bool sim_meet_world_directly(void);
+
 /* The final finalize. A PE that leaves main without one arrives there, and does not wait. */
 void sim_meeting_farewell(void);
 void sim_meeting_leave_main(void);

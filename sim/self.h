@@ -17,6 +17,7 @@ enum {
 
 struct sim_self {
     uint32_t plain_pes; /* plainly good transfers to PEs below this need no event */
+    bool checked;       /* the misuse checks are on */
     bool observed;      /* some feature reads events */
     bool every_event;   /* and wants those of plainly good transfers too */
     bool tapped;        /* some feature has a hook below the core */

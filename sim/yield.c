@@ -19,7 +19,7 @@ enum {
     /* A yield that takes longer than this gave a time slice away. */
     SLOW_NS = 700000,
     SLOW_NS_PER_CORE = 15000,
-    TIMED_EVERY = 8,
+    UNTIMED_IN_A_ROW = 15,
     SLOW_STRIKE = 8, /* a quick yield takes 1 off */
     MOST_STRIKES = 3 * SLOW_STRIKE,
     LONGEST_BAN_NS = 100000000,
@@ -109,14 +109,19 @@ static bool yield_for(const struct sim_wait *wait, int rounds, uint64_t linger_n
     return false;
 }
 
-/* Just after a switch even reading the clock is dear, and most meetings take one round. */
+bool sim_yield_is_likely_quick(void)
+{
+    return sim_self.crowded && history.strikes == 0 && history.untimed++ < UNTIMED_IN_A_ROW;
+}
+
 static bool yield_for_meeting(const struct sim_wait *wait)
 {
-    if (history.strikes == 0 && ++history.untimed % TIMED_EVERY != 0) {
+    if (sim_yield_is_likely_quick()) {
         sched_yield();
         if (wait->ready(wait->argument))
             return true;
     }
+    history.untimed = 0;
     return yield_for(wait, MEETING_YIELDS, LONE_NS);
 }
 

@@ -11,6 +11,9 @@
 /* Spins and yields for as long as that seems wise. Returns whether the wait is over. */
 bool sim_yield_until_ready(const struct sim_wait *wait);
 
+/* Whether a meeting may yield once without timing it: just after a switch the clock is dear. */
+bool sim_yield_is_likely_quick(void);
+
 /* Spins for longer than a store takes to leave another CPU. */
 void sim_let_stores_land(void);
 

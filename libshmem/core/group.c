@@ -92,6 +92,8 @@ struct core_crew core_host_crew_gather(const struct core_group *group, size_t by
 
 void core_barrier_all(void)
 {
+    if (port_barrier_directly())
+        return;
     struct sim_event event = core_world_event(SIM_EVENT_BARRIER);
     port_begin(&event);
     core_world_barrier();

@@ -42,6 +42,11 @@ static inline bool port_atomic_directly(uintptr_t ctx, const void *dest, const v
     return false;
 }
 
+static inline bool port_barrier_directly(void)
+{
+    return false;
+}
+
 /* Sizes are powers of two, and a multiplication is long and slow on the chip. */
 static inline size_t port_bytes(size_t count, size_t element_size)
 {

@@ -42,6 +42,8 @@ static inline bool port_get_directly(uintptr_t ctx, void *dest, const void *sour
                                      int pe, sim_how how);
 static inline bool port_atomic_directly(uintptr_t ctx, const void *dest, const void *operands,
                                         void *fetched, int pe, sim_how how);
+/* For core_barrier_all, which must go on the long way at once if this returns false. */
+static inline bool port_barrier_directly(void);
 
 /* Addresses. */
 static inline bool port_is_symmetric(const void *address);

@@ -117,7 +117,7 @@ static void end(const struct sim_event *event)
 
 static bool start(void)
 {
-    return sim_self.core->options & SIM_OPTION_CHECKS;
+    return sim_self.checked;
 }
 
 const struct sim_feature sim_check_feature = {.start = start, .begin = begin, .end = end};

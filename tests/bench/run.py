@@ -166,17 +166,17 @@ class Bench:
                 row(work, pes, duration(alone[work]), *(ratio(s[work], alone[work]) for s in shared))
 
     def tools(self) -> None:
-        source, size = TOP / "examples/halo.c", (512, 1000)
+        source = TOP / "examples/halo.c"
         plain = self.compile(self.bin / "oshcc", source, "halo")
         raced = self.compile(self.bin / "oshcc", source, "halo-race", "--race")
-        trials = {"nothing": self.ours(16, plain, *size),
-                  "--race": self.ours(16, raced, *size),
-                  "--profile": self.ours(16, "--profile", self.scratch / "profile", plain, *size),
-                  "--seed 1": self.ours(16, "--seed", 1, plain, *size)}
-        found = [figures["start"] for figures in self.medians(*trials.values())]
-        table(f"`halo {size[0]} {size[1]}` on 16 PEs with", "Time", "Times as long")
-        for name, seconds in zip(trials, found):
-            row(name, duration(seconds), ratio(seconds, found[0]))
+        variants: list[list[object]] = [
+            [plain], [raced], ["--profile", self.scratch / "profile", plain], ["--seed", 1, plain]]
+        table("Halo example on 16 PEs: size, steps", "Time", "Times as long with `--race`",
+              "With `--profile`", "With `--seed 1`")
+        for size, steps in ((256, 100), (512, 500)):
+            alone, *others = self.medians(*(self.ours(16, *words, size, steps) for words in variants))
+            row(f"{size}, {steps}", duration(alone["start"]),
+                *(ratio(other["start"], alone["start"]) for other in others))
 
     def spinning(self) -> None:
         source = HERE / "spin.c"

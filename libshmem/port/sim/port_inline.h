@@ -206,6 +206,11 @@ static inline void port_polled(uintptr_t place, uint64_t value)
     sim_polled(place, value);
 }
 
+static inline bool port_barrier_directly(void)
+{
+    return sim_meet_world_directly(); /* whose arrival is a full fence */
+}
+
 static inline bool port_meets(void)
 {
     return sim_self.meets;
