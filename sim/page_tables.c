@@ -64,8 +64,10 @@ static void give_back(void)
 void sim_page_tables_review(void)
 {
     struct rusage usage;
-    if (!guarded || getrusage(RUSAGE_SELF, &usage) != 0 || !sim_replace(&busy, 0, 1))
+    if (!guarded || !sim_self.reached || getrusage(RUSAGE_SELF, &usage) != 0 ||
+        !sim_replace(&busy, 0, 1))
         return;
+    sim_self.reached = sim_load(&sim_self.cores[0].raw_stores); /* pointers go unseen */
     if (usage.ru_minflt >= next_look) {
         next_look = usage.ru_minflt + FAULTS_BETWEEN_LOOKS;
         uint32_t *const spent_kb = &sim_self.cores[0].page_tables_kb;

@@ -26,6 +26,7 @@ struct sim_self {
     bool started;       /* between the first init and the last finalize */
     bool ending;        /* it has a verdict, or is a forked child: it waits for nobody */
     bool forked;
+    bool reached; /* into a window, since its page tables were last reviewed */
     int pe, pes;
     uint32_t cpus; /* the same on every PE */
 
@@ -66,6 +67,8 @@ static inline struct sim_desk *sim_desk_of(int pe)
 
 static inline uint8_t *sim_window_of(int pe)
 {
+    if (__builtin_expect(!sim_self.reached, 0))
+        sim_self.reached = true;
     return sim_self.windows +
            ((size_t)sim_grid_slot(sim_self.grid, (uint32_t)pe) << sim_self.window_bits);
 }

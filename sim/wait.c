@@ -15,7 +15,7 @@
 enum {
     QUICK_NAP_US = 100,
     SLOW_NAP_US = 20000,
-    NAP_US_PER_PE = 500, /* keeps a whole idle job's looking to about 1% of a CPU */
+    NAP_US_PER_PE = 2000, /* keeps a whole idle job's looking to about 1% of a CPU */
 };
 
 SIM_THREAD_LOCAL struct sim_polling sim_polling;
@@ -28,7 +28,7 @@ static uint32_t next_nap(const struct sim_wait *wait, uint32_t last)
     const bool unannounced =
         wait->kind == SIM_WAIT_REMOTE || sim_load(&sim_self.cores[0].raw_stores);
     const size_t longest = size_max(SLOW_NAP_US, (size_t)sim_self.pes * NAP_US_PER_PE);
-    const size_t first = unannounced ? QUICK_NAP_US : SLOW_NAP_US;
+    const size_t first = unannounced ? QUICK_NAP_US : longest;
     return (uint32_t)size_min(last ? last + last / 2 : first, longest);
 }
 

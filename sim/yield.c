@@ -11,14 +11,14 @@ enum {
     LONE_NS = 100000,
 
     /* Without. Each yield is a round of the other cores on this CPU. */
-    MEETING_YIELDS = 16,
-    MEMORY_YIELDS = 2, /* a ring or a lock's queue goes faster if only the next core wakes */
+    MEETING_YIELDS = 6,
+    MEMORY_YIELDS = 3, /* a ring or a lock's queue goes faster if only the next core wakes */
     LINGER_NS = 30000,
     SWITCH_NS = 2500, /* a quicker yield found nobody to run */
 
     /* A yield that takes longer than this gave a time slice away. */
     SLOW_NS = 700000,
-    SLOW_NS_PER_CORE = 15000,
+    SLOW_NS_PER_CORE = 60000,
     UNTIMED_IN_A_ROW = 15,
     SLOW_STRIKE = 8, /* a quick yield takes 1 off */
     MOST_STRIKES = 3 * SLOW_STRIKE,

@@ -10,7 +10,7 @@
 
 enum {
     ROUNDS = 20000,
-    IDLE_SECONDS = 2
+    IDLE_SECONDS = 5
 };
 
 /* With so many live blocks: a malloc and a free, and a put to a block picked at random. */
