@@ -25,7 +25,7 @@ sim_core_sources = \
 	sim/globals.c sim/globals.h \
 	sim/log.c \
 	sim/map.h \
-	sim/meeting.c sim/meeting.h \
+	sim/meeting.c sim/meeting.h sim/meeting_pool.c \
 	sim/page_tables.c sim/page_tables.h \
 	sim/quit.c sim/quit.h \
 	sim/report.c sim/report.h \

@@ -12,7 +12,7 @@
 #define TRACE_VARIABLE "EPIMESH_TRACE_CALLS"
 
 enum {
-    TRACED_CALLS = 16384, /* for all PEs together */
+    TRACED_CALLS = 8192, /* for all PEs together */
     LEAST_TRACED_CALLS = 32
 };
 
