@@ -29,10 +29,11 @@ uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_wo
 /* Lets main start. May come before the process exists. */
 void sim_core_open_gate(struct sim_core *core);
 
-/*
- * Makes every sleeping thread of the core look at its condition again. Returns the value that
- * `answered` takes in the wait record of each one that must still wait.
+/* Returns what `answered` becomes for each thread of the core that next wakes and must still wait.
  */
 uint32_t sim_core_probe(const struct sim_segment *segment, uint32_t slot);
+
+/* Makes every sleeping thread look at its condition again. */
+void sim_wake_sleepers(const struct sim_segment *segment, const struct sim_workgroup *group);
 
 #endif

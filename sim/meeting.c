@@ -14,8 +14,7 @@
  */
 enum {
     ROUND = 1 << 16,
-    SMALL_GROUP = 16,
-    MOST_PAIRS = 8192,
+    MOST_PAIRS = 16384,
 };
 
 struct attendance {
@@ -147,18 +146,10 @@ void sim_meet(const struct sim_set *set, uint64_t key)
     sim_meeting_leave(meeting);
 }
 
-/* Working for a group takes page tables for all its members, so in a large job only a few may. */
+/* Working for a group takes page tables, and page faults, for all its members. */
 static bool may_work_for(const struct sim_set *set)
 {
-    static bool licensed;
-    uint32_t *const workers = &sim_self.cores[0].workers;
-    if (set->size <= SMALL_GROUP || is_first(set))
-        return true;
-    if (!licensed && sim_load(workers) < MOST_PAIRS / (uint32_t)sim_self.pes) {
-        sim_add(workers, 1);
-        licensed = true;
-    }
-    return licensed;
+    return is_first(set) || sim_self.pes * set->size <= MOST_PAIRS;
 }
 
 /* The last to come does the work, which saves a round of turns; or else it asks the first member.

@@ -154,7 +154,6 @@ struct sim_core {
     /* Used in the workgroup's first core only. */
     uint32_t cause;          /* slot + 1 of the first core with a verdict */
     uint32_t raw_stores;     /* someone may store without ringing: sleepers must look more often */
-    uint32_t workers;        /* how many PEs have worked for a large group */
     uint32_t page_tables_kb; /* of the budget for them, spent */
     struct sim_meeting world, farewell;
 };

@@ -116,6 +116,7 @@ static void probe_all(struct report_watch *watch)
         if (watch->seen[pe].waits)
             watch->seen[pe].probe =
                 sim_core_probe(watch->job.segment, report_slot(&watch->job, pe));
+    sim_wake_sleepers(watch->job.segment, &watch->job.group);
 }
 
 bool report_watch_tick(struct report_watch *watch)
