@@ -21,15 +21,34 @@ uninstall_steps =
 clean_steps =
 phony_targets =
 
+# Files under lib/epimesh that are built, and installed at the same place under $(libdir).
+package_files =
+noinst_DATA += $(package_files)
+CLEANFILES += $(package_files)
+install_steps += install-package-files
+uninstall_steps += uninstall-package-files
+
+copy = $(AM_V_at)$(MKDIR_P) $(@D) && cp -f $< $@
+
 include sim/local.mk
 include libshmem/local.mk
-include sim/exact/local.mk
+include sim/chip/local.mk
 include host/local.mk
 include examples/local.mk
 include scripts/local.mk
 include man/local.mk
 include packaging/local.mk
 include tests/local.mk
+
+install-package-files: $(package_files)
+	for file in $(package_files:lib/%=%); do \
+	    if test -x "lib/$$file"; then mode=755; else mode=644; fi; \
+	    $(MKDIR_P) "$(DESTDIR)$(libdir)/$${file%/*}" && \
+	    $(INSTALL) -m $$mode "lib/$$file" "$(DESTDIR)$(libdir)/$$file" || exit; \
+	done
+
+uninstall-package-files:
+	rm -f $(foreach file,$(package_files:lib/%=%),'$(DESTDIR)$(libdir)/$(file)')
 
 install-data-local: $(install_steps)
 uninstall-local: $(uninstall_steps)

@@ -1,5 +1,5 @@
 AC_INIT([Epimesh], [0.1.0], [], [epimesh])
-AC_CONFIG_SRCDIR([sim/segment.h])
+AC_CONFIG_SRCDIR([sim/segment/segment.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_CANONICAL_HOST

@@ -1,10 +1,10 @@
-# The OpenSHMEM library. Every target compiles the same api/ and core/ files with its own port.
+# The OpenSHMEM library. Every target compiles the same api/ and portable/ files with its own port.
 include libshmem/api/local.mk
 include libshmem/include/local.mk
 include libshmem/fortran/local.mk
-include libshmem/core/local.mk
-include libshmem/port/sim/local.mk
-include libshmem/port/epiphany/local.mk
+include libshmem/portable/local.mk
+include libshmem/heap/local.mk
+include libshmem/port/local.mk
 
 # The host's library is compiled once, for both the archive and the shared object.
 libshmem_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/sim
@@ -18,11 +18,11 @@ if !FOR_CHIP
 EXTRA_LIBRARIES = libshmem/libapi.a
 nodist_libshmem_libapi_a_SOURCES = $(api_sources) $(fortran_sources)
 libshmem_libapi_a_CPPFLAGS = $(libshmem_cppflags)
-libshmem_libapi_a_CFLAGS = $(libshmem_cflags) $(api_host_cflags)
+libshmem_libapi_a_CFLAGS = $(libshmem_cflags) $(api_native_cflags)
 
 lib_LIBRARIES += lib/libshmem.a
-lib_libshmem_a_SOURCES = $(core_sources) $(port_sim_sources) $(sim_core_sources) \
-	$(sim_shared_sources) $(port_wide_sources) $(sim_wide_sources)
+lib_libshmem_a_SOURCES = $(osh_sources) $(port_sim_sources) $(sim_pe_sources) \
+	$(sim_shared_sources) $(heap_wide_sources) $(sim_wide_sources)
 lib_libshmem_a_CPPFLAGS = $(libshmem_cppflags)
 lib_libshmem_a_CFLAGS = $(libshmem_cflags)
 lib_libshmem_a_LIBADD = $(libshmem_libapi_a_OBJECTS)

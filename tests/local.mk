@@ -34,5 +34,5 @@ include tests/process/local.mk
 include tests/profile/local.mk
 include tests/race/local.mk
 include tests/seed/local.mk
-include tests/sim/local.mk
+include tests/unit/local.mk
 endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "host/daemon/spawn.h"
-#include "host/profile/profile.h"
+#include "host/tools/profile/profile.h"
 
 enum {
     STEP_MS = 1,

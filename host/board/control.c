@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "host/board/board.h"
-#include "host/daemon/process.h"
-#include "sim/atomic.h"
-#include "sim/registers.h"
+#include "host/util/process.h"
+#include "sim/segment/registers.h"
+#include "sim/util/atomic.h"
 
 enum {
     HALT_MS = 1000,  /* a core that a debugger has never stops */

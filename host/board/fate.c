@@ -3,8 +3,8 @@
 #include <sys/wait.h>
 
 #include "host/board/group.h"
-#include "host/report/report.h"
-#include "sim/atomic.h"
+#include "host/tools/report/report.h"
+#include "sim/util/atomic.h"
 
 enum {
     EXIT_HANDLERS_MS = 10000
@@ -43,20 +43,20 @@ void host_group_release(struct host_group *group, const struct host_seat *spared
     }
 }
 
-static void heed_verdict(struct host_core *core)
+static void handle_abort(struct host_core *core)
 {
     struct host_seat *seat = core->owner;
     struct host_job *job = &seat->group->job;
-    const uint32_t verdict = sim_load(&core->shared->verdict);
-    if (verdict == SIM_VERDICT_NONE || seat->judged)
+    const uint32_t abort_reason = sim_load(&core->shared->abort_reason);
+    if (abort_reason == SIM_ABORT_NONE || seat->judged)
         return;
     seat->judged = true;
-    if (verdict == SIM_VERDICT_EXIT) {
+    if (abort_reason == SIM_ABORT_GLOBAL_EXIT) {
         host_group_release(seat->group, seat);
         return;
     }
-    if (is_news(seat, core->shared->verdict_status))
-        report_expand(job->report, core->mesh->segment.desks[core->slot].report);
+    if (is_news(seat, core->shared->abort_status))
+        report_expand(job->report, core->mesh->segment.control_blocks[core->slot].report);
     host_job_show_report(job);
     host_core_release(core, 0);
 }
@@ -65,12 +65,12 @@ static void heed_verdict(struct host_core *core)
 static void on_core_exited(struct host_core *core)
 {
     struct host_seat *seat = core->owner;
-    heed_verdict(core);
+    handle_abort(core);
     if (WIFSIGNALED(core->wait_status) && !seat->judged && !core->releasing) {
         const int number = WTERMSIG(core->wait_status);
         const struct sim_header *header = core->mesh->segment.header;
-        core->shared->verdict_status = 128 + number;
-        sim_store(&core->shared->verdict, SIM_VERDICT_REPORT);
+        core->shared->abort_status = 128 + number;
+        sim_store(&core->shared->abort_reason, SIM_ABORT_REPORT);
         if (is_news(seat, 128 + number))
             fprintf(seat->group->job.report,
                     "epimesh: PE %u (row %u, col %u) was killed by signal %d (%s)\n", core->pe,
@@ -97,4 +97,4 @@ static void on_core_released(struct host_core *core)
     host_board_wake(group->board);
 }
 
-const struct host_core_events host_seat_events = {heed_verdict, on_core_exited, on_core_released};
+const struct host_core_events host_seat_events = {handle_abort, on_core_exited, on_core_released};

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/atomic.h"
-#include "sim/launch.h"
+#include "sim/segment/launch.h"
+#include "sim/util/atomic.h"
 
 enum {
     NUMBER_STRIDE = 10 * 1000 * 1000, /* above every pid: a host's further jobs add it to theirs */
@@ -128,7 +128,7 @@ static bool has_news(const struct host_seat *seat)
     for (int stream = 0; stream < HOST_STREAMS; stream++)
         if (core->relays[stream] && host_relay_has_unread(core->relays[stream]))
             return true;
-    return core->releasing || (!seat->judged && sim_load(&core->shared->verdict));
+    return core->releasing || (!seat->judged && sim_load(&core->shared->abort_reason));
 }
 
 bool host_groups_are_flushed(const struct host_session *session)

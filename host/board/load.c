@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "host/board/board.h"
-#include "sim/atomic.h"
+#include "sim/util/atomic.h"
 
 /* The words of the two requests. */
 enum {

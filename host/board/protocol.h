@@ -15,7 +15,7 @@
 #ifndef HOST_PROTOCOL_H
 #define HOST_PROTOCOL_H
 
-#include "sim/chip.h"
+#include "sim/segment/chip.h"
 
 #define HOST_BOARD_VARIABLE "EPIMESH_BOARD"
 

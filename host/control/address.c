@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/daemon/util.h"
+#include "host/util/util.h"
 
 enum {
     PATH_BYTES = sizeof(struct sockaddr_un){0}.sun_path

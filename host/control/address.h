@@ -7,7 +7,7 @@
 
 #include <sys/un.h>
 
-#include "sim/segment.h"
+#include "sim/segment/segment.h"
 
 #define HOST_SOCKETS_VARIABLE "EPIMESH_SOCKETS"
 

@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "sim/size.h"
+#include "sim/util/size.h"
 
 enum {
     VERSION_AT = 3,

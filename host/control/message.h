@@ -11,7 +11,7 @@
 
 #include <sys/types.h>
 
-#include "host/daemon/util.h"
+#include "host/util/util.h"
 
 #define HOST_REPLY_OK "ok"
 #define HOST_REPLY_REFUSED "refused"

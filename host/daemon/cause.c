@@ -3,13 +3,13 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "host/daemon/feature.h"
+#include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
-#include "sim/grid.h"
+#include "sim/segment/grid.h"
 
-static void print_desk_report(struct host_job *job, const struct host_core *core)
+static void print_pe_report(struct host_job *job, const struct host_core *core)
 {
-    const char *text = job->mesh->segment.desks[core->slot].report;
+    const char *text = job->mesh->segment.control_blocks[core->slot].report;
     const int length = (int)strnlen(text, SIM_REPORT_BYTES);
     const bool has_prefix = strncmp(text, "epimesh: ", strlen("epimesh: ")) == 0;
     const bool has_newline = length > 0 && text[length - 1] == '\n';
@@ -17,7 +17,7 @@ static void print_desk_report(struct host_job *job, const struct host_core *core
             has_newline ? "" : "\n");
 }
 
-void host_job_heed_verdict(struct host_job *job)
+void host_job_handle_abort(struct host_job *job)
 {
     if (job->phase >= HOST_JOB_ENDING)
         return;
@@ -25,14 +25,14 @@ void host_job_heed_verdict(struct host_job *job)
     if (cause == 0 || cause > job->mesh->slots)
         return;
     struct host_core *core = &job->mesh->cores[cause - 1];
-    const uint32_t verdict = __atomic_load_n(&core->shared->verdict, __ATOMIC_ACQUIRE);
-    if (core->owner != job || verdict == SIM_VERDICT_NONE)
+    const uint32_t abort_reason = __atomic_load_n(&core->shared->abort_reason, __ATOMIC_ACQUIRE);
+    if (core->owner != job || abort_reason == SIM_ABORT_NONE)
         return;
-    if (verdict == SIM_VERDICT_EXIT)
+    if (abort_reason == SIM_ABORT_GLOBAL_EXIT)
         job->spared = core;
-    else if (!host_features_report(job, core))
-        print_desk_report(job, core);
-    host_job_end(job, core->shared->verdict_status & 0xff);
+    else if (!host_hooks_report(job, core))
+        print_pe_report(job, core);
+    host_job_end(job, core->shared->abort_status & 0xff);
 }
 
 static void print_exit(struct host_job *job, const struct host_core *core)
@@ -53,11 +53,11 @@ static bool lost_a_reader(const struct host_job *job)
            host_sink_error(job->console.sinks[HOST_STDERR]);
 }
 
-void host_job_heed_exit(struct host_job *job, struct host_core *core)
+void host_job_handle_exit(struct host_job *job, struct host_core *core)
 {
     const int status = WIFEXITED(core->wait_status) ? WEXITSTATUS(core->wait_status)
                                                     : 128 + WTERMSIG(core->wait_status);
-    host_job_heed_output(job);
+    host_job_handle_output(job);
     if (status == 0 || job->phase >= HOST_JOB_ENDING)
         return;
     /* The user knows the cause, and the other cores may still be in their handlers. */
@@ -68,12 +68,12 @@ void host_job_heed_exit(struct host_job *job, struct host_core *core)
     }
     /* As in a shell, `| head` is no news. */
     const bool expected = status == 128 + SIGPIPE && lost_a_reader(job);
-    if (!expected && !host_features_crash(job, core))
+    if (!expected && !host_hooks_crash(job, core))
         print_exit(job, core);
     host_job_end(job, status);
 }
 
-void host_job_heed_output(struct host_job *job)
+void host_job_handle_output(struct host_job *job)
 {
     static const char *const names[HOST_STREAMS] = {"output", "error"};
     for (int stream = 0; stream < HOST_STREAMS && job->phase < HOST_JOB_DRAINING; stream++) {

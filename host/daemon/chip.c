@@ -1,8 +1,8 @@
 /* A program built with --chip gets the exact map of its chip. */
-#include "sim/chip.h"
-#include "host/daemon/feature.h"
+#include "sim/segment/chip.h"
+#include "host/daemon/hooks.h"
 #include "host/daemon/request.h"
-#include "host/daemon/util.h"
+#include "host/util/util.h"
 
 /* The program may be an argument of a wrapper such as env or valgrind. */
 static enum sim_chip chip_of(const struct host_request *request)
@@ -38,4 +38,4 @@ static bool plan(struct host_request *request, char error[SIM_ERROR_BYTES])
     return true;
 }
 
-const struct host_feature host_chip_feature = {.plan = plan};
+const struct host_tool host_chip_tool = {.plan = plan};

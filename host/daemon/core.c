@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "host/daemon/mesh.h"
-#include "host/daemon/process.h"
 #include "host/daemon/spawn.h"
-#include "host/daemon/util.h"
-#include "sim/launch.h"
+#include "host/util/process.h"
+#include "host/util/util.h"
+#include "sim/segment/launch.h"
 
 /* Lets a wrapper script tell the PEs apart. */
 #define PE_VARIABLE "EPIMESH_PE"

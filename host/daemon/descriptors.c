@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "host/daemon/util.h"
+#include "host/util/util.h"
 
 enum {
     SPARE = 28,

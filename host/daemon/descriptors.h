@@ -6,7 +6,7 @@
 #ifndef HOST_DESCRIPTORS_H
 #define HOST_DESCRIPTORS_H
 
-#include "sim/segment.h"
+#include "sim/segment/segment.h"
 
 /* Raises the daemon's limit so that it can open `count` for its cores, and a few for itself. */
 bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES]);

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "host/daemon/feature.h"
-#include "host/daemon/process.h"
-#include "host/daemon/util.h"
-#include "sim/grid.h"
-#include "sim/launch.h"
+#include "host/daemon/hooks.h"
+#include "host/util/process.h"
+#include "host/util/util.h"
+#include "sim/segment/grid.h"
+#include "sim/segment/launch.h"
 
 enum {
     START_BATCH = 16,          /* cores started between looks at everything else */
@@ -41,14 +41,14 @@ void host_job_review(struct host_job *job)
 {
     if (job->phase == HOST_JOB_ENDING && job->unreleased == 0 && job->holds == 0 &&
         host_sink_is_drained(job->console.sinks[HOST_STDOUT])) {
-        host_job_heed_output(job);
+        host_job_handle_output(job);
         job->phase = HOST_JOB_DRAINING;
-        host_features_ended(job);
+        host_hooks_ended(job);
         host_job_show_report(job);
         fclose(job->report);
         job->report = NULL;
         free(job->report_text);
-        free(job->feature_states);
+        free(job->tool_states);
     }
     if (job->phase == HOST_JOB_DRAINING && host_console_is_drained(&job->console)) {
         job->phase = HOST_JOB_DONE;
@@ -71,7 +71,7 @@ void host_job_end(struct host_job *job, int status)
     job->phase = HOST_JOB_ENDING;
     job->progress_at = uv_now(job->mesh->loop);
     uv_idle_stop(&job->starter);
-    host_features_ending(job);
+    host_hooks_ending(job);
     if (job->ending)
         job->ending(job);
     for (uint32_t pe = 0; pe < job->started; pe++) {
@@ -154,9 +154,9 @@ static void on_tick(uv_timer_t *timer)
 {
     struct host_job *job = timer->data;
     const uint64_t now = uv_now(timer->loop);
-    host_job_heed_verdict(job);
+    host_job_handle_abort(job);
     if (job->phase == HOST_JOB_RUNNING && job->started == job->workgroup.pes)
-        host_features_tick(job);
+        host_hooks_tick(job);
     if (job->phase == HOST_JOB_INTERRUPTED && now >= job->interrupted_at + SIGNAL_HANDLERS_MS)
         host_job_end(job, 128 + job->interruption);
     if (job->phase >= HOST_JOB_ENDING)
@@ -166,22 +166,22 @@ static void on_tick(uv_timer_t *timer)
 
 static void on_console_changed(void *owner)
 {
-    host_job_heed_output(owner);
+    host_job_handle_output(owner);
     host_job_review(owner);
 }
 
 static void on_core_notified(struct host_core *core)
 {
-    host_job_heed_verdict(core->owner);
+    host_job_handle_abort(core->owner);
 }
 
 static void on_core_exited(struct host_core *core)
 {
     struct host_job *job = core->owner;
     job->alive--;
-    host_job_heed_verdict(job);
-    host_job_heed_exit(job, core);
-    host_features_exited(job, core);
+    host_job_handle_abort(job);
+    host_job_handle_exit(job, core);
+    host_hooks_exited(job, core);
     if (job->alive == 0 && job->started == job->workgroup.pes)
         host_job_end(job, 0);
 }
@@ -244,7 +244,7 @@ void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct ho
                              .owner = owner};
     LIST_INSERT_HEAD(&mesh->jobs, job, link);
     job->report = host_check_memory(open_memstream(&job->report_text, &job->report_size));
-    job->feature_states = host_allocate(host_feature_count(), sizeof *job->feature_states);
+    job->tool_states = host_allocate(host_tool_count(), sizeof *job->tool_states);
     host_console_open(&job->console, mesh->loop, fds, on_console_changed, job);
     uv_idle_init(mesh->loop, &job->starter);
     uv_timer_init(mesh->loop, &job->ticker);
@@ -264,6 +264,6 @@ void host_job_start(struct host_job *job, struct host_mesh *mesh,
         sim_core_open_gate(host_job_core(job, pe)->shared);
     }
     char error[SIM_ERROR_BYTES];
-    if (!host_features_start(job, error))
+    if (!host_hooks_start(job, error))
         host_job_fail(job, SIM_EXIT_FAILURE, "%s", error);
 }

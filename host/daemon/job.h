@@ -55,7 +55,7 @@ struct host_job {
     bool output_failed;
     char *report_text;
     size_t report_size, report_shown;
-    void **feature_states;
+    void **tool_states;
 };
 
 /*
@@ -96,8 +96,8 @@ bool host_job_is_visited(const struct host_job *job);
 void host_job_review(struct host_job *job);
 
 /* For job.c, from cause.c: ends the job if a core has a verdict, or if this core's exit is one. */
-void host_job_heed_verdict(struct host_job *job);
-void host_job_heed_exit(struct host_job *job, struct host_core *core);
-void host_job_heed_output(struct host_job *job);
+void host_job_handle_abort(struct host_job *job);
+void host_job_handle_exit(struct host_job *job, struct host_core *core);
+void host_job_handle_output(struct host_job *job);
 
 #endif

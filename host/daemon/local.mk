@@ -1,14 +1,13 @@
-# The daemon: a mesh, its cores and their jobs. Features add their files to this list.
+# The daemon: a mesh, its cores and their jobs.
 host_libhost_a_SOURCES += \
     host/daemon/cause.c \
     host/daemon/chip.c \
     host/daemon/console.c host/daemon/console.h \
     host/daemon/core.c \
     host/daemon/descriptors.c host/daemon/descriptors.h \
-    host/daemon/feature.c host/daemon/feature.h \
+    host/daemon/hooks.c host/daemon/hooks.h \
     host/daemon/job.c host/daemon/job.h \
     host/daemon/mesh.c host/daemon/mesh.h \
-    host/daemon/process.c host/daemon/process.h \
     host/daemon/prompt.c \
     host/daemon/reaper.c host/daemon/reaper.h \
     host/daemon/relay.c host/daemon/relay.h \
@@ -16,5 +15,4 @@ host_libhost_a_SOURCES += \
     host/daemon/request.c host/daemon/request.h \
     host/daemon/sink.c host/daemon/sink.h \
     host/daemon/spawn.c host/daemon/spawn.h \
-    host/daemon/timeout.c \
-    host/daemon/util.c host/daemon/util.h
+    host/daemon/timeout.c

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "host/daemon/spawn.h"
-#include "host/daemon/util.h"
+#include "host/util/util.h"
 
 static void on_notice(uv_poll_t *handle, int status, int events)
 {

@@ -5,7 +5,7 @@
 #include "host/daemon/console.h"
 #include "host/daemon/reaper.h"
 #include "host/daemon/relay.h"
-#include "sim/segment.h"
+#include "sim/segment/segment.h"
 
 enum {
     /* Taking hold of a lifeline costs a walk past all who hold it. */

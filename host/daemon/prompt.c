@@ -2,9 +2,9 @@
  * An unfinished line is shown without waiting for its end if somebody is waiting to see it: on a
  * terminal, or when its PE is waiting for an answer.
  */
-#include "host/daemon/feature.h"
+#include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
-#include "host/daemon/process.h"
+#include "host/util/process.h"
 
 static bool awaits_answer(const struct host_job *job, const struct host_core *core)
 {
@@ -27,4 +27,4 @@ static void show_prompts(struct host_job *job)
     }
 }
 
-const struct host_feature host_prompt_feature = {.tick = show_prompts};
+const struct host_tool host_prompt_tool = {.tick = show_prompts};

@@ -6,8 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "host/daemon/util.h"
-#include "sim/size.h"
+#include "host/util/util.h"
+#include "sim/util/size.h"
 
 enum {
     READ_BYTES = 64 * 1024,

@@ -2,8 +2,8 @@
 #include <sys/wait.h>
 
 #include "host/daemon/mesh.h"
-#include "host/daemon/process.h"
-#include "sim/launch.h"
+#include "host/util/process.h"
+#include "sim/segment/launch.h"
 
 enum {
     SWEEP_MS = 20,

@@ -1,9 +1,9 @@
 #include "host/daemon/request.h"
 
-#include "host/daemon/feature.h"
-#include "host/daemon/util.h"
-#include "sim/grid.h"
-#include "sim/settings.h"
+#include "host/daemon/hooks.h"
+#include "host/util/util.h"
+#include "sim/segment/grid.h"
+#include "sim/segment/settings.h"
 
 enum {
     DEFAULT_PES = 16
@@ -35,6 +35,6 @@ bool host_request_plan(struct host_request *request, char error[SIM_ERROR_BYTES]
 {
     request->plan = (struct sim_plan){.map = SIM_MAP_WIDE};
     return sim_setting_heap_bytes(&request->plan.heap_bytes, error) &&
-           host_features_plan(request, error) && settle_shape(request, error) &&
-           host_features_planned(request, error);
+           host_hooks_plan(request, error) && settle_shape(request, error) &&
+           host_hooks_planned(request, error);
 }

@@ -2,7 +2,7 @@
 #ifndef HOST_REQUEST_H
 #define HOST_REQUEST_H
 
-#include "sim/segment.h"
+#include "sim/segment/segment.h"
 
 struct host_request {
     char **command; /* oshrun's own arguments, whose tail is argv */

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "host/daemon/util.h"
-#include "sim/size.h"
+#include "host/util/util.h"
+#include "sim/util/size.h"
 
 enum {
     FULL_BYTES = 256 * 1024,

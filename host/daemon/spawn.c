@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "host/daemon/descriptors.h"
-#include "host/daemon/util.h"
+#include "host/util/util.h"
 
 enum {
     CHILD_STACK_BYTES = 64 * 1024

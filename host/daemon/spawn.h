@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 #include "host/daemon/descriptors.h"
-#include "sim/segment.h"
+#include "sim/segment/segment.h"
 
 struct host_spawn {
     const char *path;

@@ -1,9 +1,9 @@
 /* --timeout: a clock that stands still while a debugger is attached. */
 #include <stdlib.h>
 
-#include "host/daemon/feature.h"
+#include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
-#include "host/daemon/util.h"
+#include "host/util/util.h"
 
 enum {
     /* Looking for debuggers costs time for every core, so large jobs look less often. */
@@ -14,7 +14,7 @@ struct clock {
     uint64_t used_ms, read_at;
 };
 
-extern const struct host_feature host_timeout_feature;
+extern const struct host_tool host_timeout_tool;
 
 static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
 {
@@ -22,14 +22,14 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
     if (job->request->timeout_ms) {
         struct clock *clock = host_allocate(1, sizeof *clock);
         clock->read_at = uv_now(job->mesh->loop);
-        *host_feature_state(job, &host_timeout_feature) = clock;
+        *host_tool_state(job, &host_timeout_tool) = clock;
     }
     return true;
 }
 
 static void tick(struct host_job *job)
 {
-    struct clock *clock = *host_feature_state(job, &host_timeout_feature);
+    struct clock *clock = *host_tool_state(job, &host_timeout_tool);
     if (!clock || job->phase != HOST_JOB_RUNNING)
         return;
     const uint64_t limit = job->request->timeout_ms;
@@ -41,7 +41,7 @@ static void tick(struct host_job *job)
         clock->used_ms += passed;
     if (clock->used_ms < limit)
         return;
-    if (!host_features_timeout(job))
+    if (!host_hooks_timeout(job))
         fprintf(job->report, "epimesh: timeout: the job has run for %g s\n", (double)limit / 1000);
     job->impatient = true;
     host_job_end(job, SIM_EXIT_TIMEOUT);
@@ -49,7 +49,7 @@ static void tick(struct host_job *job)
 
 static void ended(struct host_job *job)
 {
-    free(*host_feature_state(job, &host_timeout_feature));
+    free(*host_tool_state(job, &host_timeout_tool));
 }
 
-const struct host_feature host_timeout_feature = {.start = start, .tick = tick, .ended = ended};
+const struct host_tool host_timeout_tool = {.start = start, .tick = tick, .ended = ended};

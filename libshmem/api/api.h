@@ -1,10 +1,10 @@
-/* What the entry points share. They are templates: see types.table and scripts/expand. */
+/* What the entry points share. They are templates: see types.table and libshmem/api/expand. */
 #ifndef API_API_H
 #define API_API_H
 
 #include <pshmem.h>
 
-#include "libshmem/core/core.h"
+#include "libshmem/portable/osh.h"
 
 /* Here these are the routines, not the generic macros. */
 #undef shmem_sync
@@ -22,9 +22,8 @@ enum {
     API_CHAR_CLASS = (char)-1 > 0 ? SIM_UNSIGNED : SIM_SIGNED
 };
 
-#define API_TEAM(handle) (&(struct core_members){.team = (core_team)(handle)})
+#define API_TEAM(handle) (&(struct osh_members){.team = (osh_team)(handle)})
 #define API_ACTIVE_SET(first, log, count, sync)                                                    \
-    (&(struct core_members){                                                                       \
-        .start = (first), .log_stride = (log), .size = (count), .psync = (sync)})
+    (&(struct osh_members){.start = (first), .log_stride = (log), .size = (count), .psync = (sync)})
 
 #endif

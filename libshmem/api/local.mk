@@ -9,11 +9,11 @@ api_sources = \
 # With link-time optimization, a profiler's shmem_x and our weak one get mixed up.
 api_cflags = -fno-lto
 # On the host: keep the typed frame in backtraces, and vectorize the kernels at -O2.
-api_host_cflags = $(api_cflags) -fno-optimize-sibling-calls -ftree-vectorize
+api_native_cflags = $(api_cflags) -fno-optimize-sibling-calls -ftree-vectorize
 
-expander = $(srcdir)/scripts/expand/expand.awk $(srcdir)/scripts/expand/derive.awk \
+expander = $(srcdir)/libshmem/api/expand/expand.awk $(srcdir)/libshmem/api/expand/derive.awk \
 	$(srcdir)/libshmem/api/types.table
-EXPAND = $(AWK) -f $(srcdir)/scripts/expand/expand.awk -f $(srcdir)/scripts/expand/derive.awk \
+EXPAND = $(AWK) -f $(srcdir)/libshmem/api/expand/expand.awk -f $(srcdir)/libshmem/api/expand/derive.awk \
 	$(srcdir)/libshmem/api/types.table
 
 $(api_sources): %: %.in $(expander)
@@ -21,4 +21,4 @@ $(api_sources): %: %.in $(expander)
 
 CLEANFILES += $(api_sources)
 EXTRA_DIST += $(api_sources:=.in) libshmem/api/api.h libshmem/api/types.table \
-	scripts/expand/expand.awk scripts/expand/derive.awk
+	libshmem/api/expand/expand.awk libshmem/api/expand/derive.awk

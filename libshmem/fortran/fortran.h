@@ -6,7 +6,7 @@
 #define FORTRAN_FORTRAN_H
 
 #include "libshmem/api/api.h"
-#include "sim/call.h"
+#include "sim/pe/call.h"
 
 /* The expander follows each FORTRAN definition with its FORTRAN_SPELLINGs. */
 #define FORTRAN API

@@ -5,7 +5,7 @@
 #ifndef PORT_BARE_H
 #define PORT_BARE_H
 
-#define PORT_OFF_SHORTCUT
+#define PORT_SLOW_PATH
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -24,25 +24,25 @@ static inline bool port_observes_queries(void)
     return false;
 }
 
-static inline bool port_put_directly(uintptr_t ctx, void *dest, const void *source, size_t count,
-                                     int pe, sim_how how)
+static inline bool port_fast_put(uintptr_t ctx, void *dest, const void *source, size_t count,
+                                 int pe, sim_flags flags)
 {
     return false;
 }
 
-static inline bool port_get_directly(uintptr_t ctx, void *dest, const void *source, size_t count,
-                                     int pe, sim_how how)
+static inline bool port_fast_get(uintptr_t ctx, void *dest, const void *source, size_t count,
+                                 int pe, sim_flags flags)
 {
     return false;
 }
 
-static inline bool port_atomic_directly(uintptr_t ctx, const void *dest, const void *operands,
-                                        void *fetched, int pe, sim_how how)
+static inline bool port_fast_atomic(uintptr_t ctx, const void *dest, const void *operands,
+                                    void *fetched, int pe, sim_flags flags)
 {
     return false;
 }
 
-static inline bool port_barrier_directly(void)
+static inline bool port_fast_barrier(void)
 {
     return false;
 }
@@ -84,8 +84,8 @@ static inline uint64_t port_load_own(const volatile void *address, size_t size)
     return size == 2 ? *(const volatile uint16_t *)address : *(const volatile uint8_t *)address;
 }
 
-static inline bool port_postpone(uintptr_t ctx, int pe, port_task *task, const void *job,
-                                 size_t job_bytes)
+static inline bool port_defer(uintptr_t ctx, int pe, port_task *task, const void *job,
+                              size_t job_bytes)
 {
     return false;
 }

@@ -14,7 +14,7 @@
 
 #include <stdbool.h>
 
-#include "sim/event.h"
+#include "sim/abi/event.h"
 
 #include "port_types.h"
 
@@ -34,16 +34,16 @@ static inline void port_end(struct sim_event *event, uintptr_t result);
 static inline bool port_observes_queries(void);
 /*
  * Shortcuts for the core's functions, with no event. One that returns false has done nothing.
- * PORT_OFF_SHORTCUT marks the function that takes the long way, and keeps it out of the short one.
+ * PORT_SLOW_PATH marks the function that takes the long way, and keeps it out of the short one.
  */
-static inline bool port_put_directly(uintptr_t ctx, void *dest, const void *source, size_t count,
-                                     int pe, sim_how how);
-static inline bool port_get_directly(uintptr_t ctx, void *dest, const void *source, size_t count,
-                                     int pe, sim_how how);
-static inline bool port_atomic_directly(uintptr_t ctx, const void *dest, const void *operands,
-                                        void *fetched, int pe, sim_how how);
-/* For core_barrier_all, which must go on the long way at once if this returns false. */
-static inline bool port_barrier_directly(void);
+static inline bool port_fast_put(uintptr_t ctx, void *dest, const void *source, size_t count,
+                                 int pe, sim_flags flags);
+static inline bool port_fast_get(uintptr_t ctx, void *dest, const void *source, size_t count,
+                                 int pe, sim_flags flags);
+static inline bool port_fast_atomic(uintptr_t ctx, const void *dest, const void *operands,
+                                    void *fetched, int pe, sim_flags flags);
+/* For osh_barrier_all, which must go on the long way at once if this returns false. */
+static inline bool port_fast_barrier(void);
 
 /* Addresses. */
 static inline bool port_is_symmetric(const void *address);
@@ -72,7 +72,7 @@ static inline void port_release(int pe);
 static inline uint64_t port_load_own(const volatile void *address, size_t size);
 
 /*
- * Late delivery. port_postpone may keep a copy of `job` and run it later, and then returns true.
+ * Late delivery. port_defer may keep a copy of `job` and run it later, and then returns true.
  * port_complete finishes what is pending on a context, for one PE or PORT_EVERY_PE; port_order
  * only keeps it ahead of what follows.
  */
@@ -80,8 +80,8 @@ enum {
     PORT_EVERY_PE = -1
 };
 typedef void port_task(const void *job);
-static inline bool port_postpone(uintptr_t ctx, int pe, port_task *task, const void *job,
-                                 size_t job_bytes);
+static inline bool port_defer(uintptr_t ctx, int pe, port_task *task, const void *job,
+                              size_t job_bytes);
 static inline void port_complete(uintptr_t ctx, int pe);
 static inline void port_order(uintptr_t ctx);
 
@@ -112,7 +112,7 @@ static inline bool port_hand_out(const struct sim_set *set, port_offset key, voi
 /* How many of `members` should share a collective's moving of `bytes` for each of them. */
 static inline int port_workers(int members, size_t bytes);
 /* The final finalize, where PEs that have left main count as present; false to use a barrier. */
-static inline bool port_farewell(void);
+static inline bool port_finalize_barrier(void);
 
 /* Guards the core's tables against the PE's other threads. */
 static inline void port_lock_tables(void);

@@ -1,5 +1,5 @@
 /* The short spelling of a set of PEs. */
-#include "sim/pe_list.h"
+#include "sim/util/pe_list.h"
 
 #include <stdlib.h>
 
@@ -9,10 +9,10 @@
 
 static void sets_are_short(void)
 {
-    EXPECT_STR_EQ(sim_set_phrase(&(struct sim_set){3, 1, 1}).text, "PE 3");
-    EXPECT_STR_EQ(sim_set_phrase(&(struct sim_set){0, 1, SIM_MAX_PES}).text, "PEs 0-4095");
-    EXPECT_STR_EQ(sim_set_phrase(&(struct sim_set){4095, -2, 2048}).text, "PEs 1,3,...,4095");
-    EXPECT_STR_EQ(sim_set_phrase(&(struct sim_set){0, 4, 4}).text, "PEs 0,4,8,12");
+    EXPECT_STR_EQ(sim_set_format(&(struct sim_set){3, 1, 1}).text, "PE 3");
+    EXPECT_STR_EQ(sim_set_format(&(struct sim_set){0, 1, SIM_MAX_PES}).text, "PEs 0-4095");
+    EXPECT_STR_EQ(sim_set_format(&(struct sim_set){4095, -2, 2048}).text, "PEs 1,3,...,4095");
+    EXPECT_STR_EQ(sim_set_format(&(struct sim_set){0, 4, 4}).text, "PEs 0,4,8,12");
 }
 
 /* Adds the PEs that a list names, and returns how many more it says there are. */
@@ -42,7 +42,7 @@ static void a_list_reads_back(void)
             for (uint64_t left = 1 + random_below(&random, 9); left > 0; left--)
                 sim_pes_add(&pes, (uint32_t)(start + left * stride));
         }
-        struct sim_phrase list = sim_pes_phrase(&pes);
+        struct sim_string list = sim_pes_format(&pes);
         const unsigned long more = read_list(list.text, &named);
         EXPECT_LE(strlen(list.text), 60);
         EXPECT_EQ(sim_pes_count(&named) + more, sim_pes_count(&pes));

@@ -1,5 +1,5 @@
 /* The chip's allocator, against a plain list of what is allocated. */
-#include "libshmem/port/arena.h"
+#include "libshmem/heap/arena.h"
 #include "tests/random.h"
 #include "tests/tap.h"
 

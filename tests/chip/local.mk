@@ -1,5 +1,5 @@
 unit_tests += tests/chip/arena tests/chip/format
-tests_chip_arena_SOURCES = tests/chip/arena.c libshmem/port/arena.c
+tests_chip_arena_SOURCES = tests/chip/arena.c libshmem/heap/arena.c
 tests_chip_format_SOURCES = tests/chip/format.c libshmem/port/epiphany/libc/digits.c \
 	libshmem/port/epiphany/libc/format.c
 tests_chip_format_LDADD = -lm
@@ -11,7 +11,7 @@ EXTRA_DIST += tests/chip/extensions.c tests/chip/kernel.c tests/chip/lock_faults
 # The core, twice, on the port in posted/. Its PEs swap the globals, which would upset a sanitizer.
 shell_tests += tests/chip/posted.test
 check_PROGRAMS += tests/chip/posted/drained tests/chip/posted/undrained
-posted_sources = $(core_sources) tests/chip/posted/main.c \
+posted_sources = $(osh_sources) tests/chip/posted/main.c \
 	tests/chip/posted/network.c tests/chip/posted/network.h \
 	tests/chip/posted/one_sided.c \
 	tests/chip/posted/port_entry.h \

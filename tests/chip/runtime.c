@@ -3,7 +3,7 @@
 
 #include "tests/expect.h"
 
-int core_init, chip_core; /* the library has such names inside */
+int osh_init, chip_core; /* the library has such names inside */
 static int constructed, handlers_run;
 static volatile int three = 3;
 static volatile float half = 0.5F;

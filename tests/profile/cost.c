@@ -1,6 +1,6 @@
 /* The cost model against published measurements of a Parallella, in cycles; and the routing. */
-#include "host/profile/cost.h"
-#include "host/profile/route.h"
+#include "host/tools/profile/cost.h"
+#include "host/tools/profile/route.h"
 #include "tests/tap.h"
 
 static const double FITTED = 1.01, LATENCY = 1.1, BULK = 1.4;

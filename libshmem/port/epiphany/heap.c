@@ -1,5 +1,5 @@
 /* The symmetric heap: all the SRAM between the program and its stack. */
-#include "libshmem/port/arena.h"
+#include "libshmem/heap/arena.h"
 #include "libshmem/port/port.h"
 
 extern char chip_heap_start[] CHIP_SYMBOL(chip_heap_start);

@@ -1,7 +1,5 @@
 # The chip's port, and what a program needs of a C library there.
-port_epiphany_sources = \
-	libshmem/port/arena.c libshmem/port/arena.h \
-	libshmem/port/bare.h \
+port_epiphany_sources = $(port_sources) $(heap_arena_sources) \
 	libshmem/port/epiphany/chip.h \
 	libshmem/port/epiphany/heap.c \
 	libshmem/port/epiphany/libc/atexit.c \
@@ -30,16 +28,14 @@ chip_source = lib/epimesh/chip-source.tar
 chip_source_files = configure Makefile.in \
 	$(addprefix build-aux/,ar-lib compile config.guess config.sub depcomp install-sh missing) \
 	build-aux/tap-driver.sh \
-	$(sort $(filter libshmem/% sim/%.h scripts/expand/%,$(DIST_SOURCES) $(EXTRA_DIST)))
-chip_scripts = scripts/chip-library scripts/chip-link scripts/setup scripts/toolchain
-built_chip_scripts = $(chip_scripts:scripts/%=lib/epimesh/%)
+	$(sort $(filter libshmem/% sim/%.h,$(DIST_SOURCES) $(EXTRA_DIST)))
 chipdir = $(pkglibdir)
 
-EXTRA_DIST += $(chip_scripts) libshmem/port/epiphany/core.ld libshmem/port/epiphany/host_stdio.h
+EXTRA_DIST += libshmem/port/epiphany/core.ld libshmem/port/epiphany/host_stdio.h
 
 if FOR_CHIP
 lib_LIBRARIES += lib/libshmem.a
-lib_libshmem_a_SOURCES = $(core_sources) $(port_epiphany_sources)
+lib_libshmem_a_SOURCES = $(osh_sources) $(port_epiphany_sources)
 nodist_lib_libshmem_a_SOURCES = $(api_sources)
 lib_libshmem_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/epiphany
 lib_libshmem_a_CFLAGS = $(AM_CFLAGS) $(api_cflags) $(chip_size_cflags) -mfp-mode=round-nearest
@@ -51,10 +47,9 @@ chip_include_HEADERS = libshmem/port/epiphany/host_stdio.h
 else
 # A library serves only the cross compiler that built it, and that may come later. So the native
 # build keeps the sources, and `oshcc --hardware` builds them when it is first used.
-noinst_DATA += $(chip_source) $(built_chip_scripts)
-CLEANFILES += $(chip_source) $(built_chip_scripts)
+noinst_DATA += $(chip_source)
+CLEANFILES += $(chip_source)
 chip_DATA = $(chip_source)
-chip_SCRIPTS = $(chip_scripts)
 endif
 
 # The same sources give the same bytes, which name the library in the cache.
@@ -62,14 +57,11 @@ $(chip_source): $(chip_source_files) Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && tar -cf $@.tmp -C $(srcdir) --mtime=@1000000000 --owner=0 \
 	    --group=0 --mode=go-w $(chip_source_files) && mv $@.tmp $@
 
-$(built_chip_scripts): lib/epimesh/%: scripts/%
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && cp -f $< $@
-
-# An archive cannot hide its inner names, such as core_init, so they get a suffix that no program
+# An archive cannot hide its inner names, such as osh_init, so they get a suffix that no program
 # can clash with. Those that the linker script uses stay.
 install-chip-library: install-libLIBRARIES
 	$$($(CC) -print-prog-name=nm) -g --defined-only lib/libshmem.a | \
-	    $(AWK) '$$3 ~ /^_?(arena|chip|core|port)_/ && !seen[$$3]++ { print $$3 }' | \
+	    $(AWK) '$$3 ~ /^_?(arena|chip|osh|port)_/ && !seen[$$3]++ { print $$3 }' | \
 	    while read -r name; do \
 	        grep -qw "$$name" $(srcdir)/libshmem/port/epiphany/core.ld || echo "$$name $$name.epimesh"; \
 	    done >lib/inner-names

@@ -16,7 +16,7 @@ static inline void port_stop(void)
     port_heap_stop();
 }
 
-static inline bool port_farewell(void)
+static inline bool port_finalize_barrier(void)
 {
     chip_roll_call();
     return true;

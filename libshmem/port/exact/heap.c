@@ -1,9 +1,9 @@
 /* The exact map's heap: the chip's allocator, in what the globals leave of SRAM. */
 #include <stdio.h>
 
-#include "libshmem/port/arena.h"
+#include "libshmem/heap/arena.h"
 #include "libshmem/port/port.h"
-#include "sim/exact/exact.h"
+#include "sim/chip/exact.h"
 
 static struct arena arena;
 

@@ -11,7 +11,8 @@
 /* Looks only at the block used last and the globals; direct.h goes further. */
 PORT_INLINE bool port_reach_word(struct port_place *place, int pe, const void *remote, size_t size)
 {
-    if (__builtin_expect((uint32_t)pe >= sim_self.plain_pes || !sim_is_aligned(remote, size), 0))
+    if (__builtin_expect((uint32_t)pe >= sim_self.fast_path_pes || !sim_is_aligned(remote, size),
+                         0))
         return false;
     const struct sim_region *region = &sim_self.heap;
     if (!sim_span_holds(&sim_recent_blocks[0], remote, size)) {
@@ -29,9 +30,10 @@ PORT_INLINE bool port_is_word(const void *local, size_t count, size_t size)
            __builtin_expect(count == 1 && local && !sim_region_has(&sim_self.heap, local), 1);
 }
 
-PORT_INLINE bool port_put_word(void *dest, const void *source, size_t count, int pe, sim_how how)
+PORT_INLINE bool port_put_word(void *dest, const void *source, size_t count, int pe,
+                               sim_flags flags)
 {
-    const size_t size = sim_element_size(how);
+    const size_t size = sim_element_size(flags);
     struct port_place place;
     if (!port_is_word(source, count, size) || !port_reach_word(&place, pe, dest, size))
         return false;
@@ -40,9 +42,10 @@ PORT_INLINE bool port_put_word(void *dest, const void *source, size_t count, int
     return true;
 }
 
-PORT_INLINE bool port_get_word(void *dest, const void *source, size_t count, int pe, sim_how how)
+PORT_INLINE bool port_get_word(void *dest, const void *source, size_t count, int pe,
+                               sim_flags flags)
 {
-    const size_t size = sim_element_size(how);
+    const size_t size = sim_element_size(flags);
     struct port_place place;
     if (!port_is_word(dest, count, size) || !port_reach_word(&place, pe, source, size))
         return false;
@@ -52,12 +55,12 @@ PORT_INLINE bool port_get_word(void *dest, const void *source, size_t count, int
 }
 
 PORT_INLINE bool port_atomic_word(const void *dest, const void *operands, void *fetched, int pe,
-                                  sim_how how)
+                                  sim_flags flags)
 {
-    const size_t size = sim_element_size(how);
+    const size_t size = sim_element_size(flags);
     struct port_place place;
     return port_reach_word(&place, pe, dest, size) &&
-           port_atomic_at(place, operands, fetched, how, size);
+           port_atomic_at(place, operands, fetched, flags, size);
 }
 
 #endif

@@ -4,10 +4,10 @@
 
 #include <pthread.h>
 
-#include "libshmem/port/sim/direct.h"
-#include "sim/meeting.h"
-#include "sim/quit.h"
-#include "sim/wait.h"
+#include "libshmem/port/sim/fast_path.h"
+#include "sim/pe/exit.h"
+#include "sim/sync/barrier.h"
+#include "sim/sync/wait.h"
 
 /* The heap of the map that the library is linked with. */
 void port_heap_start(void);
@@ -15,13 +15,13 @@ void port_heap_stop(void);
 
 extern pthread_mutex_t port_tables_mutex;
 
-void port_tapped_transfer(enum sim_access_kind kind, uintptr_t ctx, int pe, port_offset offset,
+void port_hooked_transfer(enum sim_access_kind kind, uintptr_t ctx, int pe, port_offset offset,
                           const void *local, size_t bytes);
-void port_tapped_lock_word(enum sim_access_kind kind, int pe);
+void port_hooked_lock_word(enum sim_access_kind kind, int pe);
 
-static inline bool port_tapped(void)
+static inline bool port_hooked(void)
 {
-    return __builtin_expect(sim_self.tapped, 0);
+    return __builtin_expect(sim_self.hooked, 0);
 }
 
 static inline void port_start(void)
@@ -65,20 +65,20 @@ static inline void port_begin(const struct sim_event *event)
 {
     sim_call.event = event;
     if (sim_self.observed)
-        sim_features_begin(event);
+        sim_hooks_begin(event);
 }
 
 static inline void port_end(struct sim_event *event, uintptr_t result)
 {
     event->result = result;
     if (sim_self.observed)
-        sim_features_end(event);
+        sim_hooks_end(event);
     sim_call.event = NULL;
 }
 
 static inline bool port_observes_queries(void)
 {
-    return sim_self.plain_pes == 0;
+    return sim_self.fast_path_pes == 0;
 }
 
 static inline bool port_is_symmetric(const void *address)
@@ -114,24 +114,24 @@ static inline size_t port_bytes(size_t count, size_t element_size)
 
 static inline void port_put(uintptr_t ctx, int pe, port_offset to, const void *from, size_t bytes)
 {
-    if (port_tapped())
-        port_tapped_transfer(SIM_ACCESS_PUT, ctx, pe, to, from, bytes);
+    if (port_hooked())
+        port_hooked_transfer(SIM_ACCESS_PUT, ctx, pe, to, from, bytes);
     else
         sim_put(pe, to, from, bytes);
 }
 
 static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, size_t bytes)
 {
-    if (port_tapped())
-        port_tapped_transfer(SIM_ACCESS_GET, ctx, pe, from, to, bytes);
+    if (port_hooked())
+        port_hooked_transfer(SIM_ACCESS_GET, ctx, pe, from, to, bytes);
     else
         sim_get(pe, to, from, bytes);
 }
 
 static inline void port_copy(int to_pe, port_offset to, int from_pe, port_offset from, size_t bytes)
 {
-    if (port_tapped())
-        sim_perform_tapped(&(struct sim_access){.kind = SIM_ACCESS_COPY,
+    if (port_hooked())
+        sim_perform_hooked(&(struct sim_access){.kind = SIM_ACCESS_COPY,
                                                 .pe = to_pe,
                                                 .offset = to,
                                                 .from_pe = from_pe,
@@ -148,15 +148,15 @@ static inline void port_move(void *to, const void *from, size_t bytes)
 
 static inline bool port_testset(int pe)
 {
-    if (port_tapped())
-        port_tapped_lock_word(SIM_ACCESS_TESTSET, pe);
+    if (port_hooked())
+        port_hooked_lock_word(SIM_ACCESS_TESTSET, pe);
     return sim_lock_word_try(sim_core_of(pe));
 }
 
 static inline void port_release(int pe)
 {
-    if (port_tapped())
-        port_tapped_lock_word(SIM_ACCESS_RELEASE, pe);
+    if (port_hooked())
+        port_hooked_lock_word(SIM_ACCESS_RELEASE, pe);
     sim_lock_word_release(sim_core_of(pe));
 }
 
@@ -165,35 +165,36 @@ static inline uint64_t port_load_own(const volatile void *address, size_t size)
     return sim_load_scalar(address, size);
 }
 
-static inline bool port_postpone(uintptr_t ctx, int pe, port_task *task, const void *job,
-                                 size_t job_bytes)
+static inline bool port_defer(uintptr_t ctx, int pe, port_task *task, const void *job,
+                              size_t job_bytes)
 {
-    return port_tapped() && sim_features_postpone(ctx, pe, task, job, job_bytes);
+    return port_hooked() && sim_hooks_defer(ctx, pe, task, job, job_bytes);
 }
 
 static inline void port_complete(uintptr_t ctx, int pe)
 {
-    if (port_tapped())
-        sim_features_complete(ctx, pe);
+    if (port_hooked())
+        sim_hooks_complete(ctx, pe);
     __atomic_thread_fence(__ATOMIC_SEQ_CST); /* no later load passes the stores */
 }
 
 static inline void port_order(uintptr_t ctx)
 {
-    if (port_tapped())
-        sim_features_order(ctx);
+    if (port_hooked())
+        sim_hooks_order(ctx);
     __atomic_thread_fence(__ATOMIC_RELEASE); /* no later store passes them */
 }
 
 static inline void port_wait(port_ready *ready, void *argument, port_offset watched, size_t bytes)
 {
-    sim_wait(
-        &(struct sim_wait){SIM_WAIT_MEMORY, ready, argument, &sim_self.core->bell, watched, bytes});
+    sim_wait(&(struct sim_wait){SIM_WAIT_MEMORY, ready, argument, &sim_self.core->eventcount,
+                                watched, bytes});
 }
 
 static inline void port_wait_remote(port_ready *ready, void *argument)
 {
-    sim_wait(&(struct sim_wait){SIM_WAIT_REMOTE, ready, argument, &sim_self.core->bell, 0, 0});
+    sim_wait(
+        &(struct sim_wait){SIM_WAIT_REMOTE, ready, argument, &sim_self.core->eventcount, 0, 0});
 }
 
 static inline void port_idle(void)
@@ -206,7 +207,7 @@ static inline void port_polled(uintptr_t place, uint64_t value)
     sim_polled(place, value);
 }
 
-static inline bool port_barrier_directly(void)
+static inline bool port_fast_barrier(void)
 {
     return sim_meet_world_directly(); /* whose arrival is a full fence */
 }
@@ -243,15 +244,15 @@ static inline bool port_hand_out(const struct sim_set *set, port_offset key, voi
  */
 static inline int port_workers(int members, size_t bytes)
 {
-    const size_t bytes_per_worker = sim_self.crowded ? 16384 : 4096, most_pairs = 16384;
+    const size_t bytes_per_worker = sim_self.oversubscribed ? 16384 : 4096, most_pairs = 16384;
     const size_t allowed =
         size_min(size_min((size_t)members, sim_self.cpus), most_pairs / (size_t)members);
     return (int)size_max(1, size_min(bytes / bytes_per_worker, allowed));
 }
 
-static inline bool port_farewell(void)
+static inline bool port_finalize_barrier(void)
 {
-    sim_meeting_farewell();
+    sim_barrier_finalize();
     return true;
 }
 

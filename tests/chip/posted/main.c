@@ -24,37 +24,37 @@ static long seed;
 
 void put(uint64_t *dest, uint64_t value, int pe)
 {
-    core_put(CTX, dest, &value, 1, pe, WORD);
+    osh_put(CTX, dest, &value, 1, pe, WORD);
 }
 
 uint64_t get(const uint64_t *source, int pe)
 {
     uint64_t value;
-    core_get(CTX, &value, source, 1, pe, WORD);
+    osh_get(CTX, &value, source, 1, pe, WORD);
     return value;
 }
 
-uint64_t fetch_op(uint64_t *dest, sim_how operation, uint64_t value, int pe)
+uint64_t fetch_op(uint64_t *dest, sim_flags operation, uint64_t value, int pe)
 {
     uint64_t old;
-    core_atomic(CTX, dest, &value, &old, pe, WORD | operation);
+    osh_atomic(CTX, dest, &value, &old, pe, WORD | operation);
     return old;
 }
 
 void wait_for(const uint64_t *variable, uint64_t least)
 {
-    core_wait(variable, SIM_GE, &least, NULL, WORD);
+    osh_wait(variable, SIM_GE, &least, NULL, WORD);
 }
 
 static void program(void)
 {
-    core_init_once();
-    me = core_my_pe();
-    pes = core_pe_count();
+    osh_init_once();
+    me = osh_my_pe();
+    pes = osh_pe_count();
     left = (me + pes - 1) % pes;
     right = (me + 1) % pes;
     chosen->run();
-    core_finalize();
+    osh_finalize();
 }
 
 static void name_seed(int status, void *unused)

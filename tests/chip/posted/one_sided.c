@@ -12,15 +12,15 @@ void scenario_atomics(void)
 {
     for (int round = 0; round < ROUNDS; round++) {
         const uint64_t ticket = fetch_op(&counter, SIM_ADD, 1, 0);
-        core_atomic(CTX, &flag, &(uint64_t){UINT64_C(1) << ticket}, NULL, pes - 1, WORD | SIM_XOR);
+        osh_atomic(CTX, &flag, &(uint64_t){UINT64_C(1) << ticket}, NULL, pes - 1, WORD | SIM_XOR);
         put(&slots[me], ticket + 1, right);
-        core_fence(CTX);
+        osh_fence(CTX);
         uint64_t old;
-        core_atomic(CTX, &slots[me], (uint64_t[]){0, ticket + 1}, &old, right,
-                    WORD | SIM_COMPARE_SWAP);
+        osh_atomic(CTX, &slots[me], (uint64_t[]){0, ticket + 1}, &old, right,
+                   WORD | SIM_COMPARE_SWAP);
         EXPECT_EQ(old, ticket + 1);
     }
-    core_barrier_all();
+    osh_barrier_all();
     EXPECT_EQ(get(&counter, 0), ROUNDS * pes);
     EXPECT_EQ(get(&flag, pes - 1), (UINT64_C(1) << (ROUNDS * pes)) - 1);
 }
@@ -38,12 +38,12 @@ void scenario_fetched(void)
 void scenario_locks(void)
 {
     for (int round = 0; round < ROUNDS; round++) {
-        if (round != 1 || core_test_lock(&lock) != 0)
-            core_set_lock(&lock);
+        if (round != 1 || osh_test_lock(&lock) != 0)
+            osh_set_lock(&lock);
         put(&counter, get(&counter, pes - 1) + 1, pes - 1);
-        core_clear_lock(&lock);
+        osh_clear_lock(&lock);
     }
-    core_barrier_all();
+    osh_barrier_all();
     EXPECT_EQ(get(&counter, pes - 1), ROUNDS * pes);
     EXPECT_EQ(lock, 0);
 }
@@ -54,17 +54,17 @@ void scenario_placed_locks(void)
 {
     const int low = me < right ? me : right, high = me < right ? right : me;
     for (int round = 0; round < ROUNDS; round++) {
-        core_set_lock_on(&lock, low);
-        if (high != low && core_test_lock_on(&lock, high) != 0)
-            core_set_lock_on(&lock, high);
+        osh_set_lock_on(&lock, low);
+        if (high != low && osh_test_lock_on(&lock, high) != 0)
+            osh_set_lock_on(&lock, high);
         put(&counter, get(&counter, right) + 1, right);
-        core_quiet(CTX);
+        osh_quiet(CTX);
         put(&counter, get(&counter, (right + 1) % pes) + 1, (right + 1) % pes);
-        core_clear_lock_on(&lock, low);
+        osh_clear_lock_on(&lock, low);
         if (high != low)
-            core_clear_lock_on(&lock, high);
+            osh_clear_lock_on(&lock, high);
     }
-    core_barrier_all();
+    osh_barrier_all();
     EXPECT_EQ(counter, 2 * ROUNDS);
 }
 
@@ -83,11 +83,11 @@ static void tell_a_third(void (*write_and_complete)(uint64_t round))
 
 static void put_and_quiet(uint64_t round)
 {
-    core_put(CTX, data, (uint64_t[WORDS]){round, round, round}, WORDS, right, WORD);
+    osh_put(CTX, data, (uint64_t[WORDS]){round, round, round}, WORDS, right, WORD);
     if (round % 2)
-        core_quiet(CTX);
+        osh_quiet(CTX);
     else
-        core_quiet_pes(CTX, &right, 1);
+        osh_quiet_pes(CTX, &right, 1);
 }
 
 void scenario_quiet(void)
@@ -98,16 +98,16 @@ void scenario_quiet(void)
 static void store_and_quiet(uint64_t round)
 {
     network_write(right, &data[WORDS - 1], &round, sizeof round);
-    core_quiet(CTX);
+    osh_quiet(CTX);
 }
 
 /* The library never sees a store through a pointer; every later quiet and sync must cover it. */
 void scenario_pointers(void)
 {
-    EXPECT(core_pointer(SIM_TEAM_WORLD, data, right) != NULL);
+    EXPECT(osh_pointer(SIM_TEAM_WORLD, data, right) != NULL);
     tell_a_third(store_and_quiet);
     network_write(right, &counter, &(uint64_t){7}, sizeof counter);
-    core_sync(&(struct core_members){.team = SIM_TEAM_WORLD});
+    osh_sync(&(struct osh_members){.team = SIM_TEAM_WORLD});
     EXPECT_EQ(counter, 7);
 }
 
@@ -115,20 +115,20 @@ void scenario_pointers(void)
 void scenario_signals(void)
 {
     for (uint64_t round = 1; round <= ROUNDS; round++) {
-        core_put_signal(CTX, &slots[me], &round, 1, 0, WORD,
-                        &(struct core_signal){&counter, 1, CORE_SIGNAL_ADD});
+        osh_put_signal(CTX, &slots[me], &round, 1, 0, WORD,
+                       &(struct osh_signal){&counter, 1, OSH_SIGNAL_ADD});
         if (me == 0) {
             wait_for(&counter, round * (uint64_t)pes);
             for (int pe = 0; pe < pes; pe++)
                 EXPECT_EQ(slots[pe], round);
         }
-        core_put_signal(CTX, data, (uint64_t[WORDS]){round, round, round}, WORDS, right, WORD,
-                        &(struct core_signal){&flag, round, CORE_SIGNAL_SET});
-        core_quiet(CTX);
+        osh_put_signal(CTX, data, (uint64_t[WORDS]){round, round, round}, WORDS, right, WORD,
+                       &(struct osh_signal){&flag, round, OSH_SIGNAL_SET});
+        osh_quiet(CTX);
         EXPECT_EQ(get(&flag, right), round);
-        while (core_signal_fetch(&flag) != round)
+        while (osh_signal_fetch(&flag) != round)
             network_yield();
         EXPECT_EQ(data[WORDS - 1], round);
-        core_barrier_all();
+        osh_barrier_all();
     }
 }

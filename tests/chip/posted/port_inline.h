@@ -12,7 +12,7 @@ static inline void port_stop(void)
 {
 }
 
-static inline bool port_farewell(void)
+static inline bool port_finalize_barrier(void)
 {
     return false;
 }

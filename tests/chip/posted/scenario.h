@@ -2,7 +2,7 @@
 #ifndef POSTED_SCENARIO_H
 #define POSTED_SCENARIO_H
 
-#include "libshmem/core/extensions.h"
+#include "libshmem/portable/extensions.h"
 #include "tests/chip/posted/network.h"
 #include "tests/expect.h"
 
@@ -16,7 +16,7 @@ extern int me, pes, left, right;
 
 void put(uint64_t *dest, uint64_t value, int pe);
 uint64_t get(const uint64_t *source, int pe);
-uint64_t fetch_op(uint64_t *dest, sim_how operation, uint64_t value, int pe);
+uint64_t fetch_op(uint64_t *dest, sim_flags operation, uint64_t value, int pe);
 void wait_for(const uint64_t *variable, uint64_t least);
 
 void scenario_atomics(void);

@@ -5,8 +5,8 @@ enum {
     ROOM = NETWORK_MOST_PES * 2,
 };
 
-static const struct core_members world = {.team = SIM_TEAM_WORLD};
-static uint64_t source[ROOM], dest[ROOM], inbox[2], psync[CORE_SYNC_BYTES / sizeof(uint64_t)];
+static const struct osh_members world = {.team = SIM_TEAM_WORLD};
+static uint64_t source[ROOM], dest[ROOM], inbox[2], psync[OSH_SYNC_BYTES / sizeof(uint64_t)];
 
 static void sum(void *restrict into, const void *restrict from, size_t count)
 {
@@ -17,13 +17,13 @@ static void sum(void *restrict into, const void *restrict from, size_t count)
 /* Back to back, on the world and on one pSync, which is left as it was found. */
 void scenario_barriers(void)
 {
-    const struct core_members everyone = {.size = pes, .psync = psync};
+    const struct osh_members everyone = {.size = pes, .psync = psync};
     for (uint64_t round = 1; round <= 3 * ROUNDS; round++) {
         put(&inbox[round % 2], round, right);
         if (round <= ROUNDS)
-            core_barrier_all();
+            osh_barrier_all();
         else
-            core_barrier(&everyone);
+            osh_barrier(&everyone);
         EXPECT_EQ(inbox[round % 2], round);
     }
     for (size_t i = 0; i < sizeof psync / sizeof *psync; i++)
@@ -31,32 +31,32 @@ void scenario_barriers(void)
 }
 
 /* Each result is read, and its buffers are used again, as soon as the call returns. */
-static void exchange(const struct core_members *members, int rank, int size)
+static void exchange(const struct osh_members *members, int rank, int size)
 {
     const uint64_t ranks = (uint64_t)size * (size - 1) / 2;
     for (int i = 0; i < ROOM; i++)
         source[i] = 100 * (uint64_t)rank + i;
 
-    core_broadcast(members, dest, source, WORDS, size - 1, WORD);
+    osh_broadcast(members, dest, source, WORDS, size - 1, WORD);
     if (members->team || rank != size - 1)
         EXPECT_EQ(dest[WORDS - 1], 100 * (size - 1) + WORDS - 1);
 
-    core_alltoall(members, dest, source, 1, 1, 1, WORD);
+    osh_alltoall(members, dest, source, 1, 1, 1, WORD);
     for (int from = 0; from < size; from++)
         EXPECT_EQ(dest[from], 100 * from + rank);
 
-    core_fcollect(members, dest, source, 2, WORD);
+    osh_fcollect(members, dest, source, 2, WORD);
     for (int from = 0; from < size; from++)
         EXPECT_EQ(dest[2 * from + 1], 100 * from + 1);
 
-    core_collect(members, dest, source, (size_t)rank % 2, WORD);
+    osh_collect(members, dest, source, (size_t)rank % 2, WORD);
     for (int from = 1; from < size; from += 2)
         EXPECT_EQ(dest[from / 2], 100 * from);
 
-    core_scan(members, dest, source, WORDS, sum, WORD | SIM_ADD | SIM_EXCLUSIVE);
+    osh_scan(members, dest, source, WORDS, sum, WORD | SIM_ADD | SIM_EXCLUSIVE);
     EXPECT_EQ(dest[WORDS - 1], 100 * rank * (rank - 1) / 2 + rank * (WORDS - 1));
 
-    core_reduce(members, source, source, WORDS, sum, WORD | SIM_ADD);
+    osh_reduce(members, source, source, WORDS, sum, WORD | SIM_ADD);
     for (int i = 0; i < WORDS; i++)
         EXPECT_EQ(source[i], 100 * ranks + (uint64_t)size * i);
 }
@@ -64,7 +64,7 @@ static void exchange(const struct core_members *members, int rank, int size)
 void scenario_collectives(void)
 {
     exchange(&world, me, pes);
-    const struct core_members even = {.log_stride = 1, .size = (pes + 1) / 2, .psync = psync};
+    const struct osh_members even = {.log_stride = 1, .size = (pes + 1) / 2, .psync = psync};
     if (me % 2 == 0)
         exchange(&even, me / 2, even.size);
 }
@@ -72,13 +72,13 @@ void scenario_collectives(void)
 /* Rows and columns work at the same time, and a backward team then takes over a freed slot. */
 void scenario_teams(void)
 {
-    core_team teams[2];
-    EXPECT_EQ(core_team_split_2d(SIM_TEAM_WORLD, 3, (int[]){0, 0}, teams), 0);
+    osh_team teams[2];
+    EXPECT_EQ(osh_team_split_2d(SIM_TEAM_WORLD, 3, (int[]){0, 0}, teams), 0);
     for (int axis = 0; axis < 2; axis++) {
-        exchange(&(struct core_members){.team = teams[axis]}, core_team_my_pe(teams[axis]),
-                 core_team_pe_count(teams[axis]));
-        core_team_destroy(teams[axis]);
+        exchange(&(struct osh_members){.team = teams[axis]}, osh_team_my_pe(teams[axis]),
+                 osh_team_pe_count(teams[axis]));
+        osh_team_destroy(teams[axis]);
     }
-    EXPECT_EQ(core_team_split(SIM_TEAM_WORLD, pes - 1, -1, pes, 0, teams), 0);
-    exchange(&(struct core_members){.team = teams[0]}, pes - 1 - me, pes);
+    EXPECT_EQ(osh_team_split(SIM_TEAM_WORLD, pes - 1, -1, pes, 0, teams), 0);
+    exchange(&(struct osh_members){.team = teams[0]}, pes - 1 - me, pes);
 }

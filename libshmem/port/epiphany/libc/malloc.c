@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "libshmem/port/arena.h"
+#include "libshmem/heap/arena.h"
 #include "libshmem/port/epiphany/chip.h"
-#include "sim/size.h"
+#include "sim/util/size.h"
 
 extern char chip_malloc_start[] CHIP_SYMBOL(chip_malloc_start);
 extern struct arena_block chip_malloc_end[] CHIP_SYMBOL(chip_malloc_end);

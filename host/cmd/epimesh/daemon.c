@@ -1,0 +1,145 @@
+/* epimesh daemon: a standing board, or the private board of one host program. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "host/board/board.h"
+#include "host/cmd/epimesh/commands.h"
+
+#define CHIP_OPTION "--chip="
+
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+enum {
+    ENDING_SIGNALS = sizeof ending_signals / sizeof *ending_signals
+};
+
+struct daemon {
+    struct host_board board;
+    uv_loop_t loop;
+    uv_signal_t signals[ENDING_SIGNALS];
+    enum sim_chip chip;
+    const char *name;
+};
+
+static bool parse(struct daemon *daemon, char **words, char error[SIM_ERROR_BYTES])
+{
+    for (; *words; words++)
+        if (strncmp(*words, CHIP_OPTION, strlen(CHIP_OPTION)) == 0) {
+            daemon->chip = sim_chip_named(*words + strlen(CHIP_OPTION));
+            if (daemon->chip == SIM_CHIP_NONE)
+                return host_fail(error, "%s: the chips are e16 and e64", *words);
+        } else if (strcmp(*words, HOST_PRIVATE_OPTION) == 0) {
+            daemon->board.is_private = true;
+        } else if (**words == '-' || daemon->name) {
+            return host_fail(error, "usage: epimesh daemon [--chip=e16|e64] [NAME]");
+        } else {
+            daemon->name = *words;
+        }
+    if (!daemon->name)
+        daemon->name = getenv(HOST_BOARD_VARIABLE);
+    if (!daemon->name || !*daemon->name)
+        daemon->name = "default";
+    if (!daemon->board.is_private && !daemon->name[strspn(daemon->name, "0123456789")])
+        return host_fail(error, "%s cannot be a board's name: numbers name jobs", daemon->name);
+    return true;
+}
+
+static void close_inherited_descriptors(void)
+{
+    DIR *folder = opendir("/proc/self/fd");
+    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
+        const int fd = (int)strtol(entry->d_name, NULL, 10);
+        if (fd > HOST_PRIVATE_FD && fd != dirfd(folder))
+            close(fd);
+    }
+    if (folder)
+        closedir(folder);
+}
+
+/* A child would surprise a host that waits for its own, and Ctrl-C is for the host alone. */
+static bool part_from_host(char error[SIM_ERROR_BYTES])
+{
+    if (!host_peer_is_owner(HOST_PRIVATE_FD))
+        return host_fail(error, HOST_PRIVATE_OPTION " is for e_init alone");
+    close_inherited_descriptors();
+    fcntl(HOST_PRIVATE_FD, F_SETFD, FD_CLOEXEC);
+    const pid_t pid = fork();
+    if (pid > 0)
+        _exit(0);
+    setpgid(0, 0);
+    signal(SIGTTOU, SIG_IGN);
+    return pid == 0 || host_fail(error, "cannot start another process (see ulimit -u)");
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    (void)number;
+    host_board_shut(handle->data);
+}
+
+static void on_closed(struct host_board *board)
+{
+    struct daemon *daemon = (struct daemon *)board;
+    for (size_t i = 0; i < ENDING_SIGNALS; i++)
+        uv_close((uv_handle_t *)&daemon->signals[i], NULL);
+}
+
+static void watch_signals(struct daemon *daemon)
+{
+    for (size_t i = 0; i < ENDING_SIGNALS; i++) {
+        uv_signal_init(&daemon->loop, &daemon->signals[i]);
+        daemon->signals[i].data = &daemon->board;
+        struct sigaction before;
+        sigaction(ending_signals[i], NULL, &before);
+        if (ending_signals[i] != SIGHUP || before.sa_handler != SIG_IGN) /* as under nohup */
+            uv_signal_start(&daemon->signals[i], on_signal, ending_signals[i]);
+    }
+    daemon->board.closed = on_closed;
+}
+
+/* The host died before it said a word. */
+static void on_host_closed(struct host_connection *connection)
+{
+    host_board_shut(connection->server->owner);
+}
+
+static void await_clients(struct daemon *daemon)
+{
+    struct host_board *board = &daemon->board;
+    if (!board->is_private) {
+        printf("board %s is ready, with an %s chip: use it with " HOST_BOARD_VARIABLE "=%s\n",
+               daemon->name, sim_chip_name(daemon->chip), daemon->name);
+        fflush(stdout);
+        return;
+    }
+    board->only_host = host_server_adopt(&board->server, HOST_PRIVATE_FD);
+    if (board->only_host)
+        board->only_host->closed = on_host_closed;
+    else
+        host_board_shut(board);
+}
+
+bool host_daemon(struct host_survey *survey, char **words, size_t count,
+                 char error[SIM_ERROR_BYTES])
+{
+    (void)survey, (void)count;
+    struct daemon daemon = {.chip = SIM_CHIP_E16};
+    if (!parse(&daemon, words, error) || (daemon.board.is_private && !part_from_host(error)))
+        return false;
+    const int failure = uv_loop_init(&daemon.loop);
+    if (failure)
+        return host_fail(error, "cannot start the daemon: %s", uv_strerror(failure));
+    const bool opened =
+        host_board_open(&daemon.board, &daemon.loop, daemon.chip, daemon.name, error);
+    if (opened) {
+        watch_signals(&daemon);
+        await_clients(&daemon);
+    }
+    uv_run(&daemon.loop, UV_RUN_DEFAULT);
+    uv_loop_close(&daemon.loop);
+    return opened;
+}

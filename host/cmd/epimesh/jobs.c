@@ -1,0 +1,72 @@
+/* epimesh where, gdb and stop. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "host/cmd/epimesh/commands.h"
+#include "host/control/client.h"
+#include "host/tools/gdb/command.h"
+#include "host/tools/report/report.h"
+#include "host/util/process.h"
+
+enum {
+    STOP_POLL_MS = 10,
+    STOP_PATIENCE_MS = 60000,
+};
+
+bool host_where(struct host_survey *survey, char **words, size_t count, char error[SIM_ERROR_BYTES])
+{
+    (void)count;
+    const struct host_seen_job *job = host_survey_find(survey, words[0], error);
+    if (!job)
+        return false;
+    printf("job %u: %s\n", job->number, job->command);
+    report_waits(stdout, &(struct report_job){&job->mesh->segment, job->group}, true);
+    return true;
+}
+
+bool host_gdb(struct host_survey *survey, char **words, size_t count, char error[SIM_ERROR_BYTES])
+{
+    const struct host_seen_job *job = host_survey_find(survey, count > 1 ? words[0] : NULL, error);
+    uint32_t pe = 0;
+    if (!job || !host_gdb_parse_target(words[count - 1], &job->group, &pe, error))
+        return false;
+    if (pe != HOST_ALL_PES && !host_seen_pid(job, pe))
+        return host_fail(error, "PE %u has exited", pe);
+    if (pe != HOST_ALL_PES && host_process_is_debugged(host_seen_pid(job, pe)))
+        return host_fail(error, "PE %u is already in a debugger", pe);
+    struct host_gdb_command command;
+    if (!host_gdb_command_make(&command, job->number, pe, NULL, error))
+        return false;
+    execv(command.argv[0], command.argv);
+    host_fail(error, "cannot execute %s: %s", command.argv[0], strerror(errno));
+    host_gdb_command_free(&command);
+    return false;
+}
+
+static bool ask_to_stop(const struct host_seen_job *job, char error[SIM_ERROR_BYTES])
+{
+    struct host_draft request = {0};
+    struct host_message reply;
+    host_draft_add(&request, "stop");
+    host_draft_add_number(&request, job->number);
+    const bool done = host_client_call(job->mesh->socket, &request, &reply, error);
+    host_message_free(&reply);
+    return done;
+}
+
+/* Asks until the daemon no longer knows the job, so that its cores are free when we return. */
+bool host_stop(struct host_survey *survey, char **words, size_t count, char error[SIM_ERROR_BYTES])
+{
+    (void)count;
+    const struct host_seen_job *job = host_survey_find(survey, words[0], error);
+    if (!job || !ask_to_stop(job, error))
+        return false;
+    for (int waited = 0; waited < STOP_PATIENCE_MS; waited += STOP_POLL_MS) {
+        usleep(STOP_POLL_MS * 1000);
+        if (!ask_to_stop(job, error))
+            return true;
+    }
+    return host_fail(error, "job %u was told to stop, but has not yet ended", job->number);
+}

@@ -1,0 +1,74 @@
+/* epimesh: looks into running jobs. */
+#include <stdio.h>
+#include <string.h>
+
+#include "host/cmd/epimesh/commands.h"
+#include "host/util/util.h"
+
+static const struct subcommand {
+    const char *name, *arguments;
+    size_t least, most;
+    host_subcommand *run;
+    const char *help;
+} subcommands[] = {
+    {"ps", "[--list] [JOB]", 0, 2, host_ps, "show each core's state and pid"},
+    {"where", "[JOB]", 0, 1, host_where, "show what each PE waits for, or its stack"},
+    {"gdb", "[JOB] PE|all", 1, 2, host_gdb, "attach gdb to a PE, or to all"},
+    {"peek", "[JOB] PE SYMBOL|ADDRESS [BYTES]", 2, 4, host_peek, "show a PE's memory"},
+    {"stop", "[JOB]", 0, 1, host_stop, "end a job"},
+    {"daemon", "[--chip=e16|e64] [NAME]", 0, 3, host_daemon, "keep a board for EPIMESH_BOARD=NAME"},
+};
+
+static const struct subcommand *const subcommands_end =
+    subcommands + sizeof subcommands / sizeof *subcommands;
+
+static void show_help(void)
+{
+    puts("Usage: epimesh COMMAND [ARGUMENT]...\nLook into your running jobs.\n\nCommands:");
+    for (const struct subcommand *each = subcommands; each < subcommands_end; each++)
+        printf("  %s %-*s %s\n", each->name, 37 - (int)strlen(each->name), each->arguments,
+               each->help);
+    puts("\nJOB is the number that ps shows, a PE's pid or the program's name, and can be left\n"
+         "out if only one job is running. PE is a number, or ROW,COL.");
+}
+
+static bool asks_for_help(const char *word)
+{
+    return word && (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0);
+}
+
+static bool run(char **words, size_t count, char error[SIM_ERROR_BYTES])
+{
+    if (count == 0)
+        return host_fail(error, "no command (see epimesh --help)");
+    if (asks_for_help(words[0]) || asks_for_help(words[1]) || strcmp(words[0], "help") == 0) {
+        show_help();
+        return true;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("epimesh (Epimesh) " PACKAGE_VERSION);
+        return true;
+    }
+    const struct subcommand *command = subcommands;
+    while (command < subcommands_end && strcmp(command->name, words[0]) != 0)
+        command++;
+    if (command == subcommands_end)
+        return host_fail(error, "unknown command %s (see epimesh --help)", words[0]);
+    if (count - 1 < command->least || count - 1 > command->most)
+        return host_fail(error, "usage: epimesh %s %s", command->name, command->arguments);
+    struct host_survey survey = {0};
+    const bool done = command->run(&survey, words + 1, count - 1, error);
+    host_survey_free(&survey);
+    return done;
+}
+
+int main(int argc, char **argv)
+{
+    host_fill_standard_descriptors();
+    char error[SIM_ERROR_BYTES] = "cannot write to standard output";
+    const bool done = run(argv + 1, (size_t)argc - 1, error);
+    if (fflush(stdout) == 0 && done)
+        return 0;
+    host_complain("%s", error);
+    return SIM_EXIT_FAILURE;
+}

@@ -1,0 +1,66 @@
+#include "host/cmd/oshrun/signals.h"
+
+static void interrupt(uv_signal_t *handle, int number)
+{
+    struct host_job *job = handle->data;
+    if (!job->lends_terminal || (number != SIGINT && number != SIGQUIT))
+        host_job_interrupt(job, number);
+}
+
+/* To the program itself where there is one: a wrapper would die of it. */
+static void forward(uv_signal_t *handle, int number)
+{
+    const struct host_job *job = handle->data;
+    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
+        const struct host_core *core = host_job_core(job, pe);
+        const pid_t pid = host_core_pid(core);
+        if (host_core_is_alive(core))
+            kill(pid ? pid : core->child.pid, number);
+    }
+}
+
+static void signal_all(const struct host_job *job, int number)
+{
+    for (uint32_t pe = 0; pe < job->workgroup.pes && !job->lends_terminal; pe++)
+        if (host_core_is_alive(host_job_core(job, pe)))
+            host_core_signal(host_job_core(job, pe), number);
+}
+
+static void suspend(uv_signal_t *handle, int number)
+{
+    signal_all(handle->data, SIGSTOP);
+    uv_signal_stop(handle);
+    raise(number);
+    uv_signal_start(handle, suspend, number);
+    signal_all(handle->data, SIGCONT);
+}
+
+static const struct {
+    int number;
+    bool stays_ignored; /* as under nohup */
+    uv_signal_cb act;
+} passed[] = {
+    {SIGINT, false, interrupt}, {SIGTERM, false, interrupt}, {SIGQUIT, false, interrupt},
+    {SIGHUP, true, interrupt},  {SIGUSR1, false, forward},   {SIGUSR2, false, forward},
+    {SIGTSTP, true, suspend},
+};
+
+_Static_assert(sizeof passed / sizeof *passed == HOST_PASSED_SIGNALS, "one handle a signal");
+
+void host_signals_open(struct host_signals *signals, uv_loop_t *loop, struct host_job *job)
+{
+    for (size_t i = 0; i < HOST_PASSED_SIGNALS; i++) {
+        uv_signal_init(loop, &signals->handles[i]);
+        signals->handles[i].data = job;
+        struct sigaction before;
+        sigaction(passed[i].number, NULL, &before);
+        if (!passed[i].stays_ignored || before.sa_handler != SIG_IGN)
+            uv_signal_start(&signals->handles[i], passed[i].act, passed[i].number);
+    }
+}
+
+void host_signals_close(struct host_signals *signals)
+{
+    for (size_t i = 0; i < HOST_PASSED_SIGNALS; i++)
+        uv_close((uv_handle_t *)&signals->handles[i], NULL);
+}

@@ -1,0 +1,61 @@
+/*
+ * What hangs on a job's life in the daemon. A feature is a file that defines one of these and a
+ * line in the table of feature.c. Any hook may be null. Hooks run for every job, so each looks at
+ * the request to see whether it is wanted. They write what they have to say to job->report.
+ */
+#ifndef HOST_DAEMON_HOOKS_H
+#define HOST_DAEMON_HOOKS_H
+
+#include <stdbool.h>
+
+#include "sim/segment/segment.h"
+
+struct host_core;
+struct host_job;
+struct host_request;
+
+struct host_tool {
+    /* Before the shape is settled: may set the request's rows and cols, and its plan's map. */
+    bool (*plan)(struct host_request *request, char error[SIM_ERROR_BYTES]);
+    /* With the workgroup known, before the segment is made: may size the plan's areas. */
+    bool (*planned)(struct host_request *request, char error[SIM_ERROR_BYTES]);
+    /* The cores are prepared, and no process has started. False fails the job. */
+    bool (*start)(struct host_job *job, char error[SIM_ERROR_BYTES]);
+
+    /* Every HOST_TICK_MS while the job runs, once all its cores have been started. */
+    void (*tick)(struct host_job *job);
+
+    /*
+     * These describe the first cause, while the other cores are still as they were. One that
+     * returns true has said it all; otherwise the job gives a plain account.
+     */
+    bool (*report)(struct host_job *job, struct host_core *core); /* SIM_ABORT_REPORT */
+    bool (*crash)(struct host_job *job, struct host_core *core);  /* killed by a signal, or not 0 */
+    bool (*timeout)(struct host_job *job);
+
+    /* A core's process has ended, and the job has heeded its status. */
+    void (*exited)(struct host_job *job, struct host_core *core);
+    /* job->status is settled, and the cores that remain are about to be ended. */
+    void (*ending)(struct host_job *job);
+    /* No process is left; the segment is. Runs even if `start` failed or was never reached. */
+    void (*ended)(struct host_job *job);
+};
+
+/* Where a feature may keep something for the job; null at first. */
+void **host_tool_state(struct host_job *job, const struct host_tool *tool);
+
+size_t host_tool_count(void);
+
+/* Each of these runs the hook of that name in every feature, until one fails or has said it all. */
+bool host_hooks_plan(struct host_request *request, char error[SIM_ERROR_BYTES]);
+bool host_hooks_planned(struct host_request *request, char error[SIM_ERROR_BYTES]);
+bool host_hooks_start(struct host_job *job, char error[SIM_ERROR_BYTES]);
+void host_hooks_tick(struct host_job *job);
+bool host_hooks_report(struct host_job *job, struct host_core *core);
+bool host_hooks_crash(struct host_job *job, struct host_core *core);
+bool host_hooks_timeout(struct host_job *job);
+void host_hooks_exited(struct host_job *job, struct host_core *core);
+void host_hooks_ending(struct host_job *job);
+void host_hooks_ended(struct host_job *job);
+
+#endif

@@ -1,0 +1,170 @@
+/* Starting, signalling, halting and resetting cores, by call or by register. */
+#include <unistd.h>
+
+#include "host/sdk/hal/hal.h"
+#include "host/util/process.h"
+#include "sim/segment/registers.h"
+#include "sim/util/atomic.h"
+
+enum {
+    SYNC = 1 << E_SYNC,
+    HALT_COMMAND = 1,
+    HALTED = 1,
+    POLL_MICROSECONDS = 50,
+    START_POLLS = 2000, /* a core that is halted, or in a debugger, never starts */
+};
+
+static struct sim_register_view view_of(uint32_t slot)
+{
+    return (struct sim_register_view){(void *)(hal_window(slot) + SIM_REGISTER_FILE_AT),
+                                      &hal_board.segment.cores[slot], slot};
+}
+
+static host_seats in_state(host_seats seats, enum sim_core_state state)
+{
+    host_seats found = 0;
+    for (host_seats rest = seats; rest; rest &= rest - 1)
+        if (sim_load(&hal_board.segment.cores[host_first_slot(rest)].state) == state)
+            found |= rest & -rest;
+    return found;
+}
+
+static void raise_on(host_seats seats, uint32_t interrupts)
+{
+    for (host_seats rest = seats; rest; rest &= rest - 1) {
+        const struct sim_register_view view = view_of(host_first_slot(rest));
+        sim_registers_raise(&view, interrupts);
+    }
+}
+
+/* All of a workgroup is readied at once: readying a core would erase an early peer's signals. */
+int hal_start(const char *caller, host_seats seats, host_seats group)
+{
+    if (!seats)
+        return E_ERR;
+    hal_trace(H_D1, caller, "%d cores from 0x%03x", __builtin_popcountll(seats),
+              SIM_CHIP_FIRST_ID + host_first_slot(seats));
+    if (in_state(seats, SIM_CORE_EMPTY)) {
+        struct host_draft request = {0};
+        host_draft_add(&request, "rearm");
+        host_draft_add_number(&request, in_state(group, SIM_CORE_EMPTY));
+        hal_draft_add_context(&request);
+        if (hal_ask(caller, &request) != E_OK)
+            return E_ERR;
+    }
+    if (in_state(seats, SIM_CORE_EXITED) == seats)
+        hal_fail(caller,
+                 "warning: leaving main halts a core: reset or load it before it can start");
+    hal_await_debugger(in_state(seats, SIM_CORE_LOADED));
+    raise_on(in_state(seats, SIM_CORE_LOADED) | in_state(seats, SIM_CORE_RUNNING), SYNC);
+    /* Hosts sleep a fixed time for results. On a busy machine, it must not go on waiting for a CPU.
+     */
+    for (int polls = 0; polls < START_POLLS && in_state(seats, SIM_CORE_LOADED); polls++)
+        usleep(POLL_MICROSECONDS);
+    return E_OK;
+}
+
+int ee_start_group(e_epiphany_t *dev, unsigned row, unsigned col, unsigned rows, unsigned cols)
+{
+    const host_seats seats = hal_seats(__func__, dev, row, col, rows, cols);
+    return seats ? hal_start(__func__, seats, hal_all_seats(__func__, dev)) : E_ERR;
+}
+
+int e_start(e_epiphany_t *dev, unsigned row, unsigned col)
+{
+    const host_seats seat = hal_seats(__func__, dev, row, col, 1, 1);
+    return seat ? hal_start(__func__, seat, hal_all_seats(__func__, dev)) : E_ERR;
+}
+
+int e_start_group(e_epiphany_t *dev)
+{
+    const host_seats seats = hal_all_seats(__func__, dev);
+    return hal_start(__func__, seats, seats);
+}
+
+int e_signal(e_epiphany_t *dev, unsigned row, unsigned col)
+{
+    const host_seats seat = hal_seats(__func__, dev, row, col, 1, 1);
+    raise_on(seat, 1 << E_USER_INT);
+    return seat ? E_OK : E_ERR;
+}
+
+static int command(const char *caller, const char *name, host_seats seats)
+{
+    return seats ? hal_ask_about(caller, name, seats) : E_ERR;
+}
+
+int e_halt(e_epiphany_t *dev, unsigned row, unsigned col)
+{
+    return command(__func__, "halt", hal_seats(__func__, dev, row, col, 1, 1));
+}
+
+int e_resume(e_epiphany_t *dev, unsigned row, unsigned col)
+{
+    return command(__func__, "resume", hal_seats(__func__, dev, row, col, 1, 1));
+}
+
+int hal_reset(const char *caller, host_seats seats)
+{
+    return command(caller, "reset", seats);
+}
+
+int e_reset_system(void)
+{
+    hal_trace(H_D1, __func__, "every core that no other program is using");
+    return hal_board.segment.header ? hal_tell(__func__, "reset-all") : E_OK;
+}
+
+int e_reset_chip(void)
+{
+    return E_OK;
+}
+
+int e_reset_group(e_epiphany_t *dev)
+{
+    return hal_reset(__func__, hal_all_seats(__func__, dev));
+}
+
+int ee_reset_group(e_epiphany_t *dev, unsigned row, unsigned col, unsigned rows, unsigned cols)
+{
+    return hal_reset(__func__, hal_seats(__func__, dev, row, col, rows, cols));
+}
+
+int ee_reset_core(e_epiphany_t *dev, unsigned row, unsigned col)
+{
+    return ee_reset_group(dev, row, col, 1, 1);
+}
+
+int ee_soft_reset_core(e_epiphany_t *dev, unsigned row, unsigned col)
+{
+    return ee_reset_core(dev, row, col);
+}
+
+int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t *value)
+{
+    const struct sim_register_view view = view_of(slot);
+    char error[SIM_ERROR_BYTES];
+    if (!sim_register_read(&view, offset, value, error))
+        return hal_fail(caller, "%s", error);
+    if (offset == E_REG_DEBUGSTATUS && view.core->pid > 0 &&
+        host_process_is_stopped(view.core->pid))
+        *value |= HALTED;
+    return E_OK;
+}
+
+int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t value)
+{
+    const host_seats seat = host_seats_of_slot(slot);
+    if (offset == E_REG_DEBUGCMD)
+        return command(caller, value & HALT_COMMAND ? "halt" : "resume", seat);
+    if (offset == E_REG_RESETCORE)
+        return value & 1 ? hal_reset(caller, seat) : E_OK;
+    if (offset == E_REG_ILATST && (value & SYNC)) {
+        if (hal_start(caller, seat, seat) != E_OK)
+            return E_ERR;
+        value &= ~(uint32_t)SYNC;
+    }
+    const struct sim_register_view view = view_of(slot);
+    char error[SIM_ERROR_BYTES];
+    return sim_register_write(&view, offset, value, error) ? E_OK : hal_fail(caller, "%s", error);
+}

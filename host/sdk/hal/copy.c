@@ -1,0 +1,50 @@
+/*
+ * Copies go upwards, and touch each word of shared memory once, as on the board. memcpy may store a
+ * flag before the data in front of it, or store it again after a core has cleared it.
+ */
+#include <sched.h>
+
+#include "host/sdk/hal/hal.h"
+#include "sim/util/atomic.h"
+
+enum {
+    READS_IN_A_ROUND = 256 /* more than a wait for a flag on every core makes */
+};
+
+static size_t widest_step(const uint8_t *shared, size_t bytes)
+{
+    size_t step = sizeof(uint64_t);
+    while (step > bytes || !sim_is_aligned(shared, step))
+        step /= 2;
+    return step;
+}
+
+void hal_copy_in(void *to, const void *shared, size_t bytes)
+{
+    for (size_t at = 0, step = 0; at < bytes; at += step) {
+        step = widest_step((const uint8_t *)shared + at, bytes - at);
+        sim_move((uint8_t *)to + at, (const uint8_t *)shared + at, step);
+    }
+}
+
+void hal_copy_out(void *shared, const void *from, size_t bytes)
+{
+    for (size_t at = 0, step = 0; at < bytes; at += step) {
+        step = widest_step((uint8_t *)shared + at, bytes - at);
+        sim_move((uint8_t *)shared + at, (const uint8_t *)from + at, step);
+    }
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+/* Yields once in each round of reads that comes back to where it began. */
+void hal_note_read(const void *shared)
+{
+    static __thread const void *beginning;
+    static __thread unsigned reads;
+    if (shared == beginning)
+        sched_yield();
+    if (shared == beginning || reads++ % READS_IN_A_ROUND == 0) {
+        beginning = shared;
+        reads = 1;
+    }
+}

@@ -1,0 +1,202 @@
+/* The link to a board's daemon: a standing one, or one that is started for this process. */
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "host/board/context.h"
+#include "host/control/client.h"
+#include "host/sdk/hal/hal.h"
+
+struct hal_board hal_board;
+
+static pthread_mutex_t link_lock = PTHREAD_MUTEX_INITIALIZER;
+static int link_socket = -1;
+static pid_t link_owner;
+static bool is_private;
+
+static int spawn_daemon(enum sim_chip chip, int socket, pid_t *pid)
+{
+    char words[][SIM_NAME_BYTES] = {"epimesh", "daemon", HOST_PRIVATE_OPTION, "", ""};
+    snprintf(words[3], sizeof *words, "--chip=%s", sim_chip_name(chip));
+    snprintf(words[4], sizeof *words, "%d", (int)getpid());
+    char *argv[] = {words[0], words[1], words[2], words[3], words[4], NULL};
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, socket, HOST_PRIVATE_FD);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    /* An installation that was moved is found by the search path. */
+    const char *path = access(hal_daemon_path, X_OK) == 0 ? hal_daemon_path : words[0];
+    const int failure = posix_spawnp(pid, path, &actions, &attributes, argv, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+static int start_private_board(enum sim_chip chip, char error[SIM_ERROR_BYTES])
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) {
+        host_fail(error, "cannot make a socket: %s", strerror(errno));
+        return -1;
+    }
+    pid_t pid = 0;
+    const int failure = spawn_daemon(chip, ends[1], &pid);
+    close(ends[1]);
+    if (failure) {
+        host_fail(error, "cannot start %s, or epimesh from PATH: %s", hal_daemon_path,
+                  strerror(failure));
+        host_close(&ends[0]);
+    }
+    /* The daemon leaves this child at once. */
+    while (!failure && waitpid(pid, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return ends[0];
+}
+
+static void unmap_board(void)
+{
+    for (size_t seat = 0; seat < SIM_CHIP_MOST_CORES; seat++)
+        if (hal_board.windows[seat])
+            munmap(hal_board.windows[seat], SIM_WINDOW_BYTES);
+    if (hal_board.dram)
+        munmap(hal_board.dram, SIM_DRAM_BYTES);
+    if (hal_board.segment.header)
+        sim_segment_close(&hal_board.segment);
+    hal_board = (struct hal_board){0};
+}
+
+static bool map_memory(char error[SIM_ERROR_BYTES])
+{
+    const struct sim_segment *segment = &hal_board.segment;
+    const struct sim_header *header = segment->header;
+    hal_board.dram = sim_segment_map_area(segment, SIM_AREA_DRAM);
+    bool mapped = hal_board.dram != NULL;
+    for (host_seats rest = host_seats_of_rectangle(0, header->rows, header->cols); rest && mapped;
+         rest &= rest - 1) {
+        const uint32_t slot = host_first_slot(rest);
+        void *window = mmap(NULL, SIM_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, segment->fd,
+                            (off_t)sim_window_at(header, slot));
+        mapped = window != MAP_FAILED;
+        hal_board.windows[host_seat_of_slot(slot)] = mapped ? window : NULL;
+    }
+    return mapped ||
+           host_fail(error, "cannot map the board's memory: %s (see ulimit -v)", strerror(errno));
+}
+
+static bool greet(char error[SIM_ERROR_BYTES])
+{
+    struct host_draft request = {0};
+    struct host_message reply;
+    host_draft_add(&request, "host");
+    host_draft_add(&request, program_invocation_name);
+    host_draft_add_standard_descriptors(&request);
+    if (!host_client_call(link_socket, &request, &reply, error))
+        return false;
+    const bool opened =
+        sim_segment_open(&hal_board.segment, reply.fd_count ? reply.fds[0] : -1, error);
+    if (opened)
+        reply.fds[0] = -1;
+    host_message_free(&reply);
+    return opened && map_memory(error);
+}
+
+/* A private board gives no answer: it closes the socket once its last core has ended. */
+static void leave(void)
+{
+    struct host_draft request = {0};
+    struct host_message reply;
+    char error[SIM_ERROR_BYTES];
+    host_draft_add(&request, "leave");
+    if (host_client_call(link_socket, &request, &reply, error))
+        host_message_free(&reply);
+    host_close(&link_socket);
+}
+
+/* Last, after the program's own exit handlers. */
+__attribute__((destructor(101))) static void leave_at_exit(void)
+{
+    if (link_socket < 0 || link_owner != getpid() || pthread_mutex_trylock(&link_lock) != 0)
+        return;
+    fflush(stdout); /* a debugger on a core may keep us waiting */
+    leave();
+    pthread_mutex_unlock(&link_lock);
+}
+
+static bool link_will_do(enum sim_chip chip)
+{
+    if (link_socket < 0 || (link_owner != getpid() && !is_private))
+        return false;
+    return !is_private || e_platform.initialized ||
+           chip == sim_chip_of_mesh(hal_board.segment.header);
+}
+
+bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES])
+{
+    if (link_will_do(chip))
+        return true;
+    if (link_socket >= 0 && link_owner == getpid())
+        leave();
+    host_close(&link_socket);
+    unmap_board();
+
+    host_fill_standard_descriptors();
+    const char *name = host_board_name();
+    is_private = !name;
+    link_owner = getpid();
+    link_socket = name ? host_board_connect(name, error) : start_private_board(chip, error);
+    if (link_socket >= 0 && greet(error))
+        return true;
+    host_close(&link_socket);
+    unmap_board();
+    return false;
+}
+
+int hal_ask(const char *caller, struct host_draft *request)
+{
+    struct host_message reply;
+    char error[SIM_ERROR_BYTES] = "there is no board: call e_init first";
+    pthread_mutex_lock(&link_lock);
+    const bool done = link_socket >= 0 && host_client_call(link_socket, request, &reply, error);
+    pthread_mutex_unlock(&link_lock);
+    host_bytes_free(&request->bytes);
+    if (!done)
+        return hal_fail(caller, "%s", error);
+    host_message_free(&reply);
+    return E_OK;
+}
+
+int hal_tell(const char *caller, const char *command)
+{
+    struct host_draft request = {0};
+    host_draft_add(&request, command);
+    return hal_ask(caller, &request);
+}
+
+int hal_ask_about(const char *caller, const char *command, host_seats seats)
+{
+    struct host_draft request = {0};
+    host_draft_add(&request, command);
+    host_draft_add_number(&request, seats);
+    return hal_ask(caller, &request);
+}
+
+void hal_draft_add_context(struct host_draft *request)
+{
+    host_draft_add_directory(request);
+    host_draft_add_words(request, environ);
+}

@@ -1,0 +1,86 @@
+# e-hal and e-loader, in the SDK tree. Both are one static library, so that a host program needs no
+# run path, under a linker script for each name by which the eSDK's build lines ask for it.
+hal_tree = lib/epimesh/esdk/tools/host
+hal_names = e-hal e-loader
+hal_headers = e-hal.h e-hal-regs.h e-hal-types.h e-loader.h epiphany-hal-api-local.h
+hal_aliases = epiphany-hal.h epiphany-hal-api.h epiphany-hal-data.h epiphany-hal-data-local.h \
+    epiphany-shm-manager.h e_loader.h
+
+hal_sources = $(host_util_sources) $(host_client_sources) $(host_board_client_sources) \
+    $(sim_shared_sources) \
+    host/sdk/hal/buffer.c \
+    host/sdk/hal/control.c \
+    host/sdk/hal/copy.c \
+    host/sdk/hal/debugger.c \
+    host/sdk/hal/group.c \
+    host/sdk/hal/hal.h \
+    host/sdk/hal/hdf.c \
+    host/sdk/hal/link.c \
+    host/sdk/hal/loader.c \
+    host/sdk/hal/lower.c \
+    host/sdk/hal/platform.c \
+    host/sdk/hal/regions.c \
+    host/sdk/hal/say.c \
+    host/sdk/hal/transfer.c
+hal_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-lto
+hal_width =
+
+# Never built: they are here to compile the sources for each width.
+EXTRA_LIBRARIES += host/sdk/hal/libhal.a host/sdk/hal/libhal32.a
+host_sdk_hal_libhal_a_SOURCES = $(hal_sources)
+host_sdk_hal_libhal_a_CFLAGS = $(hal_cflags)
+host_sdk_hal_libhal32_a_SOURCES = $(hal_sources)
+host_sdk_hal_libhal32_a_CFLAGS = $(hal_cflags) -m32 -fno-sanitize=all
+
+hal_archives = $(hal_tree)/lib/libepimesh-host.a $(hal_tree)/lib32/libepimesh-host.a
+hal_files = $(addprefix $(hal_tree)/include/,$(hal_headers) $(hal_aliases)) \
+    $(hal_names:%=$(hal_tree)/lib/lib%.so) $(hal_names:%=$(hal_tree)/lib/lib%.a) \
+    $(hal_names:%=$(hal_tree)/lib32/lib%.a)
+
+EXTRA_DIST += $(hal_headers:%=host/sdk/hal/include/%)
+CLEANFILES += $(hal_archives) host/sdk/hal/lib.o host/sdk/hal/lib32.o
+if EXACT
+package_files += $(hal_files)
+noinst_DATA += $(hal_archives)
+install_steps += install-hal
+uninstall_steps += uninstall-hal
+endif
+
+$(hal_headers:%=$(hal_tree)/include/%): $(hal_tree)/include/%: host/sdk/hal/include/%
+	$(copy)
+
+$(hal_aliases:%=$(hal_tree)/include/%):
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo '#include "e-loader.h"' >$@
+
+# One object, in which only the API is global: a host program may use any other name for its own.
+host/sdk/hal/lib.o: $(host_sdk_hal_libhal_a_OBJECTS)
+host/sdk/hal/lib32.o: $(host_sdk_hal_libhal32_a_OBJECTS)
+host/sdk/hal/lib32.o $(hal_tree)/lib32/libepimesh-host.a: hal_width = -m32
+host/sdk/hal/lib.o host/sdk/hal/lib32.o:
+	$(AM_V_CCLD)$(CC) $(hal_width) -r -nostdlib -Wl,--force-group-allocation -o $@.tmp $^ && \
+	objcopy --localize-hidden $@.tmp $@ && rm $@.tmp
+
+# $(call hal_archive,ARCHIVE,OBJECT,FLAGS,BINDIR): the library learns here where its daemon is.
+hal_archive = $(MKDIR_P) "$$(dirname $1)" && rm -f $1 && \
+    echo 'const char hal_daemon_path[] = "$4/epimesh";' | $(CC) $3 -c -xc - -o $1.o && \
+    $(AR) crs $1 $2 $1.o && rm $1.o
+
+$(hal_archives): $(hal_tree)/%/libepimesh-host.a: host/sdk/hal/%.o
+	$(AM_V_GEN)$(call hal_archive,$@,$<,$(hal_width),$(abs_builddir)/bin)
+
+# The linker tries .so first, and passes over one of the wrong width, so lib/ serves both. EXTERN
+# lets the library stand anywhere on the command line, as a shared one may.
+$(hal_names:%=$(hal_tree)/lib/lib%.so): Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo 'OUTPUT_FORMAT(elf64-x86-64) EXTERN(e_init)' \
+	    'INPUT(libepimesh-host.a $(if $(SANITIZERS),-lasan -lubsan))' >$@
+$(hal_names:%=$(hal_tree)/lib/lib%.a) $(hal_names:%=$(hal_tree)/lib32/lib%.a):
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo 'EXTERN(e_init) INPUT(../lib32/libepimesh-host.a)' >$@
+
+hal_installed = $(DESTDIR)$(libdir)/$(hal_tree:lib/%=%)
+
+install-hal: host/sdk/hal/lib.o host/sdk/hal/lib32.o
+	$(call hal_archive,'$(hal_installed)/lib/libepimesh-host.a',host/sdk/hal/lib.o,,$(bindir))
+	$(call hal_archive,'$(hal_installed)/lib32/libepimesh-host.a',host/sdk/hal/lib32.o,-m32,$(bindir))
+
+uninstall-hal:
+	rm -f $(foreach width,lib lib32,'$(hal_installed)/$(width)/libepimesh-host.a')

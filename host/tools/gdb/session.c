@@ -1,0 +1,196 @@
+/* oshrun --gdb: holds the chosen cores before main, and runs gdb on them as part of the job. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/personality.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "host/control/address.h"
+#include "host/daemon/hooks.h"
+#include "host/daemon/job.h"
+#include "host/daemon/spawn.h"
+#include "host/tools/gdb/command.h"
+#include "host/util/util.h"
+
+enum {
+    WATCH_MS = 50,
+    TERMINATE_MS = 2000, /* for gdb to restore the terminal and leave */
+};
+
+struct session {
+    struct host_job *job;
+    uint32_t pe;
+    struct host_gdb_command command;
+    struct host_child gdb;
+    bool launched;
+    int finalize[2];
+    uv_timer_t timer;
+    uint64_t terminated_at;
+};
+
+static bool is_chosen(const struct session *session, uint32_t pe)
+{
+    return session->pe == HOST_ALL_PES || session->pe == pe;
+}
+
+static void on_timer_closed(uv_handle_t *handle)
+{
+    struct session *session = handle->data;
+    struct host_job *job = session->job;
+    host_close(&session->finalize[0]);
+    host_close(&session->finalize[1]);
+    host_gdb_command_free(&session->command);
+    free(session);
+    job->visitors--;
+    job->holds--;
+    host_job_review(job);
+}
+
+static void close_session(struct session *session)
+{
+    session->job->lends_terminal = false;
+    uv_close((uv_handle_t *)&session->timer, on_timer_closed);
+}
+
+static bool has_let_go(const struct session *session)
+{
+    char byte = 0;
+    if (read(session->finalize[0], &byte, 1) == 1)
+        return true;
+    for (uint32_t pe = 0; pe < session->job->workgroup.pes; pe++)
+        if (is_chosen(session, pe) && host_core_is_alive(host_job_core(session->job, pe)))
+            return false;
+    return true;
+}
+
+static bool was_never_attached(const struct session *session)
+{
+    for (uint32_t pe = 0; pe < session->job->workgroup.pes; pe++)
+        if (is_chosen(session, pe) &&
+            host_job_core(session->job, pe)->shared->options & SIM_OPTION_DEBUG)
+            return true;
+    return false;
+}
+
+static void on_gdb_exited(void *owner, int wait_status)
+{
+    struct session *session = owner;
+    if (WIFSIGNALED(wait_status))
+        host_job_fail(session->job, SIM_EXIT_FAILURE, "gdb was killed by signal %d (%s)",
+                      WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
+    else if (was_never_attached(session))
+        host_job_fail(session->job, SIM_EXIT_FAILURE, "gdb has quit without running the program");
+    else if (!has_let_go(session))
+        host_job_end(session->job, 0);
+    close_session(session);
+}
+
+static void launch(struct session *session)
+{
+    struct host_job *job = session->job;
+    char *const *argv = session->command.argv;
+    const pid_t pid = host_spawn(&(struct host_spawn){
+        .path = argv[0],
+        .argv = argv,
+        .environment = environ,
+        .stdio = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+        .inherited = &session->finalize[1],
+        .inherited_count = 1,
+        .lifeline = -1,
+    });
+    if (pid < 0) {
+        host_job_fail(job, SIM_EXIT_FAILURE, "cannot execute %s: %s", argv[0], strerror(errno));
+        return;
+    }
+    session->launched = job->lends_terminal = true;
+    session->gdb = (struct host_child){.pid = pid, .exited = on_gdb_exited, .owner = session};
+    host_reaper_watch(&job->mesh->reaper, &session->gdb);
+}
+
+/* Only the process that attaches to a core is worth debugging, and it may be behind a wrapper. */
+static void launch_when_held(struct session *session)
+{
+    struct host_job *job = session->job;
+    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++)
+        if (is_chosen(session, pe) && !host_core_pid(host_job_core(job, pe)))
+            return;
+    launch(session);
+}
+
+static void watch(uv_timer_t *timer)
+{
+    struct session *session = timer->data;
+    struct host_job *job = session->job;
+    const uint64_t now = uv_now(timer->loop);
+    if (session->launched && job->impatient) {
+        if (!session->terminated_at) {
+            session->terminated_at = now;
+            kill(session->gdb.pid, SIGTERM);
+        } else if (now >= session->terminated_at + TERMINATE_MS) {
+            kill(session->gdb.pid, SIGKILL);
+        }
+    } else if (session->launched) {
+        /* The job lasts as long as gdb does, and its report should not wait for that. */
+        host_job_show_report(job);
+    } else if (job->phase == HOST_JOB_RUNNING) {
+        launch_when_held(session);
+    } else {
+        if (job->status == 0 && job->phase == HOST_JOB_ENDING) {
+            fprintf(job->report, "epimesh: --gdb: %s ended without loading Epimesh's library\n",
+                    job->request->argv[0]);
+            job->status = SIM_EXIT_FAILURE;
+        }
+        close_session(session);
+    }
+}
+
+static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
+{
+    if (!request->debugged)
+        return true;
+    uint32_t pe = 0;
+    char why[SIM_ERROR_BYTES];
+    struct sockaddr_un address;
+    request->input_pe = UINT32_MAX; /* the input is gdb's */
+    return (host_gdb_parse_target(request->debugged, &request->workgroup, &pe, why) &&
+            host_address_of("gdb", &address, why)) ||
+           host_fail(error, "--gdb: %s", why);
+}
+
+static bool open_session(struct session *session, char error[SIM_ERROR_BYTES])
+{
+    const struct host_job *job = session->job;
+    if (pipe2(session->finalize, O_CLOEXEC | O_NONBLOCK) < 0)
+        return host_fail(error, "cannot open a pipe for gdb: %s", strerror(errno));
+    const struct host_gdb_handover handover = {session->finalize[1],
+                                               job->request->options & SIM_OPTION_SEED};
+    return host_gdb_parse_target(job->request->debugged, &job->workgroup, &session->pe, error) &&
+           host_gdb_command_make(&session->command, job->number, session->pe, &handover, error);
+}
+
+static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
+{
+    if (!job->request->debugged)
+        return true;
+    struct session *session = host_allocate(1, sizeof *session);
+    *session = (struct session){.job = job, .finalize = {-1, -1}};
+    uv_timer_init(job->mesh->loop, &session->timer);
+    session->timer.data = session;
+    job->visitors++;
+    job->holds++;
+    if (!open_session(session, error)) {
+        close_session(session);
+        return false;
+    }
+    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++)
+        if (is_chosen(session, pe))
+            host_job_core(job, pe)->shared->options |= SIM_OPTION_DEBUG;
+    /* The cores inherit this. With differing addresses, conditions stop in the wrong cores. */
+    personality(ADDR_NO_RANDOMIZE | (unsigned)personality(UINT32_MAX));
+    uv_timer_start(&session->timer, watch, WATCH_MS, WATCH_MS);
+    return true;
+}
+
+const struct host_tool host_gdb_tool = {.planned = planned, .start = start};

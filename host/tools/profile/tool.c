@@ -1,0 +1,61 @@
+/* --profile in a job's life. */
+#include "host/daemon/hooks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/daemon/job.h"
+#include "host/tools/profile/profile.h"
+#include "host/util/util.h"
+
+extern const struct host_tool host_profile_tool;
+
+bool host_profile_option(struct host_request *request, const char *value,
+                         char error[SIM_ERROR_BYTES])
+{
+    request->options |= SIM_OPTION_PROFILE;
+    request->profile_folder = value;
+    return *value || host_fail(error, "expected a folder");
+}
+
+static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
+{
+    (void)error;
+    if (request->profile_folder)
+        host_profile_plan(&request->plan);
+    return true;
+}
+
+static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
+{
+    const char *folder = job->request->profile_folder;
+    if (!folder)
+        return true;
+    struct host_profile *profile =
+        host_profile_open(folder, &job->mesh->segment, &job->workgroup, error);
+    *host_tool_state(job, &host_profile_tool) = profile;
+    /* The program may be a host, which starts a board of its own. */
+    char *absolute = profile ? realpath(folder, NULL) : NULL;
+    if (absolute)
+        setenv(HOST_PROFILE_VARIABLE, absolute, 1);
+    free(absolute);
+    return profile != NULL;
+}
+
+static void ended(struct host_job *job)
+{
+    struct host_profile *profile = *host_tool_state(job, &host_profile_tool);
+    if (!profile)
+        return;
+    char *const *argv = job->request->argv;
+    struct host_bytes command = {0};
+    for (; *argv; argv++) {
+        host_bytes_append(&command, *argv, strlen(*argv));
+        host_bytes_append(&command, argv[1] ? " " : "", 1);
+    }
+    if (!host_profile_finish(profile, command.data, job->status, job->report) && job->status == 0)
+        job->status = SIM_EXIT_FAILURE;
+    host_bytes_free(&command);
+}
+
+const struct host_tool host_profile_tool = {.planned = planned, .start = start, .ended = ended};

@@ -1,0 +1,56 @@
+/* Replaces the markup in a core's report by names. */
+#include "host/tools/report/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/tools/report/stack.h"
+
+/* `markup` is what stands between the braces. False if it is not markup after all. */
+static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup)
+{
+    char *rest = strchr(markup, ' ');
+    if (!rest)
+        return false;
+    *rest++ = '\0';
+    const pid_t pid = (pid_t)strtol(rest, &rest, 10);
+    const uint64_t address = strtoull(rest, &rest, 0);
+    if (pid <= 0)
+        return false;
+
+    if (strcmp(markup, "site") == 0) {
+        report_site(out, symbols, pid, address, *rest ? rest + 1 : NULL);
+    } else if (strcmp(markup, "variable") == 0) {
+        if (!report_variable(out, symbols, pid, address, strtoull(rest, NULL, 0)))
+            fprintf(out, "%#" PRIx64, address);
+    } else if (strcmp(markup, "stack") == 0) {
+        report_stack(out, symbols, pid, address);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void report_expand(FILE *out, const char *text)
+{
+    /* The text lies in memory that the program can overwrite. */
+    char copy[SIM_REPORT_BYTES] = "";
+    memcpy(copy, text, strnlen(text, sizeof copy - 1));
+
+    struct report_symbols *symbols = report_symbols_new();
+    const char *rest = copy;
+    for (const char *open, *close; (open = strstr(rest, "{{")) && (close = strstr(open, "}}"));) {
+        fwrite(rest, 1, (size_t)(open - rest), out);
+        char markup[256];
+        snprintf(markup, sizeof markup, "%.*s", (int)(close - open - 2), open + 2);
+        if (expand_one(out, symbols, markup)) {
+            rest = close + 2;
+        } else {
+            fputc('{', out);
+            rest = open + 1;
+        }
+    }
+    fputs(rest, out);
+    report_symbols_free(symbols);
+}

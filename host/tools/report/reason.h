@@ -1,0 +1,24 @@
+/* What one wait is for, in words. */
+#ifndef HOST_TOOLS_REPORT_REASON_H
+#define HOST_TOOLS_REPORT_REASON_H
+
+#include "host/tools/report/report.h"
+#include "host/tools/report/symbols.h"
+
+struct report_wait {
+    uint32_t pe;
+    struct sim_wait_record record;
+};
+
+/* Every wait of a job, at about one moment. */
+struct report_scene {
+    const struct report_job *job;
+    struct report_symbols *symbols;
+    struct report_wait *waits;
+    size_t count;
+};
+
+/* Prints "for PE 1", "for flag == 1 (it is 0)" and the like, or nothing. */
+void report_reason(FILE *out, const struct report_scene *scene, const struct report_wait *wait);
+
+#endif

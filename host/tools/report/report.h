@@ -1,0 +1,33 @@
+/* What the daemon says about a job. Its cores' processes must still be alive, to be looked into. */
+#ifndef HOST_TOOLS_REPORT_REPORT_H
+#define HOST_TOOLS_REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include "sim/segment/segment.h"
+
+struct report_job {
+    const struct sim_segment *segment;
+    struct sim_workgroup group;
+};
+
+/* Prints a core's report, with the markup that sim/pe/report.h describes replaced by names. */
+void report_expand(FILE *out, const char *text);
+
+/* Prints the table of who waits where and for what, then maybe the stacks of those who run. */
+void report_waits(FILE *out, const struct report_job *job, bool stacks);
+
+/* A watch for deadlock. Tick it every REPORT_WATCH_MS; true means that no PE can ever go on. */
+enum {
+    REPORT_WATCH_MS = 100
+};
+struct report_watch;
+struct report_watch *report_watch_new(const struct report_job *job); /* null if memory is short */
+bool report_watch_tick(struct report_watch *watch);
+void report_watch_forget(struct report_watch *watch); /* something outside may have written */
+void report_watch_free(struct report_watch *watch);
+
+/* Prints the heading and the table. */
+void report_deadlock(FILE *out, const struct report_job *job);
+
+#endif

@@ -1,0 +1,215 @@
+#include "host/tools/report/symbols.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/tools/report/image.h"
+
+enum {
+    MOST_MAPPINGS = 512,
+    NAME_BYTES = 256
+};
+
+struct file {
+    struct file *next;
+    uint64_t inode;
+    struct report_image *image; /* null if it is not ELF */
+    char path[];
+};
+
+/* A name that was asked for: a thousand PEs mostly wait at the same few places. */
+struct answer {
+    const struct report_image *image;
+    uint64_t address, bytes; /* no bytes for a site */
+    char routine[NAME_BYTES];
+    char text[NAME_BYTES];
+};
+
+struct report_symbols {
+    struct file *files;
+    pid_t pid; /* whose mappings these are, in rising order */
+    uint64_t vdso_start, vdso_end;
+    size_t mapping_count;
+    struct mapping {
+        uint64_t start;
+        struct report_image *image;
+    } mappings[MOST_MAPPINGS];
+    struct answer answers[61];
+};
+
+struct report_symbols *report_symbols_new(void)
+{
+    return calloc(1, sizeof(struct report_symbols));
+}
+
+void report_symbols_free(struct report_symbols *symbols)
+{
+    while (symbols && symbols->files) {
+        struct file *file = symbols->files;
+        symbols->files = file->next;
+        report_image_close(file->image);
+        free(file);
+    }
+    free(symbols);
+}
+
+/* A program that was rebuilt while it ran can still be read through its process. */
+static struct report_image *open_mapped(pid_t pid, const char *path)
+{
+    char link[64], target[PATH_MAX] = "";
+    snprintf(link, sizeof link, "/proc/%d/exe", (int)pid);
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return S_ISREG(status.st_mode) ? report_image_open(path) : NULL;
+    if (readlink(link, target, sizeof target - 1) > 0 && strcmp(target, path) == 0)
+        return report_image_open(link);
+    return NULL;
+}
+
+static struct report_image *image_of(struct report_symbols *symbols, pid_t pid, const char *path,
+                                     uint64_t inode)
+{
+    for (struct file *file = symbols->files; file; file = file->next)
+        if (file->inode == inode && strcmp(file->path, path) == 0)
+            return file->image;
+    struct file *file = malloc(sizeof *file + strlen(path) + 1);
+    if (!file)
+        return NULL;
+    *file = (struct file){symbols->files, inode, open_mapped(pid, path)};
+    memcpy(file->path, path, strlen(path) + 1);
+    symbols->files = file;
+    return file->image;
+}
+
+static uint64_t extent_of(const struct report_image *image)
+{
+    return image->end - image->begin;
+}
+
+/* Only a file's first mapping tells where it is: a core's window has replaced its globals. */
+static void read_mappings(struct report_symbols *symbols, pid_t pid)
+{
+    if (symbols->pid == pid)
+        return;
+    symbols->pid = pid;
+    symbols->mapping_count = 0;
+    symbols->vdso_start = symbols->vdso_end = 0;
+    char line[PATH_MAX + 128];
+    snprintf(line, sizeof line, "/proc/%d/maps", (int)pid);
+    FILE *maps = fopen(line, "re");
+    if (!maps)
+        return;
+    struct mapping last = {0};
+    while (symbols->mapping_count < MOST_MAPPINGS && fgets(line, sizeof line, maps)) {
+        uint64_t start, end, offset, inode;
+        int path_at = 0;
+        line[strcspn(line, "\n")] = '\0';
+        if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %*s %" SCNx64 " %*s %" SCNu64 " %n", &start, &end,
+                   &offset, &inode, &path_at) != 4)
+            continue;
+        if (strcmp(line + path_at, "[vdso]") == 0) {
+            symbols->vdso_start = start;
+            symbols->vdso_end = end;
+        }
+        if (offset != 0 || line[path_at] != '/')
+            continue;
+        struct report_image *image = image_of(symbols, pid, line + path_at, inode);
+        if (!image || (image == last.image && start - last.start < extent_of(image)))
+            continue;
+        last = (struct mapping){start, image};
+        symbols->mappings[symbols->mapping_count++] = last;
+    }
+    fclose(maps);
+}
+
+struct report_image *report_locate(struct report_symbols *symbols, pid_t pid, uint64_t *address)
+{
+    if (!symbols)
+        return NULL;
+    read_mappings(symbols, pid);
+    for (size_t i = symbols->mapping_count; i-- > 0;) {
+        const struct mapping *mapping = &symbols->mappings[i];
+        if (*address - mapping->start < extent_of(mapping->image)) {
+            *address += mapping->image->begin - mapping->start;
+            return mapping->image;
+        }
+    }
+    return NULL;
+}
+
+void report_add_modules(struct report_symbols *symbols, pid_t pid, struct Dwfl *session)
+{
+    if (!symbols)
+        return;
+    read_mappings(symbols, pid);
+    for (size_t i = 0; i < symbols->mapping_count; i++) {
+        const struct mapping *mapping = &symbols->mappings[i];
+        const char *path =
+            dwfl_module_info(mapping->image->module, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+        dwfl_report_elf(session, path, path, -1, mapping->start - mapping->image->begin, true);
+    }
+    char name[NAME_BYTES]; /* by which libdw knows to read it from the process */
+    snprintf(name, sizeof name, "[vdso: %d]", (int)pid);
+    if (symbols->vdso_end)
+        dwfl_report_module(session, name, symbols->vdso_start, symbols->vdso_end);
+}
+
+static const char *name_of(struct report_symbols *symbols, struct report_image *image,
+                           uint64_t address, uint64_t bytes, const char *routine)
+{
+    struct answer *answer =
+        &symbols->answers[address % (sizeof symbols->answers / sizeof *symbols->answers)];
+    if (answer->image == image && answer->address == address && answer->bytes == bytes &&
+        strcmp(answer->routine, routine) == 0)
+        return answer->text;
+    *answer = (struct answer){.image = image, .address = address, .bytes = bytes};
+    snprintf(answer->routine, sizeof answer->routine, "%s", routine);
+    FILE *text = fmemopen(answer->text, sizeof answer->text - 1, "w");
+    if (!text)
+        return "";
+    if (bytes)
+        report_image_variable(text, image, address, bytes);
+    else
+        report_image_site(text, image, address, *routine ? routine : NULL);
+    fclose(text);
+    return answer->text;
+}
+
+void report_site(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t return_address,
+                 const char *routine)
+{
+    struct report_image *image = report_locate(symbols, pid, &return_address);
+    if (image)
+        fputs(name_of(symbols, image, return_address, 0, routine ? routine : ""), out);
+    else
+        fprintf(out, "%#" PRIx64, return_address);
+}
+
+bool report_variable(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t address,
+                     uint64_t bytes)
+{
+    struct report_image *image = report_locate(symbols, pid, &address);
+    const char *name = image ? name_of(symbols, image, address, bytes ? bytes : 1, "") : "";
+    fputs(name, out);
+    return *name != '\0';
+}
+
+bool report_find_variable(struct report_symbols *symbols, pid_t pid, const char *name,
+                          uint64_t *address, uint64_t *bytes)
+{
+    if (!symbols)
+        return false;
+    read_mappings(symbols, pid);
+    for (size_t i = 0; i < symbols->mapping_count; i++) {
+        const struct mapping *mapping = &symbols->mappings[i];
+        if (report_image_find_variable(mapping->image, name, address, bytes)) {
+            *address += mapping->start - mapping->image->begin;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,32 @@
+/* Names for the addresses of live processes, 32 or 64-bit. Each ELF file is read once. */
+#ifndef HOST_TOOLS_REPORT_SYMBOLS_H
+#define HOST_TOOLS_REPORT_SYMBOLS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+struct Dwfl;
+struct report_image;
+struct report_symbols;
+
+/* Null if memory is short. The functions below take that too, and then print bare addresses. */
+struct report_symbols *report_symbols_new(void);
+void report_symbols_free(struct report_symbols *symbols);
+
+/* The file that is loaded at `*address`, or null. Takes the load bias off the address. */
+struct report_image *report_locate(struct report_symbols *symbols, pid_t pid, uint64_t *address);
+
+/* Tells an unwinder where the files are. libdw's own search is misled by a core's window. */
+void report_add_modules(struct report_symbols *symbols, pid_t pid, struct Dwfl *session);
+
+/* These are image.h's functions, for a process's addresses. */
+void report_site(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t return_address,
+                 const char *routine);
+bool report_variable(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t address,
+                     uint64_t bytes);
+bool report_find_variable(struct report_symbols *symbols, pid_t pid, const char *name,
+                          uint64_t *address, uint64_t *bytes);
+
+#endif

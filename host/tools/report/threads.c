@@ -1,0 +1,81 @@
+#include "host/tools/report/threads.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_published(const struct sim_wait_record *record)
+{
+    return __atomic_load_n(&record->state, __ATOMIC_ACQUIRE) == SIM_WAIT_PUBLISHED;
+}
+
+static bool copy_record(const struct sim_wait_record *record, struct sim_wait_record *copy)
+{
+    if (!is_published(record))
+        return false;
+    const uint32_t serial = __atomic_load_n(&record->serial, __ATOMIC_ACQUIRE);
+    *copy = *record;
+    copy->routine[sizeof copy->routine - 1] = '\0';
+    copy->block_name[sizeof copy->block_name - 1] = '\0';
+    /* The thread may have gone on to another wait while we copied. */
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return is_published(record) && __atomic_load_n(&record->serial, __ATOMIC_RELAXED) == serial;
+}
+
+size_t report_read_waits(const struct report_job *job, uint32_t pe,
+                         struct sim_wait_record records[SIM_WAIT_SLOTS])
+{
+    if (report_has_exited(job, pe))
+        return 0;
+    const struct sim_control_block *control_block =
+        &job->segment->control_blocks[report_slot(job, pe)];
+    size_t count = 0;
+    /* Threads take the lowest free record, and one that was ever used has a serial. */
+    for (size_t i = 0; i < SIM_WAIT_SLOTS && control_block->waits[i].serial != 0; i++)
+        count += copy_record(&control_block->waits[i], &records[count]);
+    return count;
+}
+
+static const char *value_of(const char *line, const char *key)
+{
+    return strncmp(line, key, strlen(key)) == 0 ? line + strlen(key) : NULL;
+}
+
+bool report_read_process(const struct sim_core *core, struct report_process *process)
+{
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", (int)core->pid);
+    FILE *status = fopen(line, "re");
+    if (!status)
+        return false;
+    *process = (struct report_process){0};
+    bool main_ended = false;
+    while (fgets(line, sizeof line, status)) {
+        const char *state = value_of(line, "State:\t");
+        const char *tracer = value_of(line, "TracerPid:\t");
+        const char *threads = value_of(line, "Threads:\t");
+        if (state)
+            main_ended = *state == 'Z';
+        if (tracer)
+            process->traced = *tracer != '0';
+        if (threads)
+            process->threads = strtoul(threads, NULL, 10) - main_ended - core->library_threads;
+    }
+    fclose(status);
+    return true;
+}
+
+size_t report_list_threads(pid_t pid, pid_t *threads, size_t room)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/task", (int)pid);
+    DIR *tasks = opendir(path);
+    if (!tasks)
+        return 0;
+    size_t count = 0;
+    for (const struct dirent *entry; count < room && (entry = readdir(tasks));)
+        if (entry->d_name[0] != '.')
+            threads[count++] = (pid_t)strtol(entry->d_name, NULL, 10);
+    closedir(tasks);
+    return count;
+}

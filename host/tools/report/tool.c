@@ -1,0 +1,57 @@
+/* Where a job meets the reports: its cores' verdicts, the watch for deadlock, and --timeout. */
+#include "host/daemon/hooks.h"
+#include "host/daemon/job.h"
+#include "host/tools/report/report.h"
+
+extern const struct host_tool host_report_tool;
+
+static struct report_job view_of(const struct host_job *job)
+{
+    return (struct report_job){&job->mesh->segment, job->workgroup};
+}
+
+static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
+{
+    (void)error;
+    const struct report_job view = view_of(job);
+    if (job->request->options & SIM_OPTION_CHECKS)
+        *host_tool_state(job, &host_report_tool) = report_watch_new(&view);
+    return true;
+}
+
+static void tick(struct host_job *job)
+{
+    struct report_watch *watch = *host_tool_state(job, &host_report_tool);
+    if (!watch || job->phase != HOST_JOB_RUNNING)
+        return;
+    if (job->visitors) {
+        report_watch_forget(watch);
+    } else if (report_watch_tick(watch)) {
+        const struct report_job view = view_of(job);
+        report_deadlock(job->report, &view);
+        host_job_end(job, SIM_EXIT_DEADLOCK);
+    }
+}
+
+static bool report(struct host_job *job, struct host_core *core)
+{
+    report_expand(job->report, job->mesh->segment.control_blocks[core->slot].report);
+    return true;
+}
+
+static bool timeout(struct host_job *job)
+{
+    const struct report_job view = view_of(job);
+    fprintf(job->report, "epimesh: timeout: the job has run for %g s\n",
+            (double)job->request->timeout_ms / 1000);
+    report_waits(job->report, &view, true);
+    return true;
+}
+
+static void ended(struct host_job *job)
+{
+    report_watch_free(*host_tool_state(job, &host_report_tool));
+}
+
+const struct host_tool host_report_tool = {
+    .start = start, .tick = tick, .report = report, .timeout = timeout, .ended = ended};

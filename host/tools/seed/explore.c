@@ -1,0 +1,218 @@
+/* --explore: runs seed after seed, one on each CPU, and reports the lowest that fails. */
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "host/tools/seed/seed.h"
+#include "host/tools/seed/trial.h"
+#include "sim/util/cpus.h"
+#include "sim/util/size.h"
+
+enum {
+    TERMINAL_PROGRESS_MS = 100,
+    LOG_PROGRESS_MS = 5000,
+};
+
+struct exploration {
+    struct host_request *request;
+    uint64_t first, started, passed;
+    struct host_trial *trials;
+    size_t width, running;
+    struct host_trial failure; /* if its status is not 0 */
+    struct host_trial_input input;
+    int exits; /* a signalfd */
+    bool on_terminal;
+    uint64_t shown_at;
+};
+
+static void show_progress(struct exploration *search)
+{
+    const uint64_t now = uv_hrtime() / 1000000;
+    if (now - search->shown_at < (search->on_terminal ? TERMINAL_PROGRESS_MS : LOG_PROGRESS_MS))
+        return;
+    search->shown_at = now;
+    fprintf(stderr, "epimesh: explore: %" PRIu64 " of %" PRIu64 " seeds passed%s", search->passed,
+            search->request->explored_seeds, search->on_terminal ? "\r" : "\n");
+}
+
+static bool fill_places(struct exploration *search, char error[SIM_ERROR_BYTES])
+{
+    for (size_t i = 0; i < search->width; i++) {
+        if (search->trials[i].pid || search->failure.status ||
+            search->started == search->request->explored_seeds)
+            continue;
+        if (!host_trial_start(&search->trials[i], search->request,
+                              search->first + search->started++, error))
+            return false;
+        search->running++;
+    }
+    return true;
+}
+
+/* Lower seeds run on, so that the same seed is named however many CPUs there are. */
+static void keep_failure(struct exploration *search, struct host_trial *trial)
+{
+    if (search->failure.status)
+        host_trial_close(&search->failure);
+    search->failure = *trial;
+    for (size_t i = 0; i < search->width; i++) {
+        struct host_trial *const other = &search->trials[i];
+        if (other->pid && other->seed - search->first > trial->seed - search->first) {
+            host_trial_close(other);
+            search->running--;
+        }
+    }
+}
+
+static void reap(struct exploration *search)
+{
+    struct signalfd_siginfo notice;
+    while (read(search->exits, &notice, sizeof notice) > 0)
+        continue;
+    for (size_t i = 0; i < search->width; i++) {
+        struct host_trial *const trial = &search->trials[i];
+        int status;
+        if (!trial->pid || waitpid(trial->pid, &status, WNOHANG) <= 0)
+            continue;
+        trial->pid = 0;
+        trial->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+        search->running--;
+        if (trial->status) {
+            keep_failure(search, trial);
+        } else {
+            search->passed++;
+            host_trial_close(trial);
+        }
+    }
+}
+
+/* Standard input is read only as fast as the hungriest trial takes it: it may never end. */
+static void await_news(struct exploration *search)
+{
+    struct pollfd *const watched = host_allocate(search->width + 2, sizeof *watched);
+    bool hungry = false;
+    for (size_t i = 0; i < search->width; i++) {
+        struct host_trial *const trial = &search->trials[i];
+        const bool satisfied = trial->pid && host_trial_feed(trial, &search->input);
+        hungry |= satisfied;
+        watched[i + 2] = (struct pollfd){trial->pid && !satisfied ? trial->input : -1, POLLOUT, 0};
+    }
+    watched[0] = (struct pollfd){search->exits, POLLIN, 0};
+    watched[1] = (struct pollfd){hungry ? STDIN_FILENO : -1, POLLIN, 0};
+    if (poll(watched, search->width + 2, LOG_PROGRESS_MS) > 0 && watched[1].revents) {
+        char bytes[BUFSIZ];
+        const ssize_t size = read(STDIN_FILENO, bytes, sizeof bytes);
+        if (size > 0)
+            host_bytes_append(&search->input.bytes, bytes, (size_t)size);
+        search->input.ended = size == 0 || (size < 0 && errno != EAGAIN);
+    }
+    free(watched);
+}
+
+static void print_word(const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=/.,:@%";
+    if (*word && !word[strspn(word, plain)]) {
+        fprintf(stderr, " %s", word);
+        return;
+    }
+    fputs(" '", stderr);
+    for (; *word; word++)
+        *word == '\'' ? fputs("'\\''", stderr) : fputc(*word, stderr);
+    fputc('\'', stderr);
+}
+
+/* How many words at `word` are this option and its value. */
+static size_t option_words(const char *word, const char *name)
+{
+    const size_t length = strlen(name);
+    if (strncmp(word, name, length) != 0)
+        return 0;
+    return word[length] == '\0' ? 2 : word[length] == '=';
+}
+
+static void print_replay(const struct host_request *request, const struct host_trial *failure)
+{
+    fprintf(stderr, "epimesh: explore: seed %" PRIu64 " failed with status %d; to replay it:\n ",
+            failure->seed, failure->status);
+    print_word(request->command[0]);
+    fprintf(stderr, " --seed %" PRIu64, failure->seed);
+    for (char **word = request->command + 1; *word;) {
+        const size_t dropped =
+            word < request->argv ? option_words(*word, "--explore") + option_words(*word, "--seed")
+                                 : 0;
+        if (!dropped)
+            print_word(*word);
+        word += size_max(dropped, 1);
+    }
+    fputc('\n', stderr);
+}
+
+static int conclude(struct exploration *search)
+{
+    if (search->on_terminal)
+        fputs("\033[K", stderr);
+    if (!search->failure.status) {
+        host_complain("explore: %" PRIu64 " of %" PRIu64 " seeds passed", search->passed,
+                      search->passed);
+        return 0;
+    }
+    host_trial_show(&search->failure);
+    if (search->failure.status != SIM_EXIT_FAILURE) /* ours, and no matter of the seed */
+        print_replay(search->request, &search->failure);
+    host_trial_close(&search->failure);
+    return search->failure.status;
+}
+
+static int explore(struct host_request *request)
+{
+    if (request->options & (SIM_OPTION_DEBUG | SIM_OPTION_PROFILE)) {
+        host_complain("--explore makes many runs, so it goes with neither --gdb nor --profile: "
+                      "use those with the --seed that it finds");
+        return SIM_EXIT_FAILURE;
+    }
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGCHLD);
+    signal(SIGCHLD, SIG_DFL);
+    struct exploration search = {.request = request,
+                                 .first = request->options & SIM_OPTION_SEED ? request->seed : 1,
+                                 .width = size_min(sim_cpus_allowed(), sim_cpus_quota()),
+                                 .input.ended = isatty(STDIN_FILENO),
+                                 .exits = signalfd(-1, &blocked, SFD_NONBLOCK | SFD_CLOEXEC),
+                                 .on_terminal = isatty(STDERR_FILENO),
+                                 .shown_at = uv_hrtime() / 1000000};
+    sigaddset(&blocked, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &blocked, NULL);
+    search.trials = host_allocate(search.width, sizeof *search.trials);
+
+    char error[SIM_ERROR_BYTES];
+    bool going = search.exits >= 0 || host_fail(error, "cannot explore: %s", strerror(errno));
+    while (going && (going = fill_places(&search, error)) && search.running > 0) {
+        await_news(&search);
+        reap(&search);
+        show_progress(&search);
+    }
+    if (!going)
+        host_complain("%s", error);
+    const int status = going ? conclude(&search) : SIM_EXIT_FAILURE;
+    host_bytes_free(&search.input.bytes);
+    free(search.trials);
+    return status;
+}
+
+bool host_explore_option(struct host_request *request, const char *value,
+                         char error[SIM_ERROR_BYTES])
+{
+    request->run = explore;
+    return host_parse_number(value, 1, UINT64_MAX, &request->explored_seeds) ||
+           host_fail(error, "expected a number of seeds above 0");
+}

@@ -1,0 +1,100 @@
+/* --seed in the daemon: starts the rota, and keeps exits and last lines in their order. */
+#include "host/tools/seed/seed.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/personality.h>
+
+#include "host/daemon/hooks.h"
+#include "host/daemon/job.h"
+#include "host/util/util.h"
+#include "sim/segment/scheduler.h"
+#include "sim/util/atomic.h"
+
+extern const struct host_tool host_seed_tool;
+
+bool host_seed_option(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
+{
+    request->options |= SIM_OPTION_SEED;
+    return host_parse_number(value, 0, UINT64_MAX, &request->seed) ||
+           host_fail(error, "expected a whole number");
+}
+
+static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
+{
+    (void)error;
+    if (request->options & SIM_OPTION_SEED)
+        request->plan.area_bytes[SIM_AREA_SCHEDULE] = sim_scheduler_bytes(request->workgroup.pes);
+    return true;
+}
+
+static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
+{
+    const struct sim_segment *const segment = &job->mesh->segment;
+    if (!(job->request->options & SIM_OPTION_SEED))
+        return true;
+    if (segment->header->areas[SIM_AREA_SCHEDULE].bytes < sim_scheduler_bytes(job->workgroup.pes))
+        return host_fail(error, "--seed needs a mesh of its own: unset EPIMESH_BOARD");
+    struct sim_scheduler *const scheduler = sim_segment_map_area(segment, SIM_AREA_SCHEDULE);
+    if (!scheduler)
+        return host_fail(error, "cannot map the schedule: %s", strerror(errno));
+    sim_scheduler_start(scheduler, segment, &job->workgroup, job->request->seed);
+    *host_tool_state(job, &host_seed_tool) = scheduler;
+    /* The cores inherit this, so that addresses repeat too. Some sandboxes refuse it. */
+    personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+    return true;
+}
+
+/* False if the reader is slow, and some of it must wait. */
+static bool relay_last_words(const struct host_core *core)
+{
+    bool relayed = true;
+    for (int stream = 0; stream < HOST_STREAMS && relayed; stream++)
+        relayed = !core->relays[stream] || host_relay_flush(core->relays[stream]);
+    return relayed;
+}
+
+/* What cannot be done now is done at a later tick. */
+static void retire(struct host_job *job, struct host_core *core)
+{
+    struct sim_scheduler *const scheduler = *host_tool_state(job, &host_seed_tool);
+    if (!scheduler || job->phase != HOST_JOB_RUNNING ||
+        scheduler->seats[core->pe].state == SIM_SLOT_GONE || !relay_last_words(core) ||
+        !sim_replace(&scheduler->lock, 0, 1))
+        return;
+    scheduler->seats[core->pe].state = SIM_SLOT_GONE;
+    scheduler->steps++;
+    if (scheduler->holder == core->pe || scheduler->holder == SIM_SCHEDULER_NOBODY)
+        sim_scheduler_hand_to(scheduler, &job->mesh->segment,
+                              sim_scheduler_choose(scheduler, &job->mesh->segment));
+    sim_store(&scheduler->lock, 0);
+}
+
+static void tick(struct host_job *job)
+{
+    for (uint32_t pe = 0; (job->request->options & SIM_OPTION_SEED) && pe < job->started; pe++)
+        if (!host_core_is_alive(host_job_core(job, pe)))
+            retire(job, host_job_core(job, pe));
+}
+
+/* Unfinished lines would otherwise come in the order in which the cores happen to die. */
+static void ending(struct host_job *job)
+{
+    for (uint32_t pe = 0; (job->request->options & SIM_OPTION_SEED) && pe < job->started; pe++)
+        relay_last_words(host_job_core(job, pe));
+}
+
+static void ended(struct host_job *job)
+{
+    void *const scheduler = *host_tool_state(job, &host_seed_tool);
+    if (scheduler)
+        munmap(scheduler, sim_scheduler_bytes(job->workgroup.pes));
+}
+
+const struct host_tool host_seed_tool = {.planned = planned,
+                                         .start = start,
+                                         .tick = tick,
+                                         .exited = retire,
+                                         .ending = ending,
+                                         .ended = ended};

@@ -1,0 +1,19 @@
+/* What /proc says of another process. */
+#ifndef HOST_UTIL_PROCESS_H
+#define HOST_UTIL_PROCESS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+bool host_process_descends_from(pid_t pid, pid_t ancestor);
+
+/* Whether a debugger is attached. Tracers that never hold a process, such as strace, are none. */
+bool host_process_is_debugged(pid_t pid);
+
+/* Whether a signal has suspended it. */
+bool host_process_is_stopped(pid_t pid);
+
+/* Whether it is blocked in a read of its standard input. */
+bool host_process_is_reading_input(pid_t pid);
+
+#endif

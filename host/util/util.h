@@ -1,0 +1,45 @@
+/* Small things that all of host/ needs. */
+#ifndef HOST_UTIL_UTIL_H
+#define HOST_UTIL_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "sim/segment/segment.h"
+
+/* Formats one line into `error`. Returns false, for `return host_fail(...)`. */
+bool host_fail(char error[SIM_ERROR_BYTES], const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Prints "epimesh: " and one line on standard error. Not for use while output is being relayed. */
+void host_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* These end the process with one line if memory has run out. Allocated memory is zeroed. */
+void *host_check_memory(void *memory) __attribute__((returns_nonnull));
+void *host_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+char *host_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* Whether all of `text` is a decimal number from `least` to `most`. */
+bool host_parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number);
+
+/* The same for two numbers up to `most`, with one of `separators` between them: "4x4", "1,2". */
+bool host_parse_pair(const char *text, const char *separators, uint32_t most, uint32_t *first,
+                     uint32_t *second);
+
+/* Closes `*fd` unless it is -1, and makes it -1. */
+void host_close(int *fd);
+
+/* Opens /dev/null over those of descriptors 0 to 2 that are closed, so that nothing lands there. */
+void host_fill_standard_descriptors(void);
+
+/* Bytes that grow at the end. Zeroed, it is empty. */
+struct host_bytes {
+    char *data;
+    size_t size, capacity;
+};
+
+void host_bytes_append(struct host_bytes *bytes, const void *data, size_t size);
+void host_bytes_free(struct host_bytes *bytes);
+
+#endif

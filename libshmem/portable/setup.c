@@ -1,0 +1,131 @@
+/* Starting and ending the library, and asking about it. */
+#include "libshmem/portable/group.h"
+
+struct osh_control osh_control;
+struct osh_team_entry osh_predefined_teams[OSH_FIRST_MADE_SLOT] = {
+    [SIM_TEAM_WORLD].group.set.stride = 1, [SIM_TEAM_SHARED].group.set.stride = 1};
+
+static unsigned open_inits;
+static int thread_level;
+
+static void create_world(osh_team handle)
+{
+    struct osh_team_entry *const entry = &osh_predefined_teams[handle];
+    entry->group.set.size = port_pe_count();
+    entry->group.rank = port_my_pe();
+    entry->group.words =
+        osh_control_offset() + (handle - SIM_TEAM_WORLD) * sizeof(struct osh_sync_words);
+    entry->handle = handle;
+}
+
+static void forget_teams(void)
+{
+    osh_predefined_teams[SIM_TEAM_WORLD].handle = SIM_HANDLE_INVALID;
+    osh_predefined_teams[SIM_TEAM_SHARED].handle = SIM_HANDLE_INVALID;
+    if (osh_forget_made_teams)
+        osh_forget_made_teams();
+}
+
+/* Every level costs the same, so a port with threads gives whichever is asked for. */
+int osh_init(int requested, int *provided)
+{
+    if (open_inits == 0) {
+        create_world(SIM_TEAM_WORLD);
+        create_world(SIM_TEAM_SHARED);
+        thread_level = OSH_THREAD_SINGLE;
+    }
+    struct sim_event event = osh_world_event(SIM_EVENT_INIT);
+    event.count = open_inits;
+    port_begin(&event);
+    if (PORT_THREADS && requested > thread_level)
+        thread_level = requested < OSH_THREAD_MULTIPLE ? requested : OSH_THREAD_MULTIPLE;
+    if (provided)
+        *provided = PORT_THREADS ? thread_level : OSH_THREAD_SINGLE;
+    if (open_inits++ == 0) {
+        port_start();
+        osh_group_sync(osh_world()); /* after this, every PE's memory can be written */
+    }
+    port_end(&event, 0);
+    return 0;
+}
+
+void osh_init_once(void)
+{
+    if (open_inits == 0)
+        osh_init(OSH_THREAD_SINGLE, NULL);
+}
+
+void osh_finalize(void)
+{
+    struct sim_event event = osh_world_event(SIM_EVENT_FINALIZE);
+    event.count = open_inits ? open_inits - 1 : 0;
+    port_begin(&event);
+    if (open_inits > 0) {
+        osh_complete(SIM_CTX_DEFAULT);
+        if (open_inits > 1 || !port_finalize_barrier())
+            osh_group_sync(osh_world());
+        if (--open_inits == 0) {
+            forget_teams();
+            port_stop();
+        }
+    }
+    port_end(&event, 0);
+}
+
+bool osh_initialized(void)
+{
+    return open_inits > 0;
+}
+
+void osh_global_exit(int status)
+{
+    const struct sim_event event = {.kind = SIM_EVENT_GLOBAL_EXIT};
+    port_begin(&event);
+    port_exit_all(status);
+}
+
+/* The specification allows this question at any time. */
+int osh_thread_level(void)
+{
+    return thread_level;
+}
+
+int osh_my_pe(void)
+{
+    osh_query();
+    return port_my_pe();
+}
+
+int osh_pe_count(void)
+{
+    osh_query();
+    return port_pe_count();
+}
+
+bool osh_pe_accessible(int pe)
+{
+    osh_query();
+    return pe >= 0 && pe < port_pe_count();
+}
+
+bool osh_address_accessible(const void *address, int pe)
+{
+    return osh_pe_accessible(pe) && port_is_symmetric(address);
+}
+
+void *osh_pointer(osh_team team, const void *address, int pe)
+{
+    const struct sim_set *const set = &osh_team_find(team)->group.set;
+    struct sim_event event = osh_team_event(SIM_EVENT_POINTER, team);
+    event.dest = address;
+    event.pe = pe;
+    port_begin(&event);
+    void *pointer = NULL;
+    if (pe >= 0 && pe < set->size) {
+        const int target = sim_set_member(set, pe);
+        pointer = port_pointer(address, target);
+        osh_mark(target, OSH_EXPOSED);
+    }
+    port_end(&event, (uintptr_t)pointer);
+    return pointer;
+}

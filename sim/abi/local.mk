@@ -1,0 +1,4 @@
+# Freestanding declarations, which the chip's build includes too.
+sim_shared_sources += \
+	sim/abi/event.h \
+	sim/abi/user_lock.h

@@ -1,0 +1,14 @@
+/* --profile for e-lib, which names memory by its address on the chip. */
+#ifndef SIM_CHIP_COUNT_H
+#define SIM_CHIP_COUNT_H
+
+#include "sim/tools/profile/count.h"
+
+/* A copy by this core's loads and stores. */
+void sim_exact_count_copy(const struct sim_count *count, enum sim_traffic traffic, uintptr_t to,
+                          uintptr_t from, size_t bytes);
+
+void sim_exact_count_dma(const struct sim_count *count, uintptr_t to, uintptr_t from,
+                         struct sim_volume volume);
+
+#endif

@@ -1,0 +1,16 @@
+/* A core's two DMA engines. A transfer takes no time, so only a slave or a long chain is busy. */
+#ifndef SIM_CHIP_DMA_H
+#define SIM_CHIP_DMA_H
+
+#include "sim/segment/registers.h"
+
+/* The descriptor that a chain or a channel's CONFIG means by these low 16 bits of an address. */
+uintptr_t sim_dma_descriptor_at(uint32_t low_bits);
+
+/* Does what this core's DMA registers ask for. Interrupts must be held. */
+void sim_dma_advance(void);
+
+/* False unless this write is to an AUTODMA register of a channel that waits as a slave. */
+bool sim_dma_feed(const struct sim_register_view *view, uint32_t offset, uint32_t value);
+
+#endif

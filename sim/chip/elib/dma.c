@@ -1,0 +1,103 @@
+#include "sim/chip/dma.h"
+#include "sim/chip/elib/elib.h"
+
+static uint32_t halves(uint32_t high, uint32_t low)
+{
+    return high << 16 | (uint16_t)low;
+}
+
+/* The engine keeps only 16 bits of a descriptor's address. */
+static uint32_t short_address(const e_dma_desc_t *descriptor, const char *name)
+{
+    const uintptr_t address = (uintptr_t)descriptor;
+    uint32_t slot;
+    if (!descriptor || !sim_exact_slot_of(address, &slot) || slot != sim_self.slot ||
+        sim_dma_descriptor_at((uint16_t)address) != sim_exact_offset(address))
+        sim_misuse("%s is %p: a descriptor must be in this core's SRAM, globals or stack", name,
+                   (const void *)descriptor);
+    return (uint16_t)address;
+}
+
+static uintptr_t register_of(e_dma_id_t chan, size_t field)
+{
+    return SIM_REG_DMA + chan * sizeof(struct sim_dma) + field;
+}
+
+static int state_of(e_dma_id_t chan)
+{
+    return (int)(sim_exact_read_register(register_of(chan, offsetof(struct sim_dma, status))) &
+                 0xf);
+}
+
+static bool is_free(void *chan)
+{
+    return state_of(*(const e_dma_id_t *)chan) == 0;
+}
+
+static void await_channel(e_dma_id_t chan)
+{
+    if (chan >= (unsigned)SIM_DMA_CHANNELS)
+        sim_misuse("chan is %d: give E_DMA_0 or E_DMA_1", (int)chan);
+    sim_interrupts_wait(&(struct sim_wait){.kind = SIM_WAIT_REMOTE,
+                                           .ready = is_free,
+                                           .argument = &chan,
+                                           .eventcount = &sim_self.core->eventcount});
+}
+
+void e_dma_set_desc(e_dma_id_t chan, unsigned config, e_dma_desc_t *next_desc, unsigned strd_i_src,
+                    unsigned strd_i_dst, unsigned count_i, unsigned count_o, unsigned strd_o_src,
+                    unsigned strd_o_dst, void *addr_src, void *addr_dst, e_dma_desc_t *desc)
+{
+    ELIB_ENTER();
+    await_channel(chan);
+    if (count_i > UINT16_MAX || count_o > UINT16_MAX)
+        sim_misuse("count_i is %u and count_o is %u: each is at most %u", count_i, count_o,
+                   UINT16_MAX);
+    *desc =
+        (e_dma_desc_t){.config = halves(config & E_DMA_CHAIN ? short_address(next_desc, "next_desc")
+                                                             : (uintptr_t)next_desc,
+                                        config),
+                       .inner_stride = halves(strd_i_dst, strd_i_src),
+                       .count = halves(count_o, count_i),
+                       .outer_stride = halves(strd_o_dst, strd_o_src),
+                       .src_addr = addr_src,
+                       .dst_addr = addr_dst};
+}
+
+int e_dma_start(e_dma_desc_t *descriptor, e_dma_id_t chan)
+{
+    ELIB_ENTER();
+    if (chan >= (unsigned)SIM_DMA_CHANNELS)
+        return E_ERR;
+    await_channel(chan);
+    sim_exact_write_register(register_of(chan, offsetof(struct sim_dma, config)),
+                             halves(short_address(descriptor, "descriptor"), E_DMA_STARTUP));
+    return E_OK;
+}
+
+int e_dma_busy(e_dma_id_t chan)
+{
+    ELIB_ENTER();
+    return chan < (unsigned)SIM_DMA_CHANNELS ? state_of(chan) : E_ERR;
+}
+
+void e_dma_wait(e_dma_id_t chan)
+{
+    ELIB_ENTER();
+    await_channel(chan);
+}
+
+int e_dma_copy(void *dst, void *src, size_t n)
+{
+    ELIB_ENTER();
+    if (n > 0 && (!dst || !src))
+        sim_misuse("%s is null", dst ? "src" : "dst");
+    await_channel(E_DMA_1);
+    struct sim_count count = sim_count_begin(true);
+    sim_exact_move((uintptr_t)dst, (uintptr_t)src, n);
+    /* The chip moves the largest items that all three are aligned to. */
+    const size_t items = n >> __builtin_ctz((uintptr_t)dst | (uintptr_t)src | n | sizeof(uint64_t));
+    sim_exact_count_dma(&count, (uintptr_t)dst, (uintptr_t)src, (struct sim_volume){1, items, n});
+    sim_count_end(&count);
+    return E_OK;
+}

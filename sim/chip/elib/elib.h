@@ -1,0 +1,32 @@
+/* What e-lib's files share. */
+#ifndef SIM_CHIP_ELIB_ELIB_H
+#define SIM_CHIP_ELIB_ELIB_H
+
+#include "sim/chip/count.h"
+#include "sim/chip/exact.h"
+#include "sim/chip/interrupts.h"
+#include "sim/chip/transfer.h"
+
+#define ELIB_ITSELF
+#pragma GCC visibility push(default)
+#include "sim/chip/elib/include/e_lib.h"
+#include "sim/chip/elib/include/e_trace.h"
+#pragma GCC visibility pop
+
+/* Starts each entry point, so that reports can name it and its caller. */
+#define ELIB_ENTER() sim_call_enter(__func__, __builtin_return_address(0))
+
+/* e_get_global_address, but it ends the job if the core is not in the mesh. */
+uintptr_t elib_address_on(unsigned row, unsigned col, const volatile void *address);
+
+void elib_timer_start(unsigned timer, uint32_t mode);
+void elib_mask(unsigned irq, bool masked);
+bool elib_find_region(const char *name, e_memseg_t *region);
+
+/* The instructions that have a meaning here; `site` is where the program has one. */
+SIM_EXPORTED void elib_idle(const void *site);
+SIM_EXPORTED void elib_gie(const void *site);
+SIM_EXPORTED void elib_gid(const void *site);
+SIM_EXPORTED void elib_halt(const void *site);
+
+#endif

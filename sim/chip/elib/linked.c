@@ -1,0 +1,57 @@
+/* The part of e-lib that lies in the program itself. */
+#include "sim/chip/program.h"
+
+/* Constant to the program; the library fills them in. */
+SIM_EXPORTED struct sim_group_config e_group_config;
+SIM_EXPORTED struct sim_dram_config e_emem_config;
+
+/*
+ * The assembler turns an instruction such as `idle` into a call of elib_asm_idle. The compiler
+ * expects it to change no register, so it saves them all around the C function.
+ */
+__asm__(".pushsection .text\n"
+        ".irp name, idle, gie, gid, halt\n"
+        ".globl elib_asm_\\name\n"
+        ".type elib_asm_\\name, @function\n"
+        "elib_asm_\\name:\n"
+        "    .cfi_startproc\n"
+        "    push %ebp\n"
+        "    .cfi_adjust_cfa_offset 4\n"
+        "    .cfi_offset %ebp, -8\n"
+        "    mov %esp, %ebp\n"
+        "    .cfi_def_cfa_register %ebp\n"
+        "    pushf\n"
+        "    pusha\n"
+        "    sub $528, %esp\n"
+        "    and $-16, %esp\n"
+        "    fxsave 16(%esp)\n"
+        "    emms\n"
+        "    mov 4(%ebp), %eax\n"
+        "    mov %eax, (%esp)\n"
+        "    call elib_\\name\n"
+        "    fxrstor 16(%esp)\n"
+        "    lea -36(%ebp), %esp\n"
+        "    popa\n"
+        "    popf\n"
+        "    pop %ebp\n"
+        "    .cfi_def_cfa %esp, 4\n"
+        "    ret\n"
+        "    .cfi_endproc\n"
+        ".size elib_asm_\\name, . - elib_asm_\\name\n"
+        ".endr\n"
+        ".popsection");
+
+/* Each is null unless a handler has the attribute interrupt("NAME"); the linker marks its start. */
+extern void software_exception(void) __asm__("__start_e_vector_software_exception")
+    __attribute__((weak));
+extern void page_miss(void) __asm__("__start_e_vector_page_miss") __attribute__((weak));
+extern void timer0(void) __asm__("__start_e_vector_timer0") __attribute__((weak));
+extern void timer1(void) __asm__("__start_e_vector_timer1") __attribute__((weak));
+extern void message(void) __asm__("__start_e_vector_message") __attribute__((weak));
+extern void dma0(void) __asm__("__start_e_vector_dma0") __attribute__((weak));
+extern void dma1(void) __asm__("__start_e_vector_dma1") __attribute__((weak));
+extern void wand(void) __asm__("__start_e_vector_wand") __attribute__((weak));
+extern void swi(void) __asm__("__start_e_vector_swi") __attribute__((weak));
+
+void (*const elib_vectors[])(void) = {
+    NULL, software_exception, page_miss, timer0, timer1, message, dma0, dma1, wand, swi};

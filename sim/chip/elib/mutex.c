@@ -1,0 +1,134 @@
+/* Mutexes and the barrier, in the program's own variables as on the chip. */
+#include "sim/chip/elib/elib.h"
+#include "sim/memory/access.h"
+
+static uint32_t *mutex_word(unsigned row, unsigned col, const e_mutex_t *mutex)
+{
+    const uintptr_t address = elib_address_on(row, col, mutex);
+    uint32_t slot;
+    if (!mutex)
+        sim_misuse("mutex is null");
+    if (address % sizeof *mutex)
+        sim_misuse("the mutex at %p is misaligned: it needs 4 bytes", (const void *)mutex);
+    uint32_t *const word = sim_exact_memory(address, sizeof *mutex, "mutex");
+    if (!sim_exact_slot_of(address, &slot))
+        sim_misuse("the mutex at %p is in no core's memory, and TESTSET works only there",
+                   (const void *)mutex);
+    return word;
+}
+
+/* One TESTSET, however many it takes: polls here say nothing of those on the chip. */
+static void count_testset(struct sim_count *count, const uint32_t *word)
+{
+    sim_exact_count_copy(count, SIM_TRAFFIC_LIBRARY, 0, (uintptr_t)word, sizeof *word);
+    sim_count_end(count);
+}
+
+static bool took(void *word)
+{
+    return sim_load(word) == 0 && sim_testset(word, e_get_coreid()) == 0;
+}
+
+void e_mutex_init(unsigned row, unsigned col, e_mutex_t *mutex, e_mutexattr_t *attr)
+{
+    ELIB_ENTER();
+    (void)attr;
+    mutex_word(row, col, mutex);
+}
+
+void e_mutex_lock(unsigned row, unsigned col, e_mutex_t *mutex)
+{
+    ELIB_ENTER();
+    uint32_t *const word = mutex_word(row, col, mutex);
+    struct sim_count count = sim_count_begin(true);
+    sim_interrupts_wait(&(struct sim_wait){.kind = SIM_WAIT_REMOTE,
+                                           .ready = took,
+                                           .argument = word,
+                                           .eventcount = &sim_self.core->eventcount});
+    count_testset(&count, word);
+}
+
+unsigned e_mutex_trylock(unsigned row, unsigned col, e_mutex_t *mutex)
+{
+    ELIB_ENTER();
+    uint32_t *const word = mutex_word(row, col, mutex);
+    struct sim_count count = sim_count_begin(false);
+    const uint32_t holder = sim_testset(word, e_get_coreid());
+    count_testset(&count, word);
+    if (holder)
+        sim_idle();
+    return holder;
+}
+
+void e_mutex_unlock(unsigned row, unsigned col, e_mutex_t *mutex)
+{
+    ELIB_ENTER();
+    uint32_t *const word = mutex_word(row, col, mutex);
+    struct sim_count count = sim_count_begin(true);
+    sim_store(word, 0);
+    sim_exact_count_copy(&count, SIM_TRAFFIC_LIBRARY, (uintptr_t)word, 0, sizeof *word);
+    sim_count_end(&count);
+}
+
+/* Each core flags its arrival to the first, which then flags them all. */
+void e_barrier_init(volatile e_barrier_t bar_array[], volatile e_barrier_t *tgt_bar_array[])
+{
+    ELIB_ENTER();
+    const unsigned cols = sim_exact.group.cols;
+    if (!bar_array || !sim_exact_is_local((uintptr_t)bar_array))
+        sim_misuse("bar_array is %p: each core needs its own, at one local address",
+                   (void *)bar_array);
+    tgt_bar_array[0] = (void *)elib_address_on(0, 0, &bar_array[sim_self.pe]);
+    for (unsigned pe = 1; sim_self.pe == 0 && pe < (unsigned)sim_self.pes; pe++)
+        tgt_bar_array[pe] = (void *)elib_address_on(pe / cols, pe % cols, bar_array);
+}
+
+struct flags {
+    volatile e_barrier_t *first;
+    size_t count;
+};
+
+static bool all_set(void *argument)
+{
+    const struct flags *const flags = argument;
+    for (size_t i = 0; i < flags->count; i++)
+        if (!__atomic_load_n(&flags->first[i], __ATOMIC_ACQUIRE))
+            return false;
+    return true;
+}
+
+static void take_flags(struct flags flags)
+{
+    const struct sim_event event = {.kind = SIM_EVENT_BARRIER, .set = {0, 1, sim_self.pes}};
+    sim_call.event = &event; /* so that a report can say who is missing */
+    sim_interrupts_wait(&(struct sim_wait){SIM_WAIT_MEMORY, all_set, &flags,
+                                           &sim_self.core->eventcount,
+                                           sim_exact_offset((uintptr_t)flags.first), flags.count});
+    sim_call.event = NULL;
+    for (size_t i = 0; i < flags.count; i++)
+        flags.first[i] = 0;
+}
+
+static void set_flag(const struct sim_count *count, volatile e_barrier_t *flag)
+{
+    const e_barrier_t set = 1;
+    if (!flag)
+        sim_misuse("tgt_bar_array is not filled in: call e_barrier_init first");
+    sim_exact_move((uintptr_t)flag, (uintptr_t)&set, sizeof set);
+    sim_exact_count_copy(count, SIM_TRAFFIC_LIBRARY, (uintptr_t)flag, 0, sizeof set);
+}
+
+void e_barrier(volatile e_barrier_t *bar_array, volatile e_barrier_t *tgt_bar_array[])
+{
+    ELIB_ENTER();
+    struct sim_count count = sim_count_begin(true);
+    if (sim_self.pe != 0) {
+        set_flag(&count, tgt_bar_array[0]);
+        take_flags((struct flags){bar_array, 1});
+    } else {
+        take_flags((struct flags){bar_array + 1, (size_t)sim_self.pes - 1});
+        for (int pe = 1; pe < sim_self.pes; pe++)
+            set_flag(&count, tgt_bar_array[pe]);
+    }
+    sim_count_end(&count);
+}

@@ -1,0 +1,57 @@
+/* This process as a core of the exact map. */
+#ifndef SIM_CHIP_EXACT_H
+#define SIM_CHIP_EXACT_H
+
+#include "sim/chip/program.h"
+#include "sim/pe/report.h"
+#include "sim/pe/self.h"
+#include "sim/segment/registers.h"
+
+/* Null pointers stay faults, and on the chip this much SRAM goes to the least program's code. */
+enum {
+    SIM_FIRST_PAGE_BYTES = 0x1000
+};
+
+struct sim_exact {
+    bool has_low_pages; /* SRAM is mapped at its local addresses */
+    uintptr_t heap_begin, heap_end;
+    struct sim_group_config group;
+    struct sim_register_view own;
+};
+
+extern struct sim_exact sim_exact __attribute__((visibility("hidden")));
+
+static inline uint32_t sim_exact_offset(uintptr_t address)
+{
+    return address & (SIM_WINDOW_BYTES - 1);
+}
+
+static inline bool sim_exact_is_local(uintptr_t address)
+{
+    return address < SIM_WINDOW_BYTES;
+}
+
+static inline bool sim_exact_is_dram(uintptr_t address)
+{
+    return address - SIM_DRAM_ADDRESS < SIM_DRAM_BYTES;
+}
+
+/* Whether a local or global address belongs to a core of this chip, and to which. */
+bool sim_exact_slot_of(uintptr_t address, uint32_t *slot);
+
+/* -1 for a core outside this workgroup. */
+int sim_exact_pe_of(uint32_t slot);
+
+struct sim_register_view sim_exact_view(uint32_t slot);
+
+/* Why the chip has nothing at these bytes. False if it has, or if they are only this process's. */
+bool sim_exact_explain(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BYTES]);
+
+/* Loads the globals' pages and the placed sections; gives the end of the highest in SRAM. */
+bool sim_exact_load(const struct sim_region *pages, uintptr_t *sram_end,
+                    char error[SIM_ERROR_BYTES]);
+
+/* Makes loads and stores reach the registers, and explains those that reach nothing. */
+void sim_faults_install(void);
+
+#endif

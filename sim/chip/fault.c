@@ -1,0 +1,136 @@
+/*
+ * Loads and stores that find no memory. One to a register is let through to a scratch page for a
+ * single step, and then carried out. For the others, this says what the chip has there.
+ */
+#include <stdio.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include "sim/chip/exact.h"
+#include "sim/chip/interrupts.h"
+#include "sim/segment/launch.h"
+#include "sim/tools/check/crash.h"
+#include "sim/util/size.h"
+
+enum {
+    TRAP_FLAG = 1 << 8,
+    FAULT_WAS_WRITE = 1 << 1,
+    PAGE_BYTES = 4096,
+};
+
+static struct sigaction earlier_fault, earlier_trap;
+static uintptr_t faulting_stack;
+
+static struct {
+    uint32_t *address; /* null between steps */
+    uint32_t next_word;
+    bool writes;
+} step;
+
+static void *page_of(const void *address)
+{
+    return (void *)size_round_down((uintptr_t)address, PAGE_BYTES);
+}
+
+static uint32_t value_if_readable(const uint32_t *address, uint32_t slot)
+{
+    const struct sim_register_view view = sim_exact_view(slot);
+    char ignored[SIM_ERROR_BYTES];
+    uint32_t value;
+    return sim_register_read(&view, sim_exact_offset((uintptr_t)address), &value, ignored) ? value
+                                                                                           : 0;
+}
+
+static void begin_step(uint32_t *address, uint32_t slot, ucontext_t *context)
+{
+    greg_t *const registers = context->uc_mcontext.gregs;
+    const bool writes = registers[REG_ERR] & FAULT_WAS_WRITE;
+    const void *const site = (const char *)registers[REG_EIP] + 1; /* like a return address */
+    sim_call_enter(writes ? "a store to a register" : "a load from a register", site);
+    sim_interrupts_hold();
+    if ((uintptr_t)address % sizeof *address || page_of(address) != page_of(address + 1))
+        sim_misuse("%p is no register's address", (void *)address);
+    const uint32_t value =
+        writes ? value_if_readable(address, slot) : sim_exact_read_register((uintptr_t)address);
+    if (mmap(page_of(address), PAGE_BYTES, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
+        sim_misuse("no memory is left for reaching %p", (void *)address);
+    address[0] = value;
+    address[1] = step.next_word = value_if_readable(address + 1, slot);
+    step.address = address;
+    step.writes = writes;
+    registers[REG_EFL] |= TRAP_FLAG;
+}
+
+static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info, void *context)
+{
+    if (earlier->sa_flags & SA_SIGINFO) {
+        earlier->sa_sigaction(number, info, context);
+        return;
+    }
+    sigaction(number, earlier, NULL);
+    raise(number);
+}
+
+static void on_trap(int number, siginfo_t *info, void *context)
+{
+    uint32_t *const address = step.address;
+    if (!address) {
+        pass_on(&earlier_trap, number, info, context);
+        return;
+    }
+    ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~TRAP_FLAG;
+    const uint32_t words[] = {address[0], address[1]};
+    munmap(page_of(address), PAGE_BYTES);
+    step.address = NULL;
+    if (step.writes)
+        sim_exact_write_register((uintptr_t)address, words[0]);
+    if (step.writes && words[1] != step.next_word)
+        sim_exact_write_register((uintptr_t)(address + 1), words[1]);
+    sim_interrupts_release();
+}
+
+static struct sim_string explain(const void *pointer)
+{
+    const uintptr_t address = (uintptr_t)pointer;
+    char reason[SIM_ERROR_BYTES] = "";
+    if (faulting_stack < SIM_STACK_AT + PAGE_BYTES)
+        return sim_format("its stack has overflowed the %d KB that it has here",
+                          (SIM_STACK_END - SIM_STACK_AT) / 1024);
+    if (address < SIM_FIRST_PAGE_BYTES)
+        return sim_format(
+            "it followed a null pointer, to address 0x%zx\n  vm.mmap_min_addr keeps the "
+            "first 4 KB of SRAM unmapped: reach them through e_get_global_address",
+            address);
+    if (address < SIM_SRAM_BYTES)
+        return sim_format("0x%zx is in SRAM, but this system refuses to map low addresses\n"
+                          "  sysctl vm.mmap_min_addr=4096 allows them",
+                          address);
+    sim_exact_explain(address, 1, reason);
+    return sim_format("%s", reason);
+}
+
+static void on_fault(int number, siginfo_t *info, void *context)
+{
+    const uintptr_t address = (uintptr_t)info->si_addr;
+    const bool is_access = info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR;
+    uint32_t slot;
+    faulting_stack = (uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_ESP];
+    if (is_access && !step.address && sim_exact_slot_of(address, &slot) &&
+        sim_exact_offset(address) >= SIM_REGISTERS_AT)
+        begin_step(info->si_addr, slot, context);
+    else
+        pass_on(&earlier_fault, number, info, context);
+}
+
+void sim_faults_install(void)
+{
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaddset(&action.sa_mask, SIM_INTERRUPT_SIGNAL);
+    sigaddset(&action.sa_mask, SIM_QUIT_SIGNAL);
+    sim_crash_explain = explain;
+    sim_range_explain = sim_exact_explain;
+    sigaction(SIGSEGV, &action, &earlier_fault);
+    action = (struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
+    sigaction(SIGTRAP, &action, &earlier_trap);
+}

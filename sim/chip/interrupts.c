@@ -1,0 +1,244 @@
+/*
+ * One signal brings both the interrupts that others raise and the ticks of the core's own clock.
+ * Handlers run inside it, lowest number first, and only a lower number interrupts one.
+ */
+#include "sim/chip/interrupts.h"
+
+#include <errno.h>
+
+#include "sim/chip/dma.h"
+#include "sim/chip/exact.h"
+#include "sim/chip/tick.h"
+#include "sim/segment/eventcount.h"
+#include "sim/util/size.h"
+
+enum {
+    ALL_INTERRUPTS = (1 << SIM_INTERRUPTS) - 1,
+    /*
+     * Here a DMA takes no time and a timer runs while the process does not. Programs start one and
+     * then go idle, so its interrupt waits for them this long.
+     */
+    GRACE_TICKS = 2,
+    WAKING_US = 20, /* a wait spins for its last moments, or it would end late */
+    LOOK_EVERY_US = 120,
+    LONGEST_SLEEP_US = 10000,
+};
+
+static void (*handlers[SIM_INTERRUPTS])(void);
+static volatile sig_atomic_t holds, missed, grace, dozing;
+static volatile uint32_t served;
+static uint32_t soon;
+
+static struct sim_registers *own(void)
+{
+    return sim_exact.own.registers;
+}
+
+static void latch_finished(void)
+{
+    uint32_t due = __atomic_exchange_n(&soon, 0, __ATOMIC_RELAXED);
+    for (unsigned timer = 0; timer < SIM_TIMERS; timer++)
+        if (sim_timer_expire(own(), timer))
+            due |= 1U << (SIM_INTERRUPT_TIMER + timer);
+    if (due)
+        __atomic_fetch_or(&own()->ilat, due, __ATOMIC_SEQ_CST);
+    grace = 0;
+}
+
+/* The cycle of the next interrupt from a timer, or 0. */
+static uint64_t next_alarm(void)
+{
+    uint64_t first = 0;
+    for (unsigned timer = 0; timer < SIM_TIMERS; timer++) {
+        const uint64_t at = sim_timer_deadline(own(), timer);
+        if (at && (!first || at < first) && !(own()->imask >> (SIM_INTERRUPT_TIMER + timer) & 1))
+            first = at;
+    }
+    return first;
+}
+
+/* The bit of the interrupt to serve now, or 0. */
+static uint32_t next_interrupt(void)
+{
+    const uint32_t pending = sim_load(&own()->ipend);
+    const uint32_t ahead = (pending & -pending) - 1;
+    const uint32_t ready = sim_load(&own()->ilat) & ~sim_load(&own()->imask) & ahead;
+    return sim_load(&own()->status) & SIM_STATUS_INTERRUPTS_OFF ? 0 : ready & -ready;
+}
+
+static void run_handler(uint32_t bit)
+{
+    void (*const handler)(void) = handlers[__builtin_ctz(bit)];
+    const struct sim_call call = sim_call;
+    const sig_atomic_t was_dozing = dozing;
+    sigset_t mask;
+    __atomic_fetch_and(&own()->ilat, ~bit, __ATOMIC_SEQ_CST);
+    __atomic_fetch_or(&own()->ipend, bit, __ATOMIC_SEQ_CST);
+    sim_registers_set_active(own(), true);
+    dozing = false;
+    sigprocmask(SIG_UNBLOCK, sim_tick_signals(), &mask);
+    holds--;
+    if (handler)
+        handler();
+    else if (bit == 1U << SIM_INTERRUPT_SYNC)
+        sim_program_restart();
+    holds++;
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    __atomic_fetch_and(&own()->ipend, ~bit, __ATOMIC_SEQ_CST);
+    __atomic_fetch_and(&own()->status, ~(uint32_t)SIM_STATUS_INTERRUPTS_OFF, __ATOMIC_SEQ_CST);
+    sim_call = call;
+    dozing = was_dozing;
+    served++;
+    sim_add(&sim_self.core->eventcount.epoch, 1); /* so that an interrupted sleep does not resume */
+}
+
+void sim_interrupts_hold(void)
+{
+    holds++;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+void sim_interrupts_release(void)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    while (holds == 1) {
+        missed = false;
+        sim_dma_advance();
+        for (uint32_t bit; (bit = next_interrupt());)
+            run_handler(bit);
+        holds = 0;
+        if (!missed)
+            return;
+        holds = 1;
+    }
+    holds--;
+}
+
+static void on_signal(int signal, siginfo_t *info, void *context)
+{
+    (void)signal;
+    const int saved = errno;
+    const bool asleep =
+        dozing || sim_load(&sim_self.control_block->waits[0].state) != SIM_WAIT_FREE;
+    if (info->si_code == SI_TIMER && !asleep)
+        sim_tick_share_cpu(context);
+    else if (info->si_code == SI_TIMER)
+        sim_tick_slow_down(next_alarm());
+    else
+        sim_tick_resume();
+    missed = true;
+    if (holds == 0 && !sim_self.ending) {
+        sim_interrupts_hold();
+        if (info->si_code == SI_TIMER && (grace == 0 || --grace == 0))
+            latch_finished();
+        sim_interrupts_release();
+    }
+    errno = saved;
+}
+
+void sim_interrupts_install(void)
+{
+    if (!sim_program.group_config)
+        return;
+    const struct sigaction action = {.sa_sigaction = on_signal,
+                                     .sa_flags = SA_SIGINFO | SA_RESTART};
+    memcpy(handlers, sim_program.vectors, sizeof handlers);
+    holds = 1;
+    sigaction(SIM_INTERRUPT_SIGNAL, &action, NULL);
+    sim_tick_start();
+}
+
+void sim_interrupts_reset(void)
+{
+    own()->imask = ALL_INTERRUPTS & ~(1U << SIM_INTERRUPT_SYNC); /* as the eSDK's crt0 leaves it */
+    own()->ipend = 0;
+    own()->status = 0;
+    sim_registers_set_active(own(), true);
+    holds = dozing = 0;
+}
+
+void sim_interrupts_attach(unsigned interrupt, void (*handler)(void))
+{
+    handlers[interrupt] = handler;
+}
+
+void sim_interrupts_enable(bool enabled)
+{
+    sim_exact_write_register(SIM_REG_FSTATUS, enabled ? 0 : SIM_STATUS_INTERRUPTS_OFF);
+}
+
+void sim_interrupts_raise_soon(unsigned interrupt)
+{
+    grace = GRACE_TICKS;
+    __atomic_fetch_or(&soon, 1U << interrupt, __ATOMIC_RELAXED);
+}
+
+void sim_interrupts_put_off(void)
+{
+    grace = GRACE_TICKS;
+}
+
+void sim_interrupts_catch_up(void)
+{
+    sim_interrupts_hold();
+    latch_finished();
+    sim_interrupts_release();
+}
+
+/* Until that cycle, or sooner; `rings` is the bell's count from before the last look. */
+static void doze(uint64_t until, uint32_t epoch)
+{
+    const uint64_t now = sim_cycles_now();
+    const size_t left = until > now ? (size_t)((until - now) / SIM_CHIP_MEGAHERTZ) : 0;
+    if (left > WAKING_US) {
+        dozing = true;
+        sim_futex_wait(&sim_self.core->eventcount.epoch, epoch,
+                       size_min(left - WAKING_US, LONGEST_SLEEP_US));
+        dozing = false;
+    }
+    sim_interrupts_catch_up();
+}
+
+void sim_interrupts_wait(const struct sim_wait *wait)
+{
+    if (wait->ready(wait->argument))
+        return;
+    sim_interrupts_catch_up();
+    bool ready = false;
+    for (uint64_t alarm; !ready && (alarm = next_alarm());) {
+        const uint32_t epoch = sim_load(&sim_self.core->eventcount.epoch);
+        const uint64_t next_look = sim_cycles_now() + LOOK_EVERY_US * SIM_CHIP_MEGAHERTZ;
+        ready = wait->ready(wait->argument);
+        if (!ready)
+            doze(wait->kind == SIM_WAIT_BARRIER || alarm < next_look ? alarm : next_look, epoch);
+    }
+    if (!ready)
+        sim_wait(wait);
+    sim_tick_resume();
+}
+
+static bool was_interrupted(void *before)
+{
+    return served != *(const uint32_t *)before;
+}
+
+void sim_interrupts_idle(void)
+{
+    sim_interrupts_hold();
+    uint32_t before = served;
+    sim_registers_set_active(own(), false);
+    sim_interrupts_release();
+    sim_interrupts_wait(&(struct sim_wait){.kind = SIM_WAIT_BARRIER,
+                                           .ready = was_interrupted,
+                                           .argument = &before,
+                                           .eventcount = &sim_self.core->eventcount});
+}
+
+void sim_interrupts_await_timer(unsigned timer)
+{
+    for (uint64_t until; (until = sim_timer_deadline(own(), timer));) {
+        const uint64_t alarm = next_alarm();
+        doze(alarm && alarm < until ? alarm : until, sim_load(&sim_self.core->eventcount.epoch));
+    }
+    sim_tick_resume();
+}

@@ -1,0 +1,41 @@
+/* A core's interrupt controller, and its access to any core's registers. */
+#ifndef SIM_CHIP_INTERRUPTS_H
+#define SIM_CHIP_INTERRUPTS_H
+
+#include "sim/sync/wait.h"
+
+void sim_interrupts_install(void);
+
+/* As main finds them: all but SYNC masked, and none being served. */
+void sim_interrupts_reset(void);
+
+void sim_interrupts_attach(unsigned interrupt, void (*handler)(void));
+void sim_interrupts_enable(bool enabled);
+
+/* Nothing is served between these. They nest. */
+void sim_interrupts_hold(void);
+void sim_interrupts_release(void);
+
+/* Raises one of the core's own, once the program could have reached an `idle` that follows. */
+void sim_interrupts_raise_soon(unsigned interrupt);
+
+/* Gives a timer that has just been set the same grace. */
+void sim_interrupts_put_off(void);
+
+/* The program is about to see that a timer or a DMA has finished, so its interrupt is due. */
+void sim_interrupts_catch_up(void);
+
+/* sim_wait, but no deadlock while a timer may yet interrupt it. */
+void sim_interrupts_wait(const struct sim_wait *wait);
+
+/* Sleeps until an interrupt has been served. */
+void sim_interrupts_idle(void);
+
+/* Sleeps until a timer has run out or been stopped. */
+void sim_interrupts_await_timer(unsigned timer);
+
+/* These take a register's local or global address, and end the job if it is refused. */
+uint32_t sim_exact_read_register(uintptr_t address);
+void sim_exact_write_register(uintptr_t address, uint32_t value);
+
+#endif

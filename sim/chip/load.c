@@ -1,0 +1,94 @@
+/* Putting the program's variables into the window and DRAM. */
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "sim/chip/exact.h"
+#include "sim/memory/globals.h"
+#include "sim/util/size.h"
+
+static bool read_at(int fd, void *to, size_t bytes, uint64_t at)
+{
+    return pread(fd, to, bytes, (off_t)at) == (ssize_t)bytes;
+}
+
+static bool is_warm(void)
+{
+    return sim_self.core->options & SIM_OPTION_WARM;
+}
+
+/*
+ * Sections placed in SRAM or DRAM are linked as not loadable: the kernel may refuse low addresses,
+ * and would give each core a private copy of DRAM.
+ */
+static bool load_section(int fd, const Elf32_Shdr *section, uintptr_t *sram_end)
+{
+    if ((section->sh_flags & SHF_ALLOC) || section->sh_addr == 0 || section->sh_size == 0)
+        return true;
+    uintptr_t to = section->sh_addr;
+    if (sim_exact_is_local(to)) {
+        *sram_end = size_max(*sram_end, to + section->sh_size);
+        to = sim_chip_address(sim_self.slot, to);
+    }
+    return is_warm() || section->sh_type == SHT_NOBITS ||
+           read_at(fd, (void *)to, section->sh_size, section->sh_offset);
+}
+
+static bool load_sections(uintptr_t *sram_end)
+{
+    const int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    Elf32_Ehdr file;
+    bool good = read_at(fd, &file, sizeof file, 0);
+    for (size_t i = 0; good && i < file.e_shnum; i++) {
+        Elf32_Shdr section;
+        good = read_at(fd, &section, sizeof section, file.e_shoff + i * sizeof section) &&
+               load_section(fd, &section, sram_end);
+    }
+    close(fd);
+    return good;
+}
+
+static uintptr_t dynamic_entry(Elf32_Sword tag)
+{
+    const Elf32_Dyn *entry = _r_debug.r_map->l_ld;
+    while (entry->d_tag != DT_NULL && entry->d_tag != tag)
+        entry++;
+    return entry->d_un.d_ptr;
+}
+
+/* The last run's values stay, but not those that the dynamic linker set, such as stdout. */
+static bool adopt_globals(const struct sim_region *pages)
+{
+    const Elf32_Rel *const relocations = (const void *)dynamic_entry(DT_REL);
+    const Elf32_Sym *const symbols = (const void *)dynamic_entry(DT_SYMTAB);
+    for (size_t i = 0; i < dynamic_entry(DT_RELSZ) / sizeof *relocations; i++) {
+        const Elf32_Rel *const set = &relocations[i];
+        if (sim_region_has(pages, (void *)set->r_offset))
+            memcpy((void *)sim_chip_address(sim_self.slot, set->r_offset), (void *)set->r_offset,
+                   ELF32_R_TYPE(set->r_info) == R_386_COPY
+                       ? symbols[ELF32_R_SYM(set->r_info)].st_size
+                       : sizeof(void *));
+    }
+    const uint64_t at = sim_window_at(sim_self.segment.header, sim_self.slot) + pages->offset;
+    return mmap((void *)pages->begin, pages->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+                sim_self.segment.fd, (off_t)at) != MAP_FAILED;
+}
+
+bool sim_exact_load(const struct sim_region *pages, uintptr_t *sram_end,
+                    char error[SIM_ERROR_BYTES])
+{
+    *sram_end = 0;
+    if (!is_warm() && !sim_globals_share(pages, error))
+        return false;
+    if ((!is_warm() || adopt_globals(pages)) && load_sections(sram_end))
+        return true;
+    snprintf(error, SIM_ERROR_BYTES, "cannot load %s into its core's memory: %s",
+             program_invocation_name, strerror(errno));
+    return false;
+}

@@ -1,0 +1,50 @@
+# The exact map: OpenSHMEM and e-lib as one 32-bit shared library, and what each program links in.
+chip_dir = lib/epimesh/chip
+chip_sources = \
+	sim/chip/count.c sim/chip/count.h \
+	sim/chip/dma.c sim/chip/dma.h \
+	sim/chip/exact.h \
+	sim/chip/fault.c \
+	sim/chip/interrupts.c sim/chip/interrupts.h \
+	sim/chip/load.c \
+	sim/chip/map.c \
+	sim/chip/place.c \
+	sim/chip/program.h \
+	sim/chip/run.c \
+	sim/chip/tick.c sim/chip/tick.h \
+	sim/chip/trampoline.c sim/chip/trampoline.h \
+	sim/chip/transfer.c sim/chip/transfer.h
+EXTRA_DIST += sim/chip/.lint-flags
+
+include sim/chip/elib/local.mk
+
+# The sanitizers' run-time libraries want the chip's addresses for themselves.
+m32_cflags = -std=gnu11 $(WARNINGS) -m32 -msse2 -mfpmath=sse
+exact_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/exact -I$(srcdir)/libshmem/port/sim
+exact_cflags = $(m32_cflags) -funsigned-char -fPIC -fvisibility=hidden -pthread
+
+if !FOR_CHIP
+if EXACT
+EXTRA_LIBRARIES += sim/chip/libapi.a
+nodist_sim_chip_libapi_a_SOURCES = $(api_sources)
+sim_chip_libapi_a_CPPFLAGS = $(exact_cppflags)
+sim_chip_libapi_a_CFLAGS = $(exact_cflags) $(api_native_cflags)
+
+EXTRA_LIBRARIES += sim/chip/libpe.a
+sim_chip_libpe_a_SOURCES = $(osh_sources) $(port_sim_sources) $(port_exact_sources) \
+	$(sim_pe_sources) $(sim_shared_sources) $(chip_sources) $(elib_sources)
+sim_chip_libpe_a_CPPFLAGS = $(exact_cppflags)
+sim_chip_libpe_a_CFLAGS = $(exact_cflags)
+
+EXTRA_LIBRARIES += lib/epimesh/chip/libe-lib.a
+lib_epimesh_chip_libe_lib_a_SOURCES = sim/chip/start.c $(elib_linked_sources)
+lib_epimesh_chip_libe_lib_a_CFLAGS = $(m32_cflags) -fno-pie -fno-lto
+
+package_files += $(chip_dir)/libshmem-chip.so $(chip_dir)/libe-lib.a \
+	$(elib_headers:%=$(chip_dir)/include/%)
+endif
+endif
+
+$(chip_dir)/libshmem-chip.so: $(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS)
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(exact_cflags) $(CFLAGS) $(LDFLAGS) -shared -o $@ \
+	    -Wl,-soname,$(@F) -Wl,-O1 $^ -lrt $(LIBS)

@@ -1,0 +1,56 @@
+/* Running main on the stack in the core's window. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <ucontext.h>
+
+#include "sim/chip/exact.h"
+#include "sim/chip/interrupts.h"
+#include "sim/chip/trampoline.h"
+#include "sim/tools/schedule/run_token.h"
+#include "sim/tools/schedule/watchdog.h"
+
+static struct {
+    int argc;
+    char **argv, **environment;
+    ucontext_t context;
+} start;
+
+static void enter_main(void)
+{
+    sim_interrupts_reset();
+    exit(sim_program.main(start.argc, start.argv, start.environment));
+}
+
+void sim_program_restart(void)
+{
+    start.context.uc_stack =
+        (stack_t){.ss_sp = (void *)SIM_STACK_AT, .ss_size = SIM_STACK_END - SIM_STACK_AT};
+    makecontext(&start.context, enter_main, 0);
+    setcontext(&start.context);
+    abort();
+}
+
+static void refuse_fork(void)
+{
+    sim_fail(
+        SIM_EXIT_MISUSE,
+        "misuse: PE %d called fork, which a core of the chip cannot: its stack is shared memory",
+        sim_self.pe);
+}
+
+void sim_program_run(int argc, char **argv, char **environment)
+{
+    start.argc = argc;
+    start.argv = argv;
+    start.environment = environment;
+    pthread_atfork(refuse_fork, NULL, NULL);
+    sim_faults_install();
+    if (sim_program.group_config && (sim_self.core->options & SIM_OPTION_SEED)) {
+        sim_watchdog_warn("uses e-lib, whose waits and interrupts cannot take turns");
+        sim_token_abandon();
+    }
+    getcontext(&start.context);
+    sim_interrupts_install();
+    sim_trampoline_install();
+    sim_program_restart();
+}

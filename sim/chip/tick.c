@@ -1,0 +1,153 @@
+#include "sim/chip/tick.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "sim/chip/exact.h"
+#include "sim/pe/report.h"
+#include "sim/util/atomic.h"
+#include "sim/util/size.h"
+
+enum {
+    TICK_US = 100,
+    SPINNING_TICK_US = 30,
+    FULL_TICK_EVERY = 8, /* in case a short one is over before the program has moved */
+    SLOWEST_TICK_US = 50000,
+    DEBUGGED_TICK_US = 500000, /* any faster, and single steps would never get anywhere */
+    DEBUGGER_CHECK_US = 20000,
+    REMEMBERED_STATES = 16,
+    TICKS_BEFORE_NAPS = 32,
+    NAP_US_PER_TICK = 4,
+    LONGEST_NAP_US = 1000,
+    LONGEST_TURN_CYCLES = 3000 * SIM_CHIP_MEGAHERTZ,
+};
+
+static timer_t timer;
+static bool started;
+static uint64_t turn_ends;
+static size_t sleeping_us; /* the last interval, while the program sleeps */
+
+const sigset_t *sim_tick_signals(void)
+{
+    static sigset_t signals;
+    sigaddset(&signals, SIM_INTERRUPT_SIGNAL);
+    return &signals;
+}
+
+static struct timespec duration(size_t microseconds)
+{
+    return (struct timespec){.tv_nsec = (long)microseconds * 1000};
+}
+
+static bool is_debugged(void)
+{
+    static uint64_t next_check;
+    static bool debugged;
+    const uint64_t now = sim_cycles_now();
+    if (now < next_check)
+        return debugged;
+    next_check = now + (uint64_t)DEBUGGER_CHECK_US * SIM_CHIP_MEGAHERTZ;
+    char status[512] = "";
+    const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    if (fd >= 0) {
+        debugged = read(fd, status, sizeof status - 1) > 0 && !strstr(status, "TracerPid:\t0\n");
+        close(fd);
+    }
+    return debugged;
+}
+
+static void arm(size_t microseconds)
+{
+    const struct itimerspec once = {.it_value =
+                                        duration(is_debugged() ? DEBUGGED_TICK_US : microseconds)};
+    timer_settime(timer, 0, &once, NULL);
+}
+
+void sim_tick_start(void)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIM_INTERRUPT_SIGNAL};
+    if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0)
+        sim_fail(SIM_EXIT_FAILURE, "cannot create a core's timer: %s (see ulimit -i)",
+                 strerror(errno));
+    prctl(PR_SET_TIMERSLACK, 1000); /* nanoseconds: programs wait for a few hundred cycles */
+    started = true;
+    arm(TICK_US);
+}
+
+static uint32_t mix(uint32_t hash, const void *words, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += sizeof hash)
+        hash = (hash ^ (uint32_t)sim_load_scalar((const char *)words + at, sizeof hash)) *
+                   0x9e3779b1U +
+               (hash >> 15);
+    return hash;
+}
+
+/* A loop that gets nowhere passes through a few states of the processor, again and again. */
+static bool is_spinning(const ucontext_t *context)
+{
+    enum {
+        SSE_REGISTERS_AT = 272, /* in the kernel's frame, after the x87's */
+        SSE_REGISTER_BYTES = 128
+    };
+    static uint32_t states[REMEMBERED_STATES];
+    static size_t oldest;
+    const greg_t *const general = context->uc_mcontext.gregs;
+    uint32_t state = mix(1, &general[REG_EDI], (REG_EAX + 1 - REG_EDI) * sizeof *general);
+    if (context->uc_mcontext.fpregs)
+        state = mix(state, (const char *)context->uc_mcontext.fpregs + SSE_REGISTERS_AT,
+                    SSE_REGISTER_BYTES);
+    for (size_t i = 0; i < REMEMBERED_STATES; i++)
+        if (states[i] == state)
+            return true;
+    states[oldest++ % REMEMBERED_STATES] = state;
+    return false;
+}
+
+/*
+ * A core that seems to be working may still be counting while it waits, so it yields too. But
+ * beside other programs a yield loses the CPU for long, and its next turn is longer in proportion.
+ */
+static void yield_turn(void)
+{
+    const uint64_t before = sim_cycles_now();
+    sched_yield();
+    const uint64_t after = sim_cycles_now();
+    const uint64_t share = (after - before) / (uint32_t)sim_self.pes;
+    turn_ends = after + (share < LONGEST_TURN_CYCLES ? share : LONGEST_TURN_CYCLES);
+}
+
+void sim_tick_share_cpu(const ucontext_t *context)
+{
+    static size_t spinning_ticks;
+    spinning_ticks = is_spinning(context) ? spinning_ticks + 1 : 0;
+    sleeping_us = 0;
+    if (spinning_ticks > TICKS_BEFORE_NAPS) {
+        const struct timespec nap =
+            duration(size_min(spinning_ticks, LONGEST_NAP_US / NAP_US_PER_TICK) * NAP_US_PER_TICK);
+        sigtimedwait(sim_tick_signals(), NULL, &nap); /* the caller serves whatever ends it */
+    } else if (spinning_ticks > 0 || sim_cycles_now() >= turn_ends) {
+        yield_turn();
+    }
+    arm(spinning_ticks % FULL_TICK_EVERY ? SPINNING_TICK_US : TICK_US);
+}
+
+void sim_tick_slow_down(uint64_t alarm)
+{
+    sleeping_us = size_min(size_max(2 * sleeping_us, 4 * TICK_US), SLOWEST_TICK_US);
+    const uint64_t now = sim_cycles_now();
+    const size_t left = alarm > now ? (size_t)((alarm - now) / SIM_CHIP_MEGAHERTZ) : 0;
+    arm(alarm ? size_min(sleeping_us, left + TICK_US) : sleeping_us);
+}
+
+void sim_tick_resume(void)
+{
+    if (started && sleeping_us) {
+        sleeping_us = 0;
+        arm(TICK_US);
+    }
+}

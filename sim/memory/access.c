@@ -1,0 +1,26 @@
+#include "sim/memory/access.h"
+
+void sim_wake_watchers(struct sim_core *core, uint64_t offset, size_t bytes)
+{
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    if (offset < __atomic_load_n(&core->watch_end, __ATOMIC_RELAXED) &&
+        offset + bytes > __atomic_load_n(&core->watch_begin, __ATOMIC_RELAXED))
+        sim_eventcount_wake_all(&core->eventcount);
+}
+
+void sim_perform(const struct sim_access *access)
+{
+    if (access->kind == SIM_ACCESS_GET)
+        sim_get(access->pe, access->local, access->offset, access->bytes);
+    else
+        sim_put(access->pe, access->offset,
+                access->kind == SIM_ACCESS_COPY ? sim_address(access->from_pe, access->from_offset)
+                                                : access->local,
+                access->bytes);
+}
+
+void sim_perform_hooked(const struct sim_access *access)
+{
+    if (!sim_hooks_access(access))
+        sim_perform(access);
+}

@@ -1,0 +1,46 @@
+#include "sim/memory/address.h"
+
+#include "sim/memory/globals.h"
+#include "sim/pe/call.h"
+#include "sim/pe/report.h"
+#include "sim/segment/eventcount.h"
+
+uint64_t sim_offset_elsewhere(const volatile void *address)
+{
+    for (size_t i = 1; i < SIM_REGIONS; i++)
+        if (sim_region_has(&sim_self.globals[i], address))
+            return sim_region_offset(&sim_self.globals[i], address);
+    return SIM_OFFSET_PRIVATE | ((uintptr_t)address - sim_self.globals[0].begin);
+}
+
+void *sim_address_elsewhere(int pe, uint64_t offset)
+{
+    if (offset < SIM_OFFSET_PRIVATE)
+        return sim_control_block_of(pe)->control + (offset - SIM_OFFSET_CONTROL);
+    void *const address =
+        (void *)(uintptr_t)((offset + sim_self.globals[0].begin) & ~SIM_OFFSET_PRIVATE);
+    /* Even without checks: another PE has no such place. */
+    if (pe != sim_self.pe && !sim_globals_are_constant(address, 1))
+        sim_fail(SIM_EXIT_MISUSE, "misuse: PE %d in %s: %p is not a symmetric address", sim_self.pe,
+                 sim_call_routine(), address);
+    return address;
+}
+
+bool sim_is_symmetric(const volatile void *address)
+{
+    return sim_offset_of(address) < SIM_OFFSET_CONTROL || sim_globals_are_constant(address, 1);
+}
+
+void *sim_pointer(const void *address, int pe)
+{
+    if (!sim_is_symmetric(address))
+        return NULL;
+    if (pe == sim_self.pe && sim_self.segment.header->map == SIM_MAP_WIDE)
+        return (void *)address;
+    if (!sim_load(&sim_self.cores[0].raw_stores)) {
+        __atomic_store_n(&sim_self.cores[0].raw_stores, 1, __ATOMIC_SEQ_CST);
+        for (int sleeper = 0; sleeper < sim_self.pes; sleeper++)
+            sim_eventcount_notify(&sim_core_of(sleeper)->eventcount);
+    }
+    return sim_address(pe, sim_offset_of(address));
+}

@@ -1,0 +1,147 @@
+#include "sim/memory/blocks.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/tools/check/memcheck.h"
+#include "sim/util/tree.h"
+
+struct sim_span sim_recent_blocks[SIM_RECENT_BLOCKS];
+
+static struct sim_span trusted;
+static void *blocks;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static int by_address(const void *a, const void *b)
+{
+    const uintptr_t first = ((const struct sim_block *)a)->address;
+    const uintptr_t second = ((const struct sim_block *)b)->address;
+    return (first > second) - (first < second);
+}
+
+static struct sim_block *at_or_below(uintptr_t address)
+{
+    struct sim_block key;
+    key.address = address;
+    return sim_tree_at_or_before(&blocks, &key, by_address);
+}
+
+static void set_recent(size_t index, struct sim_span span)
+{
+    __atomic_store_n(&sim_recent_blocks[index].address, span.address, __ATOMIC_RELAXED);
+    __atomic_store_n(&sim_recent_blocks[index].bytes, span.bytes, __ATOMIC_RELAXED);
+}
+
+/* When a live block ends or shrinks. */
+static void forget_recent(void)
+{
+    for (size_t i = 0; i < SIM_RECENT_BLOCKS; i++)
+        set_recent(i, trusted);
+}
+
+static void forget(void *item)
+{
+    struct sim_block *const block = item;
+    if (!block->freed_at)
+        sim_memcheck_retire(block);
+    sim_memcheck_forget(block);
+    free(block);
+}
+
+/* Forgets the freed blocks that overlap these bytes; returns the live one there, if any. */
+static struct sim_block *make_room(uintptr_t address, size_t bytes)
+{
+    struct sim_block *block;
+    while ((block = at_or_below(address + bytes - 1)) && block->address + block->bytes > address) {
+        if (!block->freed_at)
+            return block;
+        tdelete(block, &blocks, by_address);
+        forget(block);
+    }
+    return NULL;
+}
+
+void sim_blocks_add(const void *address, size_t bytes)
+{
+    const struct sim_block block = {
+        .address = (uintptr_t)address, .bytes = bytes, .allocated_at = sim_call_site()};
+    pthread_mutex_lock(&mutex);
+    struct sim_block *const resized = make_room(block.address, bytes);
+    if (resized) {
+        const size_t old_bytes = resized->bytes;
+        resized->bytes = bytes;
+        sim_memcheck_resize(resized, old_bytes);
+        resized->allocated_at = block.allocated_at;
+        forget_recent();
+    } else {
+        sim_tree_add_copy(&blocks, &block, sizeof block, by_address);
+        sim_memcheck_add(&block);
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
+void sim_blocks_retire(const void *address)
+{
+    pthread_mutex_lock(&mutex);
+    struct sim_block *const block = at_or_below((uintptr_t)address);
+    if (block) {
+        block->freed_at = sim_call_site();
+        sim_memcheck_retire(block);
+    }
+    forget_recent();
+    pthread_mutex_unlock(&mutex);
+}
+
+void sim_blocks_clear(void)
+{
+    pthread_mutex_lock(&mutex);
+    tdestroy(blocks, forget);
+    blocks = NULL;
+    forget_recent();
+    pthread_mutex_unlock(&mutex);
+}
+
+bool sim_blocks_find(const volatile void *address, struct sim_block *block)
+{
+    pthread_mutex_lock(&mutex);
+    const struct sim_block *const found = at_or_below((uintptr_t)address);
+    if (found)
+        *block = *found;
+    pthread_mutex_unlock(&mutex);
+    return found != NULL;
+}
+
+void sim_blocks_set_name(const void *address, const char *name)
+{
+    pthread_mutex_lock(&mutex);
+    struct sim_block *const block = at_or_below((uintptr_t)address);
+    if (block) {
+        snprintf(block->name, sizeof block->name, "%s", name);
+        sim_memcheck_name(block);
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
+bool sim_blocks_hold(const volatile void *address, size_t bytes)
+{
+    if (sim_blocks_hold_recently(address, bytes, false))
+        return true;
+    pthread_mutex_lock(&mutex);
+    const struct sim_block *const block = at_or_below((uintptr_t)address);
+    const bool held = block && !block->freed_at &&
+                      size_fits((uintptr_t)address - block->address, bytes, block->bytes);
+    for (size_t i = SIM_RECENT_BLOCKS; held && i-- > 0;)
+        set_recent(i, i > 0 ? sim_recent_blocks[i - 1]
+                            : (struct sim_span){block->address, block->bytes});
+    pthread_mutex_unlock(&mutex);
+    return held;
+}
+
+void sim_blocks_trust(struct sim_span span)
+{
+    trusted = span;
+    forget_recent();
+}

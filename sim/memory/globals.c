@@ -1,0 +1,155 @@
+#include "sim/memory/globals.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "sim/util/size.h"
+
+enum {
+    PAGEMAP_BATCH = 512,
+    PAGES_WORTH_ASKING = 4 /* for fewer, looking at them is cheaper than asking the kernel */
+};
+
+struct executable {
+    uintptr_t bias;
+    const ElfW(Phdr) * headers;
+    size_t count;
+};
+
+static int take_first_object(struct dl_phdr_info *info, size_t size, void *executable)
+{
+    (void)size;
+    *(struct executable *)executable =
+        (struct executable){info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum};
+    return 1;
+}
+
+/* The constructor is the first to call this, before there are threads. */
+static const struct executable *executable(void)
+{
+    static struct executable found;
+    if (!found.headers)
+        dl_iterate_phdr(take_first_object, &found);
+    return &found;
+}
+
+/* The header of that type whose memory holds the address, or null. */
+static const ElfW(Phdr) * header_at(uintptr_t address, uint32_t type)
+{
+    const struct executable *const program = executable();
+    for (size_t i = 0; i < program->count; i++) {
+        const ElfW(Phdr) *const header = &program->headers[i];
+        if (header->p_type == type && address - (program->bias + header->p_vaddr) < header->p_memsz)
+            return header;
+    }
+    return NULL;
+}
+
+bool sim_globals_are_constant(const volatile void *address, size_t bytes)
+{
+    const ElfW(Phdr) *header = header_at((uintptr_t)address, PT_LOAD);
+    if (header && (header->p_flags & PF_W))
+        header = header_at((uintptr_t)address, PT_GNU_RELRO);
+    return header && size_fits((uintptr_t)address - (executable()->bias + header->p_vaddr), bytes,
+                               header->p_memsz);
+}
+
+/* dlopen adds a library to the global scope, if at all, only after its constructors have run. */
+bool sim_globals_can_be_shared(void)
+{
+    if (header_at((uintptr_t)&sim_self, PT_LOAD))
+        return true;
+    void *const program = dlopen(NULL, RTLD_LAZY);
+    const bool linked = program && dlsym(program, "pshmem_init");
+    dlerror();
+    return linked;
+}
+
+uint64_t sim_globals_find(struct sim_region regions[SIM_REGIONS])
+{
+    const struct executable *const program = executable();
+    const size_t page = (size_t)getpagesize();
+    uint64_t total = 0;
+    size_t found = 0;
+    for (size_t i = 0; i < program->count && found < SIM_REGIONS; i++) {
+        const ElfW(Phdr) *const header = &program->headers[i];
+        if (header->p_type != PT_LOAD || !(header->p_flags & PF_W))
+            continue;
+        uintptr_t begin = program->bias + header->p_vaddr;
+        const uintptr_t end = begin + header->p_memsz;
+        const ElfW(Phdr) *const relro = header_at(begin, PT_GNU_RELRO);
+        if (relro)
+            begin = program->bias + relro->p_vaddr + relro->p_memsz;
+        if (begin >= end)
+            continue;
+        begin = size_round_down(begin, page);
+        regions[found] = (struct sim_region){begin, size_round_up(end, page) - begin, total};
+        total += regions[found++].bytes;
+    }
+    return total;
+}
+
+/* Not memcpy, and not instrumented: the sanitizers keep red zones between globals. */
+__attribute__((no_sanitize("address", "thread", "undefined"))) static void
+copy_unless_zero(volatile uintptr_t *to, const volatile uintptr_t *from, size_t bytes)
+{
+    for (size_t i = 0; i < bytes / sizeof *from; i++)
+        if (from[i] != 0)
+            to[i] = from[i];
+}
+
+/* Where the part of the region that has no initial values in the file begins. */
+static size_t file_backed_bytes(const struct sim_region *region, size_t page)
+{
+    const struct executable *const program = executable();
+    size_t bytes = 0;
+    for (size_t i = 0; i < program->count; i++) {
+        const ElfW(Phdr) *const header = &program->headers[i];
+        const uintptr_t end = program->bias + header->p_vaddr + header->p_filesz;
+        if (header->p_type == PT_LOAD && end - region->begin <= region->bytes)
+            bytes = size_max(bytes, size_round_up(end - region->begin, page));
+    }
+    return bytes;
+}
+
+/* A large .bss is mostly untouched, and the page map says which of its pages are not. */
+static void copy_used_pages(uint8_t *to, const struct sim_region *region)
+{
+    const uint64_t present_or_swapped = UINT64_C(3) << 62;
+    const size_t page = (size_t)getpagesize();
+    size_t at = file_backed_bytes(region, page);
+    copy_unless_zero((void *)to, (const void *)region->begin, at);
+    const int pagemap = region->bytes - at > PAGES_WORTH_ASKING * page
+                            ? open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)
+                            : -1;
+    while (at < region->bytes) {
+        uint64_t entries[PAGEMAP_BATCH];
+        const size_t pages = size_min(PAGEMAP_BATCH, (region->bytes - at) / page);
+        const off_t first = (off_t)((region->begin + at) / page) * (off_t)sizeof *entries;
+        const bool known = pagemap >= 0 && pread(pagemap, entries, pages * sizeof *entries,
+                                                 first) == (ssize_t)(pages * sizeof *entries);
+        for (size_t i = 0; i < pages; i++, at += page)
+            if (!known || (entries[i] & present_or_swapped))
+                copy_unless_zero((void *)(to + at), (const void *)(region->begin + at), page);
+    }
+    if (pagemap >= 0)
+        close(pagemap);
+}
+
+bool sim_globals_share(const struct sim_region *region, char error[SIM_ERROR_BYTES])
+{
+    const uint64_t at = sim_window_at(sim_self.segment.header, sim_self.slot) + region->offset;
+    /* Nothing that matters may be stored to a global between these two. */
+    copy_used_pages(sim_window_of(sim_self.pe) + region->offset, region);
+    if (mmap((void *)region->begin, region->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+             sim_self.segment.fd, (off_t)at) != MAP_FAILED)
+        return true;
+    snprintf(error, SIM_ERROR_BYTES, "cannot share the program's globals: %s", strerror(errno));
+    return false;
+}

@@ -1,0 +1,9 @@
+# Address maps, globals, heap blocks and page tables.
+sim_pe_sources += \
+	sim/memory/access.c sim/memory/access.h \
+	sim/memory/address.c sim/memory/address.h \
+	sim/memory/blocks.c sim/memory/blocks.h \
+	sim/memory/globals.c sim/memory/globals.h \
+	sim/memory/map.h \
+	sim/memory/page_tables.c sim/memory/page_tables.h
+sim_wide_sources += sim/memory/map_wide.c

@@ -1,0 +1,120 @@
+/* The wide map: sparse windows as large as asked for, each a heap and then the globals. */
+#include "sim/memory/map.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <sys/mman.h>
+
+#include "sim/memory/globals.h"
+#include "sim/memory/page_tables.h"
+#include "sim/pe/self.h"
+#include "sim/segment/settings.h"
+#include "sim/util/atomic.h"
+#include "sim/util/size.h"
+
+/*
+ * Only hints. Valgrind can map the most at the first. The second gives the heap one address on
+ * all PEs, as on the chip, for programs that pass pointers to one another.
+ */
+#define WINDOWS_HINT ((uintptr_t)UINT64_C(0x200000000000))
+#define HEAP_HINT ((uintptr_t)UINT64_C(0x1c0000000000))
+
+enum {
+    LAYOUT_OPEN,
+    LAYOUT_CHANGING,
+    LAYOUT_FIXED
+};
+
+bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES])
+{
+    *plan = (struct sim_plan){.map = SIM_MAP_WIDE, .rows = 1, .cols = 1};
+    return sim_setting_heap_bytes(&plan->heap_bytes, error);
+}
+
+/* Only a core knows the size of its globals, and the environment behind a wrapper. */
+static bool settle_layout(uint64_t globals_bytes, char error[SIM_ERROR_BYTES])
+{
+    struct sim_header *const header = sim_self.segment.header;
+    if (sim_replace(&header->layout, LAYOUT_OPEN, LAYOUT_CHANGING)) {
+        const uint64_t room_for_other_programs = (uint64_t)64 << 20;
+        uint64_t heap_bytes;
+        if (!sim_setting_heap_bytes(&heap_bytes, error) ||
+            !sim_segment_size_windows(&sim_self.segment, heap_bytes,
+                                      globals_bytes + room_for_other_programs, error))
+            return false;
+        sim_store(&header->layout, LAYOUT_FIXED);
+    }
+    while (sim_load(&header->layout) != LAYOUT_FIXED)
+        sched_yield();
+    if (header->heap_bytes + globals_bytes <= UINT64_C(1) << header->window_bits)
+        return true;
+    snprintf(error, SIM_ERROR_BYTES, "PE %d has far more globals than the first PE to start",
+             sim_self.pe);
+    return false;
+}
+
+static void *map_shared(uintptr_t address, size_t bytes, int flags, uint64_t at)
+{
+    void *const base = mmap((void *)address, bytes, PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_NORESERVE | flags, sim_self.segment.fd, (off_t)at);
+    if (base == MAP_FAILED)
+        return NULL;
+    madvise(base, bytes, MADV_DONTDUMP); /* a core dump would write out the holes */
+    return base;
+}
+
+/* Aligned to its size, so that an aligned offset is an aligned address on every PE. */
+static void *map_heap(size_t bytes, uint64_t at)
+{
+    const size_t alignment = (size_t)1 << size_bits_for(bytes);
+    void *const hinted = map_shared(HEAP_HINT, bytes, 0, at);
+    if (!hinted || sim_is_aligned(hinted, alignment))
+        return hinted;
+    munmap(hinted, bytes);
+    const void *const room = mmap(NULL, bytes + alignment, PROT_NONE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (room == MAP_FAILED)
+        return NULL;
+    return map_shared(size_round_up((uintptr_t)room, alignment), bytes, MAP_FIXED, at);
+}
+
+bool sim_map_attach(char error[SIM_ERROR_BYTES])
+{
+    const struct sim_header *const header = sim_self.segment.header;
+    if (header->map != SIM_MAP_WIDE) {
+        snprintf(error, SIM_ERROR_BYTES,
+                 "this mesh has the chip's address map: build the program with oshcc --chip");
+        return false;
+    }
+    struct sim_region globals[SIM_REGIONS] = {{0}};
+    const uint64_t globals_bytes = sim_globals_can_be_shared() ? sim_globals_find(globals) : 0;
+    if (!settle_layout(globals_bytes, error))
+        return false;
+
+    const uint64_t first = sim_window_at(header, 0), own = sim_window_at(header, sim_self.slot);
+    const uint64_t bytes = sim_window_at(header, header->rows << header->col_bits) - first;
+    uint8_t *const windows =
+        bytes <= SIZE_MAX ? map_shared(WINDOWS_HINT, (size_t)bytes, 0, first) : NULL;
+    void *const heap = windows ? map_heap((size_t)header->heap_bytes, own) : NULL;
+    if (!heap) {
+        snprintf(error, SIM_ERROR_BYTES,
+                 "cannot reserve %" PRIu64 " MiB of address space for the PEs' memory (%s): lower "
+                 "SHMEM_SYMMETRIC_SIZE, or raise ulimit -v",
+                 bytes >> 20, strerror(errno));
+        return false;
+    }
+    sim_page_tables_guard(windows, (size_t)bytes);
+    sim_self.window_bits = header->window_bits;
+    sim_self.windows =
+        windows + (sim_window_at(header, sim_self.core->workgroup.first_slot) - first);
+    sim_self.heap = (struct sim_region){(uintptr_t)heap, (size_t)header->heap_bytes, 0};
+    sim_self.meets = !(sim_self.core->options & SIM_OPTION_PROFILE);
+    for (size_t i = 0; i < SIM_REGIONS && globals[i].bytes > 0; i++) {
+        globals[i].offset += header->heap_bytes;
+        if (!sim_globals_share(&globals[i], error))
+            return false;
+        sim_self.globals[i] = globals[i];
+    }
+    return true;
+}

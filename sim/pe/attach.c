@@ -1,0 +1,216 @@
+/* A core's life, from before main until after it. */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "sim/memory/blocks.h"
+#include "sim/memory/map.h"
+#include "sim/pe/exit.h"
+#include "sim/pe/fork.h"
+#include "sim/pe/hooks.h"
+#include "sim/pe/report.h"
+#include "sim/pe/self.h"
+#include "sim/segment/eventcount.h"
+#include "sim/segment/launch.h"
+#include "sim/segment/settings.h"
+#include "sim/sync/barrier.h"
+#include "sim/tools/check/memcheck.h"
+
+struct sim_self sim_self = {.notify_fd = -1};
+
+/* The fields of SIM_LAUNCH_VARIABLE. */
+enum {
+    SLOT,
+    DAEMON_PID,
+    SEGMENT_FD,
+    NOTIFY_FD,
+    LIFELINE_FD,
+    LAUNCH_FIELDS
+};
+
+static bool read_launch(int launch[LAUNCH_FIELDS])
+{
+    const char *text = getenv(SIM_LAUNCH_VARIABLE);
+    for (size_t i = 0; text && i < LAUNCH_FIELDS; i++) {
+        char *end;
+        launch[i] = (int)strtol(text, &end, 10);
+        text = end != text && *end == (i + 1 < LAUNCH_FIELDS ? ',' : '\0') ? end + 1 : NULL;
+    }
+    return text != NULL;
+}
+
+static int reopen(int pid, int fd, int flags)
+{
+    char path[SIM_NAME_BYTES];
+    if (pid)
+        snprintf(path, sizeof path, "/proc/%d/fd/%d", pid, fd);
+    else
+        snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    return sim_descriptor_lift(open(path, flags | O_CLOEXEC));
+}
+
+/* Reopened, as the kernel signals one owner for each opening. Works behind wrappers too. */
+static void die_with_daemon(int from_pid, int lifeline)
+{
+    const int own = reopen(from_pid, lifeline, O_RDONLY | O_NONBLOCK);
+    if (own < 0)
+        return;
+    fcntl(own, F_SETOWN, getpid());
+    fcntl(own, F_SETSIG, SIGKILL);
+    fcntl(own, F_SETFL, O_ASYNC | O_NONBLOCK);
+    struct pollfd closed = {.fd = from_pid ? own : lifeline, .events = POLLIN};
+    if (poll(&closed, 1, 0) > 0 && (closed.revents & POLLHUP))
+        raise(SIGKILL);
+    if (!from_pid)
+        close(lifeline);
+}
+
+/* False if this process only inherited a core's environment: that core is taken, or gone. */
+static bool join_daemon(const int launch[LAUNCH_FIELDS])
+{
+    char error[SIM_ERROR_BYTES];
+    const bool inherited = sim_descriptor_is_segment(launch[SEGMENT_FD]);
+    const int from_pid = inherited ? 0 : launch[DAEMON_PID];
+    const int fd = inherited ? launch[SEGMENT_FD] : reopen(from_pid, launch[SEGMENT_FD], O_RDWR);
+    if (fd < 0)
+        sim_fail(SIM_EXIT_FAILURE,
+                 "cannot reach the mesh that %s names (%s): unset it to run by itself",
+                 SIM_LAUNCH_VARIABLE, strerror(errno));
+    if (!sim_segment_open(&sim_self.segment, fd, error))
+        sim_fail(SIM_EXIT_FAILURE, "%s", error);
+    const struct sim_header *const header = sim_self.segment.header;
+    if ((uint32_t)launch[SLOT] >= header->rows << header->col_bits ||
+        sim_self.segment.cores[launch[SLOT]].workgroup.pes == 0)
+        sim_fail(SIM_EXIT_FAILURE, "%s names no core of this mesh", SIM_LAUNCH_VARIABLE);
+
+    const pid_t earlier = sim_self.segment.cores[launch[SLOT]].pid;
+    if (earlier != 0 && earlier != getpid() && kill(earlier, 0) == 0) {
+        sim_segment_close(&sim_self.segment);
+        return false;
+    }
+    sim_self.slot = (uint32_t)launch[SLOT];
+    if (earlier != 0) /* a wrapper runs a second program, or the program has run itself again */
+        sim_window_clear(&sim_self.segment, sim_self.slot);
+    sim_self.daemon_pid = launch[DAEMON_PID];
+    sim_self.notify_fd =
+        inherited ? launch[NOTIFY_FD] : reopen(from_pid, launch[NOTIFY_FD], O_WRONLY | O_NONBLOCK);
+    fcntl(sim_self.notify_fd, F_SETFD, FD_CLOEXEC);
+    if (inherited && getppid() == sim_self.daemon_pid) /* which has tied its own children */
+        close(launch[LIFELINE_FD]);
+    else
+        die_with_daemon(from_pid, launch[LIFELINE_FD]);
+    return true;
+}
+
+static void start_singleton(void)
+{
+    char error[SIM_ERROR_BYTES];
+    struct sim_plan plan;
+    if (!sim_map_plan_singleton(&plan, error) ||
+        !sim_segment_create(&sim_self.segment, &plan, error))
+        sim_fail(SIM_EXIT_FAILURE, "%s", error);
+    const struct sim_workgroup alone = sim_grid_for(1);
+    sim_self.slot = sim_core_prepare(&sim_self.segment, &alone, 0, SIM_OPTION_CHECKS);
+    sim_core_open_gate(&sim_self.segment.cores[sim_self.slot]);
+}
+
+static void find_place(void)
+{
+    const struct sim_segment *const segment = &sim_self.segment;
+    const struct sim_workgroup *const group = &segment->cores[sim_self.slot].workgroup;
+    sim_self.core = &segment->cores[sim_self.slot];
+    sim_self.control_block = &segment->control_blocks[sim_self.slot];
+    sim_self.cores = &segment->cores[group->first_slot];
+    sim_self.control_blocks = &segment->control_blocks[group->first_slot];
+    sim_self.grid = sim_grid_make(group->cols, segment->header->col_bits);
+    sim_self.pe = (int)sim_pe_of_slot(segment->header, group, sim_self.slot);
+    sim_self.pes = (int)group->pes;
+    sim_self.cpus = segment->header->cpus;
+    sim_self.checked = sim_self.core->options & SIM_OPTION_CHECKS;
+    sim_self.oversubscribed = group->pes > sim_self.cpus;
+}
+
+/* A host writes a core's arguments between its load and its start. */
+static void pass_gate(struct sim_core *core)
+{
+    if (!sim_load(&core->gate)) {
+        sim_store(&core->state, SIM_CORE_LOADED);
+        sim_self_notify();
+        for (uint32_t epoch = sim_eventcount_prepare_wait(&core->eventcount);
+             !sim_load(&core->gate); epoch = sim_eventcount_prepare_wait(&core->eventcount))
+            sim_futex_wait(&core->eventcount.epoch, epoch, 0);
+    }
+    sim_store(&core->state, SIM_CORE_RUNNING);
+}
+
+/* Before the program's own constructors, whose stores and threads would upset the move. */
+__attribute__((constructor(101))) static void attach(void)
+{
+    const int saved = errno;
+    char error[SIM_ERROR_BYTES];
+    int launch[LAUNCH_FIELDS];
+    if (!read_launch(launch) || !join_daemon(launch))
+        start_singleton();
+    find_place();
+    if (sim_self.daemon_pid) {
+        /* As on a terminal, so that a PE that dies has lost no whole line. */
+        setvbuf(stdout, NULL, _IOLBF, 0);
+        sim_quit_install();
+    }
+    __atomic_store_n(&sim_self.core->pid, getpid(), __ATOMIC_RELEASE);
+    if (!sim_map_attach(error))
+        sim_fail(SIM_EXIT_FAILURE, "%s", error);
+    sim_fork_install();
+    sim_hooks_start();
+    pass_gate(sim_self.core);
+    errno = saved;
+}
+
+__attribute__((destructor(101))) static void detach(void)
+{
+    if (!sim_self.ending)
+        sim_hooks_stop();
+    if (!sim_self.ending && sim_self.started)
+        sim_barrier_leave_main();
+    sim_memcheck_exit();
+}
+
+void sim_self_start(void)
+{
+    static bool introduced;
+    if (!introduced && sim_self.pe == 0) {
+        if (sim_setting(SIM_SETTING_VERSION) || sim_setting(SIM_SETTING_INFO))
+            fputs(PACKAGE_STRING ", OpenSHMEM 1.6\n", stderr);
+        if (sim_setting(SIM_SETTING_INFO))
+            sim_settings_describe(stderr);
+    }
+    introduced = true;
+    sim_self.started = true;
+    if (!sim_self.observed)
+        sim_blocks_trust((struct sim_span){sim_self.heap.begin, sim_self.heap.bytes});
+    sim_self.fast_path_pes = sim_self.every_event || sim_self.hooked ? 0 : (uint32_t)sim_self.pes;
+}
+
+void sim_self_stop(void)
+{
+    sim_self.started = false;
+    sim_self.fast_path_pes = 0;
+}
+
+void sim_self_notify(void)
+{
+    /* A full pipe has woken the daemon already. */
+    while (sim_self.notify_fd >= 0 &&
+           write(sim_self.notify_fd, &sim_self.slot, sizeof sim_self.slot) < 0 && errno == EINTR)
+        continue;
+}
+
+void sim_self_withdraw(void)
+{
+    sim_self.ending = sim_self.meets = true;
+    sim_self.observed = sim_self.hooked = false;
+    sim_self.fast_path_pes = 0;
+}

@@ -1,0 +1,41 @@
+/* The library call that this thread is in. */
+#ifndef SIM_PE_CALL_H
+#define SIM_PE_CALL_H
+
+#include "sim/abi/event.h"
+
+/* Initial-exec is one instruction, and these few words fit glibc's reserve for dlopen. */
+#define SIM_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+struct sim_call {
+    const char *routine;
+    const void *site;
+    /* A binding for another language sets these around its call of the C routine. */
+    const char *outer_routine;
+    const void *outer_site;
+    const void *work; /* the pWrk of an active set's reduction, which only the checks look at */
+    const struct sim_event *event; /* between its begin and its end */
+    /* Set by the checks in a barrier that has not checked in. It does so, and never returns. */
+    void (*dispute)(const struct sim_event *event);
+};
+
+extern SIM_THREAD_LOCAL struct sim_call sim_call;
+
+static inline void sim_call_enter(const char *routine, const void *site)
+{
+    sim_call.routine = routine;
+    sim_call.site = site;
+}
+
+static inline const char *sim_call_routine(void)
+{
+    return sim_call.outer_site ? sim_call.outer_routine : sim_call.routine;
+}
+
+/* The return address in the user's code. */
+static inline const void *sim_call_site(void)
+{
+    return sim_call.outer_site ? sim_call.outer_site : sim_call.site;
+}
+
+#endif

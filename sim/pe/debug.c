@@ -1,0 +1,62 @@
+#include "sim/pe/debug.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "sim/pe/exit.h"
+#include "sim/pe/hooks.h"
+#include "sim/pe/self.h"
+#include "sim/segment/launch.h"
+
+enum {
+    POLL_MICROSECONDS = 10000,
+    STATUS_BYTES = 1024,
+};
+
+static bool is_traced(void)
+{
+    char status[STATUS_BYTES] = "";
+    const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return true; /* there is no telling, and holding for ever is worse */
+    const bool traced = read(fd, status, sizeof status - 1) > 0 && !strstr(status, "TracerPid:\t0");
+    close(fd);
+    return traced;
+}
+
+static bool start(void)
+{
+    /* Under Yama only an ancestor may attach, which neither gdb nor `epimesh where` is. */
+    if (sim_self.daemon_pid)
+        prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY, 0, 0, 0);
+    /* A debugger stops the process as it attaches, so it has set its breakpoints by now. */
+    while (sim_self.core->options & SIM_OPTION_DEBUG) {
+        if (is_traced())
+            __atomic_and_fetch(&sim_self.core->options, ~(uint32_t)SIM_OPTION_DEBUG,
+                               __ATOMIC_SEQ_CST);
+        else
+            usleep(POLL_MICROSECONDS);
+    }
+    return false;
+}
+
+const struct sim_tool sim_debug_tool = {.start = start};
+
+__attribute__((noinline)) void sim_debug_reported(void)
+{
+    __asm__ volatile("");
+}
+
+void sim_debug_hand_in_report(int status)
+{
+    /* The daemon answers a verdict with this signal, which must not overtake the breakpoint. */
+    sigset_t quit, before;
+    sigemptyset(&quit);
+    sigaddset(&quit, SIM_QUIT_SIGNAL);
+    sigprocmask(SIG_BLOCK, &quit, &before);
+    sim_request_abort(SIM_ABORT_REPORT, status);
+    sim_debug_reported();
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}

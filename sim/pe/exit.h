@@ -1,0 +1,31 @@
+/* Ending a core early without losing what it has printed. */
+#ifndef SIM_PE_EXIT_H
+#define SIM_PE_EXIT_H
+
+#include "sim/segment/segment.h"
+
+/* Makes SIM_QUIT_SIGNAL flush and exit. */
+void sim_quit_install(void);
+
+/* Flushes C's streams, and C++'s if it is there. */
+void sim_quit_flush_streams(void);
+
+/*
+ * The same, and Fortran's units. That never returns within an I/O statement, which holds its
+ * unit's lock: so it comes after the verdict, when something else will end the process.
+ */
+void sim_quit_flush(void);
+
+/* Flushes what it can, and exits without running the program's handlers. */
+_Noreturn void sim_quit_now(int status);
+
+/* While another thread is in shmem_global_exit, leaves it to end the process, and never returns. */
+void sim_quit_stand_aside(void);
+
+/* Asks the daemon to end the job. Only the workgroup's first verdict counts. */
+void sim_request_abort(enum sim_abort_reason abort_reason, int status);
+
+/* shmem_global_exit. */
+_Noreturn void sim_quit_job(int status);
+
+#endif

@@ -1,0 +1,120 @@
+#include "sim/pe/report.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "sim/pe/debug.h"
+#include "sim/pe/exit.h"
+#include "sim/pe/self.h"
+#include "sim/pe/singleton.h"
+#include "sim/util/atomic.h"
+
+static bool has_daemon(void)
+{
+    return sim_self.daemon_pid && sim_self.control_block && !sim_self.forked;
+}
+
+void sim_report(int status, const char *text)
+{
+    static uint32_t reported;
+    if (!sim_replace(&reported, 0, 1)) {
+        for (;;) /* the thread that came first ends the process */
+            pause();
+    }
+    if (!has_daemon()) {
+        sim_singleton_print(text);
+        return;
+    }
+    snprintf(sim_self.control_block->report, sizeof sim_self.control_block->report, "%s", text);
+    sim_debug_hand_in_report(status);
+}
+
+static _Noreturn __attribute__((format(printf, 3, 0))) void
+fail(int status, const char *heading, const char *format, va_list arguments)
+{
+    char text[SIM_REPORT_BYTES] = "";
+    const size_t used = (size_t)snprintf(text, sizeof text, "epimesh: %s", heading);
+    vsnprintf(text + used, sizeof text - used - 1, format, arguments);
+    text[strlen(text)] = '\n';
+
+    sim_quit_flush_streams();
+    sim_report(status, text);
+    while (has_daemon())
+        pause();
+    sim_quit_now(status);
+}
+
+void sim_fail(int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail(status, "", format, arguments);
+}
+
+void sim_misuse(const char *format, ...)
+{
+    const struct sim_string heading =
+        sim_format("misuse: %s in %s\n  ", sim_say_pe(sim_self.pe).text,
+                   sim_say_call(sim_self.pe, sim_call_routine(), (uintptr_t)sim_call_site()).text);
+    va_list arguments;
+    va_start(arguments, format);
+    fail(SIM_EXIT_MISUSE, heading.text, format, arguments);
+}
+
+struct sim_string sim_say_pe(int pe)
+{
+    const struct sim_header *const header = sim_self.segment.header;
+    const uint32_t slot = sim_slot_of_pe(header, &sim_self.core->workgroup, (uint32_t)pe);
+    return sim_format("PE %d (row %u, col %u)", pe, sim_slot_row(header, slot),
+                      sim_slot_col(header, slot));
+}
+
+struct sim_string sim_say_site(const void *site)
+{
+    return sim_format("{{site %d %#" PRIxPTR "}}", (int)gettid(), (uintptr_t)site);
+}
+
+struct sim_string sim_say_call(int pe, const char *routine, uint64_t site)
+{
+    const int pid = pe == sim_self.pe ? (int)gettid() : sim_core_of(pe)->pid;
+    return sim_format("%s at {{site %d %#" PRIx64 " %s}}", routine, pid, site, routine);
+}
+
+/* "an 8", "an 11000" and "an 18", but "a 110". */
+static const char *article_for(size_t number)
+{
+    while (number >= 1000)
+        number /= 1000;
+    const bool vowel = number == 11 || number == 18 || sim_format("%zu", number).text[0] == '8';
+    return vowel ? "an" : "a";
+}
+
+struct sim_string sim_say_block(const struct sim_block *block)
+{
+    const struct sim_string what =
+        block->name[0] ? sim_format("the %zu-byte block \"%s\"", block->bytes, block->name)
+                       : sim_format("%s %zu-byte block", article_for(block->bytes), block->bytes);
+    return sim_format("%s allocated at %s%s%s", what.text, sim_say_site(block->allocated_at).text,
+                      block->freed_at ? " and freed at " : "",
+                      block->freed_at ? sim_say_site(block->freed_at).text : "");
+}
+
+struct sim_string sim_say_variable(const volatile void *address, size_t bytes)
+{
+    struct sim_block block;
+    if (!sim_region_has(&sim_self.heap, address) || !sim_blocks_find(address, &block))
+        return sim_format("{{variable %d %#" PRIxPTR " %zu}}", (int)gettid(), (uintptr_t)address,
+                          bytes);
+    const size_t within = (uintptr_t)address - block.address;
+    if (within == 0)
+        return sim_say_block(&block);
+    return sim_format("%s into %s", sim_say_bytes(within).text, sim_say_block(&block).text);
+}
+
+struct sim_string sim_say_bytes(size_t bytes)
+{
+    return sim_format("%zu byte%s", bytes, bytes == 1 ? "" : "s");
+}

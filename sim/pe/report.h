@@ -1,0 +1,43 @@
+/*
+ * Ending the job with a diagnostic, which is printed once however many PEs make one. A core reads
+ * no debug information: it writes markup, and the daemon replaces that by names.
+ *
+ *   {{site PID RETURN_ADDRESS [ROUTINE]}}   halo.c:41
+ *   {{variable PID ADDRESS BYTES}}          flags[3]
+ *   {{stack THREAD CONTEXT}}                the frames below a signal handler, one a line
+ */
+#ifndef SIM_PE_REPORT_H
+#define SIM_PE_REPORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "sim/memory/blocks.h"
+#include "sim/util/string.h"
+
+/* The text gets "epimesh: " before it and a newline after it. */
+_Noreturn void sim_fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The same, under a heading that names this PE and its call. Indent further lines by two. */
+_Noreturn void sim_misuse(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+
+/* Hands a whole text to the daemon, or prints it if there is none. Flushes nothing. */
+void sim_report(int status, const char *text);
+
+/* "PE 3 (row 0, col 3)" */
+struct sim_string sim_say_pe(int pe);
+
+/* A return address in this process, or in a live PE's. */
+struct sim_string sim_say_site(const void *site);
+struct sim_string sim_say_call(int pe, const char *routine, uint64_t site); /* "ROUTINE at SITE" */
+
+/* "a 64-byte block allocated at halo.c:17", with its label and where it was freed. */
+struct sim_string sim_say_block(const struct sim_block *block);
+
+/* The part of a global, or the place in a block, that `bytes` at a symmetric address are. */
+struct sim_string sim_say_variable(const volatile void *address, size_t bytes);
+
+/* "1 byte", "2 bytes" */
+struct sim_string sim_say_bytes(size_t bytes);
+
+#endif

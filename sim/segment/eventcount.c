@@ -1,0 +1,36 @@
+#include "sim/segment/eventcount.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+void sim_futex_wait(const uint32_t *word, uint32_t seen, uint32_t microseconds)
+{
+    /* SYS_futex takes two longs, whatever the C library's timespec is. */
+    const long timeout[2] = {(long)(microseconds / 1000000), (long)(microseconds % 1000000) * 1000};
+    const int saved = errno;
+    syscall(SYS_futex, word, FUTEX_WAIT, seen, microseconds ? timeout : NULL, NULL, 0);
+    errno = saved;
+}
+
+void sim_futex_wake(const uint32_t *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+}
+
+uint32_t sim_eventcount_prepare_wait(struct sim_eventcount *eventcount)
+{
+    const uint32_t epoch = sim_load(&eventcount->epoch);
+    __atomic_store_n(&eventcount->has_waiters, 1, __ATOMIC_SEQ_CST);
+    return epoch;
+}
+
+void sim_eventcount_wake_all(struct sim_eventcount *eventcount)
+{
+    /* Disarmed first: whoever armed it before this sees `rings` change, and arms it again. */
+    sim_store(&eventcount->has_waiters, 0);
+    sim_add(&eventcount->epoch, 1);
+    sim_futex_wake(&eventcount->epoch);
+}

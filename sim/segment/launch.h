@@ -1,0 +1,39 @@
+/* The daemon's side of a core's life, and what it agrees on with the core's process. */
+#ifndef SIM_SEGMENT_LAUNCH_H
+#define SIM_SEGMENT_LAUNCH_H
+
+#include <signal.h>
+
+#include "sim/segment/segment.h"
+
+/*
+ * "SLOT,DAEMON_PID,SEGMENT_FD,NOTIFY_FD,LIFELINE_FD". The process inherits the descriptors under
+ * the numbers they have in the daemon; if a wrapper closed them, it reopens them through /proc.
+ *   notify:   the write end of a nonblocking pipe. A core writes its uint32_t slot when it holds
+ *             at a closed gate, or has a verdict.
+ *   lifeline: the read end of a pipe that only the daemon can write. When that closes, the kernel
+ *             kills the core.
+ */
+#define SIM_LAUNCH_VARIABLE "EPIMESH_CORE"
+
+/*
+ * Sent to sim_core.pid, makes the core flush its output and exit. A core caught inside stdio
+ * lets it pass, so repeat it every few milliseconds, and end with SIGKILL.
+ */
+#define SIM_QUIT_SIGNAL (SIGRTMAX - 2)
+
+/* Readies an empty core for a new process: PE `pe` of `group`. Returns its slot. */
+uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_workgroup *group,
+                          uint32_t pe, uint32_t options);
+
+/* Lets main start. May come before the process exists. */
+void sim_core_open_gate(struct sim_core *core);
+
+/* Returns what `answered` becomes for each thread of the core that next wakes and must still wait.
+ */
+uint32_t sim_core_probe(const struct sim_segment *segment, uint32_t slot);
+
+/* Makes every sleeping thread look at its condition again. */
+void sim_wake_sleepers(const struct sim_segment *segment, const struct sim_workgroup *group);
+
+#endif

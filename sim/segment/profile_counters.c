@@ -1,0 +1,36 @@
+#include "sim/segment/profile_counters.h"
+
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <time.h>
+
+struct sim_counters *sim_counters_map(const struct sim_segment *segment, uint32_t slot)
+{
+    const struct sim_header *const header = segment->header;
+    const uint64_t index = sim_slot_row(header, slot) * header->cols + sim_slot_col(header, slot);
+    const uint64_t at = header->areas[SIM_AREA_PROFILE].at + index * SIM_COUNTERS_BYTES;
+    void *const counters = mmap(NULL, SIM_COUNTERS_BYTES, PROT_READ | PROT_WRITE,
+                                MAP_SHARED | MAP_NORESERVE, segment->fd, (off_t)at);
+    if (counters == MAP_FAILED)
+        return NULL;
+    madvise(counters, SIM_COUNTERS_BYTES, MADV_DONTDUMP);
+    return counters;
+}
+
+static uint64_t nanoseconds(struct timespec time)
+{
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+uint64_t sim_counters_stamp(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? nanoseconds(status.st_mtim) : 0;
+}
+
+uint64_t sim_counters_now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return nanoseconds(now);
+}

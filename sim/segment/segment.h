@@ -1,0 +1,258 @@
+/*
+ * The shared segment, which the daemon and every core map:
+ *
+ *   | header | cores | desks | meetings | trays | areas | window (0,0) | window (0,1) | ...
+ *
+ * It holds offsets and fixed-width fields, never pointers, and is laid out alike for 32 and
+ * 64-bit processes. The part before the areas is the control region.
+ */
+#ifndef SIM_SEGMENT_SEGMENT_H
+#define SIM_SEGMENT_SEGMENT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "sim/abi/event.h"
+
+#define SIM_MAGIC UINT64_C(0x004853454d495045) /* "EPIMESH" */
+
+typedef uint64_t sim_u64 __attribute__((aligned(8)));
+
+enum {
+    SIM_VERSION = 1,
+    SIM_MAX_PES = 4096,
+    SIM_CACHE_LINE = 64,
+    SIM_WAIT_SLOTS = 64,
+    SIM_SIGNATURES = 8,
+    SIM_SIGNATURE_TERMS = 7,
+    SIM_BARRIERS = 1 << 16,
+    SIM_BOUNCE_BUFFERS = 128,
+    SIM_BOUNCE_BUFFER_BYTES = 16384,
+    SIM_NAME_BYTES = 64,
+    SIM_REPORT_BYTES = 4096,
+    SIM_CONTROL_BYTES = 32768,
+    SIM_ERROR_BYTES = 256,
+};
+
+/* The statuses that are Epimesh's own. */
+enum sim_exit {
+    SIM_EXIT_MISUSE = 120,
+    SIM_EXIT_DEADLOCK = 121,
+    SIM_EXIT_RACE = 122,
+    SIM_EXIT_TIMEOUT = 124,
+    SIM_EXIT_FAILURE = 125,
+    SIM_EXIT_CANNOT_EXECUTE = 126,
+    SIM_EXIT_NOT_FOUND = 127,
+};
+
+enum sim_map {
+    SIM_MAP_WIDE,
+    SIM_MAP_EXACT
+};
+
+/* Sparse regions that are mapped only by those who use them. */
+enum sim_area_id {
+    SIM_AREA_DRAM,
+    SIM_AREA_SCHEDULE,
+    SIM_AREA_RACE,
+    SIM_AREA_PROFILE,
+    SIM_AREAS
+};
+
+struct sim_area {
+    sim_u64 at, bytes;
+};
+
+/* A core's slot is `row << col_bits | col`; its window is `slot << window_bits` past the first. */
+struct sim_header {
+    sim_u64 magic;
+    uint32_t version;
+    uint32_t map; /* enum sim_map */
+    uint32_t rows, cols, col_bits, window_bits;
+    uint32_t cpus;        /* how many cores can run at once, by affinity and quota */
+    uint32_t time_shared; /* a CPU quota, not affinity, sets `cpus` */
+    uint32_t layout;      /* wide map: the first core to attach may widen the windows, once */
+    uint32_t barriers_used;
+    sim_u64 heap_bytes; /* wide map: a window is the heap, then the globals */
+    sim_u64 cores_at, control_blocks_at, barrier_pool_at, bounce_buffers_at, control_bytes;
+    struct sim_area areas[SIM_AREAS];
+    sim_u64 windows_at;
+};
+
+/* A futex that costs its ringer one load unless somebody sleeps on it. */
+struct sim_eventcount {
+    uint32_t epoch, has_waiters;
+};
+
+/* Where the members of one team or active set synchronize on the host. */
+struct sim_barrier {
+    _Alignas(SIM_CACHE_LINE) uint32_t counter, barriers; /* of rounds and arrivals: see meeting.c */
+    uint32_t delegated; /* the first member is asked to do the group's work */
+    struct sim_eventcount dismissed, asked;
+    _Alignas(
+        SIM_CACHE_LINE) sim_u64 agreement; /* for the check that all members make the same call */
+    sim_u64 key;
+    struct sim_set set;
+    uint32_t users; /* an entry that nobody is in may be given to another group */
+    uint32_t next;  /* index + 1 of the next entry of the same first member */
+};
+
+/* Where a short broadcast's root leaves its data. The world and the first meetings have one each.
+ */
+struct sim_bounce_buffer {
+    uint8_t halves[2][SIM_BOUNCE_BUFFER_BYTES];
+};
+
+enum sim_core_state {
+    SIM_CORE_EMPTY,
+    SIM_CORE_LOADED, /* its window is filled, and it holds at the start gate */
+    SIM_CORE_RUNNING,
+    SIM_CORE_EXITED, /* set by the daemon; the window stays readable */
+};
+
+enum sim_option {
+    SIM_OPTION_CHECKS = 1 << 0,
+    SIM_OPTION_SEED = 1 << 1,
+    SIM_OPTION_PROFILE = 1 << 2,
+    SIM_OPTION_DEBUG = 1 << 3, /* hold before main until a debugger attaches */
+    SIM_OPTION_WARM = 1 << 4,  /* exact map: the program runs again, over the memory that it left */
+};
+
+/* The cores that run one job. PEs number them row by row; the last row may be partial. */
+struct sim_workgroup {
+    uint32_t first_slot, rows, cols, pes;
+};
+
+enum sim_abort_reason {
+    SIM_ABORT_NONE,
+    SIM_ABORT_GLOBAL_EXIT, /* shmem_global_exit: the core exits by itself; end the others */
+    SIM_ABORT_REPORT,      /* its desk holds a report; it stays alive until it is ended */
+};
+
+/* A core's hot words. These sit together, so that reaching them all costs few page tables. */
+struct sim_core {
+    _Alignas(SIM_CACHE_LINE) uint32_t lock_word; /* TESTSET's target: 0, or its owner's PE + 1 */
+
+    _Alignas(SIM_CACHE_LINE) struct sim_eventcount
+        eventcount;                 /* rung by library writes to this core */
+    sim_u64 watch_begin, watch_end; /* the offsets that its sleepers care about */
+
+    /* Set by the daemon before it starts the process. */
+    _Alignas(SIM_CACHE_LINE) struct sim_workgroup workgroup;
+    uint32_t options; /* enum sim_option */
+    uint32_t gate;    /* nonzero lets main start */
+
+    uint32_t state;        /* enum sim_core_state */
+    int32_t pid;           /* of the process that attached, which may be behind a wrapper */
+    uint32_t abort_reason; /* enum sim_abort_reason, stored after abort_status */
+    int32_t abort_status;
+    uint32_t probe; /* the daemon raises it to have every sleeper look again and answer */
+    uint32_t barriers_lock, first_barrier;
+    uint32_t library_threads;   /* not the program's, and so no sign of life */
+    struct sim_eventcount turn; /* under --seed */
+
+    /* Used in the workgroup's first core only. */
+    uint32_t cause;          /* slot + 1 of the first core with a verdict */
+    uint32_t raw_stores;     /* someone may store without ringing: sleepers must look more often */
+    uint32_t page_tables_kb; /* of the budget for them, spent */
+    struct sim_barrier world, finalize;
+};
+
+enum sim_wait_state {
+    SIM_WAIT_FREE,
+    SIM_WAIT_FILLING,
+    SIM_WAIT_PUBLISHED
+};
+
+/* What one thread is asleep for. Addresses are those of the core's own process. */
+struct sim_wait_record {
+    uint32_t state;    /* enum sim_wait_state */
+    uint32_t serial;   /* differs from one wait to the next */
+    uint32_t answered; /* the last probe after which the thread still had to wait */
+    int32_t thread;
+    sim_u64 eventcount_at; /* where in the segment the bell that it sleeps on is */
+    sim_u64 site;          /* the return address of the user's call */
+    char routine[SIM_NAME_BYTES];
+
+    uint32_t kind, flags; /* these are the call's event's */
+    struct sim_set set;
+    int32_t pe, comparison;
+    uint32_t in_heap; /* `address` lies in the heap block below */
+    sim_u64 set_key, address, offset, count, value;
+    sim_u64 block_address, block_site;
+    char block_name[SIM_NAME_BYTES];
+};
+
+/* A signature's state is one of these, plus SIM_SIGNATURE_USE for each earlier use. */
+enum {
+    SIM_SIGNATURE_FREE,
+    SIM_SIGNATURE_FILLING,
+    SIM_SIGNATURE_PUBLISHED,
+    SIM_SIGNATURE_USE = 4
+};
+
+/* The collective call that one thread is in; see sim/tools/check/signature.h. */
+struct sim_signature {
+    uint32_t state, round;
+    struct sim_set set;
+    sim_u64 key, site, routine_address;
+    sim_u64 terms[SIM_SIGNATURE_TERMS];
+    char routine[SIM_NAME_BYTES];
+};
+
+/* A core's cold state, sparse until it is used. */
+struct sim_control_block {
+    _Alignas(4096) uint8_t control[SIM_CONTROL_BYTES]; /* the library's own symmetric words */
+    struct sim_signature signatures[SIM_SIGNATURES];
+    struct sim_wait_record waits[SIM_WAIT_SLOTS];
+    char report[SIM_REPORT_BYTES];
+};
+
+/* One process's view of the control region. */
+struct sim_segment {
+    int fd;
+    struct sim_header *header;
+    struct sim_core *cores; /* by slot, as are the desks */
+    struct sim_control_block *control_blocks;
+    struct sim_barrier *barrier_pool;
+    struct sim_bounce_buffer *bounce_buffers;
+};
+
+struct sim_plan {
+    enum sim_map map;
+    uint32_t rows, cols;
+    uint64_t heap_bytes; /* wide map: what the user asked for */
+    uint64_t area_bytes[SIM_AREAS];
+};
+
+/* Moves a descriptor off 0 to 2, where a closed standard stream's output would reach it. */
+int sim_descriptor_lift(int fd);
+
+/* Whether the descriptor is open on a segment. */
+bool sim_descriptor_is_segment(int fd);
+
+/* These return false with one line in `error` that names the cause. The descriptor is CLOEXEC. */
+bool sim_segment_create(struct sim_segment *segment, const struct sim_plan *plan,
+                        char error[SIM_ERROR_BYTES]);
+bool sim_segment_open(struct sim_segment *segment, int fd, char error[SIM_ERROR_BYTES]);
+void sim_segment_close(struct sim_segment *segment);
+
+/* Wide map: makes each window hold a heap of at least `heap_bytes` and then `globals_bytes`. */
+bool sim_segment_size_windows(const struct sim_segment *segment, uint64_t heap_bytes,
+                              uint64_t globals_bytes, char error[SIM_ERROR_BYTES]);
+
+/* Adds an area after the windows, once their size is settled. Doing so again changes nothing. */
+bool sim_segment_append_area(const struct sim_segment *segment, enum sim_area_id area,
+                             uint64_t bytes, char error[SIM_ERROR_BYTES]);
+
+/* Maps a whole area; null with errno on failure. */
+void *sim_segment_map_area(const struct sim_segment *segment, enum sim_area_id area);
+
+/* Where a core's window starts in the segment, for pread and pwrite. */
+uint64_t sim_window_at(const struct sim_header *header, uint32_t slot);
+
+/* Zeroes a window and gives its memory back. */
+void sim_window_clear(const struct sim_segment *segment, uint32_t slot);
+
+#endif

@@ -1,0 +1,98 @@
+#include "sim/sync/wait.h"
+
+#include <sched.h>
+#include <sys/single_threaded.h>
+#include <unistd.h>
+
+#include "sim/memory/page_tables.h"
+#include "sim/pe/exit.h"
+#include "sim/pe/hooks.h"
+#include "sim/segment/eventcount.h"
+#include "sim/sync/wait_record.h"
+#include "sim/sync/yield.h"
+#include "sim/util/size.h"
+
+enum {
+    QUICK_NAP_US = 100,
+    SLOW_NAP_US = 20000,
+    NAP_US_PER_PE = 2000, /* keeps a whole idle job's looking to about 1% of a CPU */
+};
+
+SIM_THREAD_LOCAL struct sim_polling sim_polling;
+
+/* How long to sleep before looking unprompted, given the last such time; 0 is for ever. */
+static uint32_t next_nap(const struct sim_wait *wait, uint32_t last)
+{
+    if (wait->kind == SIM_WAIT_BARRIER)
+        return 0;
+    const bool unannounced =
+        wait->kind == SIM_WAIT_REMOTE || sim_load(&sim_self.cores[0].raw_stores);
+    const size_t longest = size_max(SLOW_NAP_US, (size_t)sim_self.pes * NAP_US_PER_PE);
+    const size_t first = unannounced ? QUICK_NAP_US : longest;
+    return (uint32_t)size_min(last ? last + last / 2 : first, longest);
+}
+
+/* The core has one bell, so with threads it must ring for every write. */
+void sim_wait_watch(const struct sim_wait *wait, bool alone)
+{
+    if (wait->kind != SIM_WAIT_MEMORY)
+        return;
+    __atomic_store_n(&sim_self.core->watch_begin, alone ? wait->watched : 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&sim_self.core->watch_end,
+                     alone ? wait->watched + wait->watched_bytes : UINT64_MAX, __ATOMIC_RELAXED);
+}
+
+static void sleep_until_ready(const struct sim_wait *wait)
+{
+    sim_wait_watch(wait, __libc_single_threaded);
+    struct sim_wait_record *const record = sim_wait_record_publish(wait->eventcount);
+    uint32_t nap = 0;
+    for (;;) {
+        const uint32_t epoch = sim_eventcount_prepare_wait(wait->eventcount),
+                       probe = sim_load(&sim_self.core->probe);
+        if (wait->kind == SIM_WAIT_MEMORY && nap == 0)
+            sim_let_stores_land(); /* of a write that came just too early to see the arming */
+        if (wait->ready(wait->argument))
+            break;
+        sim_wait_record_answer(record, probe, nap);
+        nap = next_nap(wait, nap);
+        sim_futex_wait(&wait->eventcount->epoch, epoch, nap);
+        if (wait->ready(wait->argument))
+            break;
+    }
+    sim_wait_record_withdraw(record);
+}
+
+void sim_wait(const struct sim_wait *wait)
+{
+    if (wait->ready(wait->argument))
+        return;
+    sim_page_tables_review();
+    if ((sim_self.hooked && sim_hooks_wait(wait)) || sim_yield_until_ready(wait))
+        return;
+    if (sim_self.ending) /* in an exit handler, for PEs that are being ended */
+        sim_quit_now(sim_self.core->abort_status);
+    sleep_until_ready(wait);
+}
+
+static bool took(void *word)
+{
+    return sim_load(word) == 0 && sim_replace(word, 0, (uint32_t)sim_self.pe + 1);
+}
+
+void sim_wait_for_lock(uint32_t *word)
+{
+    sim_wait(&(struct sim_wait){.kind = SIM_WAIT_REMOTE,
+                                .ready = took,
+                                .argument = word,
+                                .eventcount = &sim_self.core->eventcount});
+}
+
+void sim_idle(void)
+{
+    static SIM_THREAD_LOCAL unsigned calls;
+    if (sim_self.hooked && sim_hooks_idle())
+        return;
+    if (sim_self.oversubscribed || ++calls % 64 == 0)
+        sched_yield();
+}

@@ -1,0 +1,59 @@
+/* The one way in which a core blocks: spin if a CPU is to spare, yield, then sleep on a bell. */
+#ifndef SIM_SYNC_WAIT_H
+#define SIM_SYNC_WAIT_H
+
+#include "sim/pe/call.h"
+#include "sim/pe/self.h"
+
+enum sim_wait_kind {
+    SIM_WAIT_BARRIER, /* its bell is always rung */
+    SIM_WAIT_MEMORY,  /* for the core's own memory: only the library's writes ring */
+    SIM_WAIT_REMOTE,  /* for another core's: nobody rings */
+};
+
+struct sim_wait {
+    enum sim_wait_kind kind;
+    bool (*ready)(void *argument);
+    void *argument;
+    struct sim_eventcount *eventcount;
+    uint64_t watched, watched_bytes; /* offsets, for SIM_WAIT_MEMORY */
+};
+
+/* Returns once `ready` has returned true, and does not call it again. */
+void sim_wait(const struct sim_wait *wait);
+
+/* Has the core's bell rung only for the writes that matter, if no other thread may wait. */
+void sim_wait_watch(const struct sim_wait *wait, bool alone);
+
+/* Takes a lock in the segment that is only ever held briefly. A store of 0 releases it. */
+void sim_wait_for_lock(uint32_t *word);
+
+/* The caller found nothing to do. */
+void sim_idle(void);
+
+struct sim_polling {
+    uint64_t last;
+    int32_t patience;
+};
+
+extern SIM_THREAD_LOCAL struct sim_polling sim_polling;
+
+/* Idles after a few reads that find the same thing, or after very many of any kind. */
+static inline void sim_polled(uintptr_t place, uint64_t value)
+{
+    enum {
+        PATIENCE = 8192,
+        REPEAT_COST = PATIENCE / 32
+    };
+    if (sim_self.oversubscribed) {
+        const uint64_t finding = place ^ (value << 40 | value >> 24);
+        sim_polling.patience -= finding == sim_polling.last ? REPEAT_COST : 0;
+        sim_polling.last = finding;
+    }
+    if (__builtin_expect(--sim_polling.patience < 0, 0)) {
+        sim_polling.patience = PATIENCE;
+        sim_idle();
+    }
+}
+
+#endif

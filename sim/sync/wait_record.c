@@ -1,0 +1,99 @@
+#include "sim/sync/wait_record.h"
+
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "sim/memory/address.h"
+#include "sim/memory/blocks.h"
+#include "sim/pe/call.h"
+#include "sim/pe/singleton.h"
+#include "sim/util/atomic.h"
+
+static int32_t this_thread(void)
+{
+    static SIM_THREAD_LOCAL int32_t thread;
+    if (thread == 0)
+        thread = gettid();
+    return thread;
+}
+
+static void copy_name(char to[SIM_NAME_BYTES], const char *from)
+{
+    const size_t length = from ? strnlen(from, SIM_NAME_BYTES - 1) : 0;
+    if (length > 0)
+        memcpy(to, from, length);
+    to[length] = '\0';
+}
+
+static void describe(struct sim_wait_record *record, const struct sim_event *event)
+{
+    const bool has_value = event->kind == SIM_EVENT_WAIT && event->count > 0;
+    record->kind = event->kind;
+    record->flags = event->flags;
+    record->set = event->set;
+    record->set_key = event->set_key;
+    record->pe = event->pe;
+    record->comparison = event->comparison;
+    record->address = (uintptr_t)event->dest;
+    record->offset = sim_offset_of(event->dest);
+    record->count = event->count;
+    record->value = has_value ? sim_load_scalar(event->source, sim_element_size(event->flags)) : 0;
+
+    struct sim_block block;
+    record->in_heap =
+        sim_region_has(&sim_self.heap, event->dest) && sim_blocks_find(event->dest, &block);
+    if (record->in_heap) {
+        record->block_address = block.address;
+        record->block_site = (uintptr_t)block.allocated_at;
+        copy_name(record->block_name, block.name);
+    }
+}
+
+struct sim_wait_record *sim_wait_record_publish(const struct sim_eventcount *eventcount)
+{
+    /* An atomic with no event waits only for a lock word. */
+    static const struct sim_event unknown = {.kind = SIM_EVENT_ATOMIC};
+    for (size_t i = 0; i < SIM_WAIT_SLOTS; i++) {
+        struct sim_wait_record *const record = &sim_self.control_block->waits[i];
+        if (!sim_replace(&record->state, SIM_WAIT_FREE, SIM_WAIT_FILLING))
+            continue;
+        record->serial = record->serial % UINT32_MAX + 1;
+        record->answered = sim_load(&sim_self.core->probe);
+        record->thread = this_thread();
+        record->eventcount_at = (uintptr_t)eventcount - (uintptr_t)sim_self.segment.header;
+        record->site = (uintptr_t)sim_call_site();
+        copy_name(record->routine, sim_call_routine());
+        describe(record, sim_call.event ? sim_call.event : &unknown);
+        sim_store(&record->state, SIM_WAIT_PUBLISHED);
+        return record;
+    }
+    return NULL;
+}
+
+/* Its handler might write what the thread waits for. */
+static bool expects_alarm(void)
+{
+    struct itimerval timer;
+    struct sigaction action;
+    return getitimer(ITIMER_REAL, &timer) == 0 && timerisset(&timer.it_value) &&
+           sigaction(SIGALRM, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+           action.sa_handler != SIG_IGN;
+}
+
+void sim_wait_record_answer(struct sim_wait_record *record, uint32_t probe, uint32_t last_nap_us)
+{
+    enum {
+        LONG_NAP_US = 10000
+    };
+    if (record && record->answered != probe && !expects_alarm())
+        sim_store(&record->answered, probe);
+    if (!sim_self.daemon_pid && last_nap_us >= LONG_NAP_US)
+        sim_singleton_watch();
+}
+
+void sim_wait_record_withdraw(struct sim_wait_record *record)
+{
+    if (record)
+        sim_store(&record->state, SIM_WAIT_FREE);
+}

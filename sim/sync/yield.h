@@ -1,0 +1,20 @@
+/*
+ * The part of a wait before sleeping. Yielding is the cheapest way to let other cores run, unless
+ * the wait needs many rounds of them, or a yield gives a whole time slice to some busy process.
+ * So each thread keeps track of whether it has been paying off.
+ */
+#ifndef SIM_SYNC_YIELD_H
+#define SIM_SYNC_YIELD_H
+
+#include "sim/sync/wait.h"
+
+/* Spins and yields for as long as that seems wise. Returns whether the wait is over. */
+bool sim_yield_until_ready(const struct sim_wait *wait);
+
+/* Whether a meeting may yield once without timing it: just after a switch the clock is dear. */
+bool sim_yield_is_likely_quick(void);
+
+/* Spins for longer than a store takes to leave another CPU. */
+void sim_let_stores_land(void);
+
+#endif

@@ -1,0 +1,193 @@
+/*
+ * Every member of a collective checks in at its group's agreement word with a hash of its call.
+ * The first leaves its hash there, the others compare theirs, and the last starts the next round.
+ * No member can come to that round sooner, since every collective waits for all its members.
+ * A barrier on the host, which must be quick, checks in only when it finds that another call has.
+ * The whole call is in the member's desk, and is read only for a report, or to add up a collect.
+ */
+#include "sim/tools/check/signature.h"
+
+#include <sys/single_threaded.h>
+
+#include "sim/segment/eventcount.h"
+#include "sim/sync/barrier.h"
+#include "sim/sync/wait.h"
+
+/* The word: | hash | disputed | arrivals | round | */
+enum {
+    ROUND_MASK = SIM_AGREEMENT_ROUNDS,
+    ARRIVAL = 1 << 8,
+    ARRIVALS_MASK = (2 * SIM_MAX_PES - 1) * ARRIVAL,
+    DISPUTED = 2 * SIM_MAX_PES * ARRIVAL,
+};
+#define HASH_MASK (~(uint64_t)(2 * DISPUTED - 1))
+
+static SIM_THREAD_LOCAL struct sim_barrier *joined;
+static SIM_THREAD_LOCAL struct sim_signature *published;
+
+static uint64_t hash_of(const sim_u64 terms[CHECK_TERMS])
+{
+    /* A collect's other terms are compared when its total is known. */
+    const size_t count = (uint32_t)terms[CHECK_ROUTINE] == SIM_EVENT_COLLECT ? 1 : CHECK_TERMS;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++) {
+        hash = (hash ^ terms[i]) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    return hash & HASH_MASK;
+}
+
+/* Null if so many threads are in collectives that none is free; a report then says less. */
+static struct sim_signature *claim_signature(void)
+{
+    struct sim_signature *const all = sim_self.control_block->signatures;
+    for (struct sim_signature *one = all; one < all + SIM_SIGNATURES; one++) {
+        const uint32_t state = sim_load(&one->state);
+        if (state % SIM_SIGNATURE_USE != SIM_SIGNATURE_FREE)
+            continue;
+        if (__libc_single_threaded)
+            sim_store(&one->state, state + SIM_SIGNATURE_FILLING);
+        else if (!sim_replace(&one->state, state, state + SIM_SIGNATURE_FILLING))
+            continue;
+        __atomic_thread_fence(__ATOMIC_RELEASE);
+        return one;
+    }
+    return NULL;
+}
+
+/* Of two threads that do this at once, at least one sees the other. */
+static void check_other_threads(const struct sim_signature *own)
+{
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    const struct sim_signature *const all = sim_self.control_block->signatures;
+    for (const struct sim_signature *other = all; other < all + SIM_SIGNATURES; other++) {
+        struct sim_signature copy;
+        /* A team that is being destroyed may have given its key to a new one already. */
+        if (other != own && check_read_signature(other, &copy) && copy.key == own->key &&
+            copy.terms[CHECK_ROUTINE] != SIM_EVENT_TEAM_DESTROY &&
+            memcmp(&copy.set, &own->set, sizeof copy.set) == 0)
+            sim_misuse("another thread is in %s, with the same team or pSync\n"
+                       "  threads that call collectives at once need a team each",
+                       sim_say_call(sim_self.pe, copy.routine, copy.site).text);
+    }
+}
+
+static void publish(const struct sim_event *event, const sim_u64 terms[CHECK_TERMS], uint32_t round)
+{
+    struct sim_signature *const own = published = claim_signature();
+    if (!own)
+        return;
+    own->round = round;
+    own->set = event->set;
+    own->key = event->set_key;
+    own->site = (uintptr_t)sim_call_site();
+    memcpy(own->terms, terms, sizeof own->terms);
+    const char *const routine = sim_call_routine();
+    if (own->routine_address != (uintptr_t)routine) {
+        own->routine_address = (uintptr_t)routine;
+        const size_t length = strnlen(routine, sizeof own->routine - 1);
+        memcpy(own->routine, routine, length);
+        own->routine[length] = '\0';
+    }
+    sim_store(&own->state, own->state + (SIM_SIGNATURE_PUBLISHED - SIM_SIGNATURE_FILLING));
+    if (!__libc_single_threaded)
+        check_other_threads(own);
+}
+
+/* By the last member to come. Those that bring nothing need no source. */
+static void check_collect(const struct sim_event *event, uint32_t round)
+{
+    uint64_t source = 0;
+    size_t total = 0, most = 0;
+    bool same_dest = true, same_source = true;
+    for (int rank = 0; rank < event->set.size; rank++) {
+        struct sim_signature member;
+        if (!check_signature_of(event, rank, round, &member))
+            return;
+        const size_t count = (size_t)member.terms[CHECK_COUNT];
+        total = size_add(total, count);
+        most = size_max(most, count);
+        same_dest &= member.terms[CHECK_DEST] == check_term_of(event->dest);
+        same_source &= !count || !source || member.terms[CHECK_SOURCE] == source;
+        source = count ? member.terms[CHECK_SOURCE] : source;
+    }
+    if (total > 0 && !(same_dest && same_source))
+        check_refuse_disagreement(event, round);
+    check_collected(event, check_address_of(source), most, total);
+}
+
+static bool never(void *unused)
+{
+    (void)unused;
+    return false;
+}
+
+/* Returns the word as this member leaves it. */
+static uint64_t check_in(uint64_t word, uint64_t hash, int members)
+{
+    const uint64_t arrivals = (word & ARRIVALS_MASK) / ARRIVAL;
+    if ((word & DISPUTED) || (arrivals > 0 && (word & HASH_MASK) != hash))
+        return word | DISPUTED;
+    if (arrivals + 1 == (uint64_t)members)
+        return (word + 1) & ROUND_MASK;
+    return (word | hash) + ARRIVAL;
+}
+
+static void attend(const struct sim_event *event)
+{
+    sim_u64 terms[CHECK_TERMS];
+    check_terms_of(event, terms);
+    const uint64_t hash = hash_of(terms);
+
+    joined = sim_barrier_get(&event->set, event->set_key);
+    sim_u64 word = __atomic_load_n(&joined->agreement, __ATOMIC_RELAXED), next;
+    const uint32_t round = word & ROUND_MASK;
+    if (published)
+        published->round = round;
+    else
+        publish(event, terms, round);
+    do
+        next = check_in(word, hash, event->set.size);
+    while (!__atomic_compare_exchange_n(&joined->agreement, &word, next, false, __ATOMIC_SEQ_CST,
+                                        __ATOMIC_RELAXED));
+
+    if (!(word & ARRIVALS_MASK)) /* the first: members in a barrier must hear of it */
+        sim_eventcount_notify(&joined->dismissed);
+    if (word & DISPUTED) /* another member is writing the report */
+        sim_wait(&(struct sim_wait){
+            .kind = SIM_WAIT_BARRIER, .ready = never, .eventcount = &sim_self.core->eventcount});
+    if (next & DISPUTED)
+        check_refuse_disagreement(event, round);
+    if (event->kind == SIM_EVENT_COLLECT && !(next & ARRIVALS_MASK))
+        check_collect(event, round);
+}
+
+void check_agreement_begin(const struct sim_event *event)
+{
+    if (event->set.size <= 1)
+        return;
+    const bool is_barrier = event->kind == SIM_EVENT_BARRIER || event->kind == SIM_EVENT_SYNC ||
+                            event->kind == SIM_EVENT_FINALIZE;
+    if (!is_barrier || !sim_self.meets) {
+        attend(event);
+        return;
+    }
+    sim_call.dispute = attend;
+    if (!__libc_single_threaded) { /* for the PE's other threads to see */
+        sim_u64 terms[CHECK_TERMS];
+        check_terms_of(event, terms);
+        publish(event, terms, 0);
+    }
+}
+
+void check_agreement_end(void)
+{
+    sim_call.dispute = NULL;
+    if (published)
+        sim_store(&published->state,
+                  published->state + (SIM_SIGNATURE_USE - SIM_SIGNATURE_PUBLISHED));
+    if (joined)
+        sim_barrier_put(joined);
+    published = NULL;
+    joined = NULL;
+}

@@ -1,0 +1,187 @@
+/* Whether the memory behind an argument is there, and is what the call needs. */
+#include "sim/tools/check/check.h"
+
+#include "sim/memory/globals.h"
+#include "sim/tools/check/crash.h"
+#include "sim/util/atomic.h"
+
+enum {
+    NEARBY_BYTES = 256 /* an address this close before a block is taken to be meant for it */
+};
+
+static _Noreturn void refuse(const struct check_buffer *buffer, const char *fault)
+{
+    const struct sim_string why =
+        buffer->explain ? buffer->explain(buffer) : (struct sim_string){""};
+    sim_misuse("%s %s%s%s", buffer->name, fault, why.text[0] ? "\n  " : "", why.text);
+}
+
+static void check_length(const struct check_buffer *buffer)
+{
+    if (check_buffer_bytes(buffer) > PTRDIFF_MAX)
+        refuse(buffer, "would be larger than any memory");
+}
+
+/* The first live block that starts shortly after an address. */
+static bool find_block_after(uintptr_t address, struct sim_block *block)
+{
+    bool found = false;
+    struct sim_block next;
+    for (uintptr_t from = address + NEARBY_BYTES;
+         sim_blocks_find((void *)from, &next) && next.address > address; from = next.address - 1) {
+        if (!next.freed_at) {
+            *block = next;
+            found = true;
+        }
+    }
+    return found;
+}
+
+struct sim_string check_say_stray(const void *pointer)
+{
+    const uintptr_t address = (uintptr_t)pointer;
+    struct sim_block below, above;
+    const bool has_below =
+        sim_region_has(&sim_self.heap, pointer) && sim_blocks_find(pointer, &below);
+    if (has_below && address - below.address < below.bytes)
+        return sim_format("is in %s", sim_say_block(&below).text);
+    const size_t past = has_below ? address - (below.address + below.bytes) : SIZE_MAX;
+    if (find_block_after(address, &above) &&
+        (!has_below || below.freed_at || above.address - address < past))
+        return sim_format("is %s before %s", sim_say_bytes(above.address - address).text,
+                          sim_say_block(&above).text);
+    if (has_below)
+        return sim_format("is %s past the end of %s", past ? sim_say_bytes(past).text : "just",
+                          sim_say_block(&below).text);
+    return sim_format("%s", sim_region_has(&sim_self.heap, pointer)
+                                ? "is in the symmetric heap, but in no block"
+                                : "");
+}
+
+static bool find_live_block(const void *address, struct sim_block *block)
+{
+    return sim_blocks_find(address, block) && !block->freed_at &&
+           (uintptr_t)address - block->address < block->bytes;
+}
+
+static _Noreturn void refuse_in_heap(const struct check_buffer *buffer)
+{
+    struct sim_block block;
+    if (!find_live_block(buffer->address, &block))
+        sim_misuse("%s %s", buffer->name, check_say_stray(buffer->address).text);
+    check_length(buffer);
+    const size_t room = block.address + block.bytes - (uintptr_t)buffer->address;
+    refuse(buffer,
+           sim_format("runs %s past %s", sim_say_bytes(check_buffer_bytes(buffer) - room).text,
+                      sim_say_block(&block).text)
+               .text);
+}
+
+static const struct sim_region *globals_at(const void *address)
+{
+    for (size_t i = 0; i < SIM_REGIONS; i++)
+        if (sim_region_has(&sim_self.globals[i], address))
+            return &sim_self.globals[i];
+    return NULL;
+}
+
+static _Noreturn void refuse_outside_heap(const struct check_buffer *buffer)
+{
+    char reason[SIM_ERROR_BYTES];
+    if (sim_range_explain &&
+        sim_range_explain((uintptr_t)buffer->address, check_buffer_bytes(buffer), reason))
+        sim_misuse("%s: %s", buffer->name, reason);
+    const bool constant = sim_globals_are_constant(buffer->address, 1);
+    if (constant && buffer->written)
+        sim_misuse("%s is %s, which is constant", buffer->name,
+                   sim_say_variable(buffer->address, buffer->size).text);
+    if (constant || globals_at(buffer->address)) {
+        check_length(buffer);
+        refuse(buffer, sim_format("starts at %s and runs past the end of the globals",
+                                  sim_say_variable(buffer->address, buffer->size).text)
+                           .text);
+    }
+    const struct sim_string stray = check_say_stray(buffer->address);
+    if (stray.text[0])
+        sim_misuse("%s %s", buffer->name, stray.text);
+    sim_misuse("%s is not symmetric: it is %s\n  %s", buffer->name,
+               check_say_foreign(buffer->address).text, check_say_cure(buffer->address).text);
+}
+
+static bool is_within_globals(const struct check_buffer *buffer, size_t bytes)
+{
+    const struct sim_region *const globals = globals_at(buffer->address);
+    if (globals)
+        return size_fits((uintptr_t)buffer->address - globals->begin, bytes, globals->bytes);
+    return !buffer->written && sim_globals_are_constant(buffer->address, bytes);
+}
+
+static _Noreturn void refuse_misaligned(const struct check_buffer *buffer)
+{
+    sim_misuse("%s is misaligned: it is %s past a multiple of %zu\n  it is %s", buffer->name,
+               sim_say_bytes((uintptr_t)buffer->address % buffer->alignment).text,
+               buffer->alignment, sim_say_variable(buffer->address, 1).text);
+}
+
+void check_symmetric(const struct check_buffer *buffer)
+{
+    if (buffer->count == 0)
+        return;
+    const size_t bytes = check_buffer_bytes(buffer);
+    if (sim_region_has(&sim_self.heap, buffer->address)) {
+        if (!sim_blocks_hold(buffer->address, bytes))
+            refuse_in_heap(buffer);
+    } else if (!is_within_globals(buffer, bytes)) {
+        refuse_outside_heap(buffer);
+    }
+    if (buffer->alignment && !sim_is_aligned(buffer->address, buffer->alignment))
+        refuse_misaligned(buffer);
+}
+
+void check_local(const struct check_buffer *buffer)
+{
+    if (buffer->count == 0)
+        return;
+    if (!buffer->address)
+        sim_misuse("%s is a null pointer", buffer->name);
+    if (sim_region_has(&sim_self.heap, buffer->address) &&
+        !sim_blocks_hold(buffer->address, check_buffer_bytes(buffer)))
+        refuse_in_heap(buffer);
+    check_length(buffer);
+}
+
+void check_block_start(const void *address)
+{
+    struct sim_block block;
+    if (sim_blocks_find(address, &block) && block.address == (uintptr_t)address) {
+        if (block.freed_at)
+            sim_misuse("ptr has been freed already: it is %s", sim_say_block(&block).text);
+        return;
+    }
+    if (find_live_block(address, &block))
+        sim_misuse("ptr is not the start of a block: it is %s", sim_say_variable(address, 1).text);
+    if (sim_region_has(&sim_self.heap, address))
+        sim_misuse("ptr %s", check_say_stray(address).text);
+    if (globals_at(address) || sim_globals_are_constant(address, 1))
+        sim_misuse("ptr is not from shmem_malloc: it is the variable %s",
+                   sim_say_variable(address, SIZE_MAX).text);
+    sim_misuse("ptr is not from shmem_malloc: it is %s", check_say_foreign(address).text);
+}
+
+struct sim_string check_say_count(const char *name, size_t count)
+{
+    if (count > PTRDIFF_MAX)
+        return sim_format("%s is %td: it cannot be negative", name, (ptrdiff_t)count);
+    return sim_format("%s is %zu", name, count);
+}
+
+struct sim_string check_explain_count(const struct check_buffer *buffer)
+{
+    const struct sim_string count =
+        check_say_count(check_count_name(sim_call.event), buffer->count);
+    if (buffer->size == 1 || buffer->count > PTRDIFF_MAX)
+        return count;
+    if (buffer->count % buffer->size == 0 && sim_blocks_hold(buffer->address, buffer->count))
+        return sim_format("%s: it counts elements, not bytes", count.text);
+    return sim_format("%s, and an element has %zu bytes", count.text, buffer->size);
+}

@@ -1,0 +1,70 @@
+#include "sim/tools/check/signature.h"
+
+#include "sim/util/atomic.h"
+
+#define IN_HEAP (UINT64_C(1) << 62)
+#define IN_PROGRAM (UINT64_C(1) << 60) /* constants lie below the globals, so it may be less */
+
+uint64_t check_term_of(const void *address)
+{
+    if (sim_region_has(&sim_self.heap, address))
+        return IN_HEAP + ((uintptr_t)address - sim_self.heap.begin);
+    return address ? IN_PROGRAM + (uintptr_t)address - sim_self.globals[0].begin : 0;
+}
+
+const void *check_address_of(uint64_t term)
+{
+    if (term >= IN_HEAP)
+        return (void *)(uintptr_t)(term - IN_HEAP + sim_self.heap.begin);
+    return term ? (void *)(uintptr_t)(term - IN_PROGRAM + sim_self.globals[0].begin) : NULL;
+}
+
+/* The kind, and above it what tells the routines of one kind apart. */
+static uint64_t routine_of(const struct sim_event *event)
+{
+    if (event->kind == SIM_EVENT_SYNC || event->kind == SIM_EVENT_FINALIZE)
+        return SIM_EVENT_BARRIER;
+    const uint64_t form = event->kind == SIM_EVENT_TEAM_SPLIT ? event->blocks : event->flags;
+    return event->kind | form << 32;
+}
+
+void check_terms_of(const struct sim_event *event, sim_u64 terms[CHECK_TERMS])
+{
+    size_t count = event->count;
+    if (event->kind == SIM_EVENT_FINALIZE)
+        count = 0;
+    if (event->kind == SIM_EVENT_ALLOCATE)
+        count = size_multiply(event->count, event->blocks);
+    const bool has_dest =
+        count > 0 || event->kind == SIM_EVENT_FREE || event->kind == SIM_EVENT_COLLECT;
+    terms[CHECK_ROUTINE] = routine_of(event);
+    terms[CHECK_COUNT] = count;
+    terms[CHECK_ROOT] = (uint64_t)(int64_t)event->pe;
+    terms[CHECK_DEST_STRIDE] = (uint64_t)(int64_t)event->dest_stride;
+    terms[CHECK_SOURCE_STRIDE] = (uint64_t)(int64_t)event->source_stride;
+    terms[CHECK_DEST] = has_dest ? check_term_of(event->dest) : 0;
+    terms[CHECK_SOURCE] = count > 0 ? check_term_of(event->source) : 0;
+}
+
+bool check_read_signature(const struct sim_signature *signature, struct sim_signature *copy)
+{
+    const uint32_t state = sim_load(&signature->state);
+    if (state % SIM_SIGNATURE_USE != SIM_SIGNATURE_PUBLISHED)
+        return false;
+    *copy = *signature;
+    copy->routine[sizeof copy->routine - 1] = '\0';
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return sim_load(&signature->state) == state;
+}
+
+bool check_signature_of(const struct sim_event *event, int rank, uint32_t round,
+                        struct sim_signature *copy)
+{
+    const struct sim_control_block *const control_block =
+        sim_control_block_of(sim_set_member(&event->set, rank));
+    for (size_t i = 0; i < SIM_SIGNATURES; i++)
+        if (check_read_signature(&control_block->signatures[i], copy) && copy->round == round &&
+            copy->key == event->set_key && memcmp(&copy->set, &event->set, sizeof copy->set) == 0)
+            return true;
+    return false;
+}

@@ -1,0 +1,107 @@
+/* Call sites, written down as a file and a place in it, which can be named after the process ends.
+ */
+#include <errno.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "sim/pe/call.h"
+#include "sim/tools/profile/count.h"
+#include "sim/util/atomic.h"
+
+enum {
+    BUCKETS = 256,
+    KNOWN = 2 * SIM_COUNTERS_SITES
+};
+
+/* This process's addresses. The ledger may also hold the sites of the core's earlier programs. */
+static struct known {
+    const void *address;
+    const char *routine;
+    uint32_t next;
+    uint16_t site;
+} known[KNOWN];
+static uint32_t known_count, buckets[BUCKETS];
+
+struct search {
+    uintptr_t address;
+    const char *path;
+};
+
+static int find_object(struct dl_phdr_info *object, size_t size, void *argument)
+{
+    struct search *const search = argument;
+    (void)size;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *const part = &object->dlpi_phdr[i];
+        if (part->p_type == PT_LOAD &&
+            search->address - object->dlpi_addr - part->p_vaddr < part->p_memsz) {
+            search->address -= object->dlpi_addr;
+            search->path = *object->dlpi_name ? object->dlpi_name : "/proc/self/exe";
+            return 1;
+        }
+    }
+    return 0;
+}
+
+static uint32_t image_of(const char *name)
+{
+    char path[PATH_MAX];
+    if (!name || !realpath(name, path))
+        return 0;
+    const uint64_t modified = sim_counters_stamp(path);
+    for (uint32_t i = 0; i < sim_load(&sim_counters->image_count) && i < SIM_COUNTERS_IMAGES; i++)
+        if (sim_counters->images[i].modified == modified &&
+            !strcmp(sim_counters->images[i].path, path))
+            return i + 1;
+    const uint32_t index = sim_add(&sim_counters->image_count, 1);
+    if (index >= SIM_COUNTERS_IMAGES)
+        return 0;
+    memcpy(sim_counters->images[index].path, path, strlen(path) + 1);
+    sim_counters->images[index].modified = modified;
+    return index + 1;
+}
+
+static uint16_t write_down(const void *address, const char *routine)
+{
+    struct search search = {.address = (uintptr_t)address};
+    dl_iterate_phdr(find_object, &search);
+    struct sim_counters_site site = {.address = search.address, .image = image_of(search.path)};
+    memcpy(site.routine, routine, strnlen(routine, sizeof site.routine - 1));
+    for (uint32_t i = 1; i < sim_load(&sim_counters->site_count) && i < SIM_COUNTERS_SITES; i++) {
+        const struct sim_counters_site *const old = &sim_counters->sites[i];
+        if (old->address == site.address && old->image == site.image &&
+            strcmp(old->routine, site.routine) == 0)
+            return (uint16_t)i;
+    }
+    const uint32_t index = sim_add(&sim_counters->site_count, 1);
+    if (index >= SIM_COUNTERS_SITES)
+        return SIM_SITE_UNKNOWN;
+    /* Another thread may have found it by now, and be counting. */
+    memcpy(sim_counters->sites[index].routine, site.routine, sizeof site.routine);
+    sim_counters->sites[index].image = site.image;
+    sim_counters->sites[index].address = site.address;
+    return (uint16_t)index;
+}
+
+uint16_t sim_count_site(void)
+{
+    const void *const address = sim_call_site();
+    const char *const routine = sim_call_routine();
+    uint32_t *const bucket = &buckets[(uintptr_t)address / 4 % BUCKETS];
+    for (uint32_t link = sim_load(bucket); link; link = known[link - 1].next)
+        if (known[link - 1].address == address && known[link - 1].routine == routine)
+            return known[link - 1].site;
+    if (!address || !routine || sim_load(&known_count) >= KNOWN)
+        return SIM_SITE_UNKNOWN;
+    const uint32_t index = sim_add(&known_count, 1);
+    if (index >= KNOWN)
+        return SIM_SITE_UNKNOWN;
+    const int saved = errno;
+    known[index] = (struct known){address, routine, .site = write_down(address, routine)};
+    errno = saved;
+    do
+        known[index].next = sim_load(bucket);
+    while (!sim_replace(bucket, known[index].next, index + 1));
+    return known[index].site;
+}

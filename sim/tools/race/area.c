@@ -1,0 +1,147 @@
+#include "sim/tools/race/area.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "sim/pe/report.h"
+#include "sim/pe/self.h"
+#include "sim/util/atomic.h"
+#include "sim/util/size.h"
+
+enum {
+    ALIGNMENT = 1 << 16,
+    CHUNK_UNITS = 4096 / RACE_UNIT,
+    LINE_UNITS = SIM_CACHE_LINE / RACE_UNIT,
+    SPINS = 512,
+};
+
+struct race_area sim_race_area = {.held = -1};
+
+static size_t pool_bytes;
+static uint64_t shadows_at;
+
+static size_t shadow_bytes(void)
+{
+    return (size_t)1 << (sim_self.window_bits + RACE_SHADOW_BITS);
+}
+
+static void *map(uint64_t at, size_t bytes)
+{
+    void *const base = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
+                            sim_self.segment.fd, (off_t)at);
+    if (base == MAP_FAILED)
+        sim_fail(SIM_EXIT_FAILURE,
+                 "cannot reserve %zu MiB of address space for --race (%s): lower "
+                 "SHMEM_SYMMETRIC_SIZE, or raise ulimit -v",
+                 bytes >> 20, strerror(errno));
+    madvise(base, bytes, MADV_DONTDUMP);
+    return base;
+}
+
+/* Every core comes to the same figures, so they need not agree on who does this. */
+void sim_race_area_open(void)
+{
+    const size_t pes = (size_t)sim_self.pes, most_pool = (size_t)(UINT32_MAX / 2) * RACE_UNIT;
+    const size_t header_bytes =
+        size_round_up(sizeof(struct race_header) + pes * sizeof(struct race_pe), ALIGNMENT);
+    pool_bytes =
+        size_round_down(size_min(size_multiply(pes, shadow_bytes()), most_pool), ALIGNMENT);
+    char error[SIM_ERROR_BYTES];
+    if (!sim_segment_append_area(&sim_self.segment, SIM_AREA_RACE,
+                                 header_bytes + pool_bytes + pes * shadow_bytes(), error))
+        sim_fail(SIM_EXIT_FAILURE, "--race: %s", error);
+    const struct sim_area area = sim_self.segment.header->areas[SIM_AREA_RACE];
+    sim_race_area.header = map(area.at, header_bytes + pool_bytes);
+    sim_race_area.pool = (uint8_t *)sim_race_area.header + header_bytes;
+    sim_race_area.shadows = sim_race_private(pes, sizeof(uint8_t *));
+    shadows_at = area.at + header_bytes + pool_bytes;
+}
+
+uint8_t *sim_race_map_shadow(int pe)
+{
+    sim_race_area.shadows[pe] = map(shadows_at + (uint64_t)pe * shadow_bytes(), shadow_bytes());
+    return sim_race_area.shadows[pe];
+}
+
+static size_t units_of(size_t bytes)
+{
+    return (bytes + RACE_UNIT - 1) / RACE_UNIT;
+}
+
+race_ref sim_race_reserve(size_t bytes)
+{
+    const size_t units = size_round_up(units_of(bytes), LINE_UNITS);
+    const uint64_t at =
+        LINE_UNITS + __atomic_fetch_add(&sim_race_area.header->units_used, units, __ATOMIC_RELAXED);
+    if ((at + units) * RACE_UNIT > pool_bytes)
+        sim_fail(SIM_EXIT_FAILURE, "--race has used up its %zu MiB: run a smaller problem",
+                 pool_bytes >> 20);
+    return (race_ref)at;
+}
+
+static void *checked(void *memory)
+{
+    if (!memory)
+        sim_fail(SIM_EXIT_FAILURE, "PE %d is out of memory for --race", sim_self.pe);
+    return memory;
+}
+
+void *sim_race_private(size_t count, size_t size)
+{
+    return checked(calloc(count, size));
+}
+
+void *sim_race_grow(void *array, size_t count, size_t size)
+{
+    enum {
+        LEAST = 16
+    };
+    if (array && (count < LEAST || !size_is_power_of_two(count)))
+        return array;
+    return checked(reallocarray(array, size_max(2 * count, LEAST), size));
+}
+
+race_ref sim_race_allocate(size_t bytes)
+{
+    struct race_pe *const home = race_pe(sim_race_area.held);
+    const race_ref units = (race_ref)units_of(bytes), spare = home->spare[units - 1];
+    if (spare) {
+        home->spare[units - 1] = *(race_ref *)race_at(spare);
+        return spare;
+    }
+    if (home->fresh_end - home->fresh < units) {
+        home->fresh = sim_race_reserve((size_t)CHUNK_UNITS * RACE_UNIT);
+        home->fresh_end = home->fresh + CHUNK_UNITS;
+    }
+    /* From opposite ends, so that large blocks stay within cache lines. */
+    if (units == 1)
+        return home->fresh++;
+    home->fresh_end -= units;
+    return home->fresh_end;
+}
+
+void sim_race_free(race_ref block, size_t bytes)
+{
+    race_ref *const spare = &race_pe(sim_race_area.held)->spare[units_of(bytes) - 1];
+    *(race_ref *)race_at(block) = *spare;
+    *spare = block;
+}
+
+/* Not through sim_wait: this is no wait of the program's, and its holder never blocks. */
+void sim_race_switch_lock(int pe)
+{
+    if (sim_race_area.held >= 0)
+        sim_store(&race_pe(sim_race_area.held)->lock, 0);
+    sim_race_area.held = pe;
+    if (pe < 0)
+        return;
+    uint32_t *const lock = &race_pe(pe)->lock;
+    for (unsigned tries = 0; !sim_replace(lock, 0, 1);)
+        while (sim_load(lock))
+            if (++tries > SPINS)
+                sched_yield();
+}

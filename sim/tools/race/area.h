@@ -1,0 +1,86 @@
+/*
+ * The detector's part of the segment:  | header | PEs | pool | shadow of PE 0 | shadow of PE 1 ...
+ * It is sparse, and the first core that needs it appends it, so other jobs do not have one.
+ */
+#ifndef SIM_TOOLS_RACE_AREA_H
+#define SIM_TOOLS_RACE_AREA_H
+
+#include "sim/segment/segment.h"
+
+/* A place in the pool, in units; 0 is none. */
+typedef uint32_t race_ref;
+
+enum {
+    RACE_UNIT = 32,
+    RACE_SMALL_UNITS = 2,
+    RACE_MODULES = 32,
+    RACE_SHADOW_BITS = 5, /* a shadow is 32 times its window */
+};
+
+/* Where a PE has loaded a file's code. */
+struct race_module {
+    uint64_t begin, end, inode;
+};
+
+struct race_pe {
+    /* Guards this PE's shadow, the operations whose home it is, and these. */
+    _Alignas(SIM_CACHE_LINE) uint32_t lock;
+    race_ref spare[RACE_SMALL_UNITS], fresh, fresh_end;
+    race_ref groups;  /* whose first member this is */
+    uint64_t doubted; /* the first of a list of lines, plus one */
+
+    _Alignas(SIM_CACHE_LINE) race_ref spare_clocks;
+    uint32_t module_count;
+    uint64_t last_time; /* of an earlier program on this core */
+    struct race_module modules[RACE_MODULES];
+};
+
+struct race_header {
+    uint64_t units_used;
+    race_ref finalize; /* guarded by PE 0's lock */
+    struct race_pe pes[];
+};
+
+struct race_area {
+    struct race_header *header;
+    uint8_t *pool;
+    uint8_t **shadows; /* by PE; null until they are needed */
+    int held;          /* whose lock this process has, or -1 */
+};
+
+extern struct race_area sim_race_area __attribute__((visibility("hidden")));
+
+void sim_race_area_open(void);
+uint8_t *sim_race_map_shadow(int pe);
+
+/* Zeroed memory that is never given back: in the pool, and in this process. */
+race_ref sim_race_reserve(size_t bytes);
+void *sim_race_private(size_t count, size_t size);
+
+/* Makes room in a private array for one more than `count` elements. */
+void *sim_race_grow(void *array, size_t count, size_t size);
+
+/* Small blocks of the PE whose lock is held. They are not zeroed. */
+race_ref sim_race_allocate(size_t bytes);
+void sim_race_free(race_ref block, size_t bytes);
+
+void sim_race_switch_lock(int pe);
+
+/* Takes a PE's lock, or none for -1, and gives up the last: nobody ever holds two. */
+static inline void race_hold(int pe)
+{
+    if (sim_race_area.held != pe)
+        sim_race_switch_lock(pe);
+}
+
+static inline void *race_at(race_ref ref)
+{
+    return sim_race_area.pool + (size_t)ref * RACE_UNIT;
+}
+
+static inline struct race_pe *race_pe(int pe)
+{
+    return &sim_race_area.header->pes[pe];
+}
+
+#endif

@@ -1,0 +1,27 @@
+/*
+ * What each kind of call accesses and orders. Whatever others may learn from a call is recorded
+ * when it begins, before any byte moves; whatever it learns from them is taken when it ends.
+ */
+#ifndef SIM_TOOLS_RACE_EVENTS_H
+#define SIM_TOOLS_RACE_EVENTS_H
+
+#include "sim/pe/call.h"
+#include "sim/tools/race/site.h"
+
+static inline race_site race_site_of_this_call(void)
+{
+    return sim_race_site_of_call(sim_call_site(), sim_call_routine());
+}
+
+/* Everything that is not collective. */
+void sim_race_transfer_begins(const struct sim_event *event);
+void sim_race_transfer_ends(const struct sim_event *event);
+
+void sim_race_collective_begins(const struct sim_event *event);
+void sim_race_collective_ends(const struct sim_event *event);
+
+/* The last finalize, or leaving main without one; and learning of all who have got that far. */
+void sim_race_publish_final_clock(void);
+void sim_race_acquire_final_clocks(void);
+
+#endif

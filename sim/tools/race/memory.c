@@ -1,0 +1,110 @@
+#include "sim/tools/race/memory.h"
+
+#include "sim/memory/address.h"
+#include "sim/tools/race/buffers.h"
+#include "sim/tools/race/context.h"
+#include "sim/tools/race/shadow.h"
+
+#pragma weak epimesh_race_1
+
+enum {
+    RUNS_AHEAD = 4 /* each run of a strided transfer is several cache misses in the shadow */
+};
+
+struct place {
+    int pe; /* -1 for private memory */
+    uint64_t offset;
+};
+
+static struct place place_of(uintptr_t address)
+{
+    const uint64_t offset = sim_offset_of((const void *)address);
+    if (offset < SIM_OFFSET_CONTROL)
+        return (struct place){sim_self.pe, offset};
+    const struct race_range windows = epimesh_race_1.watched[RACE_WATCH_WINDOWS];
+    const uintptr_t within = address - windows.begin;
+    if (within >= windows.bytes)
+        return (struct place){-1, address};
+    const struct sim_workgroup *const group = &sim_self.core->workgroup;
+    const uint32_t slot = group->first_slot + (uint32_t)(within >> sim_self.window_bits);
+    const uint32_t pe = sim_pe_of_slot(sim_self.segment.header, group, slot);
+    return (struct place){(int)size_min(pe, group->pes - 1),
+                          within & (((uint64_t)1 << sim_self.window_bits) - 1)};
+}
+
+bool sim_race_is_private(uintptr_t address)
+{
+    return place_of(address).pe < 0;
+}
+
+struct race_span sim_race_strided(const void *address, size_t size, size_t count, size_t runs,
+                                  ptrdiff_t stride)
+{
+    const size_t bytes = size_multiply(count, size), step = (size_t)stride * size;
+    if (step == bytes || bytes == 0)
+        return race_span(address, size_multiply(bytes, runs));
+    return (struct race_span){(uintptr_t)address, bytes, runs, step};
+}
+
+/* A store through shmem_ptr may be a flag, and so may the processor's atomic. */
+static void touch_as_operation(struct place place, size_t bytes, race_kind kind, race_site site)
+{
+    const bool writes = kind & RACE_WRITES;
+    if (writes)
+        sim_race_shadow_settle();
+    const race_ref operation = sim_race_issue(SIM_CTX_DEFAULT, place.pe, site,
+                                              writes ? RACE_AFTER_FENCED : RACE_AT_ONCE, writes);
+    sim_race_shadow_access(place.offset, bytes,
+                           &(struct race_access){kind, site, operation, place.pe});
+    sim_race_drop(operation);
+    if (writes)
+        sim_race_tick();
+}
+
+void sim_race_touch(struct race_span span, race_kind kind, race_site site)
+{
+    for (; span.bytes > 0 && span.runs > 0; span.runs--, span.address += span.step) {
+        const struct place place = place_of(span.address);
+        const struct race_access access = {kind, site, 0, place.pe};
+        if (place.pe < 0)
+            sim_race_buffers_access(span.address, span.bytes, &access);
+        else if (place.pe == sim_self.pe && !(kind & RACE_ATOMIC))
+            sim_race_shadow_access(place.offset, span.bytes, &access);
+        else
+            touch_as_operation(place, span.bytes, kind, site);
+    }
+}
+
+void sim_race_touch_later(struct race_span span, race_kind kind, race_ref lent)
+{
+    const race_site site = race_operation(lent)->site;
+    for (; span.bytes > 0 && span.runs > 0; span.runs--, span.address += span.step) {
+        const struct place place = place_of(span.address);
+        const struct race_access access = {kind | RACE_BUFFER | RACE_PIECES, site, lent, place.pe};
+        if (place.pe < 0)
+            sim_race_buffers_access(span.address, span.bytes, &access);
+        else if (place.pe == sim_self.pe)
+            sim_race_shadow_access(place.offset, span.bytes, &access);
+        else
+            touch_as_operation(place, span.bytes, kind, site);
+    }
+}
+
+void sim_race_reach(struct race_span span, race_kind kind, race_ref operation)
+{
+    const struct race_operation *const own = race_operation(operation);
+    const struct race_access access = {kind, own->site, operation, own->target};
+    uint64_t offset = sim_offset_of((const void *)span.address);
+    for (; span.bytes > 0 && span.runs > 0; span.runs--, offset += span.step) {
+        if (span.runs > RUNS_AHEAD)
+            sim_race_shadow_prefetch(access.pe, offset + RUNS_AHEAD * span.step, span.bytes);
+        sim_race_shadow_access(offset, span.bytes, &access);
+    }
+}
+
+void sim_race_see(const void *address, size_t bytes)
+{
+    const struct place place = place_of((uintptr_t)address);
+    if (place.pe >= 0)
+        sim_race_shadow_observe(place.pe, place.offset, bytes, RACE_BY_FLAG);
+}

@@ -1,0 +1,130 @@
+#include "sim/tools/race/report.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+
+#include "sim/pe/report.h"
+#include "sim/pe/self.h"
+
+struct race_party sim_race_party(const struct race_access *access)
+{
+    if (access->operation)
+        return race_party_of(access->kind, access->operation);
+    return (struct race_party){sim_self.pe, access->kind, access->site, NULL};
+}
+
+static bool is_on_stack(uintptr_t address)
+{
+    pthread_attr_t attributes;
+    void *lowest = NULL;
+    size_t bytes = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &lowest, &bytes);
+        pthread_attr_destroy(&attributes);
+    }
+    return address - (uintptr_t)lowest < bytes;
+}
+
+/* Names the first run of the bytes, by where it is in this PE's own memory. */
+static struct sim_string say_place(int owner, struct race_bytes bytes)
+{
+    const unsigned skipped = (unsigned)__builtin_ctzll(bytes.mask);
+    const uint64_t at = bytes.line + skipped, beyond = ~(bytes.mask >> skipped);
+    const size_t count = beyond ? (size_t)__builtin_ctzll(beyond) : RACE_LINE_BYTES;
+    if (owner < 0)
+        return sim_format("a buffer in the %s of PE %d",
+                          is_on_stack(at) ? "stack" : "private memory", sim_self.pe);
+    const struct sim_region *region = &sim_self.heap;
+    for (size_t i = 0; i < SIM_REGIONS; i++)
+        if (at - sim_self.globals[i].offset < sim_self.globals[i].bytes)
+            region = &sim_self.globals[i];
+    const void *const address = (const void *)(region->begin + (uintptr_t)(at - region->offset));
+    return sim_format("%s, on PE %d", sim_say_variable(address, count).text, owner);
+}
+
+static const char *verb_of(race_kind kind)
+{
+    if (kind & RACE_PSYNC)
+        return "uses it as its pSync";
+    if (kind & RACE_BUFFER)
+        return kind & RACE_WRITES ? "may still be writing it" : "may still be reading it";
+    if ((kind & RACE_DOMAIN_MASK) == RACE_LOCK_DOMAIN)
+        return "uses it as a lock";
+    if (kind & RACE_ATOMIC)
+        return kind & RACE_WRITES ? "updates it atomically" : "reads it atomically";
+    return kind & RACE_WRITES ? "writes it" : "reads it";
+}
+
+static struct sim_string say_party(const struct race_party *party)
+{
+    const char *const unnamed = party->kind & RACE_WRITES ? "a store" : "a load";
+    return sim_format("%s %s: %s", sim_say_pe(party->pe).text, verb_of(party->kind),
+                      sim_race_say_site(party->pe, party->site, unnamed).text);
+}
+
+/* The first access was issued before the second, by the program's own order, but was not done. */
+static struct sim_string say_missing_completion(const struct race_party *first,
+                                                const struct race_party *second)
+{
+    const struct race_operation *const open = first->operation;
+    const char *const quiet = open->context ? "shmem_ctx_quiet on its context" : "shmem_quiet";
+    const char *const fence = open->context ? "shmem_ctx_fence on its context" : "shmem_fence";
+    if (first->kind & RACE_BUFFER)
+        return sim_format("missing %s: a non-blocking operation owns its buffer until then", quiet);
+    if (first->pe == second->pe) {
+        if (first->kind & second->kind & RACE_FENCED && open->context == second->operation->context)
+            return sim_format("missing %s between them: they may arrive in either order", fence);
+        return sim_format("missing %s between them: the first may not be complete", quiet);
+    }
+    const enum race_channel channel = sim_race_channel_of(first->pe);
+    if (channel == RACE_BY_FLAG && first->kind & RACE_FENCED && open->target == second->pe)
+        return sim_format(
+            "missing %s on PE %d between the first and its flag, which may overtake it", fence,
+            first->pe);
+    if (channel == RACE_BY_FLAG)
+        return sim_format("missing %s on PE %d between the first and its flag: a fence orders only "
+                          "writes to one PE",
+                          quiet, first->pe);
+    if (open->context)
+        return sim_format("missing %s on PE %d after the first: shmem_quiet, barriers and locks "
+                          "complete only the default context",
+                          quiet, first->pe);
+    if (channel == RACE_BY_SYNC)
+        return sim_format("missing shmem_quiet on PE %d after the first, or a barrier in place of "
+                          "the sync, which completes nothing",
+                          first->pe);
+    return sim_format("missing shmem_quiet on PE %d after the first, or a barrier between them",
+                      first->pe);
+}
+
+static struct sim_string say_cure(const struct race_party *first, const struct race_party *second)
+{
+    const struct race_operation *const open = first->operation;
+    if (open && open->issued <= sim_race_clock[first->pe])
+        return say_missing_completion(first, second);
+    return sim_format("nothing orders them: missing a barrier between them, a lock around them, or "
+                      "a fence and a flag");
+}
+
+static const char *note_on(race_kind a, race_kind b)
+{
+    if (!((a | b) & RACE_ATOMIC) || (a | b) & RACE_BUFFER)
+        return "";
+    if ((a & RACE_DOMAIN_MASK) == RACE_LOCK_DOMAIN || (b & RACE_DOMAIN_MASK) == RACE_LOCK_DOMAIN)
+        return "\n  only the lock routines may touch a lock that is in use";
+    if (!(a & b & RACE_ATOMIC))
+        return "\n  an atomic is safe only against other atomics, waits and tests";
+    if ((a ^ b) & RACE_DOMAIN_MASK)
+        return "\n  atomics in different atomicity domains do not exclude each other";
+    return "\n  atomics of different types do not exclude each other";
+}
+
+void sim_race_report(int owner, struct race_bytes bytes, struct race_party first,
+                     struct race_party second)
+{
+    const struct sim_string cure = say_cure(&first, &second);
+    race_hold(-1);
+    sim_fail(SIM_EXIT_RACE, "data race: %s\n  %s\n  %s%s\n  %s", say_place(owner, bytes).text,
+             say_party(&first).text, say_party(&second).text, note_on(first.kind, second.kind),
+             cure.text);
+}

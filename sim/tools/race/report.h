@@ -1,0 +1,28 @@
+/* Describing a race, and what would cure it. */
+#ifndef SIM_TOOLS_RACE_REPORT_H
+#define SIM_TOOLS_RACE_REPORT_H
+
+#include "sim/tools/race/record.h"
+
+/* One of the two accesses. */
+struct race_party {
+    int pe;
+    race_kind kind;
+    race_site site;
+    const struct race_operation *operation; /* null for a load or store of one's own memory */
+};
+
+static inline struct race_party race_party_of(race_kind kind, race_ref operation)
+{
+    const struct race_operation *const own = race_operation(operation);
+    return (struct race_party){own->origin, kind, own->site, own};
+}
+
+/* This PE, making that access. */
+struct race_party sim_race_party(const struct race_access *access);
+
+/* Ends the job. The second is this PE's; `owner` is -1 for its private memory. */
+_Noreturn void sim_race_report(int owner, struct race_bytes bytes, struct race_party first,
+                               struct race_party second);
+
+#endif

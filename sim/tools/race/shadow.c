@@ -1,0 +1,242 @@
+#include "sim/tools/race/shadow.h"
+
+#include <endian.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "sim/tools/race/report.h"
+
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+enum {
+    STORE_PLANES = ((1 << RACE_SIZES) - 1) << RACE_SIZES,
+    ALL_PLANES = (1 << RACE_PLANES) - 1,
+};
+
+struct line {
+    uint64_t next_doubted;
+    race_ref records;
+    uint8_t planes; /* that have a stamp here */
+    bool doubted;
+};
+
+/* In sizes of the window: lines from 0, gates from 1, and planes of 1, 1, 2, 2, 4, 4, 8 and 8. */
+static uint8_t *part_of(int pe, size_t windows)
+{
+    uint8_t *const shadow = sim_race_area.shadows[pe];
+    return (shadow ? shadow : sim_race_map_shadow(pe)) + (windows << sim_self.window_bits);
+}
+
+static struct line *line_at(int pe, uint64_t offset)
+{
+    return (struct line *)(void *)part_of(pe, 0) + offset / RACE_LINE_BYTES;
+}
+
+static uint64_t *gates_at(int pe, uint64_t offset)
+{
+    return (uint64_t *)(void *)part_of(pe, 1) + offset / RACE_LINE_BYTES;
+}
+
+static uint64_t *stamps_at(int pe, unsigned plane, uint64_t offset)
+{
+    const unsigned size = plane % RACE_SIZES;
+    const size_t windows = sizeof(uint64_t) >> size;
+    return (uint64_t *)(void *)part_of(pe, (2 + plane / RACE_SIZES) * windows) + (offset >> size);
+}
+
+struct race_region sim_race_shadow_region(const struct sim_region *region)
+{
+    struct race_region hooked = {.begin = region->begin,
+                                 .gates = (const uint8_t *)gates_at(sim_self.pe, region->offset)};
+    for (unsigned plane = 0; plane < RACE_PLANES; plane++) {
+        hooked.elements[plane % RACE_SIZES] = region->bytes >> plane % RACE_SIZES;
+        hooked.stamps[plane] = stamps_at(sim_self.pe, plane, region->offset);
+    }
+    return hooked;
+}
+
+/* The given planes of every gate that has one of the bytes of `mask` behind it. */
+static uint64_t gate_bits(uint64_t mask, unsigned planes)
+{
+    const uint64_t nonzero =
+        (((mask & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f)) | mask) & EACH_BYTE(0x80);
+    return htole64((nonzero >> 7) * planes);
+}
+
+static unsigned planes_in_conflict(race_kind kind)
+{
+    return kind & RACE_WRITES ? ALL_PLANES : STORE_PLANES;
+}
+
+/* Looks for an access of the owner's after `time`, and narrows the bytes to it. */
+static bool find_stamp(int owner, struct race_bytes *bytes, unsigned planes, uint64_t time,
+                       struct race_party *found)
+{
+    for (; planes; planes &= planes - 1) {
+        const unsigned plane = (unsigned)__builtin_ctz(planes), size = plane % RACE_SIZES;
+        const uint64_t *const stamps = stamps_at(owner, plane, bytes->line);
+        for (uint64_t left = bytes->mask; left;) {
+            const unsigned element = (unsigned)__builtin_ctzll(left) >> size;
+            const uint64_t mask = ((UINT64_C(1) << (1U << size)) - 1) << (element << size);
+            const uint64_t stamp = __atomic_load_n(&stamps[element], __ATOMIC_RELAXED);
+            left &= ~mask;
+            if ((stamp & ((UINT64_C(1) << RACE_TIME_BITS) - 1)) <= time)
+                continue;
+            bytes->mask &= mask;
+            *found = (struct race_party){owner, plane < RACE_SIZES ? RACE_READS : RACE_WRITES,
+                                         (race_site)(stamp >> RACE_TIME_BITS), NULL};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* In the largest aligned pieces. Returns the planes that it used. */
+static unsigned stamp(uint64_t at, uint64_t end, const struct race_access *access)
+{
+    const uint64_t value = (uint64_t)access->site << RACE_TIME_BITS | sim_race_clock[sim_self.pe];
+    unsigned planes = 0;
+    while (at < end) {
+        unsigned size = (unsigned)__builtin_ctzll(at | sizeof(uint64_t));
+        while ((end - at) >> size == 0)
+            size--;
+        const unsigned plane = size + (access->kind & RACE_WRITES ? RACE_SIZES : 0);
+        const uint64_t count = size == RACE_SIZES - 1 ? (end - at) >> size : 1;
+        uint64_t *const stamps = stamps_at(sim_self.pe, plane, at);
+        for (uint64_t i = 0; i < count; i++)
+            stamps[i] = value;
+        planes |= 1U << plane;
+        at += count << size;
+    }
+    return planes;
+}
+
+static void own_access(uint64_t at, uint64_t end, const struct race_access *access)
+{
+    while (at < end) {
+        const uint64_t begin = at;
+        const struct race_bytes bytes = race_take_line(&at, end);
+        struct line *const line = line_at(sim_self.pe, bytes.line);
+        const struct race_hazards hazards = sim_race_check(line->records, bytes, access);
+        line->planes |= (uint8_t)stamp(begin, at, access);
+        *gates_at(sim_self.pe, bytes.line) = EACH_BYTE(line->planes) &
+                                             ~gate_bits(hazards.writes, ALL_PLANES) &
+                                             ~gate_bits(hazards.any, STORE_PLANES);
+    }
+}
+
+/*
+ * The owner takes no lock at an open gate, so its stamp may still be on its way while the gate is
+ * shut. It looks at such lines again itself, in sim_race_shadow_settle.
+ */
+static void shut_gates(struct line *line, struct race_bytes bytes, const struct race_access *access)
+{
+    uint64_t *const gates = gates_at(access->pe, bytes.line);
+    const uint64_t shut = *gates & gate_bits(bytes.mask, planes_in_conflict(access->kind));
+    if (!shut)
+        return;
+    __atomic_store_n(gates, *gates & ~shut, __ATOMIC_RELAXED);
+    if (line->doubted || access->pe == sim_self.pe)
+        return;
+    struct race_pe *const owner = race_pe(access->pe);
+    line->doubted = true;
+    line->next_doubted = owner->doubted;
+    owner->doubted = bytes.line + 1;
+}
+
+static void recorded_access(uint64_t at, uint64_t end, const struct race_access *access)
+{
+    while (at < end) {
+        struct race_bytes bytes = race_take_line(&at, end);
+        struct line *const line = line_at(access->pe, bytes.line);
+        sim_race_record(&line->records, bytes, access);
+        if (!line->planes)
+            continue;
+        shut_gates(line, bytes, access);
+        struct race_party owner;
+        if (find_stamp(access->pe, &bytes, line->planes & planes_in_conflict(access->kind),
+                       sim_race_clock[access->pe], &owner))
+            sim_race_report(access->pe, bytes, owner, sim_race_party(access));
+    }
+}
+
+static bool is_in_window(uint64_t offset, size_t bytes)
+{
+    return size_fits(offset, bytes, (size_t)1 << sim_self.window_bits);
+}
+
+void sim_race_shadow_access(uint64_t offset, size_t bytes, const struct race_access *access)
+{
+    if (!is_in_window(offset, bytes))
+        return;
+    race_hold(access->pe);
+    if (access->operation)
+        recorded_access(offset, offset + bytes, access);
+    else
+        own_access(offset, offset + bytes, access);
+}
+
+void sim_race_shadow_prefetch(int pe, uint64_t offset, size_t bytes)
+{
+    if (!is_in_window(offset, bytes))
+        return;
+    const unsigned size = (unsigned)__builtin_ctzll(bytes | sizeof(uint64_t));
+    __builtin_prefetch(line_at(pe, offset), 1);
+    __builtin_prefetch(gates_at(pe, offset), 1);
+    __builtin_prefetch(stamps_at(pe, size, offset));
+    __builtin_prefetch(stamps_at(pe, size + RACE_SIZES, offset));
+}
+
+void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_channel channel)
+{
+    if (!is_in_window(offset, bytes))
+        return;
+    race_hold(pe);
+    for (const uint64_t end = offset + bytes; offset < end;) {
+        const struct race_bytes seen = race_take_line(&offset, end);
+        sim_race_observe(&line_at(pe, seen.line)->records, seen.mask, channel);
+    }
+}
+
+void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site)
+{
+    const struct race_access access = {RACE_WRITES, site, 0, sim_self.pe};
+    const size_t page = (size_t)getpagesize(),
+                 per_page = page / sizeof(struct line) * RACE_LINE_BYTES;
+    race_hold(sim_self.pe);
+    for (const uint64_t end = offset + bytes; offset < end;) {
+        const uint64_t first = size_round_down(offset, per_page),
+                       last = size_min(first + per_page, end);
+        unsigned char present = 1;
+        mincore(line_at(sim_self.pe, first), page, &present);
+        while (present & 1 && offset < last) {
+            const struct race_bytes freed = race_take_line(&offset, last);
+            sim_race_check(line_at(sim_self.pe, freed.line)->records, freed, &access);
+        }
+        offset = last;
+    }
+}
+
+void sim_race_shadow_settle(void)
+{
+    const int me = sim_self.pe;
+    struct race_pe *const own = race_pe(me);
+    race_hold(me);
+    while (own->doubted) {
+        const uint64_t offset = own->doubted - 1;
+        struct line *const line = line_at(me, offset);
+        own->doubted = line->next_doubted;
+        line->doubted = false;
+        if (own->doubted)
+            sim_race_shadow_prefetch(me, own->doubted - 1, sizeof(uint64_t));
+        for (race_ref link = line->records; link; link = race_record(link)->next) {
+            const struct race_record *const record = race_record(link);
+            struct race_bytes bytes = {offset, record->mask};
+            struct race_party late;
+            if (!race_is_known(record->operation) &&
+                find_stamp(me, &bytes, line->planes & planes_in_conflict(record->kind),
+                           sim_race_clock[me] - 1, &late))
+                sim_race_report(me, bytes, race_party_of(record->kind, record->operation), late);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+/*
+ * What is known of each byte of a PE's symmetric memory: the stamps of the owner's last load and
+ * store, and the records of everything else. These take the lock that they need, and keep it.
+ */
+#ifndef SIM_TOOLS_RACE_SHADOW_H
+#define SIM_TOOLS_RACE_SHADOW_H
+
+#include "sim/pe/self.h"
+#include "sim/tools/race/record.h"
+
+/* Tells the hooks where the stamps and gates of one of this PE's regions are. */
+struct race_region sim_race_shadow_region(const struct sim_region *region);
+
+/* Checks an access to the window of access->pe, and remembers it. */
+void sim_race_shadow_access(uint64_t offset, size_t bytes, const struct race_access *access);
+
+/* Starts to load what an access of that many bytes is likely to need. */
+void sim_race_shadow_prefetch(int pe, uint64_t offset, size_t bytes);
+
+void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_channel channel);
+
+/* This PE frees a block: checks that as a write, without touching shadow that was never used. */
+void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site);
+
+/* To be called before this PE's clock changes. */
+void sim_race_shadow_settle(void);
+
+#endif

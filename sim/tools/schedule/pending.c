@@ -1,0 +1,182 @@
+#include "sim/tools/schedule/pending.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "sim/memory/access.h"
+#include "sim/pe/report.h"
+#include "sim/tools/schedule/run_token.h"
+#include "sim/util/size.h"
+
+enum {
+    FULL_COUNT = 192,
+    CAPACITY = 256,
+    FULL_BYTES = 16 << 20,
+    INDIVISIBLE_BYTES = 8,
+};
+
+struct operation {
+    struct sim_access access;
+    void (*task)(const void *job); /* null for a transfer */
+    uint64_t call, fence;          /* the first fence after it, or 0 */
+    size_t copied_bytes;
+    _Alignas(8) uint8_t copy[];
+};
+
+static struct operation *operations[CAPACITY]; /* in the order of issue */
+static size_t count, copied_bytes;
+static uint64_t calls;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* the minder delivers too */
+static SIM_THREAD_LOCAL bool delivering;
+
+static bool is_get(const struct operation *operation)
+{
+    return !operation->task && operation->access.kind == SIM_ACCESS_GET;
+}
+
+static void deliver(size_t index, bool performed)
+{
+    struct operation *const operation = operations[index];
+    for (size_t later = index + 1; later < count; later++)
+        operations[later - 1] = operations[later];
+    delivering = true;
+    if (operation->task)
+        operation->task(operation->copy);
+    else if (performed)
+        sim_perform(&operation->access);
+    delivering = false;
+    copied_bytes -= operation->copied_bytes;
+    free(operation);
+    __atomic_store_n(&count, count - 1, __ATOMIC_RELEASE);
+}
+
+static void add(const struct sim_access *access, void (*task)(const void *job), const void *data,
+                size_t bytes)
+{
+    struct operation *const operation = malloc(size_add(sizeof *operation, bytes));
+    if (!operation)
+        sim_fail(SIM_EXIT_FAILURE, "out of memory for a put of %zu bytes under --seed", bytes);
+    *operation =
+        (struct operation){.access = *access, .task = task, .call = calls, .copied_bytes = bytes};
+    if (bytes > 0)
+        operation->access.local = memcpy(operation->copy, data, bytes);
+    pthread_mutex_lock(&mutex);
+    if (count == CAPACITY)
+        deliver(0, true);
+    operations[count] = operation;
+    copied_bytes += bytes;
+    __atomic_store_n(&count, count + 1, __ATOMIC_RELEASE);
+    pthread_mutex_unlock(&mutex);
+}
+
+void sim_pending_next_call(void)
+{
+    calls++;
+}
+
+static void add_piece(struct sim_access piece, size_t begin, size_t end, bool nonblocking)
+{
+    piece.offset += begin;
+    piece.local = (uint8_t *)piece.local + begin;
+    piece.bytes = end - begin;
+    add(&piece, NULL, piece.local, nonblocking ? 0 : piece.bytes);
+}
+
+/* In two pieces, as nothing says that the end of a transfer arrives last. */
+void sim_pending_add_transfer(const struct sim_access *access, bool nonblocking)
+{
+    const size_t lead = INDIVISIBLE_BYTES - access->offset % INDIVISIBLE_BYTES;
+    size_t cut = 0;
+    if (access->bytes > size_max(lead, INDIVISIBLE_BYTES)) {
+        const size_t cuts = 1 + (access->bytes - lead - 1) / INDIVISIBLE_BYTES;
+        cut = lead + (size_t)sim_scheduler_draw(sim_scheduler, size_min(cuts, UINT32_MAX)) *
+                         INDIVISIBLE_BYTES;
+        add_piece(*access, 0, cut, nonblocking);
+    }
+    add_piece(*access, cut, access->bytes, nonblocking);
+}
+
+void sim_pending_add_task(uintptr_t ctx, int pe, void (*task)(const void *job), const void *job,
+                          size_t job_bytes)
+{
+    add(&(struct sim_access){.ctx = ctx, .pe = pe}, task, job, job_bytes);
+}
+
+void sim_pending_fence(uintptr_t ctx)
+{
+    pthread_mutex_lock(&mutex);
+    for (size_t i = 0; i < count; i++)
+        if (operations[i]->access.ctx == ctx && !operations[i]->fence && !is_get(operations[i]))
+            operations[i]->fence = calls;
+    pthread_mutex_unlock(&mutex);
+}
+
+size_t sim_pending_count(void)
+{
+    return __atomic_load_n(&count, __ATOMIC_ACQUIRE);
+}
+
+bool sim_pending_is_full(void)
+{
+    return count >= FULL_COUNT || copied_bytes > FULL_BYTES;
+}
+
+bool sim_pending_is_delivering(void)
+{
+    return delivering;
+}
+
+static bool is_meant(const struct operation *operation, struct sim_pending_filter filter)
+{
+    return (filter.ctx == SIM_HANDLE_INVALID || operation->access.ctx == filter.ctx) &&
+           (filter.pe < 0 || operation->access.pe == filter.pe) &&
+           (!filter.fenced || operation->fence);
+}
+
+static bool must_precede(const struct operation *earlier, const struct operation *later)
+{
+    if (earlier->access.pe != later->access.pe || earlier->access.ctx != later->access.ctx ||
+        is_get(later))
+        return false;
+    const bool is_its_signal = later->task && later->call == earlier->call;
+    return is_its_signal || (earlier->fence && earlier->fence < later->call);
+}
+
+/* Half the time the newest, which is the oddest order. */
+static size_t choose(struct sim_pending_filter filter)
+{
+    size_t meant[CAPACITY], found = 0;
+    for (size_t i = 0; i < count; i++)
+        if (is_meant(operations[i], filter))
+            meant[found++] = i;
+    if (found == 0)
+        return CAPACITY;
+    size_t chosen = meant[size_min(sim_scheduler_draw(sim_scheduler, 2 * found), found - 1)];
+    for (size_t earlier = chosen; earlier-- > 0;)
+        if (must_precede(operations[earlier], operations[chosen]))
+            chosen = earlier;
+    return chosen;
+}
+
+int sim_pending_deliver_one(struct sim_pending_filter filter)
+{
+    if (sim_pending_count() == 0)
+        return -1;
+    pthread_mutex_lock(&mutex);
+    const size_t chosen = choose(filter);
+    const int pe = chosen < CAPACITY ? operations[chosen]->access.pe : -1;
+    if (chosen < CAPACITY)
+        deliver(chosen, true);
+    pthread_mutex_unlock(&mutex);
+    return pe;
+}
+
+void sim_pending_deliver_all(bool with_gets)
+{
+    if (sim_pending_count() == 0)
+        return;
+    pthread_mutex_lock(&mutex);
+    while (count > 0)
+        deliver(0, with_gets || !is_get(operations[0]));
+    pthread_mutex_unlock(&mutex);
+}

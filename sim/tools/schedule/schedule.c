@@ -1,0 +1,220 @@
+/* --seed in a core: library calls are where PEs switch, and remote writes take effect late. */
+#include <unistd.h>
+
+#include "sim/sync/wait.h"
+#include "sim/sync/wait_record.h"
+#include "sim/tools/schedule/pending.h"
+#include "sim/tools/schedule/run_token.h"
+#include "sim/tools/schedule/watchdog.h"
+#include "sim/util/atomic.h"
+
+enum {
+    UNSCHEDULED_REACTION_US = 200
+};
+
+static SIM_THREAD_LOCAL bool is_main_thread;
+static bool idled;
+static uint32_t steps;
+static bool pointed_at[SIM_MAX_PES]; /* by shmem_ptr */
+
+static bool start(void)
+{
+    if (!(sim_self.core->options & SIM_OPTION_SEED))
+        return false;
+    /* Nothing may depend on the machine. */
+    sim_self.oversubscribed = true;
+    sim_self.cpus = 1;
+    is_main_thread = true;
+    sim_token_open();
+    sim_watchdog_start();
+    sim_token_take();
+    sim_watchdog_leave_library();
+    return true;
+}
+
+/* False once PEs run freely; nothing is then left pending. */
+static bool takes_turns(void)
+{
+    if (is_main_thread && !sim_token_is_abandoned())
+        return true;
+    if (!sim_token_is_abandoned()) {
+        sim_watchdog_warn("calls the library from a second thread");
+        sim_token_abandon();
+    }
+    sim_pending_deliver_all(true);
+    return false;
+}
+
+/* The daemon passes the turn on, when it has seen how the process ends. */
+static void stop(void)
+{
+    if (takes_turns()) {
+        sim_watchdog_enter_library();
+        sim_token_take();
+    }
+    sim_pending_deliver_all(false);
+}
+
+/* Others get a chance to see an operation without the next, the more so if few are left. */
+static bool deserves_a_step(void)
+{
+    const size_t left = sim_pending_count();
+    const uint64_t odds = (left < 8 ? 1 : left / 2) * sim_scheduler_haste(sim_scheduler);
+    return odds == 1 || sim_scheduler_draw(sim_scheduler, odds) == 0;
+}
+
+/* Delivers up to the next step, at which others may run. False if there was nothing to deliver. */
+static bool deliver_some(struct sim_pending_filter filter)
+{
+    int last = -1;
+    for (int pe; (pe = sim_pending_deliver_one(filter)) >= 0;) {
+        last = pe;
+        if (deserves_a_step())
+            break;
+    }
+    if (last < 0)
+        return false;
+    if (sim_load(&sim_scheduler->seats[last].state) == SIM_SLOT_UNSCHEDULED)
+        usleep(UNSCHEDULED_REACTION_US);
+    sim_token_step(last, sim_scheduler_draw(sim_scheduler, 2));
+    return true;
+}
+
+static void deliver(struct sim_pending_filter filter)
+{
+    while (takes_turns() && deliver_some(filter))
+        continue;
+}
+
+static int target_of(const struct sim_event *event, int pe)
+{
+    return pe >= 0 && pe < event->set.size && event->set.size <= sim_self.pes && !event->psync
+               ? sim_set_member(&event->set, pe)
+               : sim_self.pe;
+}
+
+static void step(const struct sim_event *event)
+{
+    const bool may_poll = idled || ++steps % sim_scheduler->slice == 0;
+    idled = false;
+    if (may_poll || (sim_scheduler->eagerness &&
+                     sim_scheduler_draw(sim_scheduler, sim_scheduler->eagerness) == 0))
+        deliver_some(SIM_PENDING_ALL);
+    while (sim_pending_is_full() && deliver_some(SIM_PENDING_ALL))
+        continue;
+    sim_token_step(target_of(event, event->pe), may_poll);
+}
+
+static void begin(const struct sim_event *event)
+{
+    if (!takes_turns())
+        return;
+    sim_watchdog_enter_library();
+    sim_token_take();
+    sim_pending_next_call();
+    step(event);
+    /* A fetching atomic happens at once, and so after whatever was fenced ahead of it. */
+    if (event->kind == SIM_EVENT_ATOMIC && event->fetched && !(event->flags & SIM_NONBLOCKING))
+        deliver((struct sim_pending_filter){event->ctx, target_of(event, event->pe), true});
+    /* These destroy contexts. */
+    if (event->kind == SIM_EVENT_TEAM_DESTROY ||
+        (event->kind == SIM_EVENT_FINALIZE && !event->count))
+        deliver(SIM_PENDING_ALL);
+    takes_turns();
+}
+
+static void end(const struct sim_event *event)
+{
+    if (!takes_turns())
+        return;
+    if (event->kind == SIM_EVENT_POINTER && event->result) {
+        /* Earlier fences order the stores through it too. */
+        const int target = target_of(event, event->pe);
+        pointed_at[target] = true;
+        deliver((struct sim_pending_filter){.pe = target, .fenced = true});
+    }
+    if (event->kind != SIM_EVENT_QUERY)
+        sim_token_step(sim_self.pe, false);
+    if (takes_turns())
+        sim_watchdog_leave_library();
+}
+
+static bool delays(uintptr_t ctx)
+{
+    return ctx != SIM_CTX_LIBRARY && sim_call.event && takes_turns();
+}
+
+static bool take_access(const struct sim_access *access)
+{
+    if (!delays(access->ctx))
+        return false;
+    const bool nonblocking = sim_call.event->flags & SIM_NONBLOCKING;
+    if (access->kind == SIM_ACCESS_GET && !nonblocking)
+        return false;
+    sim_pending_add_transfer(access, nonblocking);
+    return true;
+}
+
+static bool defer(uintptr_t ctx, int pe, void (*task)(const void *job), const void *job,
+                  size_t job_bytes)
+{
+    if (!delays(ctx))
+        return false;
+    sim_pending_add_task(ctx, pe, task, job, job_bytes);
+    return true;
+}
+
+static void complete(uintptr_t ctx, int pe)
+{
+    deliver((struct sim_pending_filter){.ctx = ctx, .pe = pe});
+}
+
+/* A fence also orders plain stores, which cannot be held back. */
+static void order(uintptr_t ctx)
+{
+    if (!takes_turns())
+        return;
+    sim_pending_fence(ctx);
+    for (int pe = 0; pe < sim_self.pes; pe++)
+        if (pe == sim_self.pe || pointed_at[pe])
+            deliver((struct sim_pending_filter){ctx, pe, true});
+}
+
+/* A lock word is free unless PEs run freely, and the minder may be the one that waits for it. */
+static bool wait_in_turn(const struct sim_wait *wait)
+{
+    if (!is_main_thread || sim_token_is_abandoned())
+        return false;
+    sim_wait_watch(wait, true);
+    struct sim_wait_record *const record = sim_wait_record_publish(&sim_self.core->turn);
+    bool ready = false;
+    while (!ready && takes_turns()) {
+        sim_token_block(wait, sim_pending_count() > 0, record);
+        ready = wait->ready(wait->argument);
+        if (!ready && takes_turns() && deliver_some(SIM_PENDING_ALL))
+            ready = wait->ready(wait->argument);
+    }
+    sim_wait_record_withdraw(record);
+    return ready;
+}
+
+/* Acted on at the next call: this may be the middle of one, where other features hold locks. */
+static bool idle(void)
+{
+    if (!takes_turns())
+        return false;
+    idled = true;
+    return true;
+}
+
+const struct sim_tool sim_schedule_tool = {.start = start,
+                                           .stop = stop,
+                                           .begin = begin,
+                                           .end = end,
+                                           .needs_every_event = true,
+                                           .access = take_access,
+                                           .defer = defer,
+                                           .complete = complete,
+                                           .order = order,
+                                           .wait = wait_in_turn,
+                                           .idle = idle};

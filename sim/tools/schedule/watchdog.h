@@ -1,0 +1,16 @@
+/*
+ * A thread that keeps the job going when the PE with the turn does not come back to the library:
+ * it may be polling a variable, or asleep. The minder then delivers for it, and passes the turn on.
+ */
+#ifndef SIM_TOOLS_SCHEDULE_WATCHDOG_H
+#define SIM_TOOLS_SCHEDULE_WATCHDOG_H
+
+/* These are for the main thread, which is the only one that takes turns. */
+void sim_watchdog_start(void);
+void sim_watchdog_enter_library(void);
+void sim_watchdog_leave_library(void);
+
+/* Says once for the job, on standard error, that this PE has cost it its repeatability. */
+void sim_watchdog_warn(const char *what_it_did);
+
+#endif

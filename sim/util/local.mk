@@ -1,0 +1,9 @@
+# Small things that know nothing of the mesh.
+sim_shared_sources += \
+	sim/util/atomic.h \
+	sim/util/cpus.c sim/util/cpus.h \
+	sim/util/pe_list.c sim/util/pe_list.h \
+	sim/util/size.h \
+	sim/util/string.c sim/util/string.h
+sim_pe_sources += \
+	sim/util/tree.c sim/util/tree.h

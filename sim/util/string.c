@@ -1,0 +1,14 @@
+#include "sim/util/string.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+struct sim_string sim_format(const char *format, ...)
+{
+    struct sim_string string;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(string.text, sizeof string.text, format, arguments);
+    va_end(arguments);
+    return string;
+}
