@@ -5,7 +5,7 @@
 int osh_ctx_create(osh_team team, long options, osh_ctx *ctx)
 {
     struct sim_event event = osh_team_event(SIM_EVENT_CTX_CREATE, team);
-    event.count = (size_t)options;
+    event.ctx_options = options;
     port_begin(&event);
     const bool possible =
         osh_team_find(team)->handle != SIM_HANDLE_INVALID && !(options & ~(long)OSH_CTX_OPTIONS);

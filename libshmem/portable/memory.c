@@ -7,9 +7,9 @@ __attribute__((always_inline)) static inline void *allocate(size_t alignment, si
                                                             size_t size, size_t bytes, bool zeroed)
 {
     struct sim_event event = osh_world_event(SIM_EVENT_ALLOCATE);
-    event.count = count;
-    event.blocks = size;
-    event.dest_stride = (ptrdiff_t)alignment;
+    event.allocation.count = count;
+    event.allocation.size = size;
+    event.allocation.alignment = alignment;
     port_begin(&event);
     void *block = NULL;
     if (bytes > 0) {
@@ -61,7 +61,8 @@ void *osh_reallocate(void *block, size_t bytes)
     }
     struct sim_event event = osh_world_event(SIM_EVENT_REALLOCATE);
     event.dest = block;
-    event.count = bytes;
+    event.allocation.count = 1;
+    event.allocation.size = bytes;
     port_begin(&event);
     osh_world_barrier();
     void *const result = port_heap_resize(block, bytes) ? block : move_block(block, bytes);

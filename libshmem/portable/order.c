@@ -58,8 +58,8 @@ void osh_quiet_pes(osh_ctx ctx, const int *pes, size_t count)
     if (count == 0)
         return;
     struct sim_event event = osh_ctx_event(SIM_EVENT_QUIET, ctx);
-    event.list = pes;
-    event.count = count;
+    event.quiet.pes = pes;
+    event.quiet.count = count;
     port_begin(&event);
     for (size_t i = 0; ctx != SIM_HANDLE_INVALID && i < count; i++) {
         const int target = osh_ctx_target(ctx, pes[i]);

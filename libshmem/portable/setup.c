@@ -35,7 +35,7 @@ int osh_init(int requested, int *provided)
         thread_level = OSH_THREAD_SINGLE;
     }
     struct sim_event event = osh_world_event(SIM_EVENT_INIT);
-    event.count = open_inits;
+    event.open_inits = open_inits;
     port_begin(&event);
     if (PORT_THREADS && requested > thread_level)
         thread_level = requested < OSH_THREAD_MULTIPLE ? requested : OSH_THREAD_MULTIPLE;
@@ -58,7 +58,7 @@ void osh_init_once(void)
 void osh_finalize(void)
 {
     struct sim_event event = osh_world_event(SIM_EVENT_FINALIZE);
-    event.count = open_inits ? open_inits - 1 : 0;
+    event.open_inits = open_inits ? open_inits - 1 : 0;
     port_begin(&event);
     if (open_inits > 0) {
         osh_complete(SIM_CTX_DEFAULT);

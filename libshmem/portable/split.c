@@ -144,11 +144,9 @@ int osh_team_split(osh_team parent, int start, int stride, int size, int context
 {
     const struct osh_group *const group = &osh_team_find(parent)->group;
     struct sim_event event = osh_team_event(SIM_EVENT_TEAM_SPLIT, parent);
-    event.pe = start;
-    event.dest_stride = stride;
-    event.count = (size_t)size;
-    event.list = team;
-    event.blocks = 1;
+    event.split.triplet = (struct sim_set){start, stride, size};
+    event.split.teams = team;
+    event.split.team_count = 1;
     *team = SIM_HANDLE_INVALID;
     port_begin(&event);
     const struct sim_set within = {start, size == 1 ? 1 : stride, size};
@@ -179,9 +177,9 @@ int osh_team_split_2d(osh_team parent, int xrange, const int contexts[2], osh_te
 {
     const struct osh_group *const group = &osh_team_find(parent)->group;
     struct sim_event event = osh_team_event(SIM_EVENT_TEAM_SPLIT, parent);
-    event.count = (size_t)xrange;
-    event.list = teams;
-    event.blocks = 2;
+    event.split.xrange = xrange;
+    event.split.teams = teams;
+    event.split.team_count = 2;
     teams[0] = teams[1] = SIM_HANDLE_INVALID;
     port_begin(&event);
     const bool made = xrange > 0 && group->set.size > 0

@@ -117,8 +117,7 @@ static inline struct sim_event wait_event(const struct condition *condition)
                               .dest = (const void *)condition->variables,
                               .source = condition->values,
                               .count = condition->count,
-                              .fetched = condition->indices,
-                              .list = condition->status};
+                              .wait = {condition->status, condition->indices}};
 }
 
 bool osh_wait(const volatile void *variable, int comparison, const void *value, void *seen,

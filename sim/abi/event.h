@@ -1,4 +1,4 @@
-/* The seam above the core: what one API call asks for. Freestanding, so the chip includes it. */
+/* An event describes one API call to the tools. On the chip, events compile to nothing. */
 #ifndef SIM_ABI_EVENT_H
 #define SIM_ABI_EVENT_H
 
@@ -37,7 +37,8 @@ enum {
     SIM_VECTOR = 1 << 13,      /* a wait with one value an element */
     SIM_INCLUSIVE = 1 << 14,   /* a reduction that is a scan */
     SIM_EXCLUSIVE = 1 << 15,
-    SIM_PLACED = 1 << 16, /* a lock that is only its home's word: 0, or its holder plus one */
+    SIM_PLACED = 1 << 16,   /* a lock that is only its home's word: 0, or its holder plus one */
+    SIM_BY_VALUE = 1 << 17, /* a put whose source is a value and not a buffer: shmem_TYPE_p */
 };
 
 /* These equal SHMEM_CMP_*. */
@@ -70,29 +71,29 @@ struct sim_set {
     int32_t start, stride, size;
 };
 
+/* Each comment names the fields of struct sim_event that the kind uses. */
 enum sim_event_kind {
-    SIM_EVENT_INIT,        /* count: how many inits were already open */
-    SIM_EVENT_FINALIZE,    /* count: how many stay open; 0 is the final one */
+    SIM_EVENT_INIT,        /* open_inits: before this one */
+    SIM_EVENT_FINALIZE,    /* open_inits: after this one, so 0 in the last */
     SIM_EVENT_QUERY,       /* a local question that needs only an initialized library */
     SIM_EVENT_POINTER,     /* shmem_ptr: team, dest, pe; result: the pointer */
     SIM_EVENT_GLOBAL_EXIT, /* never ends */
-    SIM_EVENT_ALLOCATE,    /* count elements of `blocks` bytes, aligned to dest_stride (or 0) */
-    SIM_EVENT_REALLOCATE,  /* dest, count bytes; for both, result: the block */
+    SIM_EVENT_ALLOCATE,    /* allocation; result: the block */
+    SIM_EVENT_REALLOCATE,  /* dest, allocation; result: the block */
     SIM_EVENT_FREE,        /* dest */
     SIM_EVENT_TEAM_QUERY,  /* team, which may be SIM_HANDLE_INVALID */
-    SIM_EVENT_TEAM_SPLIT,  /* team: the parent; pe, dest_stride, count: the triplet, or count alone:
-                              xrange; `list`: the uintptr_t handles made, `blocks` of them */
+    SIM_EVENT_TEAM_SPLIT,  /* team: the parent; split */
     SIM_EVENT_TEAM_DESTROY,
-    SIM_EVENT_CTX_CREATE, /* team, count: options; result: the context */
+    SIM_EVENT_CTX_CREATE, /* team, ctx_options; result: the context */
     SIM_EVENT_CTX_QUERY,  /* ctx, which may be SIM_HANDLE_INVALID */
     SIM_EVENT_CTX_DESTROY,
     SIM_EVENT_PUT,    /* `blocks` runs of `count` elements, strides apart; maybe a signal */
     SIM_EVENT_GET,    /* likewise */
     SIM_EVENT_ATOMIC, /* dest; source: the operands; `fetched`, or null */
-    SIM_EVENT_WAIT,   /* dest: `count` variables; source: values; comparison; list: status.
-                         A test if SIM_NONBLOCKING. result: what the core function returns */
+    SIM_EVENT_WAIT,   /* dest: `count` variables; source: the values; comparison; wait.
+                         A test if SIM_NONBLOCKING. result: what osh_wait or osh_wait_many returns */
     SIM_EVENT_FENCE,
-    SIM_EVENT_QUIET,     /* every PE, or if `list` is set those `count` (int) PEs */
+    SIM_EVENT_QUIET,     /* quiet */
     SIM_EVENT_SET_LOCK,  /* dest; pe: its home */
     SIM_EVENT_TEST_LOCK, /* result: 0 if taken */
     SIM_EVENT_CLEAR_LOCK,
@@ -105,23 +106,53 @@ enum sim_event_kind {
     SIM_EVENT_REDUCE,   /* scans too */
 };
 
-/* Fields that a kind does not use are zero. The routine and call site are in sim_call. */
+/*
+ * The fields that a kind does not use are zero, but of a union, read only the kind's own
+ * member. The routine's name and the call site are in sim_call.
+ */
 struct sim_event {
     enum sim_event_kind kind;
     sim_flags flags;
     uintptr_t ctx, team;
     struct sim_set set; /* of the team or context, as given if an active set; size 0 if invalid */
-    uint64_t set_key;   /* with `set`, names the group that a collective meets in on every PE */
+    uint64_t set_key;   /* with `set`, identifies a collective's group on every PE */
     int pe;             /* as the caller gave it: a number within `set` */
     int comparison;
     const void *dest, *source;
-    size_t count, blocks;
-    ptrdiff_t dest_stride, source_stride; /* in elements */
-    const void *fetched;
-    const void *list;
+    union {
+        size_t count;      /* of elements */
+        size_t open_inits; /* a wait record keeps either as its `count` */
+    };
     const void *psync;
-    const uint64_t *signal;
-    int signal_op;    /* SIM_SET or SIM_ADD; anything else was not a valid operator */
+    union {
+        /* For the kinds that move data. It is the largest and first, so initializers zero it. */
+        struct {
+            size_t blocks;
+            ptrdiff_t dest_stride, source_stride; /* in elements */
+            const void *fetched;
+            const uint64_t *signal;
+            int signal_op; /* SIM_SET or SIM_ADD; anything else was not a valid operator */
+        };
+        long ctx_options;
+        struct {
+            size_t count, size; /* the block has their product */
+            size_t alignment;   /* 0 for the default */
+        } allocation;
+        struct {
+            struct sim_set triplet; /* of a strided split, which makes one team */
+            int xrange;             /* of a 2D split, which makes two */
+            const uintptr_t *teams;
+            size_t team_count;
+        } split;
+        struct {
+            const int *status;     /* may be null */
+            const size_t *indices; /* with SIM_SOME */
+        } wait;
+        struct {
+            const int *pes; /* null for every PE */
+            size_t count;
+        } quiet;
+    };
     uintptr_t result; /* set when the call ends */
 };
 

@@ -1,4 +1,6 @@
 # Freestanding declarations, which the chip's build includes too.
 sim_shared_sources += \
 	sim/abi/event.h \
+	sim/abi/exit_status.h \
+	sim/abi/limits.h \
 	sim/abi/user_lock.h

@@ -14,6 +14,8 @@
 #include <stdint.h>
 
 #include "sim/abi/event.h"
+#include "sim/abi/exit_status.h"
+#include "sim/abi/limits.h"
 
 #define SIM_MAGIC UINT64_C(0x004853454d495045) /* "EPIMESH" */
 
@@ -21,7 +23,6 @@ typedef uint64_t sim_u64 __attribute__((aligned(8)));
 
 enum {
     SIM_VERSION = 1,
-    SIM_MAX_PES = 4096,
     SIM_CACHE_LINE = 64,
     SIM_WAIT_SLOTS = 64,
     SIM_SIGNATURES = 8,
@@ -29,21 +30,8 @@ enum {
     SIM_BARRIERS = 1 << 16,
     SIM_BOUNCE_BUFFERS = 128,
     SIM_BOUNCE_BUFFER_BYTES = 16384,
-    SIM_NAME_BYTES = 64,
     SIM_REPORT_BYTES = 4096,
     SIM_CONTROL_BYTES = 32768,
-    SIM_ERROR_BYTES = 256,
-};
-
-/* The statuses that are Epimesh's own. */
-enum sim_exit {
-    SIM_EXIT_MISUSE = 120,
-    SIM_EXIT_DEADLOCK = 121,
-    SIM_EXIT_RACE = 122,
-    SIM_EXIT_TIMEOUT = 124,
-    SIM_EXIT_FAILURE = 125,
-    SIM_EXIT_CANNOT_EXECUTE = 126,
-    SIM_EXIT_NOT_FOUND = 127,
 };
 
 enum sim_map {

@@ -20,8 +20,7 @@ static void end(const struct sim_event *event)
     case SIM_EVENT_ALLOCATE:
     case SIM_EVENT_REALLOCATE:
         snprintf(detail, sizeof detail, ": %zu bytes at %p",
-                 event->count * (event->kind == SIM_EVENT_ALLOCATE ? event->blocks : 1),
-                 (void *)event->result);
+                 event->allocation.count * event->allocation.size, (void *)event->result);
         break;
     case SIM_EVENT_FREE:
         snprintf(detail, sizeof detail, ": %p", event->dest);

@@ -2,7 +2,10 @@
 #ifndef SIM_UTIL_PE_LIST_H
 #define SIM_UTIL_PE_LIST_H
 
-#include "sim/segment/segment.h"
+#include <stdbool.h>
+
+#include "sim/abi/event.h"
+#include "sim/abi/limits.h"
 #include "sim/util/string.h"
 
 struct sim_pes {

@@ -15,9 +15,9 @@ static _Noreturn void refuse_uninitialized(void)
 
 static void check_allocation(const struct sim_event *event)
 {
-    if (event->count == 0 || event->blocks == 0)
+    if (event->allocation.count == 0 || event->allocation.size == 0)
         return;
-    const size_t alignment = (size_t)event->dest_stride;
+    const size_t alignment = event->allocation.alignment;
     if (alignment != 0 && !size_is_power_of_two(alignment))
         sim_misuse("alignment is %zu, which is not a power of two", alignment);
     check_agreement_begin(event);
@@ -42,7 +42,7 @@ static void begin(const struct sim_event *event)
     case SIM_EVENT_GLOBAL_EXIT:
         break;
     case SIM_EVENT_FINALIZE:
-        if (event->count > 0)
+        if (event->open_inits > 0)
             check_agreement_begin(event);
         break;
     case SIM_EVENT_ALLOCATE:
@@ -109,7 +109,7 @@ static void end(const struct sim_event *event)
         check_agreement_end();
     if (event->kind == SIM_EVENT_CTX_CREATE)
         check_note_context(event);
-    if (event->kind == SIM_EVENT_FINALIZE && event->count == 0) {
+    if (event->kind == SIM_EVENT_FINALIZE && event->open_inits == 0) {
         check_finalized_at = sim_call_site();
         check_note_finalize();
     }

@@ -88,7 +88,7 @@ static const char *term_name(const struct sim_event *event, const struct dispute
         return routine_aspect(dispute);
     case CHECK_COUNT:
         if (splits || in_heap)
-            return splits && event->blocks == 2 ? "xrange" : "size";
+            return splits && event->split.team_count == 2 ? "xrange" : "size";
         return check_count_name(event);
     case CHECK_ROOT:
         return splits ? "start" : "PE_root";

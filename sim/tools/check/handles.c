@@ -170,10 +170,10 @@ void check_note_context(const struct sim_event *event)
 {
     if (event->result == SIM_HANDLE_INVALID)
         return;
-    const struct context made = {.handle = event->result,
-                                 .owner =
-                                     event->count & SIM_CTX_PRIVATE ? (uintptr_t)pthread_self() : 0,
-                                 .created_at = sim_call_site()};
+    const struct context made = {
+        .handle = event->result,
+        .owner = event->ctx_options & SIM_CTX_PRIVATE ? (uintptr_t)pthread_self() : 0,
+        .created_at = sim_call_site()};
     lock();
     struct context *const context =
         sim_tree_add_copy(&handles->contexts, &made, sizeof made, by_handle);

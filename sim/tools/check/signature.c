@@ -24,24 +24,34 @@ static uint64_t routine_of(const struct sim_event *event)
 {
     if (event->kind == SIM_EVENT_SYNC || event->kind == SIM_EVENT_FINALIZE)
         return SIM_EVENT_BARRIER;
-    const uint64_t form = event->kind == SIM_EVENT_TEAM_SPLIT ? event->blocks : event->flags;
+    const uint64_t form =
+        event->kind == SIM_EVENT_TEAM_SPLIT ? event->split.team_count : event->flags;
     return event->kind | form << 32;
 }
 
 void check_terms_of(const struct sim_event *event, sim_u64 terms[CHECK_TERMS])
 {
-    size_t count = event->count;
-    if (event->kind == SIM_EVENT_FINALIZE)
-        count = 0;
-    if (event->kind == SIM_EVENT_ALLOCATE)
-        count = size_multiply(event->count, event->blocks);
+    size_t count = event->kind == SIM_EVENT_FINALIZE ? 0 : event->count;
+    int64_t root = event->pe, dest_stride = 0, source_stride = 0;
+    if (event->kind == SIM_EVENT_ALLOCATE || event->kind == SIM_EVENT_REALLOCATE) {
+        count = size_multiply(event->allocation.count, event->allocation.size);
+        dest_stride = (ptrdiff_t)event->allocation.alignment;
+    } else if (event->kind == SIM_EVENT_TEAM_SPLIT) {
+        const struct sim_set *const triplet = &event->split.triplet;
+        count = (size_t)(event->split.team_count == 2 ? event->split.xrange : triplet->size);
+        root = triplet->start;
+        dest_stride = triplet->stride;
+    } else if (event->kind == SIM_EVENT_ALLTOALL) {
+        dest_stride = event->dest_stride;
+        source_stride = event->source_stride;
+    }
     const bool has_dest =
         count > 0 || event->kind == SIM_EVENT_FREE || event->kind == SIM_EVENT_COLLECT;
     terms[CHECK_ROUTINE] = routine_of(event);
     terms[CHECK_COUNT] = count;
-    terms[CHECK_ROOT] = (uint64_t)(int64_t)event->pe;
-    terms[CHECK_DEST_STRIDE] = (uint64_t)(int64_t)event->dest_stride;
-    terms[CHECK_SOURCE_STRIDE] = (uint64_t)(int64_t)event->source_stride;
+    terms[CHECK_ROOT] = (uint64_t)root;
+    terms[CHECK_DEST_STRIDE] = (uint64_t)dest_stride;
+    terms[CHECK_SOURCE_STRIDE] = (uint64_t)source_stride;
     terms[CHECK_DEST] = has_dest ? check_term_of(event->dest) : 0;
     terms[CHECK_SOURCE] = count > 0 ? check_term_of(event->source) : 0;
 }

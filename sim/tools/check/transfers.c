@@ -133,15 +133,15 @@ void check_wait(const struct sim_event *event)
         array.address = event->source;
         check_local(&array);
     }
-    if (event->list) {
+    if (event->wait.status) {
         array.name = "status";
-        array.address = event->list;
+        array.address = event->wait.status;
         array.size = sizeof(int);
         check_local(&array);
     }
     if (mode == SIM_SOME) {
         array.name = "indices";
-        array.address = event->fetched;
+        array.address = event->wait.indices;
         array.size = sizeof(size_t);
         check_local(&array);
     }
@@ -190,10 +190,10 @@ void check_quiet(const struct sim_event *event)
     check_context(event);
     if (event->ctx == SIM_HANDLE_INVALID)
         return;
-    const int *const pes = event->list;
+    const int *const pes = event->quiet.pes;
     check_local(&(struct check_buffer){
-        .name = "target_pes", .address = pes, .count = event->count, .size = sizeof *pes});
-    for (size_t i = 0; i < event->count; i++)
+        .name = "target_pes", .address = pes, .count = event->quiet.count, .size = sizeof *pes});
+    for (size_t i = 0; i < event->quiet.count; i++)
         if ((unsigned)pes[i] >= (unsigned)event->set.size)
             refuse_pe(event, sim_format("target_pes[%zu]", i).text, pes[i]);
 }

@@ -118,7 +118,7 @@ static void end(const struct sim_event *event)
     sim_count_end(&count);
     if (event->kind >= SIM_EVENT_ALLOCATE && event->kind <= SIM_EVENT_FREE)
         watch_heap(event);
-    else if (event->kind == SIM_EVENT_FINALIZE && event->count == 0)
+    else if (event->kind == SIM_EVENT_FINALIZE && event->open_inits == 0)
         live_bytes = 0;
     /* The chip's heap is as large as it has ever reached, by sbrk too, and with its gaps. */
     if (sim_self.segment.header->map == SIM_MAP_EXACT)

@@ -62,11 +62,11 @@ static bool meets(const struct sim_event *event)
 {
     switch (event->kind) {
     case SIM_EVENT_INIT:
-        return event->count == 0;
+        return event->open_inits == 0;
     case SIM_EVENT_FINALIZE:
-        return event->count > 0;
+        return event->open_inits > 0;
     case SIM_EVENT_ALLOCATE:
-        return event->count > 0 && event->blocks > 0;
+        return event->allocation.count > 0 && event->allocation.size > 0;
     case SIM_EVENT_FREE:
         return event->dest != NULL;
     case SIM_EVENT_TEAM_DESTROY:
@@ -142,7 +142,7 @@ void sim_race_collective_begins(const struct sim_event *event)
 {
     const int rank = rank_in(&event->set);
     group = NULL;
-    if (rank >= 0 && event->kind == SIM_EVENT_FINALIZE && event->count == 0)
+    if (rank >= 0 && event->kind == SIM_EVENT_FINALIZE && event->open_inits == 0)
         sim_race_publish_final_clock();
     if (rank < 0 || !meets(event))
         return;
@@ -167,7 +167,7 @@ void sim_race_collective_begins(const struct sim_event *event)
 
 void sim_race_collective_ends(const struct sim_event *event)
 {
-    if (event->kind == SIM_EVENT_FINALIZE && event->count == 0)
+    if (event->kind == SIM_EVENT_FINALIZE && event->open_inits == 0)
         sim_race_acquire_final_clocks();
     if (!group)
         return;
@@ -178,8 +178,8 @@ void sim_race_collective_ends(const struct sim_event *event)
     touch_buffers(event, group->counts[half]);
     if (event->kind == SIM_EVENT_FREE)
         retire(event->dest);
-    for (size_t i = 0; event->kind == SIM_EVENT_TEAM_SPLIT && i < event->blocks; i++)
-        sim_race_note_team(((const uintptr_t *)event->list)[i], event->team);
+    for (size_t i = 0; event->kind == SIM_EVENT_TEAM_SPLIT && i < event->split.team_count; i++)
+        sim_race_note_team(event->split.teams[i], event->team);
 }
 
 static uint64_t *finalize_times(void)

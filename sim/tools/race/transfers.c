@@ -1,6 +1,4 @@
 /* Puts, gets, atomics, waits, locks and the calls that order them. */
-#include <string.h>
-
 #include "sim/memory/address.h"
 #include "sim/tools/race/context.h"
 #include "sim/tools/race/events.h"
@@ -42,8 +40,7 @@ static race_kind kind_of_put(const struct sim_event *event)
 {
     if (event->signal || event->count != 1 || event->blocks != 1)
         return RACE_PIECES;
-    const char *const suffix = strrchr(sim_call.routine, '_');
-    return suffix && strcmp(suffix, "_p") == 0 ? RACE_FLAG : 0;
+    return event->flags & SIM_BY_VALUE ? RACE_FLAG : 0;
 }
 
 static void put(const struct sim_event *event, int target, race_site site)
@@ -125,10 +122,10 @@ static void use_lock(const struct sim_event *event, int home, race_site site)
 
 static void quiet(const struct sim_event *event)
 {
-    const int *const pes = event->list;
+    const int *const pes = event->quiet.pes;
     if (!pes)
         sim_race_quiet(event->ctx);
-    for (size_t i = 0; pes && i < event->count; i++)
+    for (size_t i = 0; pes && i < event->quiet.count; i++)
         if (target_of(event, pes[i]) >= 0)
             sim_race_quiet_target(event->ctx, target_of(event, pes[i]));
 }
@@ -137,8 +134,8 @@ static void waited(const struct sim_event *event)
 {
     const size_t size = sim_element_size(event->flags);
     const char *const variables = event->dest;
-    const int *const masked = event->list;
-    const size_t *const indices = event->fetched;
+    const int *const masked = event->wait.status;
+    const size_t *const indices = event->wait.indices;
     const sim_flags mode = event->flags & SIM_OP_MASK;
     if (mode == SIM_ANY) {
         if (event->result < event->count)

@@ -118,7 +118,7 @@ static void begin(const struct sim_event *event)
         deliver((struct sim_pending_filter){event->ctx, target_of(event, event->pe), true});
     /* These destroy contexts. */
     if (event->kind == SIM_EVENT_TEAM_DESTROY ||
-        (event->kind == SIM_EVENT_FINALIZE && !event->count))
+        (event->kind == SIM_EVENT_FINALIZE && !event->open_inits))
         deliver(SIM_PENDING_ALL);
     takes_turns();
 }
