@@ -12,10 +12,7 @@ include host/board/local.mk
 include host/cmd/epimesh/local.mk
 include host/cmd/oshcc/local.mk
 include host/cmd/oshrun/local.mk
-include host/tools/gdb/local.mk
-include host/tools/profile/local.mk
-include host/tools/report/local.mk
-include host/tools/seed/local.mk
+include host/tools/local.mk
 include host/sdk/hal/local.mk
 include host/sdk/coprthr/local.mk
 include host/sdk/esdk/local.mk

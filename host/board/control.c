@@ -9,8 +9,8 @@
 #include "sim/util/atomic.h"
 
 enum {
-    HALT_MS = 1000,  /* a core that a debugger has never stops */
-    FLUSH_MS = 1000, /* nor does the output of one that goes on printing ever run dry */
+    HALT_MS = 1000,  /* a core under a debugger may never show as stopped */
+    FLUSH_MS = 1000, /* a core that goes on printing is never flushed */
 };
 
 static bool has_taken(const struct host_session *session, uint64_t milliseconds)
@@ -18,7 +18,7 @@ static bool has_taken(const struct host_session *session, uint64_t milliseconds)
     return uv_now(session->board->mesh.loop) >= session->asked_at + milliseconds;
 }
 
-void host_board_greet(struct host_connection *connection, struct host_message *request)
+void host_board_attach(struct host_connection *connection, struct host_message *request)
 {
     const struct host_session *session = host_session_open(connection, request, request->words[1]);
     if (!session)
@@ -40,30 +40,30 @@ void host_board_note_open(struct host_connection *connection, struct host_messag
 
 static void signal_claimed(struct host_session *session, int number)
 {
-    for (host_seats rest = session->claimed; rest; rest &= rest - 1) {
-        const struct host_seat *seat = host_board_first_seat(session->board, rest);
-        if (seat->group && host_core_is_alive(seat->core))
-            host_core_signal(seat->core, number);
+    for (host_core_mask rest = session->claimed; rest; rest &= rest - 1) {
+        const struct host_board_core *board_core = host_board_first_core(session->board, rest);
+        if (board_core->group && host_core_is_alive(board_core->core))
+            host_core_signal(board_core->core, number);
     }
 }
 
-/* A core that holds at its gate is as a reset would leave it. The others become empty, but keep
- * their memory and their seat's program, for `rearm`. */
+/* A core that holds at its gate is as a reset would leave it. The others exec_in_child empty, but
+ * keep their memory and their program, for `rearm`. */
 static void finish_reset(struct host_session *session)
 {
     struct host_board *board = session->board;
-    host_seats started = 0;
-    for (host_seats rest = session->claimed; rest; rest &= rest - 1) {
-        const struct sim_core *shared = host_board_first_seat(board, rest)->core->shared;
+    host_core_mask started = 0;
+    for (host_core_mask rest = session->claimed; rest; rest &= rest - 1) {
+        const struct sim_core *shared = host_board_first_core(board, rest)->core->shared;
         if (sim_load(&shared->gate) || sim_load(&shared->state) != SIM_CORE_LOADED)
             started |= rest & -rest;
     }
-    if (!host_board_vacate(board, started))
+    if (!host_board_release(board, started))
         return;
     static const struct sim_registers cleared;
     const struct sim_segment *segment = &board->mesh.segment;
     bool done = true;
-    for (host_seats rest = session->claimed; rest && done; rest &= rest - 1) {
+    for (host_core_mask rest = session->claimed; rest && done; rest &= rest - 1) {
         const uint64_t window = sim_window_at(segment->header, host_first_slot(rest));
         if (started & rest & -rest)
             sim_store(&segment->cores[host_first_slot(rest)].state, SIM_CORE_EMPTY);
@@ -81,16 +81,16 @@ void host_board_reset(struct host_connection *connection, struct host_message *r
         return;
     if (!request->words[1])
         session->claimed =
-            host_board_seats(session->board) & ~host_board_taken(session->board, session);
+            host_board_all_cores(session->board) & ~host_board_taken(session->board, session);
     host_session_defer(session, request, finish_reset);
 }
 
 static void finish_halt(struct host_session *session)
 {
-    for (host_seats rest = session->claimed; rest && !has_taken(session, HALT_MS);
+    for (host_core_mask rest = session->claimed; rest && !has_taken(session, HALT_MS);
          rest &= rest - 1) {
-        const struct host_seat *seat = host_board_first_seat(session->board, rest);
-        const pid_t pid = seat->group ? host_core_pid(seat->core) : 0;
+        const struct host_board_core *board_core = host_board_first_core(session->board, rest);
+        const pid_t pid = board_core->group ? host_core_pid(board_core->core) : 0;
         if (pid && !host_process_is_stopped(pid))
             return;
     }

@@ -47,12 +47,14 @@ static uint32_t free_number(const struct host_session *session)
     return number;
 }
 
-static struct host_group *new_group(struct host_session *session, const struct host_seat *seat)
+static struct host_group *new_group(struct host_session *session,
+                                    const struct host_board_core *board_core)
 {
     struct host_group *group = host_allocate(1, sizeof *group);
-    *group = (struct host_group){.request = {.argv = group->argv, .workgroup = seat->workgroup},
-                                 .board = session->board,
-                                 .session = session};
+    *group =
+        (struct host_group){.request = {.argv = group->argv, .workgroup = board_core->workgroup},
+                            .board = session->board,
+                            .session = session};
     bool opened = true;
     for (size_t i = 0; i < sizeof group->fds / sizeof *group->fds; i++) {
         group->fds[i] = fcntl(session->fds[i], F_DUPFD_CLOEXEC, 0);
@@ -67,75 +69,78 @@ static struct host_group *new_group(struct host_session *session, const struct h
     group->argv[0] = host_format("%s", session->name);
     host_job_open(&group->job, &session->board->mesh, &group->request, group->fds, on_done, group);
     group->job.number = free_number(session);
-    group->job.visitors = 1;
+    group->job.external_writers = 1;
     group->job.ending = on_job_ending;
     LIST_INSERT_HEAD(&session->board->groups, group, link);
     return group;
 }
 
 /* The host's other workgroups are forgotten once they are idle, so that they do not pile up. */
-static struct host_group *group_for(struct host_session *session, const struct host_seat *seat)
+static struct host_group *group_for(struct host_session *session,
+                                    const struct host_board_core *board_core)
 {
     struct host_group *found = NULL;
     for (struct host_group *each = LIST_FIRST(&session->board->groups); each;
          each = LIST_NEXT(each, link)) {
         if (each->session != session || each->job.phase != HOST_JOB_RUNNING)
             continue;
-        if (memcmp(&each->job.workgroup, &seat->workgroup, sizeof seat->workgroup) == 0)
+        if (memcmp(&each->job.workgroup, &board_core->workgroup, sizeof board_core->workgroup) == 0)
             found = each;
         else if (each->job.holds == 0)
             host_job_end(&each->job, 0);
     }
-    return found ? found : new_group(session, seat);
+    return found ? found : new_group(session, board_core);
 }
 
-bool host_group_start_core(struct host_session *session, struct host_seat *seat, uint32_t options,
-                           char *const *context, char error[SIM_ERROR_BYTES])
+bool host_group_start_core(struct host_session *session, struct host_board_core *board_core,
+                           uint32_t options, char *const *context, char error[SIM_ERROR_BYTES])
 {
-    struct host_group *group = group_for(session, seat);
+    struct host_group *group = group_for(session, board_core);
     if (!group)
         return host_fail(error, "the daemon is out of file descriptors (see ulimit -n)");
     free(group->argv[1]);
-    group->argv[1] = host_format("[%s]", basename(seat->path));
+    group->argv[1] = host_format("[%s]", basename(board_core->path));
     host_group_count_repeats(group);
     host_job_show_report(&group->job);
     group->job.holds++;
-    seat->group = group;
-    seat->judged = false;
+    board_core->group = group;
+    board_core->end_handled = false;
 
     const struct sim_segment *segment = &session->board->mesh.segment;
-    const uint32_t pe = sim_pe_of_slot(segment->header, &seat->workgroup, seat->core->slot);
+    const uint32_t pe =
+        sim_pe_of_slot(segment->header, &board_core->workgroup, board_core->core->slot);
     if (session->board->profile) {
         options |= SIM_OPTION_PROFILE;
         free(session->board->last_host);
         session->board->last_host = host_format("%s", session->name);
     }
-    sim_core_prepare(segment, &seat->workgroup, pe, options);
-    const struct host_launch launch = {.path = seat->path,
-                                       .argv = (char *[]){seat->path, NULL},
+    sim_core_prepare(segment, &board_core->workgroup, pe, options);
+    const struct host_launch launch = {.path = board_core->path,
+                                       .argv = (char *[]){board_core->path, NULL},
                                        .directory = context[0],
                                        .environment = context + 1,
                                        .pe = pe,
                                        .console = &group->job.console,
-                                       .events = &host_seat_events,
-                                       .owner = seat};
-    return host_core_start(seat->core, &launch, error) == 0;
+                                       .events = &host_group_core_events,
+                                       .owner = board_core};
+    return host_core_start(board_core->core, &launch, error) == 0;
 }
 
-static bool has_news(const struct host_seat *seat)
+static bool has_unwritten_output(const struct host_board_core *board_core)
 {
-    const struct host_core *core = seat->core;
+    const struct host_core *core = board_core->core;
     for (int stream = 0; stream < HOST_STREAMS; stream++)
         if (core->relays[stream] && host_relay_has_unread(core->relays[stream]))
             return true;
-    return core->releasing || (!seat->judged && sim_load(&core->shared->abort_reason));
+    return core->releasing || (!board_core->end_handled && sim_load(&core->shared->abort_reason));
 }
 
 bool host_groups_are_flushed(const struct host_session *session)
 {
     for (unsigned i = 0; i < SIM_CHIP_MOST_CORES; i++) {
-        const struct host_seat *seat = &session->board->seats[i];
-        if (seat->group && seat->group->session == session && has_news(seat))
+        const struct host_board_core *board_core = &session->board->cores[i];
+        if (board_core->group && board_core->group->session == session &&
+            has_unwritten_output(board_core))
             return false;
     }
     for (const struct host_group *each = LIST_FIRST(&session->board->groups); each;

@@ -1,4 +1,4 @@
-/* Loading: the cores' old processes end, new ones start, and each fills its window and holds. */
+/* Loading: the cores' old processes end, new ones start, and each fills its window and waits. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,18 +7,18 @@
 
 /* The words of the two requests. */
 enum {
-    SEATS = 1,
+    CORES = 1,
     GROUP,
     PATH = GROUP + 4,
     LOAD_CONTEXT,
-    REARM_CONTEXT = SEATS + 1,
+    REARM_CONTEXT = CORES + 1,
 };
 
 static void await_gates(struct host_session *session)
 {
     bool failed = false;
-    for (host_seats rest = session->claimed; rest; rest &= rest - 1) {
-        const struct host_core *core = host_board_first_seat(session->board, rest)->core;
+    for (host_core_mask rest = session->claimed; rest; rest &= rest - 1) {
+        const struct host_core *core = host_board_first_core(session->board, rest)->core;
         const uint32_t state = sim_load(&core->shared->state);
         if (state == SIM_CORE_EMPTY)
             return;
@@ -26,7 +26,7 @@ static void await_gates(struct host_session *session)
     }
     if (!failed)
         host_session_answer(session, NULL);
-    else if (host_board_vacate(session->board, session->claimed) &&
+    else if (host_board_release(session->board, session->claimed) &&
              host_groups_are_flushed(session))
         host_session_answer(session, "the program ended while it was being loaded");
 }
@@ -40,10 +40,10 @@ static void start_cores(struct host_session *session, uint32_t options, char *co
     session->loaded |= session->claimed;
     session->step = await_gates;
     char error[SIM_ERROR_BYTES];
-    for (host_seats rest = session->claimed; rest; rest &= rest - 1)
-        if (!host_group_start_core(session, host_board_first_seat(board, rest), options, context,
+    for (host_core_mask rest = session->claimed; rest; rest &= rest - 1)
+        if (!host_group_start_core(session, host_board_first_core(board, rest), options, context,
                                    error)) {
-            host_board_vacate(board, session->claimed);
+            host_board_release(board, session->claimed);
             host_session_answer(session, error);
             return;
         }
@@ -70,14 +70,14 @@ static bool read_workgroup(const struct host_board *board, char *const *words,
 }
 
 static bool has_members(const struct host_board *board, const struct sim_workgroup *group,
-                        host_seats seats)
+                        host_core_mask mask)
 {
     for (uint32_t pe = 0; pe < group->pes; pe++)
-        seats &= ~host_seats_of_slot(sim_slot_of_pe(board->mesh.segment.header, group, pe));
-    return seats == 0;
+        mask &= ~host_mask_of_slot(sim_slot_of_pe(board->mesh.segment.header, group, pe));
+    return mask == 0;
 }
 
-static void load_once_vacant(struct host_session *session)
+static void load_once_free(struct host_session *session)
 {
     struct host_board *board = session->board;
     char *const *words = session->request.words;
@@ -87,15 +87,15 @@ static void load_once_vacant(struct host_session *session)
         host_session_answer(session, "those cores are not in a workgroup of this board");
         return;
     }
-    if (!host_board_vacate(board, session->claimed))
+    if (!host_board_release(board, session->claimed))
         return;
-    for (host_seats rest = session->claimed; rest; rest &= rest - 1) {
-        struct host_seat *seat = host_board_first_seat(board, rest);
-        free(seat->path);
-        seat->path = host_format("%s", words[PATH]);
-        seat->workgroup = group;
-        stat(seat->path, &seat->file);
-        sim_window_clear(&board->mesh.segment, seat->core->slot);
+    for (host_core_mask rest = session->claimed; rest; rest &= rest - 1) {
+        struct host_board_core *board_core = host_board_first_core(board, rest);
+        free(board_core->path);
+        board_core->path = host_format("%s", words[PATH]);
+        board_core->workgroup = group;
+        stat(board_core->path, &board_core->file);
+        sim_window_clear(&board->mesh.segment, board_core->core->slot);
     }
     start_cores(session, SIM_OPTION_CHECKS, words + LOAD_CONTEXT);
 }
@@ -103,32 +103,32 @@ static void load_once_vacant(struct host_session *session)
 void host_board_load(struct host_connection *connection, struct host_message *request)
 {
     struct host_session *session = host_session_of(connection);
-    if (session && host_session_claim(session, request->words[SEATS]))
-        host_session_defer(session, request, load_once_vacant);
+    if (session && host_session_claim(session, request->words[CORES]))
+        host_session_defer(session, request, load_once_free);
 }
 
-static bool is_same_program(const struct host_seat *seat)
+static bool is_same_program(const struct host_board_core *board_core)
 {
     struct stat now;
-    return stat(seat->path, &now) == 0 && now.st_ino == seat->file.st_ino &&
-           now.st_mtim.tv_sec == seat->file.st_mtim.tv_sec &&
-           now.st_mtim.tv_nsec == seat->file.st_mtim.tv_nsec;
+    return stat(board_core->path, &now) == 0 && now.st_ino == board_core->file.st_ino &&
+           now.st_mtim.tv_sec == board_core->file.st_mtim.tv_sec &&
+           now.st_mtim.tv_nsec == board_core->file.st_mtim.tv_nsec;
 }
 
-static void rearm_once_vacant(struct host_session *session)
+static void rearm_once_free(struct host_session *session)
 {
-    for (host_seats rest = session->claimed; rest; rest &= rest - 1) {
-        const struct host_seat *seat = host_board_first_seat(session->board, rest);
+    for (host_core_mask rest = session->claimed; rest; rest &= rest - 1) {
+        const struct host_board_core *board_core = host_board_first_core(session->board, rest);
         char error[SIM_ERROR_BYTES];
-        if (!seat->path) {
+        if (!board_core->path) {
             session->claimed &= ~(rest & -rest);
-        } else if (!is_same_program(seat)) {
-            host_fail(error, "%s has changed since it was loaded: load it again", seat->path);
+        } else if (!is_same_program(board_core)) {
+            host_fail(error, "%s has changed since it was loaded: load it again", board_core->path);
             host_session_answer(session, error);
             return;
         }
     }
-    if (host_board_vacate(session->board, session->claimed))
+    if (host_board_release(session->board, session->claimed))
         start_cores(session, SIM_OPTION_CHECKS | SIM_OPTION_WARM,
                     session->request.words + REARM_CONTEXT);
 }
@@ -136,6 +136,6 @@ static void rearm_once_vacant(struct host_session *session)
 void host_board_rearm(struct host_connection *connection, struct host_message *request)
 {
     struct host_session *session = host_session_of(connection);
-    if (session && host_session_claim(session, request->words[SEATS]))
-        host_session_defer(session, request, rearm_once_vacant);
+    if (session && host_session_claim(session, request->words[CORES]))
+        host_session_defer(session, request, rearm_once_free);
 }

@@ -4,12 +4,24 @@
 
 #include "host/board/board.h"
 
+void host_board_shut(struct host_board *board)
+{
+    board->is_closing = true;
+    for (struct host_job *job = LIST_FIRST(&board->mesh.jobs); job; job = LIST_NEXT(job, link))
+        if (!board->is_private) {
+            host_job_hurry(job);
+            host_job_fail(job, SIM_EXIT_FAILURE, "the board was shut down");
+        }
+    host_groups_end(board, NULL, false);
+    host_board_wake(board);
+}
+
 static void on_closed(struct host_connection *connection)
 {
     struct host_session *session = connection->state;
     struct host_board *board = session->board;
-    if (session->guest)
-        host_guest_abandon(session->guest);
+    if (session->remote)
+        session->abandon(session->remote);
     host_groups_end(board, session, !session->has_left);
     host_groups_disown(session);
     LIST_REMOVE(session, link);
@@ -57,7 +69,7 @@ struct host_session *host_session_open(struct host_connection *connection,
 struct host_session *host_session_of(struct host_connection *connection)
 {
     struct host_session *session = connection->state;
-    if (!session || session->step || session->guest || session->has_left)
+    if (!session || session->step || session->remote || session->has_left)
         host_refuse(connection, "that request is out of turn");
     else if (session->board->is_closing)
         host_refuse(connection, "the board was shut down");
@@ -67,10 +79,10 @@ struct host_session *host_session_of(struct host_connection *connection)
 }
 
 static const struct host_session *user_of(struct host_board *board,
-                                          const struct host_session *session, host_seats seat)
+                                          const struct host_session *session, host_core_mask mask)
 {
     const struct host_session *other = LIST_FIRST(&board->sessions);
-    while (other == session || !((other->claimed | other->loaded) & seat))
+    while (other == session || !((other->claimed | other->loaded) & mask))
         other = LIST_NEXT(other, link);
     return other;
 }
@@ -78,12 +90,12 @@ static const struct host_session *user_of(struct host_board *board,
 bool host_session_claim(struct host_session *session, const char *word)
 {
     struct host_board *board = session->board;
-    host_seats seats = 0;
-    if (!host_parse_number(word, 0, UINT64_MAX, &seats) || (seats & ~host_board_seats(board))) {
+    host_core_mask mask = 0;
+    if (!host_parse_number(word, 0, UINT64_MAX, &mask) || (mask & ~host_board_all_cores(board))) {
         host_refuse(session->connection, "those cores are not on this board");
         return false;
     }
-    const host_seats taken = seats & host_board_taken(board, session);
+    const host_core_mask taken = mask & host_board_taken(board, session);
     if (taken) {
         const struct host_session *user = user_of(board, session, taken & -taken);
         const struct sim_header *header = board->mesh.segment.header;
@@ -93,7 +105,7 @@ bool host_session_claim(struct host_session *session, const char *word)
                     (int)user->pid);
         return false;
     }
-    session->claimed = seats;
+    session->claimed = mask;
     return true;
 }
 

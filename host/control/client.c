@@ -7,15 +7,15 @@
 
 #include "host/control/address.h"
 
-int host_client_connect(const char *name, unsigned patience_ms, char error[SIM_ERROR_BYTES])
+int host_client_connect(const char *name, unsigned timeout_ms, char error[SIM_ERROR_BYTES])
 {
     struct sockaddr_un address;
     if (!host_address_of(name, &address, error)) {
         errno = EINVAL;
         return -1;
     }
-    const struct timeval patience = {(time_t)(patience_ms / 1000),
-                                     (suseconds_t)(patience_ms % 1000) * 1000};
+    const struct timeval patience = {(time_t)(timeout_ms / 1000),
+                                     (suseconds_t)(timeout_ms % 1000) * 1000};
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     int cause = EPERM;
     if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) < 0 ||

@@ -6,9 +6,9 @@
 
 /*
  * Returns a socket, or -1 and errno: ENOENT or ECONNREFUSED if no such daemon runs. A reply is
- * waited for `patience_ms`; 0 is for ever.
+ * waited for `timeout_ms`; 0 is for ever.
  */
-int host_client_connect(const char *name, unsigned patience_ms, char error[SIM_ERROR_BYTES]);
+int host_client_connect(const char *name, unsigned timeout_ms, char error[SIM_ERROR_BYTES]);
 
 /* Waits for a reply that is "ok", which the caller frees. A refusal's reason goes to `error`. */
 bool host_client_receive(int socket, struct host_message *reply, char error[SIM_ERROR_BYTES]);

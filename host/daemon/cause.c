@@ -1,14 +1,16 @@
-/* What ends a job early, and the plain account of it when no feature has a better one. */
-#include <errno.h>
+/* What ends a job early, and the plain account of it when no tool has a better one. */
 #include <string.h>
 #include <sys/wait.h>
 
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
+#include "host/util/process.h"
 #include "sim/segment/grid.h"
 
-static void print_pe_report(struct host_job *job, const struct host_core *core)
+void host_job_describe_abort(struct host_job *job, struct host_core *core)
 {
+    if (host_hooks_report(job, core))
+        return;
     const char *text = job->mesh->segment.control_blocks[core->slot].report;
     const int length = (int)strnlen(text, SIM_REPORT_BYTES);
     const bool has_prefix = strncmp(text, "epimesh: ", strlen("epimesh: ")) == 0;
@@ -30,13 +32,15 @@ void host_job_handle_abort(struct host_job *job)
         return;
     if (abort_reason == SIM_ABORT_GLOBAL_EXIT)
         job->spared = core;
-    else if (!host_hooks_report(job, core))
-        print_pe_report(job, core);
+    else
+        host_job_describe_abort(job, core);
     host_job_end(job, core->shared->abort_status & 0xff);
 }
 
-static void print_exit(struct host_job *job, const struct host_core *core)
+void host_job_describe_exit(struct host_job *job, struct host_core *core)
 {
+    if (host_hooks_crash(job, core))
+        return;
     const struct sim_header *header = job->mesh->segment.header;
     fprintf(job->report, "epimesh: PE %u (row %u, col %u) ", core->pe,
             sim_slot_row(header, core->slot), sim_slot_col(header, core->slot));
@@ -55,8 +59,7 @@ static bool lost_a_reader(const struct host_job *job)
 
 void host_job_handle_exit(struct host_job *job, struct host_core *core)
 {
-    const int status = WIFEXITED(core->wait_status) ? WEXITSTATUS(core->wait_status)
-                                                    : 128 + WTERMSIG(core->wait_status);
+    const int status = host_exit_status(core->wait_status);
     host_job_handle_output(job);
     if (status == 0 || job->phase >= HOST_JOB_ENDING)
         return;
@@ -66,25 +69,9 @@ void host_job_handle_exit(struct host_job *job, struct host_core *core)
             job->status = status;
         return;
     }
-    /* As in a shell, `| head` is no news. */
+    /* As in a shell, a core that `| head` cuts short needs no message. */
     const bool expected = status == 128 + SIGPIPE && lost_a_reader(job);
-    if (!expected && !host_hooks_crash(job, core))
-        print_exit(job, core);
+    if (!expected)
+        host_job_describe_exit(job, core);
     host_job_end(job, status);
-}
-
-void host_job_handle_output(struct host_job *job)
-{
-    static const char *const names[HOST_STREAMS] = {"output", "error"};
-    for (int stream = 0; stream < HOST_STREAMS && job->phase < HOST_JOB_DRAINING; stream++) {
-        const int error = host_sink_error(job->console.sinks[stream]);
-        if (error == 0 || error == EPIPE || job->output_failed)
-            continue;
-        job->output_failed = true;
-        fprintf(job->report, "epimesh: cannot write to standard %s: %s\n", names[stream],
-                strerror(error));
-        if (job->status == 0)
-            job->status = SIM_EXIT_FAILURE;
-        host_job_end(job, SIM_EXIT_FAILURE);
-    }
 }

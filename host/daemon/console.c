@@ -33,7 +33,7 @@ void host_console_close(struct host_console *console)
     host_sink_close(console->sinks[HOST_STDOUT]);
 }
 
-void host_console_say(struct host_console *console, const char *text)
+void host_console_print(struct host_console *console, const char *text)
 {
     host_sink_write(console->sinks[HOST_STDERR], console->author, text, strlen(text));
 }

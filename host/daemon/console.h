@@ -24,7 +24,7 @@ void host_console_open(struct host_console *console, uv_loop_t *loop, const int 
 void host_console_close(struct host_console *console);
 
 /* Writes the daemon's own text to standard error, between the cores' lines. */
-void host_console_say(struct host_console *console, const char *text);
+void host_console_print(struct host_console *console, const char *text);
 
 bool host_console_is_drained(const struct host_console *console);
 uint64_t host_console_progress(const struct host_console *console);

@@ -12,7 +12,7 @@
 enum {
     SPARE = 28,
     MANY = 256,
-    SHELF = 128,
+    FIRST_HIGH_FD = 128,
     UNSHARE = 1 << 1, /* CLOSE_RANGE_UNSHARE, which older headers lack */
 };
 
@@ -62,18 +62,18 @@ bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES])
         highest_inherited = find_highest_inherited();
 
     /* Once there are threads, the kernel pauses for milliseconds each time that the table grows. */
-    int top = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, (int)(needed + SHELF));
+    int top = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, (int)(needed + FIRST_HIGH_FD));
     host_close(&top);
     return true;
 }
 
-int host_shelve_descriptor(int fd)
+int host_raise_descriptor(int fd)
 {
-    const int shelved = host_descriptors_are_many() ? fcntl(fd, F_DUPFD_CLOEXEC, SHELF) : -1;
-    if (shelved < 0)
+    const int raised = host_descriptors_are_many() ? fcntl(fd, F_DUPFD_CLOEXEC, FIRST_HIGH_FD) : -1;
+    if (raised < 0)
         return fd;
     close(fd);
-    return shelved;
+    return raised;
 }
 
 bool host_descriptors_are_many(void)

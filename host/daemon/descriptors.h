@@ -12,7 +12,7 @@
 bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES]);
 
 /* Gives a descriptor that no child needs a higher number if it can. Returns its number. */
-int host_shelve_descriptor(int fd);
+int host_raise_descriptor(int fd);
 
 /* Whether a child should start out sharing the table. It then calls the next function first. */
 bool host_descriptors_are_many(void);

@@ -1,7 +1,7 @@
 /*
- * What hangs on a job's life in the daemon. A feature is a file that defines one of these and a
- * line in the table of feature.c. Any hook may be null. Hooks run for every job, so each looks at
- * the request to see whether it is wanted. They write what they have to say to job->report.
+ * How a tool takes part in a job. A tool defines a struct host_tool, and has a line in
+ * host/tools/table.c. Any member may be null. Hooks run for every job, so each looks at the request
+ * to see whether it is wanted. They write their messages to job->report.
  */
 #ifndef HOST_DAEMON_HOOKS_H
 #define HOST_DAEMON_HOOKS_H
@@ -12,9 +12,13 @@
 
 struct host_core;
 struct host_job;
+struct host_option;
 struct host_request;
 
 struct host_tool {
+    /* The tool's options of oshrun. The last entry has no name. */
+    const struct host_option *options;
+
     /* Before the shape is settled: may set the request's rows and cols, and its plan's map. */
     bool (*plan)(struct host_request *request, char error[SIM_ERROR_BYTES]);
     /* With the workgroup known, before the segment is made: may size the plan's areas. */
@@ -26,14 +30,16 @@ struct host_tool {
     void (*tick)(struct host_job *job);
 
     /*
-     * These describe the first cause, while the other cores are still as they were. One that
-     * returns true has said it all; otherwise the job gives a plain account.
+     * These describe what ends the job, while the other cores are still as they were. One that
+     * returns true has given the account; otherwise the job gives a plain one.
      */
     bool (*report)(struct host_job *job, struct host_core *core); /* SIM_ABORT_REPORT */
     bool (*crash)(struct host_job *job, struct host_core *core);  /* killed by a signal, or not 0 */
-    bool (*timeout)(struct host_job *job);
 
-    /* A core's process has ended, and the job has heeded its status. */
+    /* --timeout has run out, and the report says so. The cores are still alive. */
+    void (*timeout)(struct host_job *job);
+
+    /* A core's process has ended, and the job has handled its status. */
     void (*exited)(struct host_job *job, struct host_core *core);
     /* job->status is settled, and the cores that remain are about to be ended. */
     void (*ending)(struct host_job *job);
@@ -41,19 +47,22 @@ struct host_tool {
     void (*ended)(struct host_job *job);
 };
 
-/* Where a feature may keep something for the job; null at first. */
+/* Ends with null. The program that links the daemon defines it: see host/tools/table.c. */
+extern const struct host_tool *const host_tools[];
+
+/* Where a tool may keep something for the job; null at first. */
 void **host_tool_state(struct host_job *job, const struct host_tool *tool);
 
 size_t host_tool_count(void);
 
-/* Each of these runs the hook of that name in every feature, until one fails or has said it all. */
+/* Each of these runs the hook of that name in every tool, until one fails or gives the account. */
 bool host_hooks_plan(struct host_request *request, char error[SIM_ERROR_BYTES]);
 bool host_hooks_planned(struct host_request *request, char error[SIM_ERROR_BYTES]);
 bool host_hooks_start(struct host_job *job, char error[SIM_ERROR_BYTES]);
 void host_hooks_tick(struct host_job *job);
 bool host_hooks_report(struct host_job *job, struct host_core *core);
 bool host_hooks_crash(struct host_job *job, struct host_core *core);
-bool host_hooks_timeout(struct host_job *job);
+void host_hooks_timeout(struct host_job *job);
 void host_hooks_exited(struct host_job *job, struct host_core *core);
 void host_hooks_ending(struct host_job *job);
 void host_hooks_ended(struct host_job *job);

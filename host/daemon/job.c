@@ -1,20 +1,15 @@
 #include "host/daemon/job.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
 #include "host/daemon/hooks.h"
-#include "host/util/process.h"
-#include "host/util/util.h"
 #include "sim/segment/grid.h"
-#include "sim/segment/launch.h"
 
 enum {
-    START_BATCH = 16,          /* cores started between looks at everything else */
-    EXIT_HANDLERS_MS = 10000,  /* for the caller of shmem_global_exit to leave by itself */
-    SIGNAL_HANDLERS_MS = 3000, /* for the cores to act on a signal */
-    REPEATED_SIGNAL_MS = 200,  /* timeout(1) signals both its child and the group */
+    REPEATED_SIGNAL_MS = 200, /* timeout(1) signals both its child and the group */
     IDLE_READER_MS = 2000,
 };
 
@@ -33,8 +28,24 @@ static void on_handle_closed(uv_handle_t *handle)
 void host_job_show_report(struct host_job *job)
 {
     fflush(job->report);
-    host_console_say(&job->console, job->report_text + job->report_shown);
+    host_console_print(&job->console, job->report_text + job->report_shown);
     job->report_shown = job->report_size;
+}
+
+void host_job_handle_output(struct host_job *job)
+{
+    static const char *const names[HOST_STREAMS] = {"output", "error"};
+    for (int stream = 0; stream < HOST_STREAMS && job->phase < HOST_JOB_DRAINING; stream++) {
+        const int error = host_sink_error(job->console.sinks[stream]);
+        if (error == 0 || error == EPIPE || job->output_failed)
+            continue;
+        job->output_failed = true;
+        fprintf(job->report, "epimesh: cannot write to standard %s: %s\n", names[stream],
+                strerror(error));
+        if (job->status == 0)
+            job->status = SIM_EXIT_FAILURE;
+        host_job_end(job, SIM_EXIT_FAILURE);
+    }
 }
 
 void host_job_review(struct host_job *job)
@@ -60,7 +71,23 @@ void host_job_review(struct host_job *job)
     }
 }
 
-static void on_tick(uv_timer_t *timer);
+/* In a hurry, an ending job gives up on a reader that takes none of its output. */
+static void on_ending_tick(uv_timer_t *timer)
+{
+    struct host_job *job = timer->data;
+    const uint64_t now = uv_now(timer->loop);
+    const uint64_t progress = host_console_progress(&job->console);
+    if (progress != job->progress || host_console_is_drained(&job->console)) {
+        job->progress = progress;
+        job->progress_at = now;
+    } else if (job->impatient && now >= job->progress_at + IDLE_READER_MS) {
+        host_console_abandon(&job->console);
+        job->progress_at = now;
+        if (job->status == 0)
+            job->status = 128 + SIGPIPE;
+    }
+    host_job_review(job);
+}
 
 void host_job_end(struct host_job *job, int status)
 {
@@ -76,11 +103,11 @@ void host_job_end(struct host_job *job, int status)
         job->ending(job);
     for (uint32_t pe = 0; pe < job->started; pe++) {
         struct host_core *core = host_job_core(job, pe);
-        host_core_release(core, core == job->spared ? EXIT_HANDLERS_MS : 0);
+        host_core_release(core, core == job->spared ? HOST_EXIT_HANDLERS_MS : 0);
     }
     if (job->impatient)
         host_job_hurry(job);
-    uv_timer_start(&job->ticker, on_tick, 0, HOST_TICK_MS);
+    uv_timer_start(&job->ticker, on_ending_tick, 0, HOST_TICK_MS);
 }
 
 void host_job_hurry(struct host_job *job)
@@ -124,146 +151,4 @@ void host_job_interrupt(struct host_job *job, int number)
     } else if (now >= job->interrupted_at + REPEATED_SIGNAL_MS) {
         host_job_end(job, 128 + job->interruption);
     }
-}
-
-bool host_job_is_visited(const struct host_job *job)
-{
-    for (uint32_t pe = 0; pe < job->started && !job->visitors; pe++) {
-        const pid_t pid = host_core_pid(host_job_core(job, pe));
-        if (pid && host_process_is_debugged(pid))
-            return true;
-    }
-    return job->visitors > 0;
-}
-
-static void watch_reader(struct host_job *job, uint64_t now)
-{
-    const uint64_t progress = host_console_progress(&job->console);
-    if (progress != job->progress || host_console_is_drained(&job->console)) {
-        job->progress = progress;
-        job->progress_at = now;
-    } else if (job->impatient && now >= job->progress_at + IDLE_READER_MS) {
-        host_console_abandon(&job->console);
-        job->progress_at = now;
-        if (job->status == 0)
-            job->status = 128 + SIGPIPE;
-    }
-}
-
-static void on_tick(uv_timer_t *timer)
-{
-    struct host_job *job = timer->data;
-    const uint64_t now = uv_now(timer->loop);
-    host_job_handle_abort(job);
-    if (job->phase == HOST_JOB_RUNNING && job->started == job->workgroup.pes)
-        host_hooks_tick(job);
-    if (job->phase == HOST_JOB_INTERRUPTED && now >= job->interrupted_at + SIGNAL_HANDLERS_MS)
-        host_job_end(job, 128 + job->interruption);
-    if (job->phase >= HOST_JOB_ENDING)
-        watch_reader(job, now);
-    host_job_review(job);
-}
-
-static void on_console_changed(void *owner)
-{
-    host_job_handle_output(owner);
-    host_job_review(owner);
-}
-
-static void on_core_notified(struct host_core *core)
-{
-    host_job_handle_abort(core->owner);
-}
-
-static void on_core_exited(struct host_core *core)
-{
-    struct host_job *job = core->owner;
-    job->alive--;
-    host_job_handle_abort(job);
-    host_job_handle_exit(job, core);
-    host_hooks_exited(job, core);
-    if (job->alive == 0 && job->started == job->workgroup.pes)
-        host_job_end(job, 0);
-}
-
-static void on_core_released(struct host_core *core)
-{
-    struct host_job *job = core->owner;
-    job->unreleased--;
-    host_job_review(job);
-}
-
-static void start_core(struct host_job *job, uint32_t pe)
-{
-    static const struct host_core_events events = {on_core_notified, on_core_exited,
-                                                   on_core_released};
-    const struct host_request *request = job->request;
-    const struct host_launch launch = {
-        .path = request->path,
-        .argv = request->argv,
-        .environment = request->environment ? request->environment : environ,
-        .directory = request->directory,
-        .pe = pe,
-        .console = &job->console,
-        .reads_input = pe == request->input_pe,
-        .tags_output = request->tags_output,
-        .keeps_order = request->options & SIM_OPTION_SEED,
-        .alone = job->workgroup.pes == 1,
-        .events = &events,
-        .owner = job,
-    };
-    char error[SIM_ERROR_BYTES];
-    const int status = host_core_start(host_job_core(job, pe), &launch, error);
-    job->unreleased++;
-    if (status == 0)
-        job->alive++;
-    else
-        host_job_fail(job, status, "%s", error);
-}
-
-static void start_some_cores(uv_idle_t *starter)
-{
-    struct host_job *job = starter->data;
-    for (int count = 0; count < START_BATCH; count++) {
-        if (job->phase != HOST_JOB_RUNNING || job->started == job->workgroup.pes) {
-            uv_idle_stop(starter);
-            return;
-        }
-        start_core(job, job->started++);
-    }
-}
-
-void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct host_request *request,
-                   const int fds[3], void (*done)(struct host_job *job), void *owner)
-{
-    *job = (struct host_job){.mesh = mesh,
-                             .request = request,
-                             .number = (uint32_t)getpid(),
-                             .workgroup = request->workgroup,
-                             .done = done,
-                             .owner = owner};
-    LIST_INSERT_HEAD(&mesh->jobs, job, link);
-    job->report = host_check_memory(open_memstream(&job->report_text, &job->report_size));
-    job->tool_states = host_allocate(host_tool_count(), sizeof *job->tool_states);
-    host_console_open(&job->console, mesh->loop, fds, on_console_changed, job);
-    uv_idle_init(mesh->loop, &job->starter);
-    uv_timer_init(mesh->loop, &job->ticker);
-    job->starter.data = job->ticker.data = job;
-    uv_timer_start(&job->ticker, on_tick, HOST_TICK_MS, HOST_TICK_MS);
-}
-
-void host_job_start(struct host_job *job, struct host_mesh *mesh,
-                    const struct host_request *request, const int fds[3],
-                    void (*done)(struct host_job *job), void *owner)
-{
-    host_job_open(job, mesh, request, fds, done, owner);
-    uv_idle_start(&job->starter, start_some_cores);
-    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
-        sim_core_prepare(&mesh->segment, &job->workgroup, pe, request->options);
-        host_job_core(job, pe)->pe = pe;
-        sim_core_open_gate(host_job_core(job, pe)->shared);
-    }
-    char error[SIM_ERROR_BYTES];
-    if (!host_hooks_start(job, error))
-        host_job_fail(job, SIM_EXIT_FAILURE, "%s", error);
 }

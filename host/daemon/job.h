@@ -1,4 +1,4 @@
-/* A job: one program on a workgroup of a mesh, from its start to its first cause and its status. */
+/* A job: one program on a workgroup of a mesh, from its start to its exit status. */
 #ifndef HOST_JOB_H
 #define HOST_JOB_H
 
@@ -8,7 +8,8 @@
 #include "host/daemon/request.h"
 
 enum {
-    HOST_TICK_MS = 100
+    HOST_TICK_MS = 100,
+    HOST_EXIT_HANDLERS_MS = 10000, /* for the caller of shmem_global_exit to leave by itself */
 };
 
 enum host_job_phase {
@@ -31,8 +32,8 @@ struct host_job {
     FILE *report; /* shown on standard error after the cores' own output */
 
     /* Nonzero while a host program or a debugger may act on the cores. */
-    unsigned visitors;
-    /* Nonzero keeps the job from being done, for a child of a feature's. See host_job_review. */
+    unsigned external_writers;
+    /* Nonzero keeps the job from being done, for a tool's child process. See host_job_review. */
     unsigned holds;
     /* Such a child has the terminal, and Ctrl-C and Ctrl-Z are meant for it. */
     bool lends_terminal;
@@ -52,6 +53,7 @@ struct host_job {
     int interruption;
     uint64_t interrupted_at;
     uint64_t progress, progress_at;
+    uint64_t used_ms, timed_at; /* for --timeout */
     bool output_failed;
     char *report_text;
     size_t report_size, report_shown;
@@ -89,15 +91,20 @@ void host_job_show_report(struct host_job *job);
 /* Passes on a signal that asks for the end. Cores that outlast a moment's grace are ended. */
 void host_job_interrupt(struct host_job *job, int number);
 
-/* Whether a host program or a debugger is attached. Reads /proc for every core: ask sparingly. */
-bool host_job_is_visited(const struct host_job *job);
-
 /* Moves an ending job on, if nothing holds it any more. */
 void host_job_review(struct host_job *job);
 
-/* For job.c, from cause.c: ends the job if a core has a verdict, or if this core's exit is one. */
+/* Write in the report why a core aborted or ended: a tool's account, or else a plain one. */
+void host_job_describe_abort(struct host_job *job, struct host_core *core);
+void host_job_describe_exit(struct host_job *job, struct host_core *core);
+
+/* Each ends the job if it finds cause: a core that aborted, this exit, a failed write, the time. */
 void host_job_handle_abort(struct host_job *job);
 void host_job_handle_exit(struct host_job *job, struct host_core *core);
 void host_job_handle_output(struct host_job *job);
+void host_job_check_timeout(struct host_job *job);
+
+/* Shows the unfinished lines that somebody is waiting to see. */
+void host_job_show_prompts(struct host_job *job);
 
 #endif

@@ -8,7 +8,7 @@
 #include "sim/segment/segment.h"
 
 enum {
-    /* Taking hold of a lifeline costs a walk past all who hold it. */
+    /* The kernel scans all the holders of a lifeline to add one, so a large mesh has several. */
     HOST_SLOTS_PER_LIFELINE = 256
 };
 
@@ -16,7 +16,7 @@ struct host_core;
 
 /* What a core tells its owner, from the loop. `notified` may be null. */
 struct host_core_events {
-    /* It holds at a closed gate, or has a verdict. */
+    /* It holds at a closed gate, or has asked to abort. */
     void (*notified)(struct host_core *core);
     /* Its process has ended, with core->wait_status. */
     void (*exited)(struct host_core *core);
@@ -61,7 +61,7 @@ struct host_mesh {
     struct sim_segment segment;
     struct host_core *cores; /* by slot */
     uint32_t slots;
-    LIST_HEAD(, host_job) jobs; /* job.c keeps this */
+    LIST_HEAD(, host_job) jobs; /* kept by the jobs themselves */
     struct host_reaper reaper;
     int notify[2], null_fd;
     int (*lifelines)[2];
@@ -94,12 +94,12 @@ pid_t host_core_pid(const struct host_core *core);
 void host_core_signal(struct host_core *core, int number);
 
 /*
- * Leaves the process `patience_ms` to end by itself, has it flush and quit, and kills what is left
+ * Leaves the process `grace_ms` to end by itself, has it flush and quit, and kills what is left
  * then, unless a debugger has it. A later call can only hasten this.
  */
-void host_core_release(struct host_core *core, uint64_t patience_ms);
+void host_core_release(struct host_core *core, uint64_t grace_ms);
 
-/* For core.c: the process was reaped or a relay closed, so a release may be able to go on. */
+/* For core_start.c: the process was reaped or a relay closed, so a release may be able to go on. */
 void host_core_review(struct host_core *core);
 
 #endif

@@ -2,7 +2,6 @@
  * An unfinished line is shown without waiting for its end if somebody is waiting to see it: on a
  * terminal, or when its PE is waiting for an answer.
  */
-#include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
 #include "host/util/process.h"
 
@@ -14,7 +13,7 @@ static bool awaits_answer(const struct host_job *job, const struct host_core *co
     return host_process_is_reading_input(attached ? attached : core->child.pid);
 }
 
-static void show_prompts(struct host_job *job)
+void host_job_show_prompts(struct host_job *job)
 {
     for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
         const struct host_core *core = host_job_core(job, pe);
@@ -26,5 +25,3 @@ static void show_prompts(struct host_job *job)
         }
     }
 }
-
-const struct host_tool host_prompt_tool = {.tick = show_prompts};

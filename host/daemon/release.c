@@ -12,8 +12,8 @@ enum {
 };
 
 /*
- * An empty group's number may be given to a stranger. We adopt orphans, so after the leader is
- * gone, a group that is still the core's has a child of ours in it.
+ * An empty group's number may be reused by an unrelated process. We adopt orphans, so after the
+ * leader is gone, a group that is still the core's has a child of ours in it.
  */
 static bool group_remains(struct host_core *core)
 {
@@ -49,7 +49,7 @@ static void ask_to_quit(struct host_core *core)
     core->asked_to_quit = true;
 }
 
-static void press(struct host_core *core)
+static void escalate(struct host_core *core)
 {
     const uint64_t now = uv_now(core->mesh->loop);
     if (!group_remains(core))
@@ -102,14 +102,14 @@ static void sweep(uv_timer_t *timer)
             continue;
         if (!uv_is_active((uv_handle_t *)timer))
             uv_timer_start(timer, sweep, SWEEP_MS, 0);
-        press(core);
+        escalate(core);
         host_core_review(core);
     }
 }
 
-void host_core_release(struct host_core *core, uint64_t patience_ms)
+void host_core_release(struct host_core *core, uint64_t grace_ms)
 {
-    const uint64_t quit_at = uv_now(core->mesh->loop) + patience_ms;
+    const uint64_t quit_at = uv_now(core->mesh->loop) + grace_ms;
     if (!core->owner || (core->releasing && core->quit_at <= quit_at))
         return;
     core->releasing = true;

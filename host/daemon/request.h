@@ -11,14 +11,16 @@ struct host_request {
     char **environment;    /* null for the daemon's */
     const char *directory; /* likewise */
 
+    /* Its options in order, each as NAME or NAME=VALUE. Tools read theirs with host_option_value.
+     */
+    char **given;
+    size_t given_count;
+
     uint32_t pes, rows, cols; /* 0 where the user did not say */
     uint32_t options;         /* enum sim_option, for every core */
     uint32_t input_pe;
     bool tags_output;
     uint64_t timeout_ms; /* 0 for none */
-    uint64_t seed, explored_seeds;
-    const char *debugged; /* --gdb's value */
-    const char *profile_folder;
 
     /* What oshrun does with the request; an option may put something else around host_run. */
     int (*run)(struct host_request *request);
@@ -28,7 +30,7 @@ struct host_request {
     struct sim_workgroup workgroup;
 };
 
-/* Runs the features' `plan` hooks, then settles the shape of the mesh and the size of the heap. */
+/* Settles the map, the shape of the mesh and the size of the heap, with the tools' hooks. */
 bool host_request_plan(struct host_request *request, char error[SIM_ERROR_BYTES]);
 
 #endif

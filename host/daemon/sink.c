@@ -20,7 +20,7 @@ struct host_sink {
     int fd;
     void (*changed)(void *owner);
     void *owner;
-    uv_async_t news;
+    uv_async_t wakeup;
     TAILQ_HEAD(, host_sink_waiter) waiters;
     uint64_t authors, open_line;
     pthread_t writer;
@@ -35,7 +35,7 @@ struct host_sink {
 };
 
 /* The only place where the writer can be cancelled. */
-static ssize_t write_patiently(int fd, const char *bytes, size_t size)
+static ssize_t write_blocking(int fd, const char *bytes, size_t size)
 {
     pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
     ssize_t written = 0;
@@ -53,7 +53,7 @@ static void write_batch(struct host_sink *sink)
     for (size_t done = 0; done < sink->writing.size && !sink->error;) {
         const size_t size = size_min(sink->writing.size - done, WRITE_BYTES);
         pthread_mutex_unlock(&sink->mutex);
-        const ssize_t written = write_patiently(sink->fd, sink->writing.data + done, size);
+        const ssize_t written = write_blocking(sink->fd, sink->writing.data + done, size);
         pthread_mutex_lock(&sink->mutex);
         if (written < 0) {
             sink->error = (int)-written;
@@ -79,10 +79,10 @@ static void *write_until_closed(void *argument)
         sink->writing = sink->queued;
         sink->queued = spare;
         if (sink->writing.size >= FULL_BYTES)
-            uv_async_send(&sink->news);
+            uv_async_send(&sink->wakeup);
         write_batch(sink);
         if (sink->queued.size == 0 || sink->error)
-            uv_async_send(&sink->news);
+            uv_async_send(&sink->wakeup);
     }
     pthread_mutex_unlock(&sink->mutex);
     return NULL;
@@ -104,11 +104,11 @@ static void start_writer(struct host_sink *sink)
     sink->has_writer = error == 0;
     if (error) {
         sink->error = error;
-        uv_async_send(&sink->news);
+        uv_async_send(&sink->wakeup);
     }
 }
 
-static void on_news(uv_async_t *handle)
+static void on_writer_progress(uv_async_t *handle)
 {
     struct host_sink *sink = handle->data;
     while (!TAILQ_EMPTY(&sink->waiters) && !host_sink_is_full(sink)) {
@@ -128,8 +128,8 @@ struct host_sink *host_sink_open(uv_loop_t *loop, int fd, void (*changed)(void *
     TAILQ_INIT(&sink->waiters);
     pthread_mutex_init(&sink->mutex, NULL);
     pthread_cond_init(&sink->work, NULL);
-    uv_async_init(loop, &sink->news, on_news);
-    sink->news.data = sink;
+    uv_async_init(loop, &sink->wakeup, on_writer_progress);
+    sink->wakeup.data = sink;
     start_writer(sink);
     return sink;
 }
@@ -155,7 +155,7 @@ void host_sink_close(struct host_sink *sink)
         pthread_cancel(sink->writer);
     if (sink->has_writer)
         pthread_join(sink->writer, NULL);
-    uv_close((uv_handle_t *)&sink->news, free_sink);
+    uv_close((uv_handle_t *)&sink->wakeup, free_sink);
 }
 
 void host_sink_write(struct host_sink *sink, uint64_t author, const char *bytes, size_t size)
@@ -226,7 +226,7 @@ void host_sink_abandon(struct host_sink *sink)
     if (!sink->error)
         sink->error = EPIPE;
     pthread_mutex_unlock(&sink->mutex);
-    uv_async_send(&sink->news);
+    uv_async_send(&sink->wakeup);
 }
 
 void host_sink_wait(struct host_sink *sink, struct host_sink_waiter *waiter)

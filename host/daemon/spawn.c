@@ -91,7 +91,7 @@ IN_CHILD static bool prepare_child(const struct handover *handover)
     return true;
 }
 
-IN_CHILD static int become(void *argument)
+IN_CHILD static int exec_in_child(void *argument)
 {
     struct handover *handover = argument;
     if (prepare_child(handover))
@@ -111,7 +111,7 @@ pid_t host_spawn(const struct host_spawn *spawn)
     pthread_sigmask(SIG_SETMASK, &all, &handover.mask);
     _Alignas(16) char stack[CHILD_STACK_BYTES];
     const int flags = CLONE_VM | CLONE_VFORK | (host_descriptors_are_many() ? CLONE_FILES : 0);
-    const pid_t pid = clone(become, stack + sizeof stack, flags | SIGCHLD, &handover);
+    const pid_t pid = clone(exec_in_child, stack + sizeof stack, flags | SIGCHLD, &handover);
     const int error = pid < 0 ? errno : handover.error;
     if (pid > 0 && error)
         waitpid(pid, NULL, 0);

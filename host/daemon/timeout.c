@@ -1,55 +1,38 @@
 /* --timeout: a clock that stands still while a debugger is attached. */
-#include <stdlib.h>
-
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
-#include "host/util/util.h"
+#include "host/util/process.h"
 
 enum {
     /* Looking for debuggers costs time for every core, so large jobs look less often. */
     CORES_PER_MS = 1
 };
 
-struct clock {
-    uint64_t used_ms, read_at;
-};
-
-extern const struct host_tool host_timeout_tool;
-
-static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
+static bool has_external_writer(const struct host_job *job)
 {
-    (void)error;
-    if (job->request->timeout_ms) {
-        struct clock *clock = host_allocate(1, sizeof *clock);
-        clock->read_at = uv_now(job->mesh->loop);
-        *host_tool_state(job, &host_timeout_tool) = clock;
+    for (uint32_t pe = 0; pe < job->started && !job->external_writers; pe++) {
+        const pid_t pid = host_core_pid(host_job_core(job, pe));
+        if (pid && host_process_is_debugged(pid))
+            return true;
     }
-    return true;
+    return job->external_writers > 0;
 }
 
-static void tick(struct host_job *job)
+void host_job_check_timeout(struct host_job *job)
 {
-    struct clock *clock = *host_tool_state(job, &host_timeout_tool);
-    if (!clock || job->phase != HOST_JOB_RUNNING)
-        return;
     const uint64_t limit = job->request->timeout_ms;
-    const uint64_t passed = uv_now(job->mesh->loop) - clock->read_at;
-    if (clock->used_ms + passed < limit && passed < job->workgroup.pes / CORES_PER_MS)
+    if (!limit || job->phase != HOST_JOB_RUNNING)
         return;
-    clock->read_at += passed;
-    if (!host_job_is_visited(job))
-        clock->used_ms += passed;
-    if (clock->used_ms < limit)
+    const uint64_t passed = uv_now(job->mesh->loop) - job->timed_at;
+    if (job->used_ms + passed < limit && passed < job->workgroup.pes / CORES_PER_MS)
         return;
-    if (!host_hooks_timeout(job))
-        fprintf(job->report, "epimesh: timeout: the job has run for %g s\n", (double)limit / 1000);
+    job->timed_at += passed;
+    if (!has_external_writer(job))
+        job->used_ms += passed;
+    if (job->used_ms < limit)
+        return;
+    fprintf(job->report, "epimesh: timeout: the job has run for %g s\n", (double)limit / 1000);
+    host_hooks_timeout(job);
     job->impatient = true;
     host_job_end(job, SIM_EXIT_TIMEOUT);
 }
-
-static void ended(struct host_job *job)
-{
-    free(*host_tool_state(job, &host_timeout_tool));
-}
-
-const struct host_tool host_timeout_tool = {.start = start, .tick = tick, .ended = ended};

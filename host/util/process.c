@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -30,6 +31,11 @@ static pid_t read_pid_field(pid_t pid, const char *label)
     read_file(pid, "status", text);
     const char *field = strstr(text, label);
     return field ? (pid_t)strtol(field + strlen(label), NULL, 10) : 0;
+}
+
+int host_exit_status(int wait_status)
+{
+    return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
 }
 
 bool host_process_descends_from(pid_t pid, pid_t ancestor)

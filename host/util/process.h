@@ -1,9 +1,12 @@
-/* What /proc says of another process. */
+/* The state of another process. */
 #ifndef HOST_UTIL_PROCESS_H
 #define HOST_UTIL_PROCESS_H
 
 #include <stdbool.h>
 #include <sys/types.h>
+
+/* A shell's number for what waitpid gave: the exit status, or 128 plus the signal. */
+int host_exit_status(int wait_status);
 
 bool host_process_descends_from(pid_t pid, pid_t ancestor);
 

@@ -4,5 +4,5 @@ shell_tests += \
     tests/hosts/coprthr.test \
     tests/hosts/oshload.test \
     tests/hosts/private.test
-EXTRA_DIST += $(addprefix tests/hosts/,.lint-flags actor.c api.c core.c guest.c host.h hosts.sh \
+EXTRA_DIST += $(addprefix tests/hosts/,.lint-flags actor.c api.c core.c job.c host.h hosts.sh \
     image.c kernel.c kernel.h order.h threads.c)

@@ -2,10 +2,10 @@
 #ifndef HOST_CMD_EPIMESH_COMMANDS_H
 #define HOST_CMD_EPIMESH_COMMANDS_H
 
-#include "host/cmd/epimesh/survey.h"
+#include "host/cmd/epimesh/inventory.h"
 
-/* The survey starts empty, and the caller frees it. */
-typedef bool host_subcommand(struct host_survey *survey, char **words, size_t count,
+/* The inventory starts empty, and the caller frees it. */
+typedef bool host_subcommand(struct host_inventory *inventory, char **words, size_t count,
                              char error[SIM_ERROR_BYTES]);
 
 host_subcommand host_ps, host_where, host_gdb, host_peek, host_stop, host_daemon;

@@ -123,10 +123,10 @@ static void await_clients(struct daemon *daemon)
         host_board_shut(board);
 }
 
-bool host_daemon(struct host_survey *survey, char **words, size_t count,
+bool host_daemon(struct host_inventory *inventory, char **words, size_t count,
                  char error[SIM_ERROR_BYTES])
 {
-    (void)survey, (void)count;
+    (void)inventory, (void)count;
     struct daemon daemon = {.chip = SIM_CHIP_E16};
     if (!parse(&daemon, words, error) || (daemon.board.is_private && !part_from_host(error)))
         return false;

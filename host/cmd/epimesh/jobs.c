@@ -12,13 +12,14 @@
 
 enum {
     STOP_POLL_MS = 10,
-    STOP_PATIENCE_MS = 60000,
+    STOP_REPLY_TIMEOUT_MS = 60000,
 };
 
-bool host_where(struct host_survey *survey, char **words, size_t count, char error[SIM_ERROR_BYTES])
+bool host_where(struct host_inventory *inventory, char **words, size_t count,
+                char error[SIM_ERROR_BYTES])
 {
     (void)count;
-    const struct host_seen_job *job = host_survey_find(survey, words[0], error);
+    const struct host_seen_job *job = host_inventory_find(inventory, words[0], error);
     if (!job)
         return false;
     printf("job %u: %s\n", job->number, job->command);
@@ -26,9 +27,11 @@ bool host_where(struct host_survey *survey, char **words, size_t count, char err
     return true;
 }
 
-bool host_gdb(struct host_survey *survey, char **words, size_t count, char error[SIM_ERROR_BYTES])
+bool host_gdb(struct host_inventory *inventory, char **words, size_t count,
+              char error[SIM_ERROR_BYTES])
 {
-    const struct host_seen_job *job = host_survey_find(survey, count > 1 ? words[0] : NULL, error);
+    const struct host_seen_job *job =
+        host_inventory_find(inventory, count > 1 ? words[0] : NULL, error);
     uint32_t pe = 0;
     if (!job || !host_gdb_parse_target(words[count - 1], &job->group, &pe, error))
         return false;
@@ -57,13 +60,14 @@ static bool ask_to_stop(const struct host_seen_job *job, char error[SIM_ERROR_BY
 }
 
 /* Asks until the daemon no longer knows the job, so that its cores are free when we return. */
-bool host_stop(struct host_survey *survey, char **words, size_t count, char error[SIM_ERROR_BYTES])
+bool host_stop(struct host_inventory *inventory, char **words, size_t count,
+               char error[SIM_ERROR_BYTES])
 {
     (void)count;
-    const struct host_seen_job *job = host_survey_find(survey, words[0], error);
+    const struct host_seen_job *job = host_inventory_find(inventory, words[0], error);
     if (!job || !ask_to_stop(job, error))
         return false;
-    for (int waited = 0; waited < STOP_PATIENCE_MS; waited += STOP_POLL_MS) {
+    for (int waited = 0; waited < STOP_REPLY_TIMEOUT_MS; waited += STOP_POLL_MS) {
         usleep(STOP_POLL_MS * 1000);
         if (!ask_to_stop(job, error))
             return true;

@@ -56,9 +56,9 @@ static bool run(char **words, size_t count, char error[SIM_ERROR_BYTES])
         return host_fail(error, "unknown command %s (see epimesh --help)", words[0]);
     if (count - 1 < command->least || count - 1 > command->most)
         return host_fail(error, "usage: epimesh %s %s", command->name, command->arguments);
-    struct host_survey survey = {0};
-    const bool done = command->run(&survey, words + 1, count - 1, error);
-    host_survey_free(&survey);
+    struct host_inventory inventory = {0};
+    const bool done = command->run(&inventory, words + 1, count - 1, error);
+    host_inventory_free(&inventory);
     return done;
 }
 

@@ -179,10 +179,11 @@ static bool names_a_job(char **words, size_t count)
                                          host_parse_pair(words[1], ",", SIM_MAX_PES, &row, &col)));
 }
 
-bool host_peek(struct host_survey *survey, char **words, size_t count, char error[SIM_ERROR_BYTES])
+bool host_peek(struct host_inventory *inventory, char **words, size_t count,
+               char error[SIM_ERROR_BYTES])
 {
     const char *name = names_a_job(words, count) ? *words++ : NULL;
-    const struct host_seen_job *job = host_survey_find(survey, name, error);
+    const struct host_seen_job *job = host_inventory_find(inventory, name, error);
     uint32_t pe = 0;
     uint32_t guide = 0;
     struct place place = {0};

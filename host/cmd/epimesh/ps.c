@@ -78,25 +78,26 @@ static void print_list(const struct host_seen_job *job)
                (int)host_seen_pid(job, pe), state_of(job->mesh, host_seen_slot(job, pe)));
 }
 
-bool host_ps(struct host_survey *survey, char **words, size_t count, char error[SIM_ERROR_BYTES])
+bool host_ps(struct host_inventory *inventory, char **words, size_t count,
+             char error[SIM_ERROR_BYTES])
 {
     const bool as_list = count > 0 && strcmp(words[0], "--list") == 0;
     const char *name = words[as_list];
     if (name && (name[0] == '-' || count > (size_t)as_list + 1))
         return host_fail(error, "ps takes only --list and a job");
     if (name || as_list) {
-        const struct host_seen_job *job = host_survey_find(survey, name, error);
+        const struct host_seen_job *job = host_inventory_find(inventory, name, error);
         if (job && as_list)
             print_list(job);
         else if (job)
             print_mesh(job->mesh);
         return job != NULL;
     }
-    if (!host_survey_take(survey, error))
+    if (!host_inventory_take(inventory, error))
         return false;
-    if (!survey->meshes && !survey->silent)
+    if (!inventory->meshes && !inventory->silent)
         puts("no job is running");
-    for (const struct host_seen_mesh *mesh = survey->meshes; mesh; mesh = mesh->next) {
+    for (const struct host_seen_mesh *mesh = inventory->meshes; mesh; mesh = mesh->next) {
         print_mesh(mesh);
         if (mesh->next)
             putchar('\n');

@@ -12,7 +12,7 @@ enum {
 };
 
 struct coprthr_thread {
-    host_seats seats;
+    host_core_mask mask;
     int result;
 };
 
@@ -20,16 +20,16 @@ static struct coprthr_thread thread;
 
 void coprthr_cancel(const char *caller)
 {
-    if (thread.seats)
-        hal_reset(caller, thread.seats);
-    thread.seats = 0;
+    if (thread.mask)
+        hal_reset(caller, thread.mask);
+    thread.mask = 0;
 }
 
 /* EBUSY while they run. */
-static int outcome(host_seats seats)
+static int outcome(host_core_mask mask)
 {
     int result = 0;
-    for (host_seats rest = seats; rest; rest &= rest - 1) {
+    for (host_core_mask rest = mask; rest; rest &= rest - 1) {
         const struct sim_core *core = &hal_board.segment.cores[host_first_slot(rest)];
         if (sim_load(&core->state) != SIM_CORE_EXITED)
             result = EBUSY;
@@ -41,9 +41,9 @@ static int outcome(host_seats seats)
 
 static int finish(const char *caller)
 {
-    if (!thread.seats)
+    if (!thread.mask)
         return thread.result;
-    for (unsigned polls = 1; (thread.result = outcome(thread.seats)) == EBUSY; polls++) {
+    for (unsigned polls = 1; (thread.result = outcome(thread.mask)) == EBUSY; polls++) {
         if (polls % POLLS_PER_CALL == 0 && hal_tell(caller, "flush") != E_OK) {
             thread = (struct coprthr_thread){.result = ECANCELED};
             return thread.result;
@@ -69,18 +69,18 @@ static int start(const char *caller, int dd, unsigned count, coprthr_sym_t funct
     finish(caller);
     const uint32_t cols = count < header->cols ? count : header->cols;
     const struct sim_workgroup group = {0, (count + cols - 1) / cols, cols, count};
-    host_seats seats = 0;
+    host_core_mask mask = 0;
     for (uint32_t pe = 0; pe < count; pe++)
-        seats |= host_seats_of_slot(sim_slot_of_pe(header, &group, pe));
-    if (hal_load(caller, function->path, &group, seats) != E_OK)
+        mask |= host_mask_of_slot(sim_slot_of_pe(header, &group, pe));
+    if (hal_load(caller, function->path, &group, mask) != E_OK)
         return EAGAIN;
     const struct coprthr_launch launch = {argument ? (uint32_t)argument->address : 0,
                                           function->address};
-    for (host_seats rest = seats; rest; rest &= rest - 1)
+    for (host_core_mask rest = mask; rest; rest &= rest - 1)
         hal_copy_out(hal_window(host_first_slot(rest)) + COPRTHR_LAUNCH_AT, &launch, sizeof launch);
-    thread.seats = seats;
+    thread.mask = mask;
     fflush(stdout); /* so that what the host has printed comes first */
-    return hal_start(caller, seats, seats) == E_OK ? 0 : EAGAIN;
+    return hal_start(caller, mask, mask) == E_OK ? 0 : EAGAIN;
 }
 
 int coprthr_dexec(int dd, unsigned count, coprthr_sym_t function, void *argument, int flags)

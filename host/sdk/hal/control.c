@@ -20,31 +20,31 @@ static struct sim_register_view view_of(uint32_t slot)
                                       &hal_board.segment.cores[slot], slot};
 }
 
-static host_seats in_state(host_seats seats, enum sim_core_state state)
+static host_core_mask in_state(host_core_mask mask, enum sim_core_state state)
 {
-    host_seats found = 0;
-    for (host_seats rest = seats; rest; rest &= rest - 1)
+    host_core_mask found = 0;
+    for (host_core_mask rest = mask; rest; rest &= rest - 1)
         if (sim_load(&hal_board.segment.cores[host_first_slot(rest)].state) == state)
             found |= rest & -rest;
     return found;
 }
 
-static void raise_on(host_seats seats, uint32_t interrupts)
+static void raise_on(host_core_mask mask, uint32_t interrupts)
 {
-    for (host_seats rest = seats; rest; rest &= rest - 1) {
+    for (host_core_mask rest = mask; rest; rest &= rest - 1) {
         const struct sim_register_view view = view_of(host_first_slot(rest));
         sim_registers_raise(&view, interrupts);
     }
 }
 
 /* All of a workgroup is readied at once: readying a core would erase an early peer's signals. */
-int hal_start(const char *caller, host_seats seats, host_seats group)
+int hal_start(const char *caller, host_core_mask mask, host_core_mask group)
 {
-    if (!seats)
+    if (!mask)
         return E_ERR;
-    hal_trace(H_D1, caller, "%d cores from 0x%03x", __builtin_popcountll(seats),
-              SIM_CHIP_FIRST_ID + host_first_slot(seats));
-    if (in_state(seats, SIM_CORE_EMPTY)) {
+    hal_trace(H_D1, caller, "%d cores from 0x%03x", __builtin_popcountll(mask),
+              SIM_CHIP_FIRST_ID + host_first_slot(mask));
+    if (in_state(mask, SIM_CORE_EMPTY)) {
         struct host_draft request = {0};
         host_draft_add(&request, "rearm");
         host_draft_add_number(&request, in_state(group, SIM_CORE_EMPTY));
@@ -52,61 +52,60 @@ int hal_start(const char *caller, host_seats seats, host_seats group)
         if (hal_ask(caller, &request) != E_OK)
             return E_ERR;
     }
-    if (in_state(seats, SIM_CORE_EXITED) == seats)
+    if (in_state(mask, SIM_CORE_EXITED) == mask)
         hal_fail(caller,
                  "warning: leaving main halts a core: reset or load it before it can start");
-    hal_await_debugger(in_state(seats, SIM_CORE_LOADED));
-    raise_on(in_state(seats, SIM_CORE_LOADED) | in_state(seats, SIM_CORE_RUNNING), SYNC);
-    /* Hosts sleep a fixed time for results. On a busy machine, it must not go on waiting for a CPU.
-     */
-    for (int polls = 0; polls < START_POLLS && in_state(seats, SIM_CORE_LOADED); polls++)
+    hal_await_debugger(in_state(mask, SIM_CORE_LOADED));
+    raise_on(in_state(mask, SIM_CORE_LOADED) | in_state(mask, SIM_CORE_RUNNING), SYNC);
+    /* Hosts often sleep a fixed time for results, so wait here until the cores have a CPU. */
+    for (int polls = 0; polls < START_POLLS && in_state(mask, SIM_CORE_LOADED); polls++)
         usleep(POLL_MICROSECONDS);
     return E_OK;
 }
 
 int ee_start_group(e_epiphany_t *dev, unsigned row, unsigned col, unsigned rows, unsigned cols)
 {
-    const host_seats seats = hal_seats(__func__, dev, row, col, rows, cols);
-    return seats ? hal_start(__func__, seats, hal_all_seats(__func__, dev)) : E_ERR;
+    const host_core_mask mask = hal_core_mask(__func__, dev, row, col, rows, cols);
+    return mask ? hal_start(__func__, mask, hal_group_mask(__func__, dev)) : E_ERR;
 }
 
 int e_start(e_epiphany_t *dev, unsigned row, unsigned col)
 {
-    const host_seats seat = hal_seats(__func__, dev, row, col, 1, 1);
-    return seat ? hal_start(__func__, seat, hal_all_seats(__func__, dev)) : E_ERR;
+    const host_core_mask mask = hal_core_mask(__func__, dev, row, col, 1, 1);
+    return mask ? hal_start(__func__, mask, hal_group_mask(__func__, dev)) : E_ERR;
 }
 
 int e_start_group(e_epiphany_t *dev)
 {
-    const host_seats seats = hal_all_seats(__func__, dev);
-    return hal_start(__func__, seats, seats);
+    const host_core_mask mask = hal_group_mask(__func__, dev);
+    return hal_start(__func__, mask, mask);
 }
 
 int e_signal(e_epiphany_t *dev, unsigned row, unsigned col)
 {
-    const host_seats seat = hal_seats(__func__, dev, row, col, 1, 1);
-    raise_on(seat, 1 << E_USER_INT);
-    return seat ? E_OK : E_ERR;
+    const host_core_mask mask = hal_core_mask(__func__, dev, row, col, 1, 1);
+    raise_on(mask, 1 << E_USER_INT);
+    return mask ? E_OK : E_ERR;
 }
 
-static int command(const char *caller, const char *name, host_seats seats)
+static int command(const char *caller, const char *name, host_core_mask mask)
 {
-    return seats ? hal_ask_about(caller, name, seats) : E_ERR;
+    return mask ? hal_ask_about(caller, name, mask) : E_ERR;
 }
 
 int e_halt(e_epiphany_t *dev, unsigned row, unsigned col)
 {
-    return command(__func__, "halt", hal_seats(__func__, dev, row, col, 1, 1));
+    return command(__func__, "halt", hal_core_mask(__func__, dev, row, col, 1, 1));
 }
 
 int e_resume(e_epiphany_t *dev, unsigned row, unsigned col)
 {
-    return command(__func__, "resume", hal_seats(__func__, dev, row, col, 1, 1));
+    return command(__func__, "resume", hal_core_mask(__func__, dev, row, col, 1, 1));
 }
 
-int hal_reset(const char *caller, host_seats seats)
+int hal_reset(const char *caller, host_core_mask mask)
 {
-    return command(caller, "reset", seats);
+    return command(caller, "reset", mask);
 }
 
 int e_reset_system(void)
@@ -122,12 +121,12 @@ int e_reset_chip(void)
 
 int e_reset_group(e_epiphany_t *dev)
 {
-    return hal_reset(__func__, hal_all_seats(__func__, dev));
+    return hal_reset(__func__, hal_group_mask(__func__, dev));
 }
 
 int ee_reset_group(e_epiphany_t *dev, unsigned row, unsigned col, unsigned rows, unsigned cols)
 {
-    return hal_reset(__func__, hal_seats(__func__, dev, row, col, rows, cols));
+    return hal_reset(__func__, hal_core_mask(__func__, dev, row, col, rows, cols));
 }
 
 int ee_reset_core(e_epiphany_t *dev, unsigned row, unsigned col)
@@ -154,13 +153,13 @@ int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32
 
 int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t value)
 {
-    const host_seats seat = host_seats_of_slot(slot);
+    const host_core_mask mask = host_mask_of_slot(slot);
     if (offset == E_REG_DEBUGCMD)
-        return command(caller, value & HALT_COMMAND ? "halt" : "resume", seat);
+        return command(caller, value & HALT_COMMAND ? "halt" : "resume", mask);
     if (offset == E_REG_RESETCORE)
-        return value & 1 ? hal_reset(caller, seat) : E_OK;
+        return value & 1 ? hal_reset(caller, mask) : E_OK;
     if (offset == E_REG_ILATST && (value & SYNC)) {
-        if (hal_start(caller, seat, seat) != E_OK)
+        if (hal_start(caller, mask, mask) != E_OK)
             return E_ERR;
         value &= ~(uint32_t)SYNC;
     }

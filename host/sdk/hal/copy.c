@@ -36,7 +36,7 @@ void hal_copy_out(void *shared, const void *from, size_t bytes)
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
-/* Yields once in each round of reads that comes back to where it began. */
+/* A host that reads an address again is polling, so let the cores have its CPU. */
 void hal_note_read(const void *shared)
 {
     static __thread const void *beginning;

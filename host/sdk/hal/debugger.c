@@ -11,11 +11,11 @@ enum {
     POLL_MICROSECONDS = 500 * 1000
 };
 
-static int count_debugged(host_seats seats, bool *any_alive)
+static int count_debugged(host_core_mask mask, bool *any_alive)
 {
     int count = 0;
     *any_alive = false;
-    for (host_seats rest = seats; rest; rest &= rest - 1) {
+    for (host_core_mask rest = mask; rest; rest &= rest - 1) {
         const struct sim_core *core = &hal_board.segment.cores[host_first_slot(rest)];
         if (__atomic_load_n(&core->state, __ATOMIC_ACQUIRE) == SIM_CORE_LOADED) {
             *any_alive = true;
@@ -25,11 +25,11 @@ static int count_debugged(host_seats seats, bool *any_alive)
     return count;
 }
 
-void hal_await_debugger(host_seats seats)
+void hal_await_debugger(host_core_mask mask)
 {
     static bool has_waited;
     const char *wanted = getenv("EHAL_GDBSERVER");
-    if (!wanted || !*wanted || !seats || has_waited)
+    if (!wanted || !*wanted || !mask || has_waited)
         return;
     has_waited = true;
     fprintf(stderr, "epimesh: the cores start once you have run: epimesh gdb %d PE|all\n",
@@ -38,6 +38,6 @@ void hal_await_debugger(host_seats seats)
     for (int before = -1, now = 0; any_alive && (now == 0 || now != before);) {
         usleep(POLL_MICROSECONDS);
         before = now;
-        now = count_debugged(seats, &any_alive);
+        now = count_debugged(mask, &any_alive);
     }
 }

@@ -10,13 +10,13 @@ enum {
 /* Workgroups may overlap. */
 static unsigned times_open[SIM_CHIP_MOST_CORES];
 
-static int count_open(const char *caller, host_seats seats, int change)
+static int count_open(const char *caller, host_core_mask mask, int change)
 {
-    host_seats open = 0;
-    for (unsigned seat = 0; seat < SIM_CHIP_MOST_CORES; seat++) {
-        const unsigned by = (seats >> seat & 1) ? (unsigned)change : 0;
-        open |= (host_seats)(__atomic_add_fetch(&times_open[seat], by, __ATOMIC_RELAXED) != 0)
-                << seat;
+    host_core_mask open = 0;
+    for (unsigned index = 0; index < SIM_CHIP_MOST_CORES; index++) {
+        const unsigned by = (mask >> index & 1) ? (unsigned)change : 0;
+        open |= (host_core_mask)(__atomic_add_fetch(&times_open[index], by, __ATOMIC_RELAXED) != 0)
+                << index;
     }
     return hal_ask_about(caller, "open", open);
 }
@@ -46,15 +46,15 @@ static bool is_open(const char *caller, const e_epiphany_t *dev)
     return open;
 }
 
-host_seats hal_seats(const char *caller, const e_epiphany_t *dev, unsigned row, unsigned col,
-                     unsigned rows, unsigned cols)
+host_core_mask hal_core_mask(const char *caller, const e_epiphany_t *dev, unsigned row,
+                             unsigned col, unsigned rows, unsigned cols)
 {
     if (!is_open(caller, dev))
         return 0;
     if (fits(row, col, rows, cols, dev->rows, dev->cols))
-        return host_seats_of_rectangle(hal_workgroup(dev).first_slot +
-                                           sim_slot_at(hal_board.segment.header, row, col),
-                                       rows, cols);
+        return host_mask_of_rectangle(hal_workgroup(dev).first_slot +
+                                          sim_slot_at(hal_board.segment.header, row, col),
+                                      rows, cols);
     if (rows == 1 && cols == 1)
         hal_fail(caller, "a %ux%u workgroup has no core at row %u, col %u", dev->rows, dev->cols,
                  row, col);
@@ -64,9 +64,9 @@ host_seats hal_seats(const char *caller, const e_epiphany_t *dev, unsigned row, 
     return 0;
 }
 
-host_seats hal_all_seats(const char *caller, const e_epiphany_t *dev)
+host_core_mask hal_group_mask(const char *caller, const e_epiphany_t *dev)
 {
-    return is_open(caller, dev) ? hal_seats(caller, dev, 0, 0, dev->rows, dev->cols) : 0;
+    return is_open(caller, dev) ? hal_core_mask(caller, dev, 0, 0, dev->rows, dev->cols) : 0;
 }
 
 static e_core_t describe_core(e_epiphany_t *dev, unsigned row, unsigned col)
@@ -112,20 +112,20 @@ int e_open(e_epiphany_t *dev, unsigned row, unsigned col, unsigned rows, unsigne
             dev->core[i][j] = describe_core(dev, i, j);
     }
     hal_trace(H_D1, __func__, "%ux%u cores from 0x%03x", rows, cols, dev->base_coreid);
-    return count_open(__func__, hal_all_seats(__func__, dev), 1);
+    return count_open(__func__, hal_group_mask(__func__, dev), 1);
 }
 
 int e_close(e_epiphany_t *dev)
 {
-    const host_seats seats = hal_all_seats(__func__, dev);
-    if (!seats)
+    const host_core_mask mask = hal_group_mask(__func__, dev);
+    if (!mask)
         return E_ERR;
     for (unsigned row = 0; row < dev->rows; row++)
         free(dev->core[row]);
     free(dev->core);
     dev->core = NULL;
     dev->objtype = E_NULL;
-    return count_open(__func__, seats, -1);
+    return count_open(__func__, mask, -1);
 }
 
 unsigned e_get_num_from_coords(e_epiphany_t *dev, unsigned row, unsigned col)

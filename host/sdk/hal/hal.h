@@ -10,12 +10,12 @@
 extern e_platform_t e_platform;
 #pragma GCC visibility pop
 
-#include "host/board/protocol.h"
+#include "host/control/board_protocol.h"
 #include "host/control/message.h"
 
 struct hal_board {
     struct sim_segment segment;            /* its header is null until e_init has succeeded */
-    uint8_t *windows[SIM_CHIP_MOST_CORES]; /* by seat */
+    uint8_t *windows[SIM_CHIP_MOST_CORES]; /* by core index */
     uint8_t *dram;
 };
 
@@ -31,10 +31,11 @@ void hal_trace(e_hal_diag_t level, const char *caller, const char *format, ...)
 
 /* link.c. A link lasts until the process ends, so that memory outlives e_finalize. */
 bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES]);
+bool hal_is_initialized(const char *caller);
 
-/* Sends and frees a request. These return E_OK, or E_ERR once they have said why. */
+/* Sends and frees a request. These return E_OK, or E_ERR once they have printed why. */
 int hal_ask(const char *caller, struct host_draft *request);
-int hal_ask_about(const char *caller, const char *command, host_seats seats);
+int hal_ask_about(const char *caller, const char *command, host_core_mask mask);
 int hal_tell(const char *caller, const char *command);
 void hal_draft_add_context(struct host_draft *request);
 
@@ -48,27 +49,24 @@ struct hal_description {
 bool hal_describe(const char *path, struct hal_description *description,
                   char error[SIM_ERROR_BYTES]);
 
-/* platform.c */
-bool hal_is_initialized(const char *caller);
-
-/* group.c: some cores of a workgroup; none, once it has said why, if they are not all in it. */
-host_seats hal_seats(const char *caller, const e_epiphany_t *dev, unsigned row, unsigned col,
-                     unsigned rows, unsigned cols);
-host_seats hal_all_seats(const char *caller, const e_epiphany_t *dev);
+/* group.c: some cores of a workgroup; none, once it has printed why, if they are not all in it. */
+host_core_mask hal_core_mask(const char *caller, const e_epiphany_t *dev, unsigned row,
+                             unsigned col, unsigned rows, unsigned cols);
+host_core_mask hal_group_mask(const char *caller, const e_epiphany_t *dev);
 struct sim_workgroup hal_workgroup(const e_epiphany_t *dev);
 
 /* loader.c */
 int hal_load(const char *caller, const char *path, const struct sim_workgroup *group,
-             host_seats seats);
+             host_core_mask mask);
 
-/* control.c. Of `group`, those that were reset are readied to run again if any of `seats` was. */
-int hal_start(const char *caller, host_seats seats, host_seats group);
-int hal_reset(const char *caller, host_seats seats);
+/* control.c. Of `group`, those that were reset are readied to run again if any of `mask` was. */
+int hal_start(const char *caller, host_core_mask mask, host_core_mask group);
+int hal_reset(const char *caller, host_core_mask mask);
 int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t *value);
 int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t value);
 
 /* debugger.c: with EHAL_GDBSERVER set, waits until a debugger has one of these cores. */
-void hal_await_debugger(host_seats seats);
+void hal_await_debugger(host_core_mask mask);
 
 /* copy.c: between the host's own memory and memory that cores are using. */
 void hal_copy_in(void *to, const void *shared, size_t bytes);
@@ -82,7 +80,7 @@ e_mmap_t hal_mapping(uint32_t address, void *base, size_t bytes);
 
 static inline uint8_t *hal_window(uint32_t slot)
 {
-    return hal_board.windows[host_seat_of_slot(slot)];
+    return hal_board.windows[host_index_of_slot(slot)];
 }
 
 #endif

@@ -10,16 +10,26 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "host/board/context.h"
+#include "host/control/board_client.h"
 #include "host/control/client.h"
 #include "host/sdk/hal/hal.h"
 
 struct hal_board hal_board;
 
+/* Weak, as the eSDK's is in a shared library: a program may have a global of this name. */
+__attribute__((weak)) e_platform_t e_platform;
+
 static pthread_mutex_t link_lock = PTHREAD_MUTEX_INITIALIZER;
 static int link_socket = -1;
 static pid_t link_owner;
 static bool is_private;
+
+bool hal_is_initialized(const char *caller)
+{
+    if (!e_platform.initialized || !hal_board.segment.header)
+        hal_fail(caller, "the platform is not initialized: call e_init first");
+    return e_platform.initialized && hal_board.segment.header;
+}
 
 static int spawn_daemon(enum sim_chip chip, int socket, pid_t *pid)
 {
@@ -62,7 +72,7 @@ static int start_private_board(enum sim_chip chip, char error[SIM_ERROR_BYTES])
                   strerror(failure));
         host_close(&ends[0]);
     }
-    /* The daemon leaves this child at once. */
+    /* This child forks the daemon and exits at once. */
     while (!failure && waitpid(pid, NULL, 0) < 0 && errno == EINTR)
         continue;
     return ends[0];
@@ -70,9 +80,9 @@ static int start_private_board(enum sim_chip chip, char error[SIM_ERROR_BYTES])
 
 static void unmap_board(void)
 {
-    for (size_t seat = 0; seat < SIM_CHIP_MOST_CORES; seat++)
-        if (hal_board.windows[seat])
-            munmap(hal_board.windows[seat], SIM_WINDOW_BYTES);
+    for (size_t index = 0; index < SIM_CHIP_MOST_CORES; index++)
+        if (hal_board.windows[index])
+            munmap(hal_board.windows[index], SIM_WINDOW_BYTES);
     if (hal_board.dram)
         munmap(hal_board.dram, SIM_DRAM_BYTES);
     if (hal_board.segment.header)
@@ -86,19 +96,19 @@ static bool map_memory(char error[SIM_ERROR_BYTES])
     const struct sim_header *header = segment->header;
     hal_board.dram = sim_segment_map_area(segment, SIM_AREA_DRAM);
     bool mapped = hal_board.dram != NULL;
-    for (host_seats rest = host_seats_of_rectangle(0, header->rows, header->cols); rest && mapped;
-         rest &= rest - 1) {
+    for (host_core_mask rest = host_mask_of_rectangle(0, header->rows, header->cols);
+         rest && mapped; rest &= rest - 1) {
         const uint32_t slot = host_first_slot(rest);
         void *window = mmap(NULL, SIM_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, segment->fd,
                             (off_t)sim_window_at(header, slot));
         mapped = window != MAP_FAILED;
-        hal_board.windows[host_seat_of_slot(slot)] = mapped ? window : NULL;
+        hal_board.windows[host_index_of_slot(slot)] = mapped ? window : NULL;
     }
     return mapped ||
            host_fail(error, "cannot map the board's memory: %s (see ulimit -v)", strerror(errno));
 }
 
-static bool greet(char error[SIM_ERROR_BYTES])
+static bool attach(char error[SIM_ERROR_BYTES])
 {
     struct host_draft request = {0};
     struct host_message reply;
@@ -137,7 +147,7 @@ __attribute__((destructor(101))) static void leave_at_exit(void)
     pthread_mutex_unlock(&link_lock);
 }
 
-static bool link_will_do(enum sim_chip chip)
+static bool link_is_reusable(enum sim_chip chip)
 {
     if (link_socket < 0 || (link_owner != getpid() && !is_private))
         return false;
@@ -147,7 +157,7 @@ static bool link_will_do(enum sim_chip chip)
 
 bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES])
 {
-    if (link_will_do(chip))
+    if (link_is_reusable(chip))
         return true;
     if (link_socket >= 0 && link_owner == getpid())
         leave();
@@ -159,7 +169,7 @@ bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES])
     is_private = !name;
     link_owner = getpid();
     link_socket = name ? host_board_connect(name, error) : start_private_board(chip, error);
-    if (link_socket >= 0 && greet(error))
+    if (link_socket >= 0 && attach(error))
         return true;
     host_close(&link_socket);
     unmap_board();
@@ -187,11 +197,11 @@ int hal_tell(const char *caller, const char *command)
     return hal_ask(caller, &request);
 }
 
-int hal_ask_about(const char *caller, const char *command, host_seats seats)
+int hal_ask_about(const char *caller, const char *command, host_core_mask mask)
 {
     struct host_draft request = {0};
     host_draft_add(&request, command);
-    host_draft_add_number(&request, seats);
+    host_draft_add_number(&request, mask);
     return hal_ask(caller, &request);
 }
 

@@ -1,9 +1,9 @@
 /* e_load. The daemon starts each core's process, which fills its own window. */
-#include "host/board/context.h"
+#include "host/control/board_client.h"
 #include "host/sdk/hal/hal.h"
 
 int hal_load(const char *caller, const char *path, const struct sim_workgroup *group,
-             host_seats seats)
+             host_core_mask mask)
 {
     if (!path)
         return hal_fail(caller, "the program's name is null");
@@ -17,11 +17,11 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
                         "%s was built for an %s, and this board has an %s: give e_init, or "
                         "EPIPHANY_HDF, a description of the other",
                         path, sim_chip_name(wanted), sim_chip_name(ours));
-    hal_trace(H_D1, caller, "%s, on %d cores from 0x%03x", path, __builtin_popcountll(seats),
-              SIM_CHIP_FIRST_ID + host_first_slot(seats));
+    hal_trace(H_D1, caller, "%s, on %d cores from 0x%03x", path, __builtin_popcountll(mask),
+              SIM_CHIP_FIRST_ID + host_first_slot(mask));
     struct host_draft request = {0};
     host_draft_add(&request, "load");
-    const uint64_t numbers[] = {seats, group->first_slot, group->rows, group->cols, group->pes};
+    const uint64_t numbers[] = {mask, group->first_slot, group->rows, group->cols, group->pes};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         host_draft_add_number(&request, numbers[i]);
     host_draft_add_path(&request, path);
@@ -29,23 +29,24 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
     return hal_ask(caller, &request);
 }
 
-static int load(const char *caller, const char *path, const e_epiphany_t *dev, host_seats seats,
+static int load(const char *caller, const char *path, const e_epiphany_t *dev, host_core_mask mask,
                 e_bool_t start)
 {
-    if (!seats || !hal_is_initialized(caller))
+    if (!mask || !hal_is_initialized(caller))
         return E_ERR;
     const struct sim_workgroup group = hal_workgroup(dev);
-    const int status = hal_load(caller, path, &group, seats);
-    return status == E_OK && start ? hal_start(caller, seats, seats) : status;
+    const int status = hal_load(caller, path, &group, mask);
+    return status == E_OK && start ? hal_start(caller, mask, mask) : status;
 }
 
 int e_load(const char *executable, e_epiphany_t *dev, unsigned row, unsigned col, e_bool_t start)
 {
-    return load(__func__, executable, dev, hal_seats(__func__, dev, row, col, 1, 1), start);
+    return load(__func__, executable, dev, hal_core_mask(__func__, dev, row, col, 1, 1), start);
 }
 
 int e_load_group(const char *executable, e_epiphany_t *dev, unsigned row, unsigned col,
                  unsigned rows, unsigned cols, e_bool_t start)
 {
-    return load(__func__, executable, dev, hal_seats(__func__, dev, row, col, rows, cols), start);
+    return load(__func__, executable, dev, hal_core_mask(__func__, dev, row, col, rows, cols),
+                start);
 }

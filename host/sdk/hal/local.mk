@@ -6,7 +6,7 @@ hal_headers = e-hal.h e-hal-regs.h e-hal-types.h e-loader.h epiphany-hal-api-loc
 hal_aliases = epiphany-hal.h epiphany-hal-api.h epiphany-hal-data.h epiphany-hal-data-local.h \
     epiphany-shm-manager.h e_loader.h
 
-hal_sources = $(host_util_sources) $(host_client_sources) $(host_board_client_sources) \
+hal_sources = $(host_util_sources) $(host_control_sources) \
     $(sim_shared_sources) \
     host/sdk/hal/buffer.c \
     host/sdk/hal/control.c \
@@ -17,10 +17,10 @@ hal_sources = $(host_util_sources) $(host_client_sources) $(host_board_client_so
     host/sdk/hal/hdf.c \
     host/sdk/hal/link.c \
     host/sdk/hal/loader.c \
+    host/sdk/hal/log.c \
     host/sdk/hal/lower.c \
     host/sdk/hal/platform.c \
     host/sdk/hal/regions.c \
-    host/sdk/hal/say.c \
     host/sdk/hal/transfer.c
 hal_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-lto
 hal_width =

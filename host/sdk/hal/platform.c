@@ -10,9 +10,6 @@ enum {
     REGISTER_BYTES = 0x1000,
 };
 
-/* Weak, as the eSDK's is in a shared library: a program may have a global of this name. */
-__attribute__((weak)) e_platform_t e_platform;
-
 static e_chip_t chip;
 static e_memseg_t dram;
 
@@ -97,13 +94,6 @@ int e_init(const char *hdf)
     describe_platform(&description);
     hal_trace(H_D1, __func__, "%s, with %ux%u cores", e_platform.version, chip.rows, chip.cols);
     return E_OK;
-}
-
-bool hal_is_initialized(const char *caller)
-{
-    if (!e_platform.initialized || !hal_board.segment.header)
-        hal_fail(caller, "the platform is not initialized: call e_init first");
-    return e_platform.initialized && hal_board.segment.header;
 }
 
 int e_get_platform_info(e_platform_t *platform)

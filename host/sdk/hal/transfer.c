@@ -62,8 +62,8 @@ static ssize_t with_slot(const struct transfer *transfer, uint32_t slot)
 static ssize_t with_core(const struct transfer *transfer, const e_epiphany_t *dev, unsigned row,
                          unsigned col)
 {
-    const host_seats seat = hal_seats(transfer->caller, dev, row, col, 1, 1);
-    return seat ? with_slot(transfer, host_first_slot(seat)) : E_ERR;
+    const host_core_mask mask = hal_core_mask(transfer->caller, dev, row, col, 1, 1);
+    return mask ? with_slot(transfer, host_first_slot(mask)) : E_ERR;
 }
 
 /* As on the board, a buffer that starts within a page reaches that much further. */

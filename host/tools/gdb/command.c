@@ -69,7 +69,7 @@ bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint3
         host_format("-q"),
         host_format("--command=%s", script),
         handover ? host_format("--eval-command=mesh-attach %u %s %d %s", job, target,
-                               handover->finalize, handover->in_turns ? "together" : "singly")
+                               handover->detach_fd, handover->serialized ? "together" : "singly")
                  : host_format("--eval-command=mesh-attach %u %s", job, target),
     }};
     free(target);

@@ -20,8 +20,8 @@ struct host_gdb_command {
 
 /* How oshrun hands over PEs that it holds before main. */
 struct host_gdb_handover {
-    int finalize;  /* gdb writes a byte here if it has let go of every PE when it quits */
-    bool in_turns; /* as under --seed: no PE can get to main by itself */
+    int detach_fd;   /* gdb writes a byte here if it has detached from every PE when it quits */
+    bool serialized; /* as under --seed: no PE can get to main by itself */
 };
 
 /* Without a handover, gdb attaches to PEs that run. */

@@ -10,6 +10,7 @@
 #include "host/control/address.h"
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
+#include "host/daemon/options.h"
 #include "host/daemon/spawn.h"
 #include "host/tools/gdb/command.h"
 #include "host/util/util.h"
@@ -25,7 +26,7 @@ struct session {
     struct host_gdb_command command;
     struct host_child gdb;
     bool launched;
-    int finalize[2];
+    int detach_pipe[2];
     uv_timer_t timer;
     uint64_t terminated_at;
 };
@@ -39,11 +40,11 @@ static void on_timer_closed(uv_handle_t *handle)
 {
     struct session *session = handle->data;
     struct host_job *job = session->job;
-    host_close(&session->finalize[0]);
-    host_close(&session->finalize[1]);
+    host_close(&session->detach_pipe[0]);
+    host_close(&session->detach_pipe[1]);
     host_gdb_command_free(&session->command);
     free(session);
-    job->visitors--;
+    job->external_writers--;
     job->holds--;
     host_job_review(job);
 }
@@ -54,10 +55,10 @@ static void close_session(struct session *session)
     uv_close((uv_handle_t *)&session->timer, on_timer_closed);
 }
 
-static bool has_let_go(const struct session *session)
+static bool has_detached(const struct session *session)
 {
     char byte = 0;
-    if (read(session->finalize[0], &byte, 1) == 1)
+    if (read(session->detach_pipe[0], &byte, 1) == 1)
         return true;
     for (uint32_t pe = 0; pe < session->job->workgroup.pes; pe++)
         if (is_chosen(session, pe) && host_core_is_alive(host_job_core(session->job, pe)))
@@ -82,7 +83,7 @@ static void on_gdb_exited(void *owner, int wait_status)
                       WTERMSIG(wait_status), strsignal(WTERMSIG(wait_status)));
     else if (was_never_attached(session))
         host_job_fail(session->job, SIM_EXIT_FAILURE, "gdb has quit without running the program");
-    else if (!has_let_go(session))
+    else if (!has_detached(session))
         host_job_end(session->job, 0);
     close_session(session);
 }
@@ -96,7 +97,7 @@ static void launch(struct session *session)
         .argv = argv,
         .environment = environ,
         .stdio = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
-        .inherited = &session->finalize[1],
+        .inherited = &session->detach_pipe[1],
         .inherited_count = 1,
         .lifeline = -1,
     });
@@ -148,13 +149,14 @@ static void watch(uv_timer_t *timer)
 
 static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
 {
-    if (!request->debugged)
+    const char *target = host_option_value(request, "--gdb");
+    if (!target)
         return true;
     uint32_t pe = 0;
     char why[SIM_ERROR_BYTES];
     struct sockaddr_un address;
     request->input_pe = UINT32_MAX; /* the input is gdb's */
-    return (host_gdb_parse_target(request->debugged, &request->workgroup, &pe, why) &&
+    return (host_gdb_parse_target(target, &request->workgroup, &pe, why) &&
             host_address_of("gdb", &address, why)) ||
            host_fail(error, "--gdb: %s", why);
 }
@@ -162,23 +164,24 @@ static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
 static bool open_session(struct session *session, char error[SIM_ERROR_BYTES])
 {
     const struct host_job *job = session->job;
-    if (pipe2(session->finalize, O_CLOEXEC | O_NONBLOCK) < 0)
+    if (pipe2(session->detach_pipe, O_CLOEXEC | O_NONBLOCK) < 0)
         return host_fail(error, "cannot open a pipe for gdb: %s", strerror(errno));
-    const struct host_gdb_handover handover = {session->finalize[1],
+    const struct host_gdb_handover handover = {session->detach_pipe[1],
                                                job->request->options & SIM_OPTION_SEED};
-    return host_gdb_parse_target(job->request->debugged, &job->workgroup, &session->pe, error) &&
+    return host_gdb_parse_target(host_option_value(job->request, "--gdb"), &job->workgroup,
+                                 &session->pe, error) &&
            host_gdb_command_make(&session->command, job->number, session->pe, &handover, error);
 }
 
 static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
 {
-    if (!job->request->debugged)
+    if (!host_option_value(job->request, "--gdb"))
         return true;
     struct session *session = host_allocate(1, sizeof *session);
-    *session = (struct session){.job = job, .finalize = {-1, -1}};
+    *session = (struct session){.job = job, .detach_pipe = {-1, -1}};
     uv_timer_init(job->mesh->loop, &session->timer);
     session->timer.data = session;
-    job->visitors++;
+    job->external_writers++;
     job->holds++;
     if (!open_session(session, error)) {
         close_session(session);
@@ -193,4 +196,10 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
     return true;
 }
 
-const struct host_tool host_gdb_tool = {.planned = planned, .start = start};
+static const struct host_option options[] = {
+    {"--gdb", NULL, "PE|ROW,COL|all", NULL, "run gdb on this PE, or on all, stopped at main",
+     HOST_UNSET_BOARD ", or attach with epimesh gdb"},
+    {0},
+};
+
+const struct host_tool host_gdb_tool = {.options = options, .planned = planned, .start = start};

@@ -10,7 +10,6 @@
 #define HOST_PROFILE_VARIABLE "EPIMESH_PROFILE"
 
 struct host_profile;
-struct host_request;
 
 /* Makes room in a mesh for the cores' counters. */
 void host_profile_plan(struct sim_plan *plan);
@@ -20,12 +19,8 @@ struct host_profile *host_profile_open(const char *folder, const struct sim_segm
                                        const struct sim_workgroup *group,
                                        char error[SIM_ERROR_BYTES]);
 
-/* Writes the files, says five lines or what went wrong, and frees the profile. */
+/* Writes the files, prints five lines or what went wrong, and frees the profile. */
 bool host_profile_finish(struct host_profile *profile, const char *program, int status,
                          FILE *report);
-
-/* oshrun --profile */
-bool host_profile_option(struct host_request *request, const char *value,
-                         char error[SIM_ERROR_BYTES]);
 
 #endif

@@ -5,30 +5,29 @@
 #include <string.h>
 
 #include "host/daemon/job.h"
+#include "host/daemon/options.h"
 #include "host/tools/profile/profile.h"
 #include "host/util/util.h"
 
 extern const struct host_tool host_profile_tool;
 
-bool host_profile_option(struct host_request *request, const char *value,
-                         char error[SIM_ERROR_BYTES])
+static bool set_folder(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
 {
     request->options |= SIM_OPTION_PROFILE;
-    request->profile_folder = value;
     return *value || host_fail(error, "expected a folder");
 }
 
 static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
 {
     (void)error;
-    if (request->profile_folder)
+    if (request->options & SIM_OPTION_PROFILE)
         host_profile_plan(&request->plan);
     return true;
 }
 
 static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
 {
-    const char *folder = job->request->profile_folder;
+    const char *folder = host_option_value(job->request, "--profile");
     if (!folder)
         return true;
     struct host_profile *profile =
@@ -58,4 +57,11 @@ static void ended(struct host_job *job)
     host_bytes_free(&command);
 }
 
-const struct host_tool host_profile_tool = {.planned = planned, .start = start, .ended = ended};
+static const struct host_option options[] = {
+    {"--profile", NULL, "DIR", set_folder, "write a report of the mesh's traffic in DIR",
+     HOST_UNSET_BOARD},
+    {0},
+};
+
+const struct host_tool host_profile_tool = {
+    .options = options, .planned = planned, .start = start, .ended = ended};

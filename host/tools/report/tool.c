@@ -1,4 +1,4 @@
-/* Where a job meets the reports: its cores' verdicts, the watch for deadlock, and --timeout. */
+/* The reports' hooks in a job: a PE's error, the watch for deadlock, and the table at a timeout. */
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
 #include "host/tools/report/report.h"
@@ -24,7 +24,7 @@ static void tick(struct host_job *job)
     struct report_watch *watch = *host_tool_state(job, &host_report_tool);
     if (!watch || job->phase != HOST_JOB_RUNNING)
         return;
-    if (job->visitors) {
+    if (job->external_writers) {
         report_watch_forget(watch);
     } else if (report_watch_tick(watch)) {
         const struct report_job view = view_of(job);
@@ -39,13 +39,10 @@ static bool report(struct host_job *job, struct host_core *core)
     return true;
 }
 
-static bool timeout(struct host_job *job)
+static void timeout(struct host_job *job)
 {
     const struct report_job view = view_of(job);
-    fprintf(job->report, "epimesh: timeout: the job has run for %g s\n",
-            (double)job->request->timeout_ms / 1000);
     report_waits(job->report, &view, true);
-    return true;
 }
 
 static void ended(struct host_job *job)

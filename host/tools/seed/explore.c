@@ -10,8 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "host/tools/seed/seed.h"
-#include "host/tools/seed/trial.h"
+#include "host/tools/seed/explore.h"
+#include "host/tools/seed/seed_run.h"
+#include "host/util/process.h"
 #include "sim/util/cpus.h"
 #include "sim/util/size.h"
 
@@ -22,11 +23,11 @@ enum {
 
 struct exploration {
     struct host_request *request;
-    uint64_t first, started, passed;
-    struct host_trial *trials;
+    uint64_t first, count, started, passed;
+    struct host_seed_run *runs;
     size_t width, running;
-    struct host_trial failure; /* if its status is not 0 */
-    struct host_trial_input input;
+    struct host_seed_run failure; /* if its status is not 0 */
+    struct host_seed_run_input input;
     int exits; /* a signalfd */
     bool on_terminal;
     uint64_t shown_at;
@@ -39,17 +40,16 @@ static void show_progress(struct exploration *search)
         return;
     search->shown_at = now;
     fprintf(stderr, "epimesh: explore: %" PRIu64 " of %" PRIu64 " seeds passed%s", search->passed,
-            search->request->explored_seeds, search->on_terminal ? "\r" : "\n");
+            search->count, search->on_terminal ? "\r" : "\n");
 }
 
-static bool fill_places(struct exploration *search, char error[SIM_ERROR_BYTES])
+static bool start_runs(struct exploration *search, char error[SIM_ERROR_BYTES])
 {
     for (size_t i = 0; i < search->width; i++) {
-        if (search->trials[i].pid || search->failure.status ||
-            search->started == search->request->explored_seeds)
+        if (search->runs[i].pid || search->failure.status || search->started == search->count)
             continue;
-        if (!host_trial_start(&search->trials[i], search->request,
-                              search->first + search->started++, error))
+        if (!host_seed_run_start(&search->runs[i], search->request,
+                                 search->first + search->started++, error))
             return false;
         search->running++;
     }
@@ -57,15 +57,15 @@ static bool fill_places(struct exploration *search, char error[SIM_ERROR_BYTES])
 }
 
 /* Lower seeds run on, so that the same seed is named however many CPUs there are. */
-static void keep_failure(struct exploration *search, struct host_trial *trial)
+static void keep_failure(struct exploration *search, struct host_seed_run *run)
 {
     if (search->failure.status)
-        host_trial_close(&search->failure);
-    search->failure = *trial;
+        host_seed_run_close(&search->failure);
+    search->failure = *run;
     for (size_t i = 0; i < search->width; i++) {
-        struct host_trial *const other = &search->trials[i];
-        if (other->pid && other->seed - search->first > trial->seed - search->first) {
-            host_trial_close(other);
+        struct host_seed_run *const other = &search->runs[i];
+        if (other->pid && other->seed - search->first > run->seed - search->first) {
+            host_seed_run_close(other);
             search->running--;
         }
     }
@@ -77,32 +77,32 @@ static void reap(struct exploration *search)
     while (read(search->exits, &notice, sizeof notice) > 0)
         continue;
     for (size_t i = 0; i < search->width; i++) {
-        struct host_trial *const trial = &search->trials[i];
+        struct host_seed_run *const run = &search->runs[i];
         int status;
-        if (!trial->pid || waitpid(trial->pid, &status, WNOHANG) <= 0)
+        if (!run->pid || waitpid(run->pid, &status, WNOHANG) <= 0)
             continue;
-        trial->pid = 0;
-        trial->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+        run->pid = 0;
+        run->status = host_exit_status(status);
         search->running--;
-        if (trial->status) {
-            keep_failure(search, trial);
+        if (run->status) {
+            keep_failure(search, run);
         } else {
             search->passed++;
-            host_trial_close(trial);
+            host_seed_run_close(run);
         }
     }
 }
 
-/* Standard input is read only as fast as the hungriest trial takes it: it may never end. */
-static void await_news(struct exploration *search)
+/* Standard input is read only as fast as the fastest run takes it: it may never end. */
+static void await_events(struct exploration *search)
 {
     struct pollfd *const watched = host_allocate(search->width + 2, sizeof *watched);
     bool hungry = false;
     for (size_t i = 0; i < search->width; i++) {
-        struct host_trial *const trial = &search->trials[i];
-        const bool satisfied = trial->pid && host_trial_feed(trial, &search->input);
+        struct host_seed_run *const run = &search->runs[i];
+        const bool satisfied = run->pid && host_seed_run_feed(run, &search->input);
         hungry |= satisfied;
-        watched[i + 2] = (struct pollfd){trial->pid && !satisfied ? trial->input : -1, POLLOUT, 0};
+        watched[i + 2] = (struct pollfd){run->pid && !satisfied ? run->input : -1, POLLOUT, 0};
     }
     watched[0] = (struct pollfd){search->exits, POLLIN, 0};
     watched[1] = (struct pollfd){hungry ? STDIN_FILENO : -1, POLLIN, 0};
@@ -139,7 +139,7 @@ static size_t option_words(const char *word, const char *name)
     return word[length] == '\0' ? 2 : word[length] == '=';
 }
 
-static void print_replay(const struct host_request *request, const struct host_trial *failure)
+static void print_replay(const struct host_request *request, const struct host_seed_run *failure)
 {
     fprintf(stderr, "epimesh: explore: seed %" PRIu64 " failed with status %d; to replay it:\n ",
             failure->seed, failure->status);
@@ -165,10 +165,10 @@ static int conclude(struct exploration *search)
                       search->passed);
         return 0;
     }
-    host_trial_show(&search->failure);
-    if (search->failure.status != SIM_EXIT_FAILURE) /* ours, and no matter of the seed */
+    host_seed_run_show(&search->failure);
+    if (search->failure.status != SIM_EXIT_FAILURE) /* Epimesh's own failure, whatever the seed */
         print_replay(search->request, &search->failure);
-    host_trial_close(&search->failure);
+    host_seed_run_close(&search->failure);
     return search->failure.status;
 }
 
@@ -183,8 +183,11 @@ static int explore(struct host_request *request)
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);
+    const char *seed = host_option_value(request, "--seed");
     struct exploration search = {.request = request,
-                                 .first = request->options & SIM_OPTION_SEED ? request->seed : 1,
+                                 .first = seed ? strtoull(seed, NULL, 10) : 1,
+                                 .count =
+                                     strtoull(host_option_value(request, "--explore"), NULL, 10),
                                  .width = size_min(sim_cpus_allowed(), sim_cpus_quota()),
                                  .input.ended = isatty(STDIN_FILENO),
                                  .exits = signalfd(-1, &blocked, SFD_NONBLOCK | SFD_CLOEXEC),
@@ -192,12 +195,12 @@ static int explore(struct host_request *request)
                                  .shown_at = uv_hrtime() / 1000000};
     sigaddset(&blocked, SIGPIPE);
     sigprocmask(SIG_BLOCK, &blocked, NULL);
-    search.trials = host_allocate(search.width, sizeof *search.trials);
+    search.runs = host_allocate(search.width, sizeof *search.runs);
 
     char error[SIM_ERROR_BYTES];
     bool going = search.exits >= 0 || host_fail(error, "cannot explore: %s", strerror(errno));
-    while (going && (going = fill_places(&search, error)) && search.running > 0) {
-        await_news(&search);
+    while (going && (going = start_runs(&search, error)) && search.running > 0) {
+        await_events(&search);
         reap(&search);
         show_progress(&search);
     }
@@ -205,14 +208,15 @@ static int explore(struct host_request *request)
         host_complain("%s", error);
     const int status = going ? conclude(&search) : SIM_EXIT_FAILURE;
     host_bytes_free(&search.input.bytes);
-    free(search.trials);
+    free(search.runs);
     return status;
 }
 
 bool host_explore_option(struct host_request *request, const char *value,
                          char error[SIM_ERROR_BYTES])
 {
+    uint64_t count = 0;
     request->run = explore;
-    return host_parse_number(value, 1, UINT64_MAX, &request->explored_seeds) ||
+    return host_parse_number(value, 1, UINT64_MAX, &count) ||
            host_fail(error, "expected a number of seeds above 0");
 }

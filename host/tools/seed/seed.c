@@ -1,23 +1,24 @@
-/* --seed in the daemon: starts the rota, and keeps exits and last lines in their order. */
-#include "host/tools/seed/seed.h"
-
+/* --seed in the daemon: starts the scheduler, and keeps exits and last lines in their order. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/personality.h>
 
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
+#include "host/tools/seed/explore.h"
 #include "host/util/util.h"
 #include "sim/segment/scheduler.h"
 #include "sim/util/atomic.h"
 
 extern const struct host_tool host_seed_tool;
 
-bool host_seed_option(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
+static bool set_seed(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
 {
+    uint64_t seed = 0;
     request->options |= SIM_OPTION_SEED;
-    return host_parse_number(value, 0, UINT64_MAX, &request->seed) ||
+    return host_parse_number(value, 0, UINT64_MAX, &seed) ||
            host_fail(error, "expected a whole number");
 }
 
@@ -39,7 +40,8 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
     struct sim_scheduler *const scheduler = sim_segment_map_area(segment, SIM_AREA_SCHEDULE);
     if (!scheduler)
         return host_fail(error, "cannot map the schedule: %s", strerror(errno));
-    sim_scheduler_start(scheduler, segment, &job->workgroup, job->request->seed);
+    sim_scheduler_start(scheduler, segment, &job->workgroup,
+                        strtoull(host_option_value(job->request, "--seed"), NULL, 10));
     *host_tool_state(job, &host_seed_tool) = scheduler;
     /* The cores inherit this, so that addresses repeat too. Some sandboxes refuse it. */
     personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
@@ -47,7 +49,7 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
 }
 
 /* False if the reader is slow, and some of it must wait. */
-static bool relay_last_words(const struct host_core *core)
+static bool flush_output(const struct host_core *core)
 {
     bool relayed = true;
     for (int stream = 0; stream < HOST_STREAMS && relayed; stream++)
@@ -60,7 +62,7 @@ static void retire(struct host_job *job, struct host_core *core)
 {
     struct sim_scheduler *const scheduler = *host_tool_state(job, &host_seed_tool);
     if (!scheduler || job->phase != HOST_JOB_RUNNING ||
-        scheduler->seats[core->pe].state == SIM_SLOT_GONE || !relay_last_words(core) ||
+        scheduler->seats[core->pe].state == SIM_SLOT_GONE || !flush_output(core) ||
         !sim_replace(&scheduler->lock, 0, 1))
         return;
     scheduler->seats[core->pe].state = SIM_SLOT_GONE;
@@ -82,7 +84,7 @@ static void tick(struct host_job *job)
 static void ending(struct host_job *job)
 {
     for (uint32_t pe = 0; (job->request->options & SIM_OPTION_SEED) && pe < job->started; pe++)
-        relay_last_words(host_job_core(job, pe));
+        flush_output(host_job_core(job, pe));
 }
 
 static void ended(struct host_job *job)
@@ -92,7 +94,16 @@ static void ended(struct host_job *job)
         munmap(scheduler, sim_scheduler_bytes(job->workgroup.pes));
 }
 
-const struct host_tool host_seed_tool = {.planned = planned,
+static const struct host_option options[] = {
+    {"--seed", NULL, "N", set_seed, "run one PE at a time, with late delivery, repeatably",
+     HOST_UNSET_BOARD},
+    {"--explore", NULL, "COUNT", host_explore_option, "try COUNT seeds, until one fails",
+     HOST_UNSET_BOARD},
+    {0},
+};
+
+const struct host_tool host_seed_tool = {.options = options,
+                                         .planned = planned,
                                          .start = start,
                                          .tick = tick,
                                          .exited = retire,

@@ -128,7 +128,7 @@ Usage: mesh-attach JOB NUMBER | ROW,COL | all"""
             job.select(core)
         job.select(chosen[0])
         if len(words) == 4:
-            epimesh_life.say_farewell_on(int(words[2]))
+            epimesh_life.signal_detach_on(int(words[2]))
             epimesh_life.run_to_main(chosen, together=words[3] == "together")
         if gdb.selected_inferior().pid:
             gdb.execute(f"pe {job.current().pe}")

@@ -45,7 +45,7 @@ def run_to_main(cores: List[job.Core], together: bool) -> None:
         job.quietly("set schedule-multiple on")
 
 
-def say_farewell_on(descriptor: int) -> None:
+def signal_detach_on(descriptor: int) -> None:
     """Tells oshrun to let the job run on, if gdb holds no PE when it quits."""
 
     def on_quit(_: Any) -> None:

@@ -1,6 +1,6 @@
 /* What both kinds of client, a host program and oshrun, tell a board about themselves. */
-#ifndef HOST_CONTEXT_H
-#define HOST_CONTEXT_H
+#ifndef HOST_CONTROL_BOARD_CLIENT_H
+#define HOST_CONTROL_BOARD_CLIENT_H
 
 #include "host/control/message.h"
 

@@ -1,4 +1,4 @@
-#include "host/control/server.h"
+#include "host/daemon/server.h"
 
 #include <errno.h>
 #include <stdarg.h>

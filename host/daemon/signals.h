@@ -1,6 +1,6 @@
 /* Passes the signals that oshrun gets on to its job, whose cores are not in its process group. */
-#ifndef HOST_CMD_OSHRUN_SIGNALS_H
-#define HOST_CMD_OSHRUN_SIGNALS_H
+#ifndef HOST_DAEMON_SIGNALS_H
+#define HOST_DAEMON_SIGNALS_H
 
 #include "host/daemon/job.h"
 

@@ -4,30 +4,24 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "host/board/context.h"
-#include "host/board/guest.h"
-#include "host/board/protocol.h"
+#include "host/cmd/oshrun/remote.h"
+#include "host/control/board_client.h"
+#include "host/control/board_protocol.h"
 #include "host/control/client.h"
 
 static void send_request(int socket, const struct host_request *request)
 {
-    uint64_t numbers[HOST_RUN_PATH] = {
-        [HOST_RUN_PES] = request->pes,
-        [HOST_RUN_ROWS] = request->rows,
-        [HOST_RUN_COLS] = request->cols,
-        [HOST_RUN_OPTIONS] = request->options,
-        [HOST_RUN_INPUT_PE] = request->input_pe,
-        [HOST_RUN_TAGS_OUTPUT] = request->tags_output,
-        [HOST_RUN_TIMEOUT_MS] = request->timeout_ms,
-    };
-    while (request->argv[numbers[HOST_RUN_ARGC]])
-        numbers[HOST_RUN_ARGC]++;
+    size_t argc = 0;
+    while (request->argv[argc])
+        argc++;
     struct host_draft draft = {0};
-    host_draft_add(&draft, "run");
-    for (size_t i = HOST_RUN_PES; i < HOST_RUN_PATH; i++)
-        host_draft_add_number(&draft, numbers[i]);
+    host_draft_add(&draft, "submit");
     host_draft_add_path(&draft, request->path);
     host_draft_add_directory(&draft);
+    host_draft_add_number(&draft, request->given_count);
+    host_draft_add_number(&draft, argc);
+    for (size_t i = 0; i < request->given_count; i++)
+        host_draft_add(&draft, request->given[i]);
     host_draft_add_words(&draft, request->argv);
     host_draft_add_words(&draft, environ);
     host_draft_add_standard_descriptors(&draft);
@@ -78,13 +72,6 @@ static void pass_signals_until_reply(int socket, int signals)
 static bool run(const struct host_request *request, const char *board, uint64_t *status,
                 char error[SIM_ERROR_BYTES])
 {
-    if (request->debugged)
-        return host_fail(error, "--gdb needs a mesh of its own: unset " HOST_BOARD_VARIABLE
-                                ", or attach with epimesh gdb");
-    if (request->explored_seeds || (request->options & ~(uint32_t)SIM_OPTION_CHECKS))
-        return host_fail(
-            error,
-            "--seed, --explore and --profile need a mesh of their own: unset " HOST_BOARD_VARIABLE);
     int socket = host_board_connect(board, error);
     if (socket < 0)
         return false;

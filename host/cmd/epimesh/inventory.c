@@ -1,4 +1,4 @@
-#include "host/cmd/epimesh/survey.h"
+#include "host/cmd/epimesh/inventory.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,7 +10,7 @@
 #include "sim/segment/grid.h"
 
 enum {
-    PATIENCE_MS = 5000,
+    REPLY_TIMEOUT_MS = 5000,
     WORDS_PER_JOB = 6,
 };
 
@@ -82,7 +82,7 @@ static void free_mesh(struct host_seen_mesh *mesh)
 static bool is_listening(const char *name)
 {
     char error[SIM_ERROR_BYTES];
-    int fd = host_client_connect(name, PATIENCE_MS, error);
+    int fd = host_client_connect(name, REPLY_TIMEOUT_MS, error);
     const bool listening = fd >= 0 || (errno != ENOENT && errno != ECONNREFUSED && errno != EINVAL);
     host_close(&fd);
     return listening;
@@ -90,13 +90,13 @@ static bool is_listening(const char *name)
 
 static void visit(const char *name, void *context)
 {
-    struct host_survey *survey = context;
+    struct host_inventory *inventory = context;
     char error[SIM_ERROR_BYTES];
     struct host_seen_mesh *mesh = host_allocate(1, sizeof *mesh);
     mesh->name = host_format("%s", name);
-    mesh->socket = host_client_connect(name, PATIENCE_MS, error);
+    mesh->socket = host_client_connect(name, REPLY_TIMEOUT_MS, error);
     if (mesh->socket >= 0 && read_cores(mesh, error) && read_jobs(mesh, error)) {
-        struct host_seen_mesh **last = &survey->meshes;
+        struct host_seen_mesh **last = &inventory->meshes;
         while (*last)
             last = &(*last)->next;
         *last = mesh;
@@ -105,24 +105,24 @@ static void visit(const char *name, void *context)
     free_mesh(mesh);
     if (is_listening(name)) {
         host_complain("%s: %s", name, error);
-        survey->silent++;
+        inventory->silent++;
     }
 }
 
-bool host_survey_take(struct host_survey *survey, char error[SIM_ERROR_BYTES])
+bool host_inventory_take(struct host_inventory *inventory, char error[SIM_ERROR_BYTES])
 {
     host_address_sweep();
-    return host_address_list(visit, survey, error);
+    return host_address_list(visit, inventory, error);
 }
 
-void host_survey_free(struct host_survey *survey)
+void host_inventory_free(struct host_inventory *inventory)
 {
-    while (survey->meshes) {
-        struct host_seen_mesh *mesh = survey->meshes;
-        survey->meshes = mesh->next;
+    while (inventory->meshes) {
+        struct host_seen_mesh *mesh = inventory->meshes;
+        inventory->meshes = mesh->next;
         free_mesh(mesh);
     }
-    survey->silent = 0;
+    inventory->silent = 0;
 }
 
 uint32_t host_seen_slot(const struct host_seen_job *job, uint32_t pe)
@@ -136,7 +136,7 @@ pid_t host_seen_pid(const struct host_seen_job *job, uint32_t pe)
     return slot < job->mesh->slots ? job->mesh->pids[slot] : 0;
 }
 
-static bool goes_by(const struct host_seen_job *job, const char *name)
+static bool has_name(const struct host_seen_job *job, const char *name)
 {
     uint64_t number = 0;
     if (host_parse_number(name, 1, INT32_MAX, &number)) {
@@ -152,14 +152,14 @@ static bool goes_by(const struct host_seen_job *job, const char *name)
     return matches;
 }
 
-static size_t match(const struct host_survey *survey, const char *name,
+static size_t match(const struct host_inventory *inventory, const char *name,
                     const struct host_seen_job **found, char numbers[SIM_ERROR_BYTES])
 {
     size_t count = 0;
-    for (const struct host_seen_mesh *mesh = survey->meshes; mesh; mesh = mesh->next)
+    for (const struct host_seen_mesh *mesh = inventory->meshes; mesh; mesh = mesh->next)
         for (const struct host_seen_job *job = mesh->jobs; job < mesh->jobs + mesh->job_count;
              job++) {
-            if (name && !goes_by(job, name))
+            if (name && !has_name(job, name))
                 continue;
             const size_t length = strlen(numbers);
             snprintf(numbers + length, SIM_ERROR_BYTES - length, " %u", job->number);
@@ -169,27 +169,27 @@ static size_t match(const struct host_survey *survey, const char *name,
     return count;
 }
 
-const struct host_seen_job *host_survey_find(struct host_survey *survey, const char *name,
-                                             char error[SIM_ERROR_BYTES])
+const struct host_seen_job *host_inventory_find(struct host_inventory *inventory, const char *name,
+                                                char error[SIM_ERROR_BYTES])
 {
     const struct host_seen_job *found = NULL;
     char numbers[SIM_ERROR_BYTES] = "";
     /* Asking one daemon is quicker, and does not wait for a suspended one. */
     if (name) {
-        visit(name, survey);
-        if (match(survey, name, &found, numbers) == 1)
+        visit(name, inventory);
+        if (match(inventory, name, &found, numbers) == 1)
             return found;
-        if (survey->silent && is_listening(name)) {
+        if (inventory->silent && is_listening(name)) {
             host_fail(error, "cannot look into %s", name);
             return NULL;
         }
-        host_survey_free(survey);
+        host_inventory_free(inventory);
         numbers[0] = '\0';
     }
-    if (!host_survey_take(survey, error))
+    if (!host_inventory_take(inventory, error))
         return NULL;
-    const size_t count = match(survey, name, &found, numbers);
-    if (count == 1 && (name || !survey->silent))
+    const size_t count = match(inventory, name, &found, numbers);
+    if (count == 1 && (name || !inventory->silent))
         return found;
     if (count > 0)
         host_fail(error, "more than one job is running; name one:%s", numbers);

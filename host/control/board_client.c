@@ -1,10 +1,10 @@
-#include "host/board/context.h"
+#include "host/control/board_client.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "host/board/protocol.h"
+#include "host/control/board_protocol.h"
 #include "host/control/client.h"
 
 const char *host_board_name(void)

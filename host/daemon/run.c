@@ -1,10 +1,10 @@
-#include "host/cmd/oshrun/run.h"
+#include "host/daemon/run.h"
 
 #include <unistd.h>
 
-#include "host/cmd/oshrun/signals.h"
-#include "host/control/server.h"
 #include "host/daemon/job.h"
+#include "host/daemon/server.h"
+#include "host/daemon/signals.h"
 #include "host/daemon/spawn.h"
 #include "host/util/util.h"
 

@@ -1,6 +1,6 @@
 /* The user's running meshes and jobs, as their daemons describe them. */
-#ifndef HOST_CMD_EPIMESH_SURVEY_H
-#define HOST_CMD_EPIMESH_SURVEY_H
+#ifndef HOST_CMD_EPIMESH_INVENTORY_H
+#define HOST_CMD_EPIMESH_INVENTORY_H
 
 #include <sys/types.h>
 
@@ -24,20 +24,20 @@ struct host_seen_mesh {
     struct host_seen_mesh *next;
 };
 
-struct host_survey {
+struct host_inventory {
     struct host_seen_mesh *meshes;
     size_t silent; /* daemons that did not answer, each of which was named on standard error */
 };
 
-bool host_survey_take(struct host_survey *survey, char error[SIM_ERROR_BYTES]);
-void host_survey_free(struct host_survey *survey);
+bool host_inventory_take(struct host_inventory *inventory, char error[SIM_ERROR_BYTES]);
+void host_inventory_free(struct host_inventory *inventory);
 
 /*
  * Finds a job by its number, the pid of one of its PEs, its board's name or its program's. With a
  * null name, the only job. Null if there is not exactly one.
  */
-const struct host_seen_job *host_survey_find(struct host_survey *survey, const char *name,
-                                             char error[SIM_ERROR_BYTES]);
+const struct host_seen_job *host_inventory_find(struct host_inventory *inventory, const char *name,
+                                                char error[SIM_ERROR_BYTES]);
 
 uint32_t host_seen_slot(const struct host_seen_job *job, uint32_t pe);
 pid_t host_seen_pid(const struct host_seen_job *job, uint32_t pe);

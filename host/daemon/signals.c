@@ -1,4 +1,4 @@
-#include "host/cmd/oshrun/signals.h"
+#include "host/daemon/signals.h"
 
 static void interrupt(uv_signal_t *handle, int number)
 {

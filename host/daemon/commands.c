@@ -1,8 +1,8 @@
 /* The commands that every daemon answers. A client reads all else from the segment itself. */
 #include <signal.h>
 
-#include "host/control/server.h"
 #include "host/daemon/job.h"
+#include "host/daemon/server.h"
 
 /* Replies with the segment, then each slot's pid: 0 where there is no process. */
 static void describe_mesh(struct host_connection *connection, struct host_message *request)

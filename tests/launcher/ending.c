@@ -1,4 +1,4 @@
-/* Every PE prints its pid and half a line; then the last one meets the fate that is named. */
+/* Every PE prints its pid and half a line; then the last one ends in the way that is named. */
 #include <shmem.h>
 #include <signal.h>
 #include <stdio.h>
@@ -21,13 +21,13 @@ static void say_goodbye(void)
 
 int main(int argc, char **argv)
 {
-    const char *fate = argv[1];
+    const char *ending = argv[1];
     const int number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
     shmem_init();
     const int me = shmem_my_pe();
-    if (strcmp(fate, "catch") == 0)
+    if (strcmp(ending, "catch") == 0)
         signal(number, note);
-    if (strcmp(fate, "deaf") == 0) {
+    if (strcmp(ending, "deaf") == 0) {
         sigset_t all;
         sigfillset(&all);
         sigprocmask(SIG_BLOCK, &all, NULL);
@@ -37,16 +37,16 @@ int main(int argc, char **argv)
     shmem_barrier_all();
 
     if (me == shmem_n_pes() - 1) {
-        if (strcmp(fate, "exit") == 0 || (strcmp(fate, "deaf") == 0 && number))
+        if (strcmp(ending, "exit") == 0 || (strcmp(ending, "deaf") == 0 && number))
             exit(number);
-        if (strcmp(fate, "raise") == 0)
+        if (strcmp(ending, "raise") == 0)
             raise(number);
-        if (strcmp(fate, "global") == 0) {
+        if (strcmp(ending, "global") == 0) {
             atexit(say_goodbye);
             shmem_global_exit(number);
         }
     }
-    while (strcmp(fate, "finish") != 0 && !caught)
+    while (strcmp(ending, "finish") != 0 && !caught)
         usleep(10000);
     if (caught)
         printf(" caught %d", (int)caught);

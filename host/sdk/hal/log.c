@@ -8,8 +8,8 @@
 static e_hal_diag_t host_level;
 static e_loader_diag_t loader_level;
 
-__attribute__((format(printf, 2, 0))) static void say(const char *caller, const char *format,
-                                                      va_list arguments)
+__attribute__((format(printf, 2, 0))) static void print_line(const char *caller, const char *format,
+                                                             va_list arguments)
 {
     const int saved = errno;
     char line[2 * SIM_ERROR_BYTES];
@@ -22,7 +22,7 @@ int hal_fail(const char *caller, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say(caller, format, arguments);
+    print_line(caller, format, arguments);
     va_end(arguments);
     return E_ERR;
 }
@@ -33,7 +33,7 @@ void hal_trace(e_hal_diag_t level, const char *caller, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    say(caller, format, arguments);
+    print_line(caller, format, arguments);
     va_end(arguments);
 }
 

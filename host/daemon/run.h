@@ -1,6 +1,6 @@
 /* One job on a private mesh, with this process's standard streams and signals. */
-#ifndef HOST_CMD_OSHRUN_RUN_H
-#define HOST_CMD_OSHRUN_RUN_H
+#ifndef HOST_DAEMON_RUN_H
+#define HOST_DAEMON_RUN_H
 
 #include "host/daemon/request.h"
 

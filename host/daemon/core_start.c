@@ -1,0 +1,128 @@
+/* Starting a core's process. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "host/daemon/mesh.h"
+#include "host/daemon/spawn.h"
+#include "host/util/util.h"
+#include "sim/segment/launch.h"
+
+/* Lets a wrapper script tell the PEs apart. */
+#define PE_VARIABLE "EPIMESH_PE"
+
+static void on_exited(void *owner, int wait_status)
+{
+    struct host_core *core = owner;
+    core->wait_status = wait_status;
+    core->mesh->last_exit_at = uv_now(core->mesh->loop);
+    if (kill(-core->group, 0) < 0)
+        core->group = 0;
+    __atomic_store_n(&core->shared->state, SIM_CORE_EXITED, __ATOMIC_SEQ_CST);
+    core->events->exited(core);
+    host_core_review(core);
+}
+
+static void on_relay_closed(void *owner, struct host_relay *relay)
+{
+    struct host_core *core = owner;
+    for (int stream = 0; stream < HOST_STREAMS; stream++)
+        if (core->relays[stream] == relay)
+            core->relays[stream] = NULL;
+    host_core_review(core);
+}
+
+/* Returns the end that the process writes to, or -1 with errno. */
+static int open_relay(struct host_core *core, const struct host_launch *launch, int stream)
+{
+    struct host_sink *const *sinks = launch->console->sinks;
+    struct host_relay_setup setup = {
+        .sink = sinks[stream],
+        .alone = launch->alone && sinks[HOST_STDOUT] != sinks[HOST_STDERR],
+        .closed = on_relay_closed,
+        .owner = core,
+    };
+    if (launch->tags_output)
+        snprintf(setup.tag, sizeof setup.tag, "[%u] ", launch->pe);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) < 0)
+        return -1;
+    core->relays[stream] =
+        host_relay_open(core->mesh->loop, host_raise_descriptor(ends[0]), &setup);
+    if (!core->relays[stream])
+        host_close(&ends[1]);
+    return ends[1];
+}
+
+static bool sets_same_variable(const char *entry, const char *ours)
+{
+    return strncmp(entry, ours, strcspn(ours, "=") + 1) == 0;
+}
+
+static pid_t spawn_with(const struct host_core *core, const struct host_launch *launch, int out,
+                        int err)
+{
+    const struct host_mesh *mesh = core->mesh;
+    const int lifeline = mesh->lifelines[core->slot / HOST_SLOTS_PER_LIFELINE][0];
+    const int inherited[] = {mesh->segment.fd, mesh->notify[1], lifeline};
+    char place[96];
+    char pe[32];
+    snprintf(place, sizeof place, SIM_LAUNCH_VARIABLE "=%u,%d,%d,%d,%d", core->slot, (int)getpid(),
+             inherited[0], inherited[1], inherited[2]);
+    snprintf(pe, sizeof pe, PE_VARIABLE "=%u", launch->pe);
+
+    size_t count = 0;
+    while (launch->environment[count])
+        count++;
+    char **environment = host_allocate(count + 3, sizeof *environment);
+    char **next = environment;
+    for (char *const *entry = launch->environment; *entry; entry++)
+        if (!sets_same_variable(*entry, place) && !sets_same_variable(*entry, pe))
+            *next++ = *entry;
+    *next++ = place;
+    *next = pe;
+
+    const pid_t pid = host_spawn(&(struct host_spawn){
+        .path = launch->path,
+        .argv = launch->argv,
+        .environment = environment,
+        .directory = launch->directory,
+        .stdio = {launch->reads_input ? launch->console->input : mesh->null_fd, out, err},
+        .inherited = inherited,
+        .inherited_count = sizeof inherited / sizeof *inherited,
+        .lifeline = lifeline,
+    });
+    free(environment);
+    return pid;
+}
+
+int host_core_start(struct host_core *core, const struct host_launch *launch,
+                    char error[SIM_ERROR_BYTES])
+{
+    *core = (struct host_core){.mesh = core->mesh,
+                               .slot = core->slot,
+                               .shared = core->shared,
+                               .pe = launch->pe,
+                               .events = launch->events,
+                               .owner = launch->owner};
+    int out = open_relay(core, launch, HOST_STDOUT);
+    struct host_sink *const *sinks = launch->console->sinks;
+    const bool one_pipe = launch->keeps_order && sinks[HOST_STDOUT] == sinks[HOST_STDERR];
+    int err = out < 0    ? -1
+              : one_pipe ? fcntl(out, F_DUPFD_CLOEXEC, 0)
+                         : open_relay(core, launch, HOST_STDERR);
+    const pid_t pid = err < 0 ? -1 : spawn_with(core, launch, out, err);
+    const int cause = errno;
+    host_close(&out);
+    host_close(&err);
+    if (pid < 0)
+        return host_explain_spawn(launch->path, cause, error);
+
+    core->group = pid;
+    core->child = (struct host_child){.pid = pid, .exited = on_exited, .owner = core};
+    host_reaper_watch(&core->mesh->reaper, &core->child);
+    return 0;
+}

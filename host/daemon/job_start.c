@@ -1,0 +1,131 @@
+/* Starts a job's cores, and passes on to the job what then happens to them. */
+#include <unistd.h>
+
+#include "host/daemon/hooks.h"
+#include "host/daemon/job.h"
+#include "host/util/util.h"
+#include "sim/segment/launch.h"
+
+enum {
+    START_BATCH = 16,          /* cores started in one pass of the event loop */
+    SIGNAL_HANDLERS_MS = 3000, /* for the cores to act on a signal */
+};
+
+static void on_tick(uv_timer_t *timer)
+{
+    struct host_job *job = timer->data;
+    const uint64_t now = uv_now(timer->loop);
+    host_job_handle_abort(job);
+    if (job->phase == HOST_JOB_RUNNING && job->started == job->workgroup.pes) {
+        host_job_show_prompts(job);
+        host_hooks_tick(job);
+        host_job_check_timeout(job);
+    }
+    if (job->phase == HOST_JOB_INTERRUPTED && now >= job->interrupted_at + SIGNAL_HANDLERS_MS)
+        host_job_end(job, 128 + job->interruption);
+}
+
+static void on_console_changed(void *owner)
+{
+    host_job_handle_output(owner);
+    host_job_review(owner);
+}
+
+static void on_core_notified(struct host_core *core)
+{
+    host_job_handle_abort(core->owner);
+}
+
+static void on_core_exited(struct host_core *core)
+{
+    struct host_job *job = core->owner;
+    job->alive--;
+    host_job_handle_abort(job);
+    host_job_handle_exit(job, core);
+    host_hooks_exited(job, core);
+    if (job->alive == 0 && job->started == job->workgroup.pes)
+        host_job_end(job, 0);
+}
+
+static void on_core_released(struct host_core *core)
+{
+    struct host_job *job = core->owner;
+    job->unreleased--;
+    host_job_review(job);
+}
+
+static void start_core(struct host_job *job, uint32_t pe)
+{
+    static const struct host_core_events events = {on_core_notified, on_core_exited,
+                                                   on_core_released};
+    const struct host_request *request = job->request;
+    const struct host_launch launch = {
+        .path = request->path,
+        .argv = request->argv,
+        .environment = request->environment ? request->environment : environ,
+        .directory = request->directory,
+        .pe = pe,
+        .console = &job->console,
+        .reads_input = pe == request->input_pe,
+        .tags_output = request->tags_output,
+        .keeps_order = request->options & SIM_OPTION_SEED,
+        .alone = job->workgroup.pes == 1,
+        .events = &events,
+        .owner = job,
+    };
+    char error[SIM_ERROR_BYTES];
+    const int status = host_core_start(host_job_core(job, pe), &launch, error);
+    job->unreleased++;
+    if (status == 0)
+        job->alive++;
+    else
+        host_job_fail(job, status, "%s", error);
+}
+
+static void start_some_cores(uv_idle_t *starter)
+{
+    struct host_job *job = starter->data;
+    for (int count = 0; count < START_BATCH; count++) {
+        if (job->phase != HOST_JOB_RUNNING || job->started == job->workgroup.pes) {
+            uv_idle_stop(starter);
+            return;
+        }
+        start_core(job, job->started++);
+    }
+}
+
+void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct host_request *request,
+                   const int fds[3], void (*done)(struct host_job *job), void *owner)
+{
+    *job = (struct host_job){.mesh = mesh,
+                             .request = request,
+                             .number = (uint32_t)getpid(),
+                             .workgroup = request->workgroup,
+                             .timed_at = uv_now(mesh->loop),
+                             .done = done,
+                             .owner = owner};
+    LIST_INSERT_HEAD(&mesh->jobs, job, link);
+    job->report = host_check_memory(open_memstream(&job->report_text, &job->report_size));
+    job->tool_states = host_allocate(host_tool_count(), sizeof *job->tool_states);
+    host_console_open(&job->console, mesh->loop, fds, on_console_changed, job);
+    uv_idle_init(mesh->loop, &job->starter);
+    uv_timer_init(mesh->loop, &job->ticker);
+    job->starter.data = job->ticker.data = job;
+    uv_timer_start(&job->ticker, on_tick, HOST_TICK_MS, HOST_TICK_MS);
+}
+
+void host_job_start(struct host_job *job, struct host_mesh *mesh,
+                    const struct host_request *request, const int fds[3],
+                    void (*done)(struct host_job *job), void *owner)
+{
+    host_job_open(job, mesh, request, fds, done, owner);
+    uv_idle_start(&job->starter, start_some_cores);
+    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
+        sim_core_prepare(&mesh->segment, &job->workgroup, pe, request->options);
+        host_job_core(job, pe)->pe = pe;
+        sim_core_open_gate(host_job_core(job, pe)->shared);
+    }
+    char error[SIM_ERROR_BYTES];
+    if (!host_hooks_start(job, error))
+        host_job_fail(job, SIM_EXIT_FAILURE, "%s", error);
+}

@@ -1,0 +1,125 @@
+#include "host/daemon/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/daemon/hooks.h"
+#include "host/util/util.h"
+
+static bool set_pes(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
+{
+    uint64_t pes = 0;
+    if (!host_parse_number(value, 1, SIM_MAX_PES, &pes))
+        return host_fail(error, "expected a number of PEs from 1 to %d", SIM_MAX_PES);
+    request->pes = (uint32_t)pes;
+    return true;
+}
+
+static bool set_mesh(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
+{
+    if (!host_parse_pair(value, "xX", SIM_MAX_PES, &request->rows, &request->cols) ||
+        request->rows * request->cols == 0 || request->rows * request->cols > SIM_MAX_PES)
+        return host_fail(error, "expected ROWSxCOLS, such as 4x4, with 1 to %d cores in all",
+                         SIM_MAX_PES);
+    return true;
+}
+
+static bool set_input(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
+{
+    uint64_t pe = 0;
+    if (!host_parse_number(value, 0, SIM_MAX_PES - 1, &pe))
+        return host_fail(error, "expected a PE's number");
+    request->input_pe = (uint32_t)pe;
+    return true;
+}
+
+static bool tag_output(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
+{
+    (void)value, (void)error;
+    request->tags_output = true;
+    return true;
+}
+
+static bool set_timeout(struct host_request *request, const char *value,
+                        char error[SIM_ERROR_BYTES])
+{
+    char *end = NULL;
+    const double seconds = strtod(value, &end);
+    if (*end != '\0' || !(seconds > 0 && seconds < 1e12))
+        return host_fail(error, "expected a number of seconds above 0");
+    request->timeout_ms = seconds < 0.001 ? 1 : (uint64_t)(seconds * 1000 + 0.001);
+    return true;
+}
+
+static bool no_checks(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
+{
+    (void)value, (void)error;
+    request->options &= ~(uint32_t)SIM_OPTION_CHECKS;
+    return true;
+}
+
+static const struct host_option job_options[] = {
+    {"-np", "-n", "N", set_pes, "run N PEs, from 1 to 4096 (default: 16, or the whole mesh)", NULL},
+    {"--mesh", NULL, "RxC", set_mesh, "use R rows and C columns (default: nearly square)", NULL},
+    {"--stdin", NULL, "PE", set_input, "give standard input to this PE (default: 0)", NULL},
+    {"--tag-output", NULL, NULL, tag_output, "start each line of output with its PE's number",
+     NULL},
+    {"--timeout", NULL, "SECONDS", set_timeout, "end the job after this long, with status 124",
+     NULL},
+    {"--no-checks", NULL, NULL, no_checks, "no misuse checks and no deadlock reports", NULL},
+    {0},
+};
+
+const struct host_option *host_option_at(size_t index)
+{
+    const struct host_option *option = job_options;
+    for (const struct host_tool *const *tool = host_tools;; option = (*tool++)->options) {
+        for (; option && option->name; option++)
+            if (index-- == 0)
+                return option;
+        if (!*tool)
+            return NULL;
+    }
+}
+
+static bool is_named(const char *name, const char *word)
+{
+    const size_t length = strcspn(word, "=");
+    return name && strlen(name) == length && strncmp(name, word, length) == 0;
+}
+
+bool host_option_matches(const struct host_option *option, const char *word)
+{
+    return is_named(option->name, word) || is_named(option->alias, word);
+}
+
+const struct host_option *host_option_find(const char *word)
+{
+    const struct host_option *option = NULL;
+    for (size_t i = 0; (option = host_option_at(i)) && !host_option_matches(option, word);)
+        i++;
+    return option;
+}
+
+bool host_option_apply(const struct host_option *option, struct host_request *request,
+                       const char *word, char error[SIM_ERROR_BYTES])
+{
+    const int length = (int)strcspn(word, "=");
+    const char *value = word[length] ? word + length + 1 : NULL;
+    if (value && !option->value)
+        return host_fail(error, "%s takes no value", option->name);
+    if (!value && option->value)
+        return host_fail(error, "%s needs a value: %s", word, option->value);
+    char wanted[SIM_ERROR_BYTES];
+    return !option->apply || option->apply(request, value, wanted) ||
+           host_fail(error, "%.*s %.80s: %s", length, word, value ? value : "", wanted);
+}
+
+const char *host_option_value(const struct host_request *request, const char *name)
+{
+    const struct host_option *option = host_option_find(name);
+    for (size_t i = request->given_count; i-- > 0;)
+        if (host_option_matches(option, request->given[i]))
+            return option->value ? strchr(request->given[i], '=') + 1 : "";
+    return NULL;
+}

@@ -1,0 +1,38 @@
+/* A job's options: the daemon's own and the tools'. A word here is NAME or NAME=VALUE. */
+#ifndef HOST_DAEMON_OPTIONS_H
+#define HOST_DAEMON_OPTIONS_H
+
+#include "host/control/board_protocol.h"
+#include "host/daemon/request.h"
+
+/*
+ * Applies one option; `value` is null if it takes none. On failure `error` says what was wanted,
+ * and is shown after the option and its value.
+ */
+typedef bool host_option_action(struct host_request *request, const char *value,
+                                char error[SIM_ERROR_BYTES]);
+
+struct host_option {
+    const char *name, *alias;
+    const char *value;         /* what --help calls it; null if the option takes none */
+    host_option_action *apply; /* may be null */
+    const char *help;
+    const char *own_mesh; /* if it cannot run on a standing board: what to do instead */
+};
+
+#define HOST_UNSET_BOARD "unset " HOST_BOARD_VARIABLE
+
+/* Null past the last one. */
+const struct host_option *host_option_at(size_t index);
+
+bool host_option_matches(const struct host_option *option, const char *word);
+const struct host_option *host_option_find(const char *word);
+
+/* Checks that the word has a value if and only if the option takes one, and runs `apply`. */
+bool host_option_apply(const struct host_option *option, struct host_request *request,
+                       const char *word, char error[SIM_ERROR_BYTES]);
+
+/* The last value that the job was given for this option, "" if it takes none; or null. */
+const char *host_option_value(const struct host_request *request, const char *name);
+
+#endif
