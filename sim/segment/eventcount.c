@@ -22,14 +22,17 @@ void sim_futex_wake(const uint32_t *word)
 
 uint32_t sim_eventcount_prepare_wait(struct sim_eventcount *eventcount)
 {
+    /* Pairs with the addition below: who reads the new epoch sees all that was done before it. */
     const uint32_t epoch = sim_load(&eventcount->epoch);
-    __atomic_store_n(&eventcount->has_waiters, 1, __ATOMIC_SEQ_CST);
+    sim_store(&eventcount->has_waiters, 1); /* releases the range that sim_wait_watch stored */
+    /* Pairs with the notifier's fence. Keeps the caller's test from overtaking the store. */
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
     return epoch;
 }
 
 void sim_eventcount_wake_all(struct sim_eventcount *eventcount)
 {
-    /* Disarmed first: whoever armed it before this sees `rings` change, and arms it again. */
+    /* Cleared first, so that a waiter whose flag this erases sees the epoch change. */
     sim_store(&eventcount->has_waiters, 0);
     sim_add(&eventcount->epoch, 1);
     sim_futex_wake(&eventcount->epoch);

@@ -1,4 +1,18 @@
-/* Sleeping on, and ringing, words of the segment. */
+/*
+ * An eventcount: a condition variable with no mutex, on a futex in the segment.
+ *
+ *   waiter                                 notifier
+ *     read epoch                             make the condition true
+ *     set has_waiters                        full fence, or a read-modify-write did the above
+ *     full fence                             if has_waiters is set:
+ *     if the condition is false:               clear it
+ *       sleep while epoch is as read           raise epoch, and wake every sleeper
+ *
+ * No wake-up is lost. The two fences pair: either the waiter sees the condition, or the notifier
+ * sees has_waiters. If a second notifier has cleared it meanwhile, that one raises epoch after the
+ * waiter read it, so the waiter starts again. has_waiters goes from 0 to 1 only in a waiter and
+ * back only in a notifier; epoch only grows.
+ */
 #ifndef SIM_SEGMENT_EVENTCOUNT_H
 #define SIM_SEGMENT_EVENTCOUNT_H
 
@@ -9,13 +23,13 @@
 void sim_futex_wait(const uint32_t *word, uint32_t seen, uint32_t microseconds);
 void sim_futex_wake(const uint32_t *word);
 
-/* Asks to be woken. Look at the condition once more, then sleep on `rings` with the result. */
+/* Returns the epoch. Test the condition after this, and if it is false, sleep on that epoch. */
 uint32_t sim_eventcount_prepare_wait(struct sim_eventcount *eventcount);
 
-/* Wakes every sleeper, whether or not the bell is armed. */
+/* Wakes every sleeper, whether or not has_waiters is set. */
 void sim_eventcount_wake_all(struct sim_eventcount *eventcount);
 
-/* Misses no sleeper if a full fence or a read-modify-write made the change that it announces. */
+/* The change must be a sequentially consistent store or sim_add, or be followed by a full fence. */
 static inline void sim_eventcount_notify(struct sim_eventcount *eventcount)
 {
     if (__atomic_load_n(&eventcount->has_waiters, __ATOMIC_SEQ_CST))

@@ -16,7 +16,7 @@ uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_wo
         if (madvise(used, sizeof *used, MADV_REMOVE) != 0)
             memset(used, 0, sizeof *used);
     }
-    /* The core keeps its share of the meetings, which the last job may have left occupied. */
+    /* The core keeps its entries of the barrier pool, which the last job may have left in use. */
     const uint32_t first_barrier = core->first_barrier;
     for (uint32_t link = first_barrier; link != 0; link = segment->barrier_pool[link - 1].next)
         segment->barrier_pool[link - 1] =
@@ -28,6 +28,7 @@ uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_wo
 
 void sim_core_open_gate(struct sim_core *core)
 {
+    /* Pairs with the PE's load after sim_eventcount_prepare_wait: it sees what a host wrote. */
     __atomic_store_n(&core->gate, 1, __ATOMIC_SEQ_CST);
     sim_eventcount_notify(&core->eventcount);
 }
@@ -47,10 +48,10 @@ static void leave_alone(void *eventcount)
     (void)eventcount;
 }
 
-/* Each bell once: a barrier's wakes all its members every time. */
+/* Each eventcount only once, as one call wakes all the members of a barrier. */
 void sim_wake_sleepers(const struct sim_segment *segment, const struct sim_workgroup *group)
 {
-    void *rung = NULL;
+    void *woken = NULL;
     for (uint32_t pe = 0; pe < group->pes; pe++) {
         const struct sim_wait_record *const waits =
             segment->control_blocks[sim_slot_of_pe(segment->header, group, pe)].waits;
@@ -61,11 +62,11 @@ void sim_wake_sleepers(const struct sim_segment *segment, const struct sim_workg
                 at > segment->header->control_bytes - sizeof(struct sim_eventcount))
                 continue;
             struct sim_eventcount *const eventcount = (void *)((uint8_t *)segment->header + at);
-            if (!tfind(eventcount, &rung, by_place)) {
-                tsearch(eventcount, &rung, by_place);
+            if (!tfind(eventcount, &woken, by_place)) {
+                tsearch(eventcount, &woken, by_place);
                 sim_eventcount_wake_all(eventcount);
             }
         }
     }
-    tdestroy(rung, leave_alone);
+    tdestroy(woken, leave_alone);
 }

@@ -10,7 +10,7 @@
  * "SLOT,DAEMON_PID,SEGMENT_FD,NOTIFY_FD,LIFELINE_FD". The process inherits the descriptors under
  * the numbers they have in the daemon; if a wrapper closed them, it reopens them through /proc.
  *   notify:   the write end of a nonblocking pipe. A core writes its uint32_t slot when it holds
- *             at a closed gate, or has a verdict.
+ *             at a closed gate, or has set its abort reason.
  *   lifeline: the read end of a pipe that only the daemon can write. When that closes, the kernel
  *             kills the core.
  */
@@ -29,7 +29,9 @@ uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_wo
 /* Lets main start. May come before the process exists. */
 void sim_core_open_gate(struct sim_core *core);
 
-/* Returns what `answered` becomes for each thread of the core that next wakes and must still wait.
+/*
+ * Starts a deadlock probe; sim_wake_sleepers must follow. Returns its number, which each thread of
+ * the core stores in its record's `answered` if it then wakes and must still wait.
  */
 uint32_t sim_core_probe(const struct sim_segment *segment, uint32_t slot);
 

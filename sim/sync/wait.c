@@ -20,42 +20,54 @@ enum {
 
 SIM_THREAD_LOCAL struct sim_polling sim_polling;
 
-/* How long to sleep before looking unprompted, given the last such time; 0 is for ever. */
-static uint32_t next_nap(const struct sim_wait *wait, uint32_t last)
+/* The next sleep's timeout; 0 is none. It starts short, and backs off, if nobody may notify. */
+static uint32_t next_nap(const struct sim_wait *wait, uint32_t *backoff)
 {
     if (wait->kind == SIM_WAIT_BARRIER)
         return 0;
-    const bool unannounced =
-        wait->kind == SIM_WAIT_REMOTE || sim_load(&sim_self.cores[0].raw_stores);
     const size_t longest = size_max(SLOW_NAP_US, (size_t)sim_self.pes * NAP_US_PER_PE);
-    const size_t first = unannounced ? QUICK_NAP_US : longest;
-    return (uint32_t)size_min(last ? last + last / 2 : first, longest);
+    if (wait->kind == SIM_WAIT_MEMORY && !sim_load(&sim_self.cores[0].raw_stores))
+        return (uint32_t)longest;
+    *backoff = (uint32_t)size_min(*backoff ? *backoff + *backoff / 2 : QUICK_NAP_US, longest);
+    return *backoff;
 }
 
-/* The core has one bell, so with threads it must ring for every write. */
-void sim_wait_watch(const struct sim_wait *wait, bool alone)
+/* A core has one range. Preparing to wait releases it, to the fence in sim_wake_watchers. */
+void sim_wait_watch(const struct sim_wait *wait, bool only_waiter)
 {
     if (wait->kind != SIM_WAIT_MEMORY)
         return;
-    __atomic_store_n(&sim_self.core->watch_begin, alone ? wait->watched : 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&sim_self.core->watch_begin, only_waiter ? wait->watched : 0,
+                     __ATOMIC_RELAXED);
     __atomic_store_n(&sim_self.core->watch_end,
-                     alone ? wait->watched + wait->watched_bytes : UINT64_MAX, __ATOMIC_RELAXED);
+                     only_waiter ? wait->watched + wait->watched_bytes : UINT64_MAX,
+                     __ATOMIC_RELAXED);
 }
 
+/*
+ * A put leaves out the notifier's fence, which would double its cost. So it can miss has_waiters
+ * while its own store is still in its CPU's store buffer, where the waiter's test misses that too.
+ * What makes this safe is the timeout: every sleep on memory has one, so a missed notification
+ * delays the waiter by one nap, at most the larger of 20 ms and 2 ms for each PE. The pause before
+ * each test only makes that rare. No false deadlock follows: a writer counts as waiting only once
+ * it has published its own record, which releases its stores, and the probe comes after that.
+ */
 static void sleep_until_ready(const struct sim_wait *wait)
 {
     sim_wait_watch(wait, __libc_single_threaded);
     struct sim_wait_record *const record = sim_wait_record_publish(wait->eventcount);
-    uint32_t nap = 0;
+    uint32_t nap = 0, backoff = 0;
     for (;;) {
-        const uint32_t epoch = sim_eventcount_prepare_wait(wait->eventcount),
-                       probe = sim_load(&sim_self.core->probe);
-        if (wait->kind == SIM_WAIT_MEMORY && nap == 0)
-            sim_let_stores_land(); /* of a write that came just too early to see the arming */
+        const uint32_t epoch = sim_eventcount_prepare_wait(wait->eventcount);
+        /* Pairs with sim_core_probe. Read before the test, so an answer is never of an older one.
+         */
+        const uint32_t probe = sim_load(&sim_self.core->probe);
+        if (wait->kind == SIM_WAIT_MEMORY)
+            sim_let_stores_land();
         if (wait->ready(wait->argument))
             break;
         sim_wait_record_answer(record, probe, nap);
-        nap = next_nap(wait, nap);
+        nap = next_nap(wait, &backoff);
         sim_futex_wait(&wait->eventcount->epoch, epoch, nap);
         if (wait->ready(wait->argument))
             break;
@@ -75,7 +87,7 @@ void sim_wait(const struct sim_wait *wait)
     sleep_until_ready(wait);
 }
 
-static bool took(void *word)
+static bool try_lock(void *word)
 {
     return sim_load(word) == 0 && sim_replace(word, 0, (uint32_t)sim_self.pe + 1);
 }
@@ -83,7 +95,7 @@ static bool took(void *word)
 void sim_wait_for_lock(uint32_t *word)
 {
     sim_wait(&(struct sim_wait){.kind = SIM_WAIT_REMOTE,
-                                .ready = took,
+                                .ready = try_lock,
                                 .argument = word,
                                 .eventcount = &sim_self.core->eventcount});
 }

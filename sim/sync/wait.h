@@ -1,4 +1,7 @@
-/* The one way in which a core blocks: spin if a CPU is to spare, yield, then sleep on a bell. */
+/*
+ * How a library call waits for another PE: it spins if there is a CPU to spare, then yields, then
+ * tells the daemon what it waits for and sleeps on an eventcount.
+ */
 #ifndef SIM_SYNC_WAIT_H
 #define SIM_SYNC_WAIT_H
 
@@ -6,9 +9,9 @@
 #include "sim/pe/self.h"
 
 enum sim_wait_kind {
-    SIM_WAIT_BARRIER, /* its bell is always rung */
-    SIM_WAIT_MEMORY,  /* for the core's own memory: only the library's writes ring */
-    SIM_WAIT_REMOTE,  /* for another core's: nobody rings */
+    SIM_WAIT_BARRIER, /* every change is notified, so it sleeps with no timeout */
+    SIM_WAIT_MEMORY,  /* for the core's own memory: only the library's writes notify */
+    SIM_WAIT_REMOTE,  /* for another core's: nobody notifies, so it polls */
 };
 
 struct sim_wait {
@@ -22,10 +25,10 @@ struct sim_wait {
 /* Returns once `ready` has returned true, and does not call it again. */
 void sim_wait(const struct sim_wait *wait);
 
-/* Has the core's bell rung only for the writes that matter, if no other thread may wait. */
-void sim_wait_watch(const struct sim_wait *wait, bool alone);
+/* Tells writers which offsets to notify for: those watched if `only_waiter`, or else all. */
+void sim_wait_watch(const struct sim_wait *wait, bool only_waiter);
 
-/* Takes a lock in the segment that is only ever held briefly. A store of 0 releases it. */
+/* Acquires a lock in the segment that is only ever held briefly. sim_store of 0 releases it. */
 void sim_wait_for_lock(uint32_t *word);
 
 /* The caller found nothing to do. */

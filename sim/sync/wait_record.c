@@ -58,7 +58,9 @@ struct sim_wait_record *sim_wait_record_publish(const struct sim_eventcount *eve
         struct sim_wait_record *const record = &sim_self.control_block->waits[i];
         if (!sim_replace(&record->state, SIM_WAIT_FREE, SIM_WAIT_FILLING))
             continue;
-        record->serial = record->serial % UINT32_MAX + 1;
+        /* Both pair with the reader, copy_record in host/tools/report. A serial is never 0. */
+        sim_store(&record->serial, record->serial % UINT32_MAX + 1);
+        __atomic_thread_fence(__ATOMIC_RELEASE);
         record->answered = sim_load(&sim_self.core->probe);
         record->thread = this_thread();
         record->eventcount_at = (uintptr_t)eventcount - (uintptr_t)sim_self.segment.header;

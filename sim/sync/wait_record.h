@@ -1,4 +1,12 @@
-/* Telling the daemon what a thread is about to sleep for. */
+/*
+ * Telling the daemon what a thread is about to sleep for. A record goes from FREE to FILLING (the
+ * thread that wins it), to PUBLISHED, to FREE. While it is published, only `answered` changes.
+ *
+ * It is a seqlock. The writer raises `serial`, fences, fills the record and publishes it. The
+ * reader loads `serial`, then finds it PUBLISHED, copies, fences and loads `serial` again. In that
+ * order, the state is no older than the serial, so that wait's fields are all there; and if the
+ * copy has any field of a later wait, the fences pair and the second load sees a later serial.
+ */
 #ifndef SIM_SYNC_WAIT_RECORD_H
 #define SIM_SYNC_WAIT_RECORD_H
 
@@ -7,9 +15,7 @@
 /* Describes this thread's current call. Null if the core's records are all taken. */
 struct sim_wait_record *sim_wait_record_publish(const struct sim_eventcount *eventcount);
 
-/* `record` may be null. */
-
-/* The thread has looked at its condition since this probe, and must go on waiting. */
+/* The thread has tested its condition since this probe, and must still wait. Null is ignored. */
 void sim_wait_record_answer(struct sim_wait_record *record, uint32_t probe, uint32_t last_nap_us);
 
 void sim_wait_record_withdraw(struct sim_wait_record *record);

@@ -10,7 +10,7 @@ enum {
     MOST_SPINS = 256,
     LONE_NS = 100000,
 
-    /* Without. Each yield is a round of the other cores on this CPU. */
+    /* Oversubscribed, where each yield runs all the other cores on this CPU once. */
     BARRIER_YIELDS = 6,
     MEMORY_YIELDS = 3, /* a ring or a lock's queue goes faster if only the next core wakes */
     LINGER_NS = 30000,
@@ -50,7 +50,7 @@ void sim_let_stores_land(void)
         relax();
 }
 
-/* Less and less, while it is in vain: the awaited core may be in line for this very CPU. */
+/* Each spin that fails halves the next, as the awaited PE may be queued for this same CPU. */
 static bool spin(const struct sim_wait *wait)
 {
     enum {

@@ -11,10 +11,10 @@
 /* Spins and yields for as long as that seems wise. Returns whether the wait is over. */
 bool sim_yield_until_ready(const struct sim_wait *wait);
 
-/* Whether a meeting may yield once without timing it: just after a switch the clock is dear. */
+/* Whether a barrier may yield once untimed. Reading the clock after a switch misses the cache. */
 bool sim_yield_is_likely_quick(void);
 
-/* Spins for longer than a store takes to leave another CPU. */
+/* Spins for longer than a store usually stays in another CPU's store buffer. */
 void sim_let_stores_land(void);
 
 #endif

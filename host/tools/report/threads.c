@@ -9,15 +9,16 @@ static bool is_published(const struct sim_wait_record *record)
     return __atomic_load_n(&record->state, __ATOMIC_ACQUIRE) == SIM_WAIT_PUBLISHED;
 }
 
+/* The reading side of the seqlock in sim/sync/wait_record.h, which says why this order is right. */
 static bool copy_record(const struct sim_wait_record *record, struct sim_wait_record *copy)
 {
+    const uint32_t serial = __atomic_load_n(&record->serial, __ATOMIC_ACQUIRE);
     if (!is_published(record))
         return false;
-    const uint32_t serial = __atomic_load_n(&record->serial, __ATOMIC_ACQUIRE);
     *copy = *record;
     copy->routine[sizeof copy->routine - 1] = '\0';
     copy->block_name[sizeof copy->block_name - 1] = '\0';
-    /* The thread may have gone on to another wait while we copied. */
+    /* Pairs with the writer's fence: the thread may have begun another wait during the copy. */
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
     return is_published(record) && __atomic_load_n(&record->serial, __ATOMIC_RELAXED) == serial;
 }
