@@ -5,6 +5,20 @@ host_libhost_a_SOURCES =
 host_libhost_a_CPPFLAGS = $(AM_CPPFLAGS) $(UV_CFLAGS) $(DW_CFLAGS)
 host_libraries = host/libhost.a host/tools/report/libreport.a sim/libsim.a $(UV_LIBS) $(DW_LIBS) -lpthread
 
+# A rule that depends on $(constants) may use $(copy_with_constants); see constants.c.
+constants = host/constants.sed
+EXTRA_DIST += host/constants.c
+CLEANFILES += $(constants) host/constants.s
+copy_with_constants = $(AM_V_at)$(MKDIR_P) $(@D) && rm -f $@ && \
+	sed -f $(constants) $< >$@ && chmod --reference=$< $@
+
+$(constants): host/constants.c $(wildcard $(srcdir)/sim/abi/*.h $(srcdir)/sim/segment/*.h)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) -S $< -o host/constants.s && \
+	sed -n 's/.*"=> \([A-Z0-9_]*\) [^-0-9]*\([-0-9]*\)".*/\1 \2/p' host/constants.s | \
+	while read -r name value; do \
+	    printf 's/@%s@/%s/g; s/@%s:x@/0x%x/g\n' $$name $$value $$name $$value; \
+	done >$@
+
 include host/util/local.mk
 include host/control/local.mk
 include host/daemon/local.mk

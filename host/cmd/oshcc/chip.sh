@@ -1,11 +1,11 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 #: --chip=e16|e64      build for the exact map: 32-bit, at the chip's addresses, with e-lib
 
-# The values of enum sim_chip. e-gcc builds for `any`.
+# e-gcc builds for `any`.
 case ${chosen[chip]} in
-any) chip_number=1 ;;
-e16) chip_number=2 ;;
-e64) chip_number=3 ;;
+any) chip_number=@SIM_CHIP_ANY@ ;;
+e16) chip_number=@SIM_CHIP_E16@ ;;
+e64) chip_number=@SIM_CHIP_E64@ ;;
 *) die "--chip=${chosen[chip]}: the chips are e16 and e64" ;;
 esac
 for other in hardware race; do

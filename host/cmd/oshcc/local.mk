@@ -23,10 +23,10 @@ $(wrappers:%=bin/%): host/cmd/oshcc/oshcc.in Makefile
 	$(FILL_IN) -e 's|@bin_to_lib@|../lib|' -e 's|@bin_to_include@|../include|' $< >$@.tmp && \
 	chmod +x $@.tmp && mv $@.tmp $@
 
-$(oshcc_modes:%=lib/epimesh/oshcc/%): lib/epimesh/oshcc/%: host/cmd/oshcc/%
-	$(copy)
-$(oshcc_helpers:%=lib/epimesh/%): lib/epimesh/%: host/cmd/oshcc/%
-	$(copy)
+$(oshcc_modes:%=lib/epimesh/oshcc/%): lib/epimesh/oshcc/%: host/cmd/oshcc/% $(constants)
+	$(copy_with_constants)
+$(oshcc_helpers:%=lib/epimesh/%): lib/epimesh/%: host/cmd/oshcc/% $(constants)
+	$(copy_with_constants)
 
 install-wrappers:
 	$(MKDIR_P) '$(DESTDIR)$(bindir)'

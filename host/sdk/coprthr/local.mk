@@ -24,8 +24,8 @@ $(coprthr_headers): host/sdk/coprthr/include/coprthr.h
 	$(copy)
 $(chip_dir)/include/host_stdio.h: host/sdk/coprthr/include/host_stdio.h
 	$(copy)
-$(coprthr_tools): $(hal_tree)/bin/%: host/sdk/coprthr/%
-	$(copy)
+$(coprthr_tools): $(hal_tree)/bin/%: host/sdk/coprthr/% $(constants)
+	$(copy_with_constants)
 $(coprthr_aliases):
 	$(AM_V_at)$(MKDIR_P) $(@D) && echo '#include "coprthr.h"' >$@
 $(coprthr_main): host/sdk/coprthr/kernel.c host/sdk/coprthr/launch.h sim/segment/segment.h

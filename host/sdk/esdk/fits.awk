@@ -13,10 +13,11 @@ function fail(reason) {
 }
 
 BEGIN {
-    sram = 32768
-    window = 1048576
-    dram_end = hex("90000000")
-    room = in_dram ? hex("80000") - globals_at - 4096 : sram - hex("100")
+    sram = @SIM_SRAM_BYTES@
+    window = @SIM_WINDOW_BYTES@
+    globals_at = @SIM_GLOBALS_AT@
+    dram_end = @SIM_DRAM_ADDRESS@ + @SIM_DRAM_BYTES@
+    room = in_dram ? @SIM_STACK_AT@ - globals_at - 4096 : sram - @SIM_PROGRAM_AT@
     globals_end = globals_at
 }
 

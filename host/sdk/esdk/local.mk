@@ -29,26 +29,28 @@ PLACE_SCRIPT = $(FILL_IN) -e "s|@esdk[@]|$(3)|" \
 BUILD_SCRIPT = $(MKDIR_P) $(@D) && \
 	$(call PLACE_SCRIPT,$<,$@,$(abs_builddir)/$(esdk),$(abs_builddir)/bin)
 
-$(chip_tools:%=$(chip_dir)/%): $(chip_dir)/%: host/sdk/esdk/%
-	$(copy)
+$(chip_tools:%=$(chip_dir)/%): $(chip_dir)/%: host/sdk/esdk/% $(constants)
+	$(copy_with_constants)
 $(trace_headers): host/sdk/esdk/e-trace.h
 	$(copy)
 $(core_compilers): host/sdk/esdk/e-gcc Makefile
 	$(AM_V_GEN)$(BUILD_SCRIPT)
-$(core_tools): host/sdk/esdk/e-tool
-	$(AM_V_at)$(BUILD_SCRIPT)
+$(core_tools): host/sdk/esdk/e-tool $(constants)
+	$(copy_with_constants)
 $(host_tools): host/sdk/esdk/host-tool Makefile
 	$(AM_V_at)$(BUILD_SCRIPT)
 $(esdk)/setup.sh: host/sdk/esdk/setup.sh Makefile
 	$(AM_V_GEN)$(BUILD_SCRIPT)
 
-$(linker_scripts): host/sdk/esdk/bsps/script.ldf
+$(linker_scripts): host/sdk/esdk/bsps/script.ldf $(constants)
 	$(AM_V_at)$(MKDIR_P) $(@D) && \
-	sed -e 's|@heap@|$(if $(filter internal.ldf,$(@F)),0x8fff8000,0x8f800000)|' \
+	sed -f $(constants) \
+	    -e 's|@heap@|$(if $(filter internal.ldf,$(@F)),0x8fff8000,0x8f800000)|' \
 	    -e 's|@globals@|$(if $(filter legacy.ldf,$(@F)),EXTERNAL_DRAM_0,INTERNAL_RAM)|' $< >$@
-$(board_files): host/sdk/esdk/bsps/platform.hdf
+$(board_files): host/sdk/esdk/bsps/platform.hdf $(constants)
 	$(AM_V_at)$(MKDIR_P) $(@D) && \
-	sed -e '$(if $(filter %64,$(@D)),s|@cores@|64|;s|@chip@|E64G401|,s|@cores@|16|;s|@chip@|E16G301|)' \
+	sed -f $(constants) \
+	    -e '$(if $(filter %64,$(@D)),s|@cores@|64|;s|@chip@|E64G401|,s|@cores@|16|;s|@chip@|E16G301|)' \
 	    $< >$@
 
 install-esdk: install-package-files

@@ -15,7 +15,7 @@ function number(word,    value, i) {
 # The first page has no local address here, so what lies in it stays among the globals.
 function can_be_placed(address) {
     return (address >= 4096 && address < 131072) ||
-        (address >= number("0x8e000000") && address < number("0x90000000"))
+        (address >= @SIM_DRAM_ADDRESS@ && address < @SIM_DRAM_ADDRESS@ + @SIM_DRAM_BYTES@)
 }
 
 # The compiler's own sections stay where the native link puts them.
@@ -51,7 +51,7 @@ function read_section(head, body, tail,    words, count, address, list, i, membe
         gsub(/[ >]/, "", tail)
         address = origins[tail]
     }
-    if (words[count] == ".data" && address >= number("0x8e000000"))
+    if (words[count] == ".data" && address >= @SIM_DRAM_ADDRESS@)
         print "/* globals in DRAM */"
     while (address && match(body, /\([^()]*\)/)) {
         list = substr(body, RSTART + 1, RLENGTH - 2)

@@ -6,5 +6,5 @@ gdb_scripts = epimesh.py epimesh_job.py epimesh_life.py epimesh_watch.py
 EXTRA_DIST += host/tools/gdb/.lint-flags $(gdb_scripts:%=host/tools/gdb/python/%)
 package_files += $(gdb_scripts:%=lib/epimesh/gdb/%)
 
-$(gdb_scripts:%=lib/epimesh/gdb/%): lib/epimesh/gdb/%: host/tools/gdb/python/%
-	$(copy)
+$(gdb_scripts:%=lib/epimesh/gdb/%): lib/epimesh/gdb/%: host/tools/gdb/python/% $(constants)
+	$(copy_with_constants)

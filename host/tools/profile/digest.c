@@ -3,7 +3,7 @@
 #include "host/tools/profile/formats.h"
 #include "sim/segment/chip.h"
 
-static void say_files(FILE *out, const struct host_totals *totals, const char *folder)
+static void print_files(FILE *out, const struct host_totals *totals, const char *folder)
 {
     const struct host_subject *subject = totals->subject;
     fprintf(out, "epimesh: profile: %" PRIu32 " %s, mesh %" PRIu32 "x%" PRIu32 "; see %s/%s",
@@ -17,7 +17,7 @@ static void say_files(FILE *out, const struct host_totals *totals, const char *f
 
 void host_digest(FILE *out, const struct host_totals *totals, const char *folder)
 {
-    say_files(out, totals, folder);
+    print_files(out, totals, folder);
     const uint64_t payload = totals->bytes[SIM_TRAFFIC_PAYLOAD];
     fprintf(out, "  puts and gets: %" PRIu64 " bytes", payload);
     if (payload > totals->mesh_bytes)

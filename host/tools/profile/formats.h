@@ -2,23 +2,22 @@
 #ifndef HOST_TOOLS_PROFILE_FORMATS_H
 #define HOST_TOOLS_PROFILE_FORMATS_H
 
-#include <stdio.h>
-
+#include "host/tools/profile/json.h"
 #include "host/tools/profile/totals.h"
 
 #define HOST_NOT_COUNTED "computation and stores through a raw pointer are not counted"
 
 struct host_format {
     const char *name;
-    const char
-        *mark; /* the file's first bytes, by which a later run knows that it may replace it */
+    const char *mark; /* its first bytes, which tell a later run that it may replace the file */
     bool (*write)(FILE *out, struct host_totals *totals); /* the rest; false with errno */
 };
 
 extern const struct host_format host_page_format, host_summary_format, host_trace_format;
 
-/* The summary's members but for `pairs`, each followed by a comma. */
-void host_summary_members(FILE *out, const struct host_totals *totals);
+/* The summary's members but for `pairs`; and one element of that, by its index in totals->pairs. */
+void host_summary_members(struct host_json *json, const struct host_totals *totals);
+void host_summary_pair(struct host_json *json, const struct host_totals *totals, size_t pair);
 
 /* Five lines for standard error. */
 void host_digest(FILE *out, const struct host_totals *totals, const char *folder);

@@ -1,6 +1,6 @@
 #include "host/tools/profile/json.h"
 
-#include <stdint.h>
+#include <inttypes.h>
 #include <string.h>
 
 /* Of the well-formed character of several bytes that starts here; or 0. */
@@ -20,8 +20,67 @@ static size_t sequence_length(const unsigned char *text)
                                                                                          : 0;
 }
 
-void host_json_string(FILE *out, const char *text)
+/* The top level's members, and the elements of its arrays, have a line each. */
+static FILE *begin_value(struct host_json *json, const char *name)
 {
+    const bool new_line = json->depth == 1 || (json->depth == 2 && !name);
+    if (json->needs_comma)
+        fputs(json->compact || new_line ? "," : ", ", json->out);
+    if (new_line)
+        fputs(json->compact || name ? "\n" : "\n  ", json->out);
+    if (name)
+        fprintf(json->out, json->compact ? "\"%s\":" : "\"%s\": ", name);
+    json->needs_comma = true;
+    return json->out;
+}
+
+static void begin_container(struct host_json *json, const char *name, bool is_array)
+{
+    putc(is_array ? '[' : '{', begin_value(json, name));
+    json->arrays |= (uint32_t)is_array << json->depth++;
+    json->needs_comma = false;
+}
+
+void host_json_object(struct host_json *json, const char *name)
+{
+    begin_container(json, name, false);
+}
+
+void host_json_array(struct host_json *json, const char *name)
+{
+    begin_container(json, name, true);
+}
+
+void host_json_end(struct host_json *json)
+{
+    const uint32_t bit = UINT32_C(1) << --json->depth;
+    fputs(json->arrays & bit ? "]" : json->depth ? "}" : "\n}\n", json->out);
+    json->arrays &= ~bit;
+    json->needs_comma = true;
+}
+
+void host_json_number(struct host_json *json, const char *name, uint64_t value)
+{
+    fprintf(begin_value(json, name), "%" PRIu64, value);
+}
+
+void host_json_real(struct host_json *json, const char *name, double value, int decimals)
+{
+    fprintf(begin_value(json, name), "%.*f", decimals, value);
+}
+
+void host_json_bool(struct host_json *json, const char *name, bool value)
+{
+    fputs(value ? "true" : "false", begin_value(json, name));
+}
+
+void host_json_string(struct host_json *json, const char *name, const char *text)
+{
+    FILE *out = begin_value(json, name);
+    if (!text) {
+        fputs("null", out);
+        return;
+    }
     putc('"', out);
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
         const size_t length = *at < 0x80 ? 1 : sequence_length(at);

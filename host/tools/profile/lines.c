@@ -5,12 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/tools/profile/json.h"
 #include "host/tools/report/image.h"
 #include "host/util/util.h"
 
-/* What is known of a file or of a site. A thousand PEs mostly have the same few. */
-struct answer {
+/* A cached lookup of a file or of a site. A thousand PEs mostly have the same few. */
+struct cache_entry {
     char *key;
     struct report_image *image;
     struct host_line *line;
@@ -19,37 +18,38 @@ struct answer {
 
 static int by_key(const void *a, const void *b)
 {
-    return strcmp(((const struct answer *)a)->key, ((const struct answer *)b)->key);
+    return strcmp(((const struct cache_entry *)a)->key, ((const struct cache_entry *)b)->key);
 }
 
-static void free_answer(void *item)
+static void free_entry(void *item)
 {
-    struct answer *answer = item;
-    report_image_close(answer->image);
-    free(answer->key);
-    free(answer);
+    struct cache_entry *entry = item;
+    report_image_close(entry->image);
+    free(entry->key);
+    free(entry);
 }
 
 /* Takes the key over. */
-static struct answer *answer_for(void **tree, char *key)
+static struct cache_entry *entry_for(void **tree, char *key)
 {
-    struct answer *fresh = host_allocate(1, sizeof *fresh);
+    struct cache_entry *fresh = host_allocate(1, sizeof *fresh);
     fresh->key = key;
-    struct answer *found = *(struct answer **)host_check_memory(tsearch(fresh, tree, by_key));
+    struct cache_entry *found =
+        *(struct cache_entry **)host_check_memory(tsearch(fresh, tree, by_key));
     if (found != fresh)
-        free_answer(fresh);
+        free_entry(fresh);
     return found;
 }
 
 /* Null if the file has gone or changed. */
 static struct report_image *image_of(struct host_lines *lines, const char *path, uint64_t modified)
 {
-    struct answer *answer =
-        answer_for(&lines->images, host_format("%" PRIu64 "%s", modified, path));
-    if (!answer->known && modified != 0 && sim_counters_stamp(path) == modified)
-        answer->image = report_image_open(path);
-    answer->known = true;
-    return answer->image;
+    struct cache_entry *entry =
+        entry_for(&lines->images, host_format("%" PRIu64 "%s", modified, path));
+    if (!entry->known && modified != 0 && sim_counters_stamp(path) == modified)
+        entry->image = report_image_open(path);
+    entry->known = true;
+    return entry->image;
 }
 
 static char *place_of(struct report_image *image, const char *path, uint64_t address,
@@ -67,16 +67,6 @@ static char *place_of(struct report_image *image, const char *path, uint64_t add
     return host_check_memory(text);
 }
 
-static char *quoted(const char *plain)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = host_check_memory(open_memstream(&text, &size));
-    host_json_string(out, plain);
-    fclose(out);
-    return host_check_memory(text);
-}
-
 /* Takes the place over. */
 static struct host_line *line_at(struct host_lines *lines, char *place, const char *routine)
 {
@@ -87,14 +77,11 @@ static struct host_line *line_at(struct host_lines *lines, char *place, const ch
             return *link;
         }
     *link = host_allocate(1, sizeof **link);
-    **link = (struct host_line){.place = place,
-                                .routine = host_format("%s", routine),
-                                .json_place = quoted(place),
-                                .json_routine = quoted(routine)};
+    **link = (struct host_line){.place = place, .routine = host_format("%s", routine)};
     return *link;
 }
 
-/* A wild store may have hit the ledger, so nothing in it is trusted. */
+/* A wild store may have hit the counters, so nothing in them is trusted. */
 struct host_line *host_lines_find(struct host_lines *lines, const struct sim_counters *counters,
                                   uint32_t index)
 {
@@ -105,29 +92,27 @@ struct host_line *host_lines_find(struct host_lines *lines, const struct sim_cou
     const uint64_t modified = file ? file->modified : 0;
     char *path = host_format("%.*s", PATH_MAX, file ? file->path : "");
     char *routine = host_format("%.*s", SIM_NAME_BYTES, site->routine);
-    struct answer *answer =
-        answer_for(&lines->sites, host_format("%" PRIx64 " %s %" PRIu64 "%s", site->address,
-                                              routine, modified, path));
-    if (!answer->line)
-        answer->line =
+    struct cache_entry *entry =
+        entry_for(&lines->sites, host_format("%" PRIx64 " %s %" PRIu64 "%s", site->address, routine,
+                                             modified, path));
+    if (!entry->line)
+        entry->line =
             line_at(lines, place_of(image_of(lines, path, modified), path, site->address, routine),
                     routine);
     free(routine);
     free(path);
-    return answer->line;
+    return entry->line;
 }
 
 void host_lines_free(struct host_lines *lines)
 {
-    tdestroy(lines->images, free_answer);
-    tdestroy(lines->sites, free_answer);
+    tdestroy(lines->images, free_entry);
+    tdestroy(lines->sites, free_entry);
     while (lines->first) {
         struct host_line *line = lines->first;
         lines->first = line->next;
         free(line->place);
         free(line->routine);
-        free(line->json_place);
-        free(line->json_routine);
         free(line->link_bytes);
         free(line);
     }

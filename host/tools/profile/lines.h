@@ -1,4 +1,4 @@
-/* The lines of the user's program that call the library, found from the ledgers' call sites. */
+/* The lines of the user's program that call the library, found from the counters' call sites. */
 #ifndef HOST_TOOLS_PROFILE_LINES_H
 #define HOST_TOOLS_PROFILE_LINES_H
 
@@ -7,8 +7,7 @@
 /* One routine at one place, over all cores. */
 struct host_line {
     struct host_line *next;
-    char *place, *routine;           /* "halo.c:41", "shmem_put" */
-    char *json_place, *json_routine; /* quoted */
+    char *place, *routine; /* "halo.c:41", "shmem_put" */
     uint64_t calls, bytes[SIM_TRAFFICS];
     uint64_t mesh_bytes, hop_bytes;
     uint64_t *link_bytes;             /* by link; null until it uses one */

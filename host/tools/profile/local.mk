@@ -1,4 +1,4 @@
-# --profile in the daemon: reads the cores' ledgers, and writes the three files.
+# --profile in the daemon: reads the cores' counters, and writes the three files.
 host_libhost_a_SOURCES += \
 	host/tools/profile/cost.c host/tools/profile/cost.h \
 	host/tools/profile/digest.c \

@@ -1,6 +1,4 @@
 /* report.html: the files of page/, around the summary and as much of its pairs as can be drawn. */
-#include <inttypes.h>
-
 #include "host/tools/profile/formats.h"
 
 enum {
@@ -15,7 +13,7 @@ static const unsigned char script[] = {
 #include "host/tools/profile/script.inc"
 };
 
-static void write_top_pairs(FILE *out, const struct host_totals *totals)
+static void write_top_pairs(struct host_json *json, const struct host_totals *totals)
 {
     size_t top[TOP_PAIRS + 1], count = 0, pair_count = 0;
     for (size_t pair = 0; pair < (size_t)totals->node_count * totals->node_count; pair++) {
@@ -28,36 +26,44 @@ static void write_top_pairs(FILE *out, const struct host_totals *totals)
         count += count < TOP_PAIRS;
         pair_count++;
     }
-    fprintf(out, "\"pair_count\": %zu,\n\"top_pairs\": [", pair_count);
+    host_json_number(json, "pair_count", pair_count);
+    host_json_array(json, "top_pairs");
     for (size_t i = 0; i < count; i++)
-        fprintf(out, "%s{\"from\": %zu, \"to\": %zu, \"bytes\": %" PRIu64 "}", i ? "," : "",
-                top[i] / totals->node_count, top[i] % totals->node_count, totals->pairs[top[i]]);
-    fputs("],\n", out);
+        host_summary_pair(json, totals, top[i]);
+    host_json_end(json);
 }
 
-static void write_bands(FILE *out, const struct host_totals *totals)
+static void write_bands(struct host_json *json, const struct host_totals *totals)
 {
-    unsigned count = 0;
-    fprintf(out, "\"band_size\": %" PRIu32 ",\n\"bands\": [", totals->band_size);
+    host_json_number(json, "band_size", totals->band_size);
+    host_json_array(json, "bands");
     for (unsigned from = 0; from < HOST_MOST_BANDS; from++)
         for (unsigned to = 0; to < HOST_MOST_BANDS; to++) {
             const uint64_t *bytes = totals->bands[from][to];
-            if (host_all_bytes(bytes) > 0)
-                fprintf(out, "%s[%u,%u,%" PRIu64 ",%" PRIu64 ",%" PRIu64 "]", count++ ? "," : "",
-                        from, to, bytes[SIM_TRAFFIC_PAYLOAD], bytes[SIM_TRAFFIC_ATOMIC],
-                        bytes[SIM_TRAFFIC_LIBRARY]);
+            if (host_all_bytes(bytes) == 0)
+                continue;
+            host_json_array(json, NULL);
+            host_json_number(json, NULL, from);
+            host_json_number(json, NULL, to);
+            host_json_number(json, NULL, bytes[SIM_TRAFFIC_PAYLOAD]);
+            host_json_number(json, NULL, bytes[SIM_TRAFFIC_ATOMIC]);
+            host_json_number(json, NULL, bytes[SIM_TRAFFIC_LIBRARY]);
+            host_json_end(json);
         }
-    fputs("]", out);
+    host_json_end(json);
 }
 
 static bool write_page(FILE *out, struct host_totals *totals)
 {
     fwrite(markup, 1, sizeof markup, out);
-    fputs("<script id=\"data\" type=\"application/json\">{", out);
-    host_summary_members(out, totals);
-    write_top_pairs(out, totals);
-    write_bands(out, totals);
-    fputs("}</script>\n<script>\n", out);
+    fputs("<script id=\"data\" type=\"application/json\">", out);
+    struct host_json *json = &(struct host_json){.out = out, .compact = true};
+    host_json_object(json, NULL);
+    host_summary_members(json, totals);
+    write_top_pairs(json, totals);
+    write_bands(json, totals);
+    host_json_end(json);
+    fputs("</script>\n<script>\n", out);
     fwrite(script, 1, sizeof script, out);
     fputs("</script>\n", out);
     return true;

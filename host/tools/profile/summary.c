@@ -1,128 +1,136 @@
 /* summary.json. docs/profile.md describes it; a change of meaning needs a new version. */
-#include <inttypes.h>
-
 #include "host/tools/profile/cost.h"
 #include "host/tools/profile/formats.h"
-#include "host/tools/profile/json.h"
 #include "sim/segment/chip.h"
 
 enum {
     VERSION = 1
 };
 
-static const char *separator(unsigned *count)
+static void write_bytes(struct host_json *json, const uint64_t bytes[SIM_TRAFFICS])
 {
-    return (*count)++ ? ",\n  " : "\n  ";
+    host_json_number(json, "bytes", bytes[SIM_TRAFFIC_PAYLOAD]);
+    host_json_number(json, "atomic_bytes", bytes[SIM_TRAFFIC_ATOMIC]);
+    host_json_number(json, "library_bytes", bytes[SIM_TRAFFIC_LIBRARY]);
 }
 
-static void write_bytes(FILE *out, const uint64_t bytes[SIM_TRAFFICS])
+static void write_totals(struct host_json *json, const struct host_totals *totals)
 {
-    fprintf(out,
-            "\"bytes\": %" PRIu64 ", \"atomic_bytes\": %" PRIu64 ", \"library_bytes\": %" PRIu64,
-            bytes[SIM_TRAFFIC_PAYLOAD], bytes[SIM_TRAFFIC_ATOMIC], bytes[SIM_TRAFFIC_LIBRARY]);
+    host_json_object(json, "totals");
+    write_bytes(json, totals->bytes);
+    host_json_number(json, "transfers", totals->transfers);
+    host_json_real(json, "mean_hops", host_mean_hops(totals->hop_bytes, totals->mesh_bytes), 3);
+    host_json_end(json);
+
+    host_json_object(json, "estimate");
+    host_json_real(json, "cycles", totals->cycles, 0);
+    host_json_real(json, "slowest_core_cycles", totals->nodes[totals->slowest_node].cycles, 0);
+    host_json_real(json, "busiest_link_cycles",
+                   host_cost_of_link(host_all_bytes(totals->links[totals->busiest_link])), 0);
+    host_json_number(json, "megahertz", SIM_CHIP_MEGAHERTZ);
+    host_json_string(json, "note", "an estimate of communication alone: " HOST_NOT_COUNTED);
+    host_json_end(json);
+
+    host_json_object(json, "trace");
+    host_json_number(json, "calls_per_pe", totals->subject->call_limit);
+    host_json_bool(json, "truncated", totals->trace_is_cut);
+    host_json_end(json);
 }
 
-static void write_totals(FILE *out, const struct host_totals *totals)
+static void write_lines(struct host_json *json, const struct host_totals *totals)
 {
-    fputs("\"totals\": {", out);
-    write_bytes(out, totals->bytes);
-    fprintf(out, ", \"transfers\": %" PRIu64 ", \"mean_hops\": %.3f},\n", totals->transfers,
-            host_mean_hops(totals->hop_bytes, totals->mesh_bytes));
-    fprintf(out,
-            "\"estimate\": {\"cycles\": %.0f, \"slowest_core_cycles\": %.0f, "
-            "\"busiest_link_cycles\": %.0f, \"megahertz\": %d,\n"
-            "  \"note\": \"an estimate of communication alone: " HOST_NOT_COUNTED "\"},\n",
-            totals->cycles, totals->nodes[totals->slowest_node].cycles,
-            host_cost_of_link(host_all_bytes(totals->links[totals->busiest_link])),
-            SIM_CHIP_MEGAHERTZ);
-    fprintf(out, "\"trace\": {\"calls_per_pe\": %" PRIu32 ", \"truncated\": %s},\n",
-            totals->subject->call_limit, totals->trace_is_cut ? "true" : "false");
-}
-
-static void write_lines(FILE *out, const struct host_totals *totals)
-{
-    unsigned count = 0;
-    fputs("\"lines\": [", out);
+    host_json_array(json, "lines");
     for (const struct host_line *line = totals->lines.first; line; line = line->next) {
         if (line->calls == 0 && host_all_bytes(line->bytes) == 0)
             continue;
-        fprintf(out, "%s{\"place\": %s, \"routine\": %s, \"calls\": %" PRIu64 ", ",
-                separator(&count), line->json_place, line->json_routine, line->calls);
-        write_bytes(out, line->bytes);
-        fprintf(out, ", \"mean_hops\": %.3f, \"estimated_cycles\": %.0f}",
-                host_mean_hops(line->hop_bytes, line->mesh_bytes), line->cycles);
+        host_json_object(json, NULL);
+        host_json_string(json, "place", line->place);
+        host_json_string(json, "routine", line->routine);
+        host_json_number(json, "calls", line->calls);
+        write_bytes(json, line->bytes);
+        host_json_real(json, "mean_hops", host_mean_hops(line->hop_bytes, line->mesh_bytes), 3);
+        host_json_real(json, "estimated_cycles", line->cycles, 0);
+        host_json_end(json);
     }
-    fputs("],\n", out);
+    host_json_end(json);
 }
 
-static void write_cores(FILE *out, const struct host_totals *totals)
+static void write_cores(struct host_json *json, const struct host_totals *totals)
 {
-    unsigned count = 0;
-    fputs("\"cores\": [", out);
+    host_json_array(json, "cores");
     for (uint32_t pe = 0; pe < totals->node_count; pe++) {
         const struct host_node *node = &totals->nodes[pe];
         if (!node->attached)
             continue;
-        fprintf(out,
-                "%s{\"pe\": %" PRIu32 ", \"sent\": %" PRIu64 ", \"received\": %" PRIu64
-                ", \"sent_off_mesh\": %" PRIu64 ", \"received_off_mesh\": %" PRIu64
-                ", \"globals\": %" PRIu64 ", \"heap\": %" PRIu64 ", \"reserved\": %" PRIu64
-                ", \"estimated_cycles\": %.0f}",
-                separator(&count), pe, node->sent, node->received, node->sent_outside,
-                node->received_outside, node->globals_bytes, node->heap_bytes, node->reserved_bytes,
-                node->cycles);
+        host_json_object(json, NULL);
+        host_json_number(json, "pe", pe);
+        host_json_number(json, "sent", node->sent);
+        host_json_number(json, "received", node->received);
+        host_json_number(json, "sent_off_mesh", node->sent_outside);
+        host_json_number(json, "received_off_mesh", node->received_outside);
+        host_json_number(json, "globals", node->globals_bytes);
+        host_json_number(json, "heap", node->heap_bytes);
+        host_json_number(json, "reserved", node->reserved_bytes);
+        host_json_real(json, "estimated_cycles", node->cycles, 0);
+        host_json_end(json);
     }
-    fputs("],\n", out);
+    host_json_end(json);
 }
 
-static void write_links(FILE *out, const struct host_totals *totals)
+static void write_links(struct host_json *json, const struct host_totals *totals)
 {
-    unsigned count = 0;
-    fputs("\"links\": [", out);
+    host_json_array(json, "links");
     for (uint32_t link = 0; link < totals->link_count; link++) {
         if (host_all_bytes(totals->links[link]) == 0)
             continue;
-        fprintf(out, "%s{\"from\": %" PRIu32 ", \"to\": %" PRIu32 ", \"direction\": \"%s\", ",
-                separator(&count), host_link_from(link),
-                host_link_to(totals->subject->group.cols, link), host_link_direction(link));
-        write_bytes(out, totals->links[link]);
-        fputc('}', out);
+        host_json_object(json, NULL);
+        host_json_number(json, "from", host_link_from(link));
+        host_json_number(json, "to", host_link_to(totals->subject->group.cols, link));
+        host_json_string(json, "direction", host_link_direction(link));
+        write_bytes(json, totals->links[link]);
+        host_json_end(json);
     }
-    fputs("],\n", out);
+    host_json_end(json);
 }
 
-void host_summary_members(FILE *out, const struct host_totals *totals)
+void host_summary_members(struct host_json *json, const struct host_totals *totals)
 {
     const struct host_subject *subject = totals->subject;
-    fprintf(out, "\n\"version\": %d,\n\"program\": ", VERSION);
-    host_json_string(out, subject->program);
-    fprintf(out,
-            ",\n\"status\": %d,\n\"pes\": %" PRIu32 ",\n\"rows\": %" PRIu32 ",\n\"cols\": %" PRIu32
-            ",\n",
-            subject->status, subject->group.pes, subject->group.rows, subject->group.cols);
+    host_json_number(json, "version", VERSION);
+    host_json_string(json, "program", subject->program);
+    host_json_number(json, "status", (uint64_t)subject->status);
+    host_json_number(json, "pes", subject->group.pes);
+    host_json_number(json, "rows", subject->group.rows);
+    host_json_number(json, "cols", subject->group.cols);
     if (subject->segment->header->map == SIM_MAP_EXACT)
-        fprintf(out, "\"memory_limit\": %d,\n", SIM_SRAM_BYTES);
+        host_json_number(json, "memory_limit", SIM_SRAM_BYTES);
     else
-        fputs("\"memory_limit\": null,\n", out);
-    write_totals(out, totals);
-    write_lines(out, totals);
-    write_cores(out, totals);
-    write_links(out, totals);
+        host_json_string(json, "memory_limit", NULL);
+    write_totals(json, totals);
+    write_lines(json, totals);
+    write_cores(json, totals);
+    write_links(json, totals);
+}
+
+void host_summary_pair(struct host_json *json, const struct host_totals *totals, size_t pair)
+{
+    host_json_object(json, NULL);
+    host_json_number(json, "from", pair / totals->node_count);
+    host_json_number(json, "to", pair % totals->node_count);
+    host_json_number(json, "bytes", totals->pairs[pair]);
+    host_json_end(json);
 }
 
 static bool write_summary(FILE *out, struct host_totals *totals)
 {
-    unsigned count = 0;
-    host_summary_members(out, totals);
-    fputs("\"pairs\": [", out);
-    const uint64_t *bytes = totals->pairs;
-    for (uint32_t from = 0; from < totals->node_count; from++)
-        for (uint32_t to = 0; to < totals->node_count; to++, bytes++)
-            if (*bytes)
-                fprintf(out,
-                        "%s{\"from\": %" PRIu32 ", \"to\": %" PRIu32 ", \"bytes\": %" PRIu64 "}",
-                        separator(&count), from, to, *bytes);
-    fputs("]\n}\n", out);
+    struct host_json *json = &(struct host_json){.out = out, .depth = 1}; /* opened by the mark */
+    host_summary_members(json, totals);
+    host_json_array(json, "pairs");
+    for (size_t pair = 0; pair < (size_t)totals->node_count * totals->node_count; pair++)
+        if (totals->pairs[pair])
+            host_summary_pair(json, totals, pair);
+    host_json_end(json);
+    host_json_end(json);
     return true;
 }
 

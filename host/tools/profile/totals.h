@@ -1,4 +1,4 @@
-/* The sum of a workgroup's ledgers, routed over its mesh. */
+/* The sum of a workgroup's counters, routed over its mesh. */
 #ifndef HOST_TOOLS_PROFILE_TOTALS_H
 #define HOST_TOOLS_PROFILE_TOTALS_H
 
@@ -46,11 +46,11 @@ struct host_totals {
     bool trace_is_cut;
 };
 
-/* False with errno. Free the tally either way. */
+/* False with errno. Free the totals either way. */
 bool host_totals_read(struct host_totals *totals, const struct host_subject *subject);
 void host_totals_free(struct host_totals *totals);
 
-/* Calls `visit` with each PE's ledger, and its sites' lines. False with errno. */
+/* Calls `visit` with each PE's counters, and its sites' lines. False with errno. */
 typedef void host_counters_visitor(void *argument, uint32_t pe, const struct sim_counters *counters,
                                    struct host_line *const lines[SIM_COUNTERS_SITES]);
 bool host_totals_visit(struct host_totals *totals, host_counters_visitor *visit, void *argument);

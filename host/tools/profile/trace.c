@@ -1,7 +1,8 @@
-/* trace.json, in the Trace Event format: a track a PE, a slice a call, an arrow a transfer. */
-#include <inttypes.h>
+/* trace.json, as Trace Events: each PE is a track, a call a slice, a transfer an arrow. */
+#include <stdlib.h>
 
 #include "host/tools/profile/formats.h"
+#include "host/util/util.h"
 
 enum {
     VERSION = 1,
@@ -10,7 +11,7 @@ enum {
 };
 
 struct trace {
-    FILE *out;
+    struct host_json json;
     const struct host_totals *totals;
     uint32_t arrows;
 };
@@ -21,53 +22,70 @@ static uint32_t track_of(uint32_t node, uint32_t thread)
     return 1 + node + thread % MOST_THREADS * THREAD_STRIDE;
 }
 
-static void write_time(FILE *out, const char *name, uint64_t ns)
-{
-    fprintf(out, ",\"%s\":%" PRIu64 ".%03u", name, ns / 1000, (unsigned)(ns % 1000));
-}
-
-/* Leaves the event open. `name` is quoted. */
-static void open_event(const struct trace *trace, char phase, const char *name, uint32_t track,
-                       uint64_t ns)
+/* The caller may add members, and then ends it. */
+static struct host_json *open_event(struct trace *trace, const char *phase, const char *name,
+                                    uint32_t track, uint64_t ns)
 {
     const uint64_t zero = trace->totals->subject->begin_ns;
-    fprintf(trace->out, ",\n{\"ph\":\"%c\",\"name\":%s,\"pid\":1,\"tid\":%" PRIu32, phase, name,
-            track);
-    write_time(trace->out, "ts", ns > zero ? ns - zero : 0);
+    struct host_json *json = &trace->json;
+    host_json_object(json, NULL);
+    host_json_string(json, "ph", phase);
+    host_json_string(json, "name", name);
+    host_json_number(json, "pid", 1);
+    host_json_number(json, "tid", track);
+    host_json_real(json, "ts", ns > zero ? (double)(ns - zero) / 1000 : 0, 3);
+    return json;
 }
 
-static void name_track(const struct trace *trace, uint32_t node, uint32_t thread)
+static void write_name(struct trace *trace, const char *kind, uint32_t track, const char *name)
 {
-    open_event(trace, 'M', "\"thread_name\"", track_of(node, thread), 0);
-    fprintf(trace->out, ",\"args\":{\"name\":\"PE %" PRIu32, node);
-    if (thread > 0)
-        fprintf(trace->out, ", thread %" PRIu32, thread);
-    fputs("\"}}", trace->out);
-    open_event(trace, 'M', "\"thread_sort_index\"", track_of(node, thread), 0);
-    fprintf(trace->out, ",\"args\":{\"sort_index\":%" PRIu32 "}}", node);
+    struct host_json *json = open_event(trace, "M", kind, track, 0);
+    host_json_object(json, "args");
+    host_json_string(json, "name", name);
+    host_json_end(json);
+    host_json_end(json);
+}
+
+static void name_track(struct trace *trace, uint32_t node, uint32_t thread)
+{
+    char *name =
+        thread ? host_format("PE %u, thread %u", node, thread) : host_format("PE %u", node);
+    write_name(trace, "thread_name", track_of(node, thread), name);
+    free(name);
+    struct host_json *json = open_event(trace, "M", "thread_sort_index", track_of(node, thread), 0);
+    host_json_object(json, "args");
+    host_json_number(json, "sort_index", node);
+    host_json_end(json);
+    host_json_end(json);
 }
 
 /* An arrow needs a slice at each end, so the core that made no call gets an empty one. */
-static uint32_t arrow_end(const struct trace *trace, uint32_t pe, uint32_t thread, uint32_t node,
-                          const char *name, uint64_t ns)
+static void write_arrow_end(struct trace *trace, bool is_head, uint32_t track, bool needs_slice,
+                            uint64_t ns)
 {
-    if (node == pe)
-        return track_of(pe, thread);
-    open_event(trace, 'X', name, track_of(node, 0), ns);
-    fputs(",\"cat\":\"transfer\",\"dur\":0}", trace->out);
-    return track_of(node, 0);
+    struct host_json *json = &trace->json;
+    if (needs_slice) {
+        open_event(trace, "X", is_head ? "written" : "read", track, ns);
+        host_json_string(json, "cat", "transfer");
+        host_json_number(json, "dur", 0);
+        host_json_end(json);
+    }
+    open_event(trace, is_head ? "f" : "s", "transfer", track, ns);
+    host_json_string(json, "cat", "transfer");
+    host_json_number(json, "id", trace->arrows);
+    if (is_head)
+        host_json_string(json, "bp", "e");
+    host_json_end(json);
 }
 
 static void write_arrow(struct trace *trace, uint32_t pe, const struct sim_counters_call *call,
                         uint32_t from, uint32_t to, uint64_t end_ns)
 {
-    const uint64_t arrival_ns = call->begin_ns + (end_ns - call->begin_ns) / 2;
-    const uint32_t tail = arrow_end(trace, pe, call->thread, from, "\"read\"", call->begin_ns);
-    open_event(trace, 's', "\"transfer\"", tail, call->begin_ns);
-    fprintf(trace->out, ",\"cat\":\"transfer\",\"id\":%" PRIu32 "}", ++trace->arrows);
-    const uint32_t head = arrow_end(trace, pe, call->thread, to, "\"written\"", arrival_ns);
-    open_event(trace, 'f', "\"transfer\"", head, arrival_ns);
-    fprintf(trace->out, ",\"cat\":\"transfer\",\"id\":%" PRIu32 ",\"bp\":\"e\"}", trace->arrows);
+    trace->arrows++;
+    write_arrow_end(trace, false, track_of(from, from == pe ? call->thread : 0), from != pe,
+                    call->begin_ns);
+    write_arrow_end(trace, true, track_of(to, to == pe ? call->thread : 0), to != pe,
+                    call->begin_ns + (end_ns - call->begin_ns) / 2);
 }
 
 /* Returns when it ended. */
@@ -81,14 +99,22 @@ static uint64_t write_call(struct trace *trace, uint32_t pe, const struct sim_co
     const uint32_t to = host_totals_node(totals, call->path.to);
     const bool on_mesh = call->bytes > 0 && from < totals->node_count && to < totals->node_count;
 
-    open_event(trace, 'X', line->json_routine, track_of(pe, call->thread), call->begin_ns);
-    write_time(trace->out, "dur", end_ns - call->begin_ns);
-    fprintf(trace->out, ",\"cat\":\"call\",\"args\":{\"place\":%s", line->json_place);
+    struct host_json *json =
+        open_event(trace, "X", line->routine, track_of(pe, call->thread), call->begin_ns);
+    host_json_real(json, "dur", (double)(end_ns - call->begin_ns) / 1000, 3);
+    host_json_string(json, "cat", "call");
+    host_json_object(json, "args");
+    host_json_string(json, "place", line->place);
     if (call->bytes > 0)
-        fprintf(trace->out, ",\"bytes\":%" PRIu64, call->bytes);
-    if (on_mesh)
-        fprintf(trace->out, ",\"from\":%" PRIu32 ",\"to\":%" PRIu32, from, to);
-    fputs(returned ? "}}" : ",\"unfinished\":true}}", trace->out);
+        host_json_number(json, "bytes", call->bytes);
+    if (on_mesh) {
+        host_json_number(json, "from", from);
+        host_json_number(json, "to", to);
+    }
+    if (!returned)
+        host_json_bool(json, "unfinished", true);
+    host_json_end(json);
+    host_json_end(json);
     if (on_mesh && from != to)
         write_arrow(trace, pe, call, from, to, end_ns);
     return end_ns;
@@ -111,26 +137,32 @@ static void write_track(void *argument, uint32_t pe, const struct sim_counters *
         last_ns = write_call(trace, pe, call, lines[call->site]);
     }
     if (counters->call_count > subject->call_limit) {
-        open_event(trace, 'i', "\"the trace stops here; the counts do not\"", track_of(pe, 0),
-                   last_ns);
-        fputs(",\"s\":\"t\"}", trace->out);
+        struct host_json *json = open_event(trace, "i", "the trace stops here; the counts do not",
+                                            track_of(pe, 0), last_ns);
+        host_json_string(json, "s", "t");
+        host_json_end(json);
     }
 }
 
 static bool write_trace(FILE *out, struct host_totals *totals)
 {
-    struct trace trace = {.out = out, .totals = totals};
-    fprintf(out,
-            " \"version\": %d, \"calls_per_pe\": %" PRIu32 ", \"truncated\": %s,\n"
-            "\"clock\": \"the host's, which says nothing of the chip's time\"},\n"
-            "\"displayTimeUnit\": \"ns\",\n\"traceEvents\": [\n"
-            "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,\"tid\":1,\"ts\":0,"
-            "\"args\":{\"name\":\"mesh\"}}",
-            VERSION, totals->subject->call_limit, totals->trace_is_cut ? "true" : "false");
+    /* The mark has opened the file's object, and its otherData. */
+    struct trace trace = {.json = {.out = out, .depth = 2}, .totals = totals};
+    struct host_json *json = &trace.json;
+    host_json_number(json, "version", VERSION);
+    host_json_number(json, "calls_per_pe", totals->subject->call_limit);
+    host_json_bool(json, "truncated", totals->trace_is_cut);
+    host_json_string(json, "clock", "this machine's, which says nothing of the chip's time");
+    host_json_end(json);
+    host_json_string(json, "displayTimeUnit", "ns");
+    host_json_array(json, "traceEvents");
+    json->compact = true;
+    write_name(&trace, "process_name", 1, "mesh");
     for (uint32_t pe = 0; pe < totals->subject->group.pes; pe++)
         name_track(&trace, pe, 0);
     const bool done = host_totals_visit(totals, write_track, &trace);
-    fputs("\n]}\n", out);
+    host_json_end(json);
+    host_json_end(json);
     return done;
 }
 

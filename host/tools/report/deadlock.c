@@ -21,7 +21,7 @@ enum stage {
 };
 
 /* A wait's serial only grows, so the same count and sum mean the same waits. */
-struct sighting {
+struct sample {
     size_t waits; /* 0 if the PE has exited */
     uint64_t serials, threads;
     uint32_t probe;
@@ -32,7 +32,7 @@ struct report_watch {
     enum stage stage;
     uint32_t unanswered;
     uint32_t suspect; /* the PE that last ran, and most likely still does */
-    struct sighting seen[];
+    struct sample seen[];
 };
 
 struct report_watch *report_watch_new(const struct report_job *job)
@@ -63,9 +63,9 @@ static bool look_at(struct report_watch *watch, uint32_t pe, struct look *look)
 {
     const bool exited = report_has_exited(&watch->job, pe);
     struct sim_wait_record records[SIM_WAIT_SLOTS];
-    struct sighting *before = &watch->seen[pe];
-    struct sighting now = {.waits = report_read_waits(&watch->job, pe, records),
-                           .probe = before->probe};
+    struct sample *before = &watch->seen[pe];
+    struct sample now = {.waits = report_read_waits(&watch->job, pe, records),
+                         .probe = before->probe};
     for (size_t i = 0; i < now.waits; i++) {
         now.serials += records[i].serial;
         now.threads += (uint32_t)records[i].thread;

@@ -30,11 +30,11 @@ static void print_value(FILE *out, uint64_t value, sim_flags flags)
         fprintf(out, "%" PRIu64, value << unused >> unused);
 }
 
-static void print_variable(FILE *out, const struct report_scene *scene,
+static void print_variable(FILE *out, const struct report_snapshot *snapshot,
                            const struct sim_wait_record *record, size_t size, uint64_t count)
 {
     if (!record->in_heap) {
-        if (!report_variable(out, scene->symbols, record->thread, record->address, size * count))
+        if (!report_variable(out, snapshot->symbols, record->thread, record->address, size * count))
             fprintf(out, "*%#" PRIx64, record->address);
         return;
     }
@@ -42,7 +42,7 @@ static void print_variable(FILE *out, const struct report_scene *scene,
         fputs(record->block_name, out);
     } else {
         fputs("(block from ", out);
-        report_site(out, scene->symbols, record->thread, record->block_site, NULL);
+        report_site(out, snapshot->symbols, record->thread, record->block_site, NULL);
         fputc(')', out);
     }
     const uint64_t within = record->address - record->block_address;
@@ -59,7 +59,7 @@ static const char *comparison_text(int comparison)
     return comparison >= SIM_EQ && comparison <= SIM_LE ? texts[comparison] : "?";
 }
 
-static void print_condition(FILE *out, const struct report_scene *scene,
+static void print_condition(FILE *out, const struct report_snapshot *snapshot,
                             const struct report_wait *wait)
 {
     const struct sim_wait_record *record = &wait->record;
@@ -70,7 +70,7 @@ static void print_condition(FILE *out, const struct report_scene *scene,
     if (record->count > 1)
         fprintf(out, "%s of %" PRIu64 " values from ",
                 (record->flags & SIM_OP_MASK) == SIM_ALL ? "all" : "any", record->count);
-    print_variable(out, scene, record, size, record->count);
+    print_variable(out, snapshot, record, size, record->count);
     fprintf(out, " %s ", comparison_text(record->comparison));
     if (record->count > 1 && (record->flags & SIM_VECTOR))
         fputs("cmp_values", out);
@@ -80,28 +80,30 @@ static void print_condition(FILE *out, const struct report_scene *scene,
     fputs(record->count > 1 ? " (they are " : " (it is ", out);
     for (uint64_t i = 0; i < record->count && i < VALUES_SHOWN; i++) {
         fputs(i ? ", " : "", out);
-        print_value(out, load(scene->job, wait->pe, record->offset + i * size, size),
+        print_value(out, load(snapshot->job, wait->pe, record->offset + i * size, size),
                     record->flags);
     }
     fputs(record->count > VALUES_SHOWN ? ", ...)" : ")", out);
 }
 
-static bool holds_lock(const struct report_scene *scene, const struct sim_wait_record *record,
+static bool holds_lock(const struct report_snapshot *snapshot, const struct sim_wait_record *record,
                        uint32_t pe)
 {
     if (record->flags & SIM_PLACED)
-        return load(scene->job, (uint32_t)record->pe, record->offset, sizeof(uint32_t)) == pe + 1;
-    return load(scene->job, pe, record->offset, sizeof(uint32_t)) & SIM_LOCK_HELD;
+        return load(snapshot->job, (uint32_t)record->pe, record->offset, sizeof(uint32_t)) ==
+               pe + 1;
+    return load(snapshot->job, pe, record->offset, sizeof(uint32_t)) & SIM_LOCK_HELD;
 }
 
-static void print_lock(FILE *out, const struct report_scene *scene, const struct report_wait *wait)
+static void print_lock(FILE *out, const struct report_snapshot *snapshot,
+                       const struct report_wait *wait)
 {
     fputs("for ", out);
-    print_variable(out, scene, &wait->record, sizeof(long), 1);
+    print_variable(out, snapshot, &wait->record, sizeof(long), 1);
     if (wait->record.flags & SIM_PLACED)
         fprintf(out, " on PE %d", wait->record.pe);
-    for (uint32_t pe = 0; pe < scene->job->group.pes; pe++) {
-        if (holds_lock(scene, &wait->record, pe)) {
+    for (uint32_t pe = 0; pe < snapshot->job->group.pes; pe++) {
+        if (holds_lock(snapshot, &wait->record, pe)) {
             if (pe == wait->pe)
                 fputs(", which it holds itself", out);
             else
@@ -128,21 +130,22 @@ static bool has_same_members(const struct sim_wait_record *a, const struct sim_w
     return is_collective(b) && memcmp(&a->set, &b->set, sizeof a->set) == 0;
 }
 
-static void print_absent(FILE *out, const struct report_scene *scene,
+static void print_absent(FILE *out, const struct report_snapshot *snapshot,
                          const struct sim_wait_record *record)
 {
     struct sim_pes present = {0}, nearby = {0}, absent = {0};
-    for (size_t i = 0; i < scene->count; i++) {
-        const struct sim_wait_record *other = &scene->waits[i].record;
+    for (size_t i = 0; i < snapshot->count; i++) {
+        const struct sim_wait_record *other = &snapshot->waits[i].record;
         if (has_same_members(record, other) &&
             is_final_finalize(other) == is_final_finalize(record))
-            sim_pes_add(other->set_key == record->set_key ? &present : &nearby, scene->waits[i].pe);
+            sim_pes_add(other->set_key == record->set_key ? &present : &nearby,
+                        snapshot->waits[i].pe);
     }
     bool all_nearby = true;
     for (int rank = 0; rank < record->set.size; rank++) {
         const uint32_t pe = (uint32_t)sim_set_member(&record->set, rank);
-        if (pe >= scene->job->group.pes || sim_pes_has(&present, pe) ||
-            (is_final_finalize(record) && report_has_exited(scene->job, pe)))
+        if (pe >= snapshot->job->group.pes || sim_pes_has(&present, pe) ||
+            (is_final_finalize(record) && report_has_exited(snapshot->job, pe)))
             continue;
         sim_pes_add(&absent, pe);
         all_nearby &= sim_pes_has(&nearby, pe);
@@ -152,16 +155,17 @@ static void print_absent(FILE *out, const struct report_scene *scene,
     fprintf(out, "for %s", sim_pes_format(&absent).text);
     if (all_nearby)
         fputs(", busy with another team or pSync", out);
-    else if ((uint32_t)record->set.size < scene->job->group.pes)
+    else if ((uint32_t)record->set.size < snapshot->job->group.pes)
         fprintf(out, ", of %s", sim_set_format(&record->set).text);
 }
 
-void report_reason(FILE *out, const struct report_scene *scene, const struct report_wait *wait)
+void report_reason(FILE *out, const struct report_snapshot *snapshot,
+                   const struct report_wait *wait)
 {
     if (wait->record.kind == SIM_EVENT_WAIT)
-        print_condition(out, scene, wait);
+        print_condition(out, snapshot, wait);
     else if (wait->record.kind == SIM_EVENT_SET_LOCK)
-        print_lock(out, scene, wait);
+        print_lock(out, snapshot, wait);
     else if (is_collective(&wait->record))
-        print_absent(out, scene, &wait->record);
+        print_absent(out, snapshot, &wait->record);
 }

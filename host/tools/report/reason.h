@@ -11,7 +11,7 @@ struct report_wait {
 };
 
 /* Every wait of a job, at about one moment. */
-struct report_scene {
+struct report_snapshot {
     const struct report_job *job;
     struct report_symbols *symbols;
     struct report_wait *waits;
@@ -19,6 +19,7 @@ struct report_scene {
 };
 
 /* Prints "for PE 1", "for flag == 1 (it is 0)" and the like, or nothing. */
-void report_reason(FILE *out, const struct report_scene *scene, const struct report_wait *wait);
+void report_reason(FILE *out, const struct report_snapshot *snapshot,
+                   const struct report_wait *wait);
 
 #endif

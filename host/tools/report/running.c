@@ -43,19 +43,20 @@ static void add_stack(struct stacks *stacks, struct report_symbols *symbols, uin
     sim_pes_add(kind < MOST_STACKS ? &stacks->kinds[kind].pes : &stacks->unshown, pe);
 }
 
-static bool is_waiting(const struct report_scene *scene, pid_t thread)
+static bool is_waiting(const struct report_snapshot *snapshot, pid_t thread)
 {
-    for (size_t i = 0; i < scene->count; i++)
-        if (scene->waits[i].record.thread == thread)
+    for (size_t i = 0; i < snapshot->count; i++)
+        if (snapshot->waits[i].record.thread == thread)
             return true;
     return false;
 }
 
-void report_running(FILE *out, const struct report_scene *scene, const struct sim_pes *running)
+void report_running(FILE *out, const struct report_snapshot *snapshot,
+                    const struct sim_pes *running)
 {
     struct stacks stacks = {0};
     const time_t deadline = time(NULL) + PATIENCE_SECONDS;
-    for (uint32_t pe = 0; pe < scene->job->group.pes; pe++) {
+    for (uint32_t pe = 0; pe < snapshot->job->group.pes; pe++) {
         if (!sim_pes_has(running, pe))
             continue;
         if (time(NULL) > deadline) {
@@ -64,10 +65,10 @@ void report_running(FILE *out, const struct report_scene *scene, const struct si
         }
         pid_t threads[MOST_THREADS];
         const size_t count =
-            report_list_threads(report_core(scene->job, pe)->pid, threads, MOST_THREADS);
+            report_list_threads(report_core(snapshot->job, pe)->pid, threads, MOST_THREADS);
         for (size_t i = 0; i < count; i++)
-            if (!is_waiting(scene, threads[i]))
-                add_stack(&stacks, scene->symbols, pe, threads[i]);
+            if (!is_waiting(snapshot, threads[i]))
+                add_stack(&stacks, snapshot->symbols, pe, threads[i]);
     }
 
     for (size_t kind = 0; kind < stacks.count; kind++) {

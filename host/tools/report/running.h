@@ -6,6 +6,7 @@
 #include "sim/util/pe_list.h"
 
 /* PEs with the same stack share it. In a large job it looks at only so many as it has time for. */
-void report_running(FILE *out, const struct report_scene *scene, const struct sim_pes *running);
+void report_running(FILE *out, const struct report_snapshot *snapshot,
+                    const struct sim_pes *running);
 
 #endif

@@ -20,27 +20,27 @@ static int by_thread(const void *a, const void *b)
            ((const struct sim_wait_record *)b)->thread;
 }
 
-static bool gather_waits(struct report_scene *scene)
+static bool collect_waits(struct report_snapshot *snapshot)
 {
     size_t room = 0;
-    for (uint32_t pe = 0; pe < scene->job->group.pes; pe++) {
+    for (uint32_t pe = 0; pe < snapshot->job->group.pes; pe++) {
         struct sim_wait_record records[SIM_WAIT_SLOTS];
-        const size_t count = report_read_waits(scene->job, pe, records);
+        const size_t count = report_read_waits(snapshot->job, pe, records);
         qsort(records, count, sizeof *records, by_thread);
-        if (scene->count + count > room) {
+        if (snapshot->count + count > room) {
             room = 2 * room + SIM_WAIT_SLOTS;
-            struct report_wait *waits = realloc(scene->waits, room * sizeof *waits);
+            struct report_wait *waits = realloc(snapshot->waits, room * sizeof *waits);
             if (!waits)
                 return false;
-            scene->waits = waits;
+            snapshot->waits = waits;
         }
         for (size_t i = 0; i < count; i++)
-            scene->waits[scene->count++] = (struct report_wait){pe, records[i]};
+            snapshot->waits[snapshot->count++] = (struct report_wait){pe, records[i]};
     }
     return true;
 }
 
-static void add_wait(struct report_table *table, const struct report_scene *scene,
+static void add_wait(struct report_table *table, const struct report_snapshot *snapshot,
                      const struct report_wait *wait)
 {
     const struct sim_wait_record *record = &wait->record;
@@ -48,11 +48,11 @@ static void add_wait(struct report_table *table, const struct report_scene *scen
     memcpy(cells.what, record->routine, sizeof cells.what);
     FILE *where = report_cell_open(cells.where), *why = report_cell_open(cells.why);
     if (where) {
-        report_site(where, scene->symbols, record->thread, record->site, record->routine);
+        report_site(where, snapshot->symbols, record->thread, record->site, record->routine);
         fclose(where);
     }
     if (why) {
-        report_reason(why, scene, wait);
+        report_reason(why, snapshot, wait);
         fclose(why);
     }
     report_table_add(table, wait->pe, &cells);
@@ -88,26 +88,26 @@ static bool add_activity(struct report_table *table, const struct report_job *jo
 
 void report_waits(FILE *out, const struct report_job *job, bool stacks)
 {
-    struct report_scene scene = {.job = job, .symbols = report_symbols_new()};
+    struct report_snapshot snapshot = {.job = job, .symbols = report_symbols_new()};
     struct report_table *table = calloc(1, sizeof *table);
-    if (table && gather_waits(&scene)) {
+    if (table && collect_waits(&snapshot)) {
         table->variants = job->group.pes <= SMALL_JOB ? SMALL_JOB : VARIANTS_IN_LARGE_JOB;
         struct sim_pes running = {0};
         size_t next = 0;
         for (uint32_t pe = 0; pe < job->group.pes; pe++) {
             const size_t first = next;
-            for (; next < scene.count && scene.waits[next].pe == pe; next++)
-                add_wait(table, &scene, &scene.waits[next]);
+            for (; next < snapshot.count && snapshot.waits[next].pe == pe; next++)
+                add_wait(table, &snapshot, &snapshot.waits[next]);
             if (add_activity(table, job, pe, next - first))
                 sim_pes_add(&running, pe);
         }
         report_table_print(out, table);
         if (stacks)
-            report_running(out, &scene, &running);
+            report_running(out, &snapshot, &running);
     } else {
         fputs("  there is too little memory to say more\n", out);
     }
     free(table);
-    free(scene.waits);
-    report_symbols_free(scene.symbols);
+    free(snapshot.waits);
+    report_symbols_free(snapshot.symbols);
 }

@@ -174,7 +174,7 @@ static int conclude(struct exploration *search)
 
 static int explore(struct host_request *request)
 {
-    if (request->options & (SIM_OPTION_DEBUG | SIM_OPTION_PROFILE)) {
+    if (host_option_value(request, "--gdb") || host_option_value(request, "--profile")) {
         host_complain("--explore makes many runs, so it goes with neither --gdb nor --profile: "
                       "use those with the --seed that it finds");
         return SIM_EXIT_FAILURE;

@@ -9,7 +9,7 @@ import gdb
 import epimesh_job as job
 
 # With this oshrun asks a PE to flush its output and exit.
-_QUIT_SIGNAL = f"SIG{signal.SIGRTMAX - 2}"
+_QUIT_SIGNAL = f"SIG{signal.SIGRTMAX + int('@SIM_QUIT_SIGNAL@')}"
 
 
 def _exists(function: str) -> bool:
