@@ -1,0 +1,69 @@
+/* The eventcount, on a real futex. tests/model checks the orders that a test cannot force. */
+#include <pthread.h>
+#include <unistd.h>
+
+#include "sim/segment/eventcount.h"
+#include "tests/tap.h"
+
+enum {
+    THREADS = 3,
+    PASSES = 3000
+};
+
+static struct sim_eventcount eventcount;
+static uint32_t passes;
+
+static void notify_does_nothing_without_a_waiter(void)
+{
+    sim_eventcount_notify(&eventcount);
+    EXPECT_EQ(eventcount.epoch, 0);
+}
+
+static void notify_before_the_sleep_is_not_lost(void)
+{
+    const uint32_t epoch = sim_eventcount_prepare_wait(&eventcount);
+    sim_eventcount_notify(&eventcount);
+    sim_futex_wait(&eventcount.epoch, epoch, 0);
+    EXPECT_EQ(eventcount.epoch, epoch + 1);
+    EXPECT_EQ(eventcount.has_waiters, 0);
+}
+
+static void timed_sleep_ends_unnotified(void)
+{
+    const uint32_t epoch = sim_eventcount_prepare_wait(&eventcount);
+    sim_futex_wait(&eventcount.epoch, epoch, 100);
+    EXPECT_EQ(eventcount.epoch, epoch);
+}
+
+static void *pass_token(void *first)
+{
+    for (uint32_t mine = *(uint32_t *)first; mine < PASSES; mine += THREADS) {
+        for (uint32_t epoch;
+             epoch = sim_eventcount_prepare_wait(&eventcount), sim_load(&passes) != mine;)
+            sim_futex_wait(&eventcount.epoch, epoch, 0);
+        sim_add(&passes, 1);
+        sim_eventcount_notify(&eventcount);
+    }
+    return NULL;
+}
+
+static void token_goes_round_sleeping_threads(void)
+{
+    uint32_t firsts[THREADS] = {0, 1, 2};
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++)
+        EXPECT_EQ(pthread_create(&threads[i], NULL, pass_token, &firsts[i]), 0);
+    for (size_t i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    EXPECT_EQ(passes, PASSES);
+}
+
+int main(void)
+{
+    alarm(60); /* a lost wake-up is a hang */
+    TAP_RUN(notify_does_nothing_without_a_waiter);
+    TAP_RUN(notify_before_the_sleep_is_not_lost);
+    TAP_RUN(timed_sleep_ends_unnotified);
+    TAP_RUN(token_goes_round_sleeping_threads);
+    return tap_finish();
+}
