@@ -7,7 +7,7 @@
 #include "sim/pe/self.h"
 #include "sim/segment/registers.h"
 
-/* Null pointers stay faults, and on the chip this much SRAM goes to the least program's code. */
+/* Null pointers stay faults, and on the chip the smallest program's code takes this much SRAM. */
 enum {
     SIM_FIRST_PAGE_BYTES = 0x1000
 };

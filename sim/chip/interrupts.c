@@ -25,7 +25,7 @@ enum {
 };
 
 static void (*handlers[SIM_INTERRUPTS])(void);
-static volatile sig_atomic_t holds, missed, grace, dozing;
+static volatile sig_atomic_t holds, missed, grace, sleeping;
 static volatile uint32_t served;
 static uint32_t soon;
 
@@ -70,12 +70,12 @@ static void run_handler(uint32_t bit)
 {
     void (*const handler)(void) = handlers[__builtin_ctz(bit)];
     const struct sim_call call = sim_call;
-    const sig_atomic_t was_dozing = dozing;
+    const sig_atomic_t was_dozing = sleeping;
     sigset_t mask;
     __atomic_fetch_and(&own()->ilat, ~bit, __ATOMIC_SEQ_CST);
     __atomic_fetch_or(&own()->ipend, bit, __ATOMIC_SEQ_CST);
     sim_registers_set_active(own(), true);
-    dozing = false;
+    sleeping = false;
     sigprocmask(SIG_UNBLOCK, sim_tick_signals(), &mask);
     holds--;
     if (handler)
@@ -87,7 +87,7 @@ static void run_handler(uint32_t bit)
     __atomic_fetch_and(&own()->ipend, ~bit, __ATOMIC_SEQ_CST);
     __atomic_fetch_and(&own()->status, ~(uint32_t)SIM_STATUS_INTERRUPTS_OFF, __ATOMIC_SEQ_CST);
     sim_call = call;
-    dozing = was_dozing;
+    sleeping = was_dozing;
     served++;
     sim_add(&sim_self.core->eventcount.epoch, 1); /* so that an interrupted sleep does not resume */
 }
@@ -119,7 +119,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
     (void)signal;
     const int saved = errno;
     const bool asleep =
-        dozing || sim_load(&sim_self.control_block->waits[0].state) != SIM_WAIT_FREE;
+        sleeping || sim_load(&sim_self.control_block->waits[0].state) != SIM_WAIT_FREE;
     if (info->si_code == SI_TIMER && !asleep)
         sim_tick_share_cpu(context);
     else if (info->si_code == SI_TIMER)
@@ -154,7 +154,7 @@ void sim_interrupts_reset(void)
     own()->ipend = 0;
     own()->status = 0;
     sim_registers_set_active(own(), true);
-    holds = dozing = 0;
+    holds = sleeping = 0;
 }
 
 void sim_interrupts_attach(unsigned interrupt, void (*handler)(void))
@@ -185,16 +185,16 @@ void sim_interrupts_catch_up(void)
     sim_interrupts_release();
 }
 
-/* Until that cycle, or sooner; `rings` is the bell's count from before the last look. */
-static void doze(uint64_t until, uint32_t epoch)
+/* Sleeps until that cycle at most; `epoch` was read before the condition was last tested. */
+static void sleep_until(uint64_t until, uint32_t epoch)
 {
     const uint64_t now = sim_cycles_now();
     const size_t left = until > now ? (size_t)((until - now) / SIM_CHIP_MEGAHERTZ) : 0;
     if (left > WAKING_US) {
-        dozing = true;
+        sleeping = true;
         sim_futex_wait(&sim_self.core->eventcount.epoch, epoch,
                        size_min(left - WAKING_US, LONGEST_SLEEP_US));
-        dozing = false;
+        sleeping = false;
     }
     sim_interrupts_catch_up();
 }
@@ -210,7 +210,8 @@ void sim_interrupts_wait(const struct sim_wait *wait)
         const uint64_t next_look = sim_cycles_now() + LOOK_EVERY_US * SIM_CHIP_MEGAHERTZ;
         ready = wait->ready(wait->argument);
         if (!ready)
-            doze(wait->kind == SIM_WAIT_BARRIER || alarm < next_look ? alarm : next_look, epoch);
+            sleep_until(wait->kind == SIM_WAIT_BARRIER || alarm < next_look ? alarm : next_look,
+                        epoch);
     }
     if (!ready)
         sim_wait(wait);
@@ -238,7 +239,8 @@ void sim_interrupts_await_timer(unsigned timer)
 {
     for (uint64_t until; (until = sim_timer_deadline(own(), timer));) {
         const uint64_t alarm = next_alarm();
-        doze(alarm && alarm < until ? alarm : until, sim_load(&sim_self.core->eventcount.epoch));
+        sleep_until(alarm && alarm < until ? alarm : until,
+                    sim_load(&sim_self.core->eventcount.epoch));
     }
     sim_tick_resume();
 }

@@ -12,14 +12,14 @@ void sim_interrupts_reset(void);
 void sim_interrupts_attach(unsigned interrupt, void (*handler)(void));
 void sim_interrupts_enable(bool enabled);
 
-/* Nothing is served between these. They nest. */
+/* No interrupt is handled between these. They nest. */
 void sim_interrupts_hold(void);
 void sim_interrupts_release(void);
 
 /* Raises one of the core's own, once the program could have reached an `idle` that follows. */
 void sim_interrupts_raise_soon(unsigned interrupt);
 
-/* Gives a timer that has just been set the same grace. */
+/* Delays in the same way the interrupt of a timer that has just been set. */
 void sim_interrupts_put_off(void);
 
 /* The program is about to see that a timer or a DMA has finished, so its interrupt is due. */

@@ -87,7 +87,7 @@ static uint32_t mix(uint32_t hash, const void *words, size_t bytes)
     return hash;
 }
 
-/* A loop that gets nowhere passes through a few states of the processor, again and again. */
+/* A spin loop repeats a few register states, so a repeated state suggests that the core polls. */
 static bool is_spinning(const ucontext_t *context)
 {
     enum {
@@ -109,8 +109,8 @@ static bool is_spinning(const ucontext_t *context)
 }
 
 /*
- * A core that seems to be working may still be counting while it waits, so it yields too. But
- * beside other programs a yield loses the CPU for long, and its next turn is longer in proportion.
+ * A polling loop with a counter looks like work, so a working core yields too. On a busy machine a
+ * yield loses the CPU for a long time, so the next time slice is made longer in proportion.
  */
 static void yield_turn(void)
 {

@@ -8,7 +8,7 @@
 /* Ends the job unless these bytes are memory; otherwise returns where this process finds them. */
 void *sim_exact_memory(uintptr_t address, size_t bytes, const char *what);
 
-/* Either end may be local or global, DRAM or registers. Features see what crosses the mesh. */
+/* Either end may be local or global, DRAM or registers. Tools see what crosses the mesh. */
 void sim_exact_move(uintptr_t to, uintptr_t from, size_t bytes);
 
 #endif

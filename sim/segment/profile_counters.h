@@ -1,6 +1,7 @@
 /*
- * What one core counts under --profile. The ledgers fill SIM_AREA_PROFILE, so they outlive their
- * processes. A core maps only its own, and the tables grow from the front: few pages are touched.
+ * What one core counts under --profile. All cores' counters fill SIM_AREA_PROFILE, so they outlive
+ * their processes. A core maps only its own, and the tables grow from the front: few pages are
+ * touched.
  */
 #ifndef SIM_SEGMENT_PROFILE_COUNTERS_H
 #define SIM_SEGMENT_PROFILE_COUNTERS_H
@@ -91,7 +92,8 @@ struct sim_counters {
     struct sim_counters_call calls[SIM_COUNTERS_CALLS];
 };
 
-_Static_assert(sizeof(struct sim_counters) <= SIM_COUNTERS_BYTES, "a ledger fits in its place");
+_Static_assert(sizeof(struct sim_counters) <= SIM_COUNTERS_BYTES,
+               "a core's counters fit in their place");
 
 /* A copy by the CPU moves up to 8 bytes at once, and more in 4-byte words, as memcpy does. */
 static inline struct sim_volume sim_volume_of_copy(uint64_t bytes)

@@ -81,7 +81,7 @@ bool sim_register_store(const struct sim_register_view *view, uint32_t offset, u
 /* A write to ILATST. SYNC starts a loaded core, and restarts the `main` of a running one. */
 void sim_registers_raise(const struct sim_register_view *view, uint32_t interrupts);
 
-/* The host's clock, in the chip's cycles. */
+/* The native clock, in the chip's cycles. */
 uint64_t sim_cycles_now(void);
 
 /* The cycle at which a timer runs out; 0 if it is not counting. */

@@ -17,7 +17,7 @@ static uint32_t *mutex_word(unsigned row, unsigned col, const e_mutex_t *mutex)
     return word;
 }
 
-/* One TESTSET, however many it takes: polls here say nothing of those on the chip. */
+/* Counted as one TESTSET: the number of native retries says nothing about the chip's. */
 static void count_testset(struct sim_count *count, const uint32_t *word)
 {
     sim_exact_count_copy(count, SIM_TRAFFIC_LIBRARY, 0, (uintptr_t)word, sizeof *word);

@@ -42,7 +42,7 @@ static void *map(uint64_t at, size_t bytes)
     return base;
 }
 
-/* Every core comes to the same figures, so they need not agree on who does this. */
+/* Every PE computes the same sizes, so any of them may do this, or several. */
 void sim_race_area_open(void)
 {
     const size_t pes = (size_t)sim_self.pes, most_pool = (size_t)(UINT32_MAX / 2) * RACE_UNIT;

@@ -27,7 +27,7 @@ struct race_pe {
     _Alignas(SIM_CACHE_LINE) uint32_t lock;
     race_ref spare[RACE_SMALL_UNITS], fresh, fresh_end;
     race_ref groups;  /* whose first member this is */
-    uint64_t doubted; /* the first of a list of lines, plus one */
+    uint64_t recheck; /* the first of the lines that the owner must check again, plus one */
 
     _Alignas(SIM_CACHE_LINE) race_ref spare_clocks;
     uint32_t module_count;

@@ -1,4 +1,4 @@
-/* The records of private memory that non-blocking operations have been lent. */
+/* The records of private memory that non-blocking operations use as their local buffers. */
 #ifndef SIM_TOOLS_RACE_BUFFERS_H
 #define SIM_TOOLS_RACE_BUFFERS_H
 
@@ -7,7 +7,7 @@
 /* Checks an access, and remembers it if it is an operation's. */
 void sim_race_buffers_access(uintptr_t address, size_t bytes, const struct race_access *access);
 
-/* Whether any of these bytes is lent. Any thread may ask. */
+/* Whether any of these bytes is in such a buffer. Any thread may ask. */
 bool sim_race_buffers_meet(uintptr_t address, size_t bytes);
 
 /* For when every such operation is done. */

@@ -87,7 +87,7 @@ race_ref sim_race_snapshot_keep(race_ref snapshot)
     return snapshot;
 }
 
-/* It goes back to its owner, or one that only sends would need ever more. */
+/* Returns it to its owner's free list; otherwise a PE that only sends would keep allocating. */
 void sim_race_snapshot_drop(race_ref snapshot)
 {
     struct snapshot *const dropped = race_at(snapshot);

@@ -7,7 +7,7 @@
 
 #include "sim/tools/race/area.h"
 
-/* How this PE last heard of another, which tells a report what the program meant to do. */
+/* How this PE last synchronized with another. A report uses it to suggest a fix. */
 enum race_channel {
     RACE_BY_COLLECTIVE,
     RACE_BY_SYNC,
@@ -28,7 +28,7 @@ enum race_channel sim_race_channel_of(int pe);
 /* Raises `times` to this PE's clock. */
 void sim_race_tell(uint64_t *times);
 
-/* Counted copies of a clock, shared by the operations that a PE issues until it learns more. */
+/* Reference-counted snapshots of a clock, shared by a PE's operations until it next acquires. */
 race_ref sim_race_snapshot(void);
 race_ref sim_race_snapshot_keep(race_ref snapshot);
 void sim_race_snapshot_drop(race_ref snapshot);

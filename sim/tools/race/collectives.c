@@ -1,4 +1,4 @@
-/* Calls in which the members of a team or an active set meet. */
+/* Collective calls, over a team or an active set. */
 #include <string.h>
 
 #include "sim/memory/address.h"
@@ -9,7 +9,7 @@
 #include "sim/tools/race/shadow.h"
 
 /*
- * The clocks that the members of one set have brought to their calls. Calls alternate between two
+ * The join of the clocks that one set's members had on entering a call. Calls alternate between two
  * halves: nobody can begin a third while a member is still in the first.
  */
 struct group {
@@ -112,7 +112,7 @@ static void touch_buffers(const struct sim_event *event, size_t collected)
     sim_race_touch(dest, RACE_WRITES, race_site_of_this_call());
 }
 
-/* Each member stands for all at the next: if any may be too early there, one will be seen to be. */
+/* Each member is recorded as using only the next one's pSync: enough to find any early reuse. */
 static void use_psync(const struct sim_event *event, int rank)
 {
     const int next = sim_set_member(&event->set, (rank + 1) % event->set.size);

@@ -9,7 +9,7 @@ enum {
     TEAM_SLOTS = 1 << SIM_HANDLE_SLOT_BITS
 };
 
-/* The open batches of one context to one PE. */
+/* The batches of one context to one PE that are not yet complete; see operation.h. */
 struct path {
     race_ref writes, reads;
     bool listed;
@@ -131,7 +131,7 @@ race_ref sim_race_issue(uintptr_t ctx, int target, race_site site, enum race_tim
     return sim_race_operation_new(&model);
 }
 
-race_ref sim_race_lend(uintptr_t ctx, race_ref operation)
+race_ref sim_race_issue_buffer(uintptr_t ctx, race_ref operation)
 {
     struct context *const context = context_of(ctx);
     lenders += !context->lends;

@@ -17,7 +17,7 @@ race_ref sim_race_issue(uintptr_t ctx, int target, race_site site, enum race_tim
                         bool writes);
 
 /* One at this PE that is done when `operation` is, for its local buffer. The caller drops it. */
-race_ref sim_race_lend(uintptr_t ctx, race_ref operation);
+race_ref sim_race_issue_buffer(uintptr_t ctx, race_ref operation);
 
 /* The value of these bytes will be this PE's after a quiet. */
 void sim_race_fetch_later(uintptr_t ctx, int target, uint64_t offset, size_t bytes);

@@ -1,6 +1,6 @@
 /*
- * What each kind of call accesses and orders. Whatever others may learn from a call is recorded
- * when it begins, before any byte moves; whatever it learns from them is taken when it ends.
+ * What each kind of call accesses and orders. A call releases its clock when it begins, before any
+ * byte moves, and acquires other PEs' clocks when it ends.
  */
 #ifndef SIM_TOOLS_RACE_EVENTS_H
 #define SIM_TOOLS_RACE_EVENTS_H
@@ -20,7 +20,7 @@ void sim_race_transfer_ends(const struct sim_event *event);
 void sim_race_collective_begins(const struct sim_event *event);
 void sim_race_collective_ends(const struct sim_event *event);
 
-/* The last finalize, or leaving main without one; and learning of all who have got that far. */
+/* The last finalize, or leaving main without one; and acquiring from all PEs that did so. */
 void sim_race_publish_final_clock(void);
 void sim_race_acquire_final_clocks(void);
 

@@ -10,9 +10,10 @@
 #include <stdint.h>
 
 /*
- * A PE's own loads and stores leave stamps, in a plane for each size: loads of 1, 2, 4 and 8
- * bytes, then stores. Each 8 bytes have a gate with a bit for each plane. While that is set, the
- * access cannot race with anything recorded so far, and the stamp is all that it needs.
+ * A PE's own loads and stores write stamps (a time and a code address) to shadow memory, in one
+ * array, or plane, for each size: loads of 1, 2, 4 and 8 bytes, then stores. Each 8 bytes have a
+ * gate with a bit for each plane. While that is set, the access cannot race with anything recorded
+ * so far, and the stamp is all that it needs.
  */
 enum {
     RACE_SIZES = 4,
@@ -38,7 +39,7 @@ enum race_watch {
     RACE_WATCH_GLOBALS,
     RACE_WATCH_WINDOWS,
     RACE_WATCH_HEAP,
-    RACE_WATCH_BUFFERS, /* private memory lent to non-blocking operations */
+    RACE_WATCH_BUFFERS, /* the local buffers of non-blocking operations */
     RACE_WATCHES
 };
 

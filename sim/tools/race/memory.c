@@ -51,7 +51,7 @@ static void touch_as_operation(struct place place, size_t bytes, race_kind kind,
 {
     const bool writes = kind & RACE_WRITES;
     if (writes)
-        sim_race_shadow_settle();
+        sim_race_shadow_recheck();
     const race_ref operation = sim_race_issue(SIM_CTX_DEFAULT, place.pe, site,
                                               writes ? RACE_AFTER_FENCED : RACE_AT_ONCE, writes);
     sim_race_shadow_access(place.offset, bytes,
@@ -75,12 +75,13 @@ void sim_race_touch(struct race_span span, race_kind kind, race_site site)
     }
 }
 
-void sim_race_touch_later(struct race_span span, race_kind kind, race_ref lent)
+void sim_race_touch_later(struct race_span span, race_kind kind, race_ref buffer_use)
 {
-    const race_site site = race_operation(lent)->site;
+    const race_site site = race_operation(buffer_use)->site;
     for (; span.bytes > 0 && span.runs > 0; span.runs--, span.address += span.step) {
         const struct place place = place_of(span.address);
-        const struct race_access access = {kind | RACE_BUFFER | RACE_PIECES, site, lent, place.pe};
+        const struct race_access access = {kind | RACE_BUFFER | RACE_PIECES, site, buffer_use,
+                                           place.pe};
         if (place.pe < 0)
             sim_race_buffers_access(span.address, span.bytes, &access);
         else if (place.pe == sim_self.pe)

@@ -25,7 +25,7 @@ bool sim_race_is_private(uintptr_t address);
 void sim_race_touch(struct race_span span, race_kind kind, race_site site);
 
 /* An operation has them as its local buffer. */
-void sim_race_touch_later(struct race_span span, race_kind kind, race_ref lent);
+void sim_race_touch_later(struct race_span span, race_kind kind, race_ref buffer_use);
 
 /* An operation reaches the bytes that its target has at this symmetric address. */
 void sim_race_reach(struct race_span span, race_kind kind, race_ref operation);

@@ -19,7 +19,7 @@ struct race_operation {
     race_ref earlier, later; /* if this is done, so is the earlier; neither keeps the other alive */
     race_ref batch;          /* if it is done, so are the batches before this one */
     race_ref witnesses;
-    race_ref clock; /* what seeing its write teaches */
+    race_ref clock; /* acquired by whoever sees its write */
     race_site site;
     uint32_t context, fences; /* 0 for the default context; how many fences it had seen */
     uint16_t origin, target;

@@ -1,4 +1,4 @@
-/* --race in a core: the ways into the detector, from the library's events and from the hooks. */
+/* --race in a PE: the detector's entry points, from the library's events and from the hooks. */
 #include <errno.h>
 #include <pthread.h>
 #include <sys/auxv.h>
@@ -32,7 +32,7 @@ static bool enter(const char *what, const void *site)
     return true;
 }
 
-/* Other threads may use private memory, even where it lies between two lent buffers. */
+/* Other threads may use private memory, even where it lies between two non-blocking buffers. */
 static bool enter_from_hook(uintptr_t address, size_t bytes, const void *site)
 {
     if (is_main_thread || !sim_race_is_private(address))
@@ -80,7 +80,7 @@ static void on_acquire(uintptr_t address, size_t bytes, const void *site)
 {
     if (!enter_from_hook(address, bytes, site))
         return;
-    sim_race_shadow_settle();
+    sim_race_shadow_recheck();
     sim_race_see((void *)address, bytes);
     leave();
 }
@@ -141,7 +141,7 @@ static void stop(void)
 {
     if (!is_main_thread || !enter("exits", NULL))
         return;
-    sim_race_shadow_settle();
+    sim_race_shadow_recheck();
     sim_race_publish_final_clock();
     race_pe(sim_self.pe)->last_time = sim_race_clock[sim_self.pe];
     leave();
@@ -157,7 +157,7 @@ static void begin(const struct sim_event *event)
 {
     if (!enter_from_call(event))
         return;
-    sim_race_shadow_settle();
+    sim_race_shadow_recheck();
     if (sim_event_is_collective(event->kind))
         sim_race_collective_begins(event);
     else

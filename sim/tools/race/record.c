@@ -113,7 +113,8 @@ void sim_race_record(race_ref *list, struct race_bytes bytes, const struct race_
             if (conflicts(old, access->kind))
                 report(old, bytes, access);
             needless = repeats(old, access);
-            if (needless && old->kind & RACE_WRITES) /* a signal goes on standing for its data */
+            if (needless &&
+                old->kind & RACE_WRITES) /* seeing the signal must still order its data */
                 sim_race_follow(access->operation, old->operation);
         }
         if (needless && !same && !(old->mask & ~bytes.mask)) {

@@ -14,10 +14,10 @@ enum {
 };
 
 struct line {
-    uint64_t next_doubted;
+    uint64_t next_recheck;
     race_ref records;
     uint8_t planes; /* that have a stamp here */
-    bool doubted;
+    bool recheck;
 };
 
 /* In sizes of the window: lines from 0, gates from 1, and planes of 1, 1, 2, 2, 4, 4, 8 and 8. */
@@ -126,8 +126,8 @@ static void own_access(uint64_t at, uint64_t end, const struct race_access *acce
 }
 
 /*
- * The owner takes no lock at an open gate, so its stamp may still be on its way while the gate is
- * shut. It looks at such lines again itself, in sim_race_shadow_settle.
+ * The owner takes no lock at an open gate, so its stamp may still be in its store buffer when the
+ * gate is shut. Such lines are listed, and the owner checks them again in sim_race_shadow_recheck.
  */
 static void shut_gates(struct line *line, struct race_bytes bytes, const struct race_access *access)
 {
@@ -136,12 +136,12 @@ static void shut_gates(struct line *line, struct race_bytes bytes, const struct 
     if (!shut)
         return;
     __atomic_store_n(gates, *gates & ~shut, __ATOMIC_RELAXED);
-    if (line->doubted || access->pe == sim_self.pe)
+    if (line->recheck || access->pe == sim_self.pe)
         return;
     struct race_pe *const owner = race_pe(access->pe);
-    line->doubted = true;
-    line->next_doubted = owner->doubted;
-    owner->doubted = bytes.line + 1;
+    line->recheck = true;
+    line->next_recheck = owner->recheck;
+    owner->recheck = bytes.line + 1;
 }
 
 static void recorded_access(uint64_t at, uint64_t end, const struct race_access *access)
@@ -217,18 +217,18 @@ void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site)
     }
 }
 
-void sim_race_shadow_settle(void)
+void sim_race_shadow_recheck(void)
 {
     const int me = sim_self.pe;
     struct race_pe *const own = race_pe(me);
     race_hold(me);
-    while (own->doubted) {
-        const uint64_t offset = own->doubted - 1;
+    while (own->recheck) {
+        const uint64_t offset = own->recheck - 1;
         struct line *const line = line_at(me, offset);
-        own->doubted = line->next_doubted;
-        line->doubted = false;
-        if (own->doubted)
-            sim_race_shadow_prefetch(me, own->doubted - 1, sizeof(uint64_t));
+        own->recheck = line->next_recheck;
+        line->recheck = false;
+        if (own->recheck)
+            sim_race_shadow_prefetch(me, own->recheck - 1, sizeof(uint64_t));
         for (race_ref link = line->records; link; link = race_record(link)->next) {
             const struct race_record *const record = race_record(link);
             struct race_bytes bytes = {offset, record->mask};

@@ -23,6 +23,6 @@ void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_ch
 void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site);
 
 /* To be called before this PE's clock changes. */
-void sim_race_shadow_settle(void);
+void sim_race_shadow_recheck(void);
 
 #endif

@@ -31,9 +31,9 @@ static struct race_span span_of(const struct sim_event *event, const void *addre
 static void lend(const struct sim_event *event, struct race_span buffer, race_kind kind,
                  race_ref operation)
 {
-    const race_ref lent = sim_race_lend(event->ctx, operation);
-    sim_race_touch_later(buffer, kind, lent);
-    sim_race_drop(lent);
+    const race_ref buffer_use = sim_race_issue_buffer(event->ctx, operation);
+    sim_race_touch_later(buffer, kind, buffer_use);
+    sim_race_drop(buffer_use);
 }
 
 static race_kind kind_of_put(const struct sim_event *event)

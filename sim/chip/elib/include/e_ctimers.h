@@ -1,4 +1,4 @@
-/* A core's two timers. They count down to 0, at 600 MHz of the host's clock. */
+/* A core's two timers. They count down to 0, at 600 MHz of the native clock. */
 #ifndef EPIMESH_E_CTIMERS_H
 #define EPIMESH_E_CTIMERS_H
 

@@ -15,7 +15,7 @@ RACE_INLINE void touch_in(const struct race_region *region, size_t element, uint
 {
     const unsigned plane = size + (writes ? RACE_SIZES : 0);
     uint64_t *const stamp = &region->stamps[plane][element];
-    /* Nothing that matters has changed since a like access at the same time. */
+    /* An access of the same kind at this same time has already left its stamp. */
     if (__builtin_expect((*stamp ^ epimesh_race_1.time) << (64 - RACE_TIME_BITS) == 0, !writes))
         return;
     if (__builtin_expect(region->gates[element >> (RACE_GATE_BITS - size)] & 1U << plane, 1))
