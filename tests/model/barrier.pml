@@ -1,21 +1,22 @@
 /*
  * The central barrier of sim/sync/barrier.c, for two rounds. Nobody hangs, nobody
  * leaves early, exactly one PE does a round's work, and a broadcast delivers its own round's data.
+ * Interruptible waits and the pool of barriers are left out.
  */
 #define THREADS 3
 #define ROUND 8 /* the counter is round * ROUND + the weights of those who have arrived */
 #define COUNTER 0
 #define DELEGATED 1
 #define RELEASED 2 /* eventcounts */
-#define ASKED 4
-#define HALVES 6 /* of the bounce buffer, which here also take the leaders' results */
+#define DELEGATE_NEEDED 4
+#define HALVES 6 /* of the bounce buffer, which here also take the workers' results */
 #define WORDS 8
 #define INDIVISIBLE_EVENTCOUNT
 #include "memory.pml"
 
 /* The variants choose the rounds. A broadcast is a plain barrier with a copy on each side. */
-#define IS_LED(round) (round == 0 && IS_SET(lead_1st) || round == 1 && IS_SET(lead_2nd))
-byte arrived[2], leaders[2];
+#define ELECTS(round) (round == 0 && IS_SET(elect_1st) || round == 1 && IS_SET(elect_2nd))
+byte arrived[2], workers[2];
 
 inline arrive(expected) {
     atomic {
@@ -27,50 +28,52 @@ inline arrive(expected) {
     }
 }
 
-/* Sleeps until the round is over, or with `may_be_asked` until the work is delegated. */
-inline await(eventcount, may_be_asked) {
+/* Sleeps until the round is over, or with `is_delegate` until the work is delegated. */
+inline await(eventcount, is_delegate) {
     do :: prepare_wait(eventcount, epoch);
           if :: atomic { memory[COUNTER] / ROUND != round -> epoch = 0; break }
              :: else ->
-                if :: atomic { may_be_asked && memory[DELEGATED] -> epoch = 0; break }
+                if :: atomic { is_delegate && memory[DELEGATED] -> epoch = 0; break }
                    :: else -> futex_wait(eventcount, epoch, timed)
                 fi
           fi
     od
 }
 
-inline barrier() {
+inline barrier() { /* sim_barrier_wait */
     arrive(THREADS);
     if :: missing == 0 -> notify(RELEASED) :: d_step { missing > 0; missing = 0 } await(RELEASED, false) fi
 }
 
-inline lead() { /* the work, then the release, which is the round's last arrival */
-    atomic { assert(arrived[round] == THREADS); leaders[round]++; store_relaxed(HALVES + round, 9) }
+inline work() { /* the work, then sim_barrier_release, which is the round's last arrival */
+    atomic { assert(arrived[round] == THREADS); workers[round]++; store_relaxed(HALVES + round, 9) }
     store(DELEGATED, 0);
     atomic { NEEDED(release_to_release, fence()); memory[COUNTER]++ }
     notify(RELEASED);
-    NEEDED(notify_of_first_pe, notify(ASKED))
+    NEEDED(notify_of_first_pe, notify(DELEGATE_NEEDED))
 }
 
 active [THREADS] proctype pe() {
     byte round, missing, epoch, x, half;
     bool timed = false;
     for (round : 0 .. 1) {
-        if :: !IS_LED(round) ->
+        if :: !ELECTS(round) -> /* sim_barrier_bounce_buffer */
               NEEDED(second_half, half = memory[COUNTER] / ROUND % 2);
               if :: me == round -> store_relaxed(HALVES + half, 1 + round) :: else fi;
               barrier();
               atomic { load(HALVES + half, x); assert(x == 1 + round); x = 0; half = 0 }
-           :: else ->
+           :: else -> /* sim_barrier_elect */
               arrive(THREADS + 1);
-              if :: missing == 1 && (me == 0 || !IS_SET(delegate)) -> missing = 0; lead()
+              if :: missing == 1 && (me == 0 || !IS_SET(delegate)) -> missing = 0; work()
                  :: else ->
-                    if :: missing == 1 -> memory[DELEGATED]++; notify(ASKED) :: else fi;
+                    if :: missing == 1 -> memory[DELEGATED]++; notify(DELEGATE_NEEDED)
+                       :: else
+                    fi;
                     missing = 0;
-                    await((me == 0 -> ASKED : RELEASED), me == 0);
-                    if :: memory[COUNTER] / ROUND == round -> lead() :: else fi
+                    await((me == 0 -> DELEGATE_NEEDED : RELEASED), me == 0);
+                    if :: memory[COUNTER] / ROUND == round -> work() :: else fi
               fi;
-              atomic { load(HALVES + round, x); assert(x == 9 && leaders[round] == 1); x = 0 }
+              atomic { load(HALVES + round, x); assert(x == 9 && workers[round] == 1); x = 0 }
         fi;
         assert(arrived[round] == THREADS)
     }
