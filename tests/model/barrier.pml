@@ -1,7 +1,7 @@
 /*
  * The central barrier of sim/sync/barrier.c, for two rounds. Nobody hangs, nobody
  * leaves early, exactly one PE does a round's work, and a broadcast delivers its own round's data.
- * Interruptible waits and the pool of barriers are left out.
+ * The pool of barriers is left out.
  */
 #define THREADS 3
 #define ROUND 8 /* the counter is round * ROUND + the weights of those who have arrived */
