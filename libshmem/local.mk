@@ -6,7 +6,7 @@ include libshmem/portable/local.mk
 include libshmem/heap/local.mk
 include libshmem/port/local.mk
 
-# The host's library is compiled once, for both the archive and the shared object.
+# The native library is compiled once, for both the archive and the shared object.
 libshmem_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/sim
 libshmem_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -pthread
 soname = libshmem.so.0

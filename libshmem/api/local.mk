@@ -8,7 +8,7 @@ api_sources = \
 
 # With link-time optimization, a profiler's shmem_x and our weak one get mixed up.
 api_cflags = -fno-lto
-# On the host: keep the typed frame in backtraces, and vectorize the kernels at -O2.
+# Natively: keep the typed frame in backtraces, and vectorize the kernels at -O2.
 api_native_cflags = $(api_cflags) -fno-optimize-sibling-calls -ftree-vectorize
 
 expander = $(srcdir)/libshmem/api/expand/expand.awk $(srcdir)/libshmem/api/expand/derive.awk \

@@ -1,4 +1,4 @@
-# The Fortran API. It is C, and part of the host's library.
+# The Fortran API. It is C, and part of the native library.
 fortran_files = \
 	libshmem/fortran/atomics.c libshmem/fortran/collectives.c libshmem/fortran/heap.c \
 	libshmem/fortran/names.c libshmem/fortran/rma.c libshmem/fortran/setup.c

@@ -3,8 +3,8 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "sim/memory/tree.h"
 #include "sim/util/size.h"
-#include "sim/util/tree.h"
 
 struct extent {
     size_t offset, bytes;

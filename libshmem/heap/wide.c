@@ -1,7 +1,7 @@
 /*
  * The wide map's allocator. It keeps nothing in the heap itself, so a stray put cannot upset it
- * and memory that is not touched costs nothing. A gap follows each block, and a freed block rests
- * a while before it is used again, so that overruns and stale pointers can be caught.
+ * and memory that is not touched costs nothing. A redzone follows each block, and a freed block
+ * waits a while before it is used again, so that overruns and stale pointers can be caught.
  */
 #include <stdio.h>
 #include <sys/mman.h>
@@ -21,7 +21,7 @@ enum {
 
 static struct sim_extents vacant;
 static size_t high_water;
-static uintptr_t break_block; /* the one that ends at the break, with no gap counted */
+static uintptr_t break_block; /* the one that ends at the break, with no redzone counted */
 
 static struct {
     struct sim_span spans[QUARANTINE_BLOCKS];
@@ -53,7 +53,7 @@ static void reuse_oldest(void)
     quarantine.bytes -= span.bytes;
 }
 
-static void rest(struct sim_span span)
+static void add_to_quarantine(struct sim_span span)
 {
     while (quarantine.count == QUARANTINE_BLOCKS || quarantine.bytes > QUARANTINE_BYTES)
         reuse_oldest();
@@ -156,7 +156,7 @@ void port_heap_release(void *block)
     if ((uintptr_t)block == break_block)
         break_block = 0;
     sim_blocks_retire(block);
-    rest((struct sim_span){(uintptr_t)block, footprint(bytes)});
+    add_to_quarantine((struct sim_span){(uintptr_t)block, footprint(bytes)});
 }
 
 /* Of 0 bytes, at the heap's start, if there is none. */

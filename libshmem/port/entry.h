@@ -15,7 +15,7 @@
 /* Inlined into an entry point, where the size and the operation are constants. */
 #define PORT_INLINE static inline __attribute__((always_inline))
 
-/* The shortest way for one element on the default context. One that returns false did nothing. */
+/* The fast path for one element on the default context. One that returns false did nothing. */
 PORT_INLINE bool port_put_word(void *dest, const void *source, size_t count, int pe,
                                sim_flags flags);
 PORT_INLINE bool port_get_word(void *dest, const void *source, size_t count, int pe,

@@ -10,7 +10,7 @@ void osh_write_posted(int pe, port_offset to, const void *from, size_t bytes)
     port_put(SIM_CTX_LIBRARY, pe, to, from, bytes);
 }
 
-/* One read proves nothing, as it may overtake. A changed token, read back, came after the rest. */
+/* A read may overtake writes, so write a new token last and poll until it reads back. */
 void osh_drain_posted(int pe)
 {
     if (!PORT_POSTS_WRITES || !osh_marks[pe])

@@ -132,7 +132,7 @@ static bool triplet_fits(int start, int stride, int size, int parent_size)
     return last >= 0 && last < parent_size;
 }
 
-/* A refused split still meets, so that one refused on some PEs only is found out. */
+/* A refused split still synchronizes, so that the checks see one that only some PEs refuse. */
 static bool refuse(const struct osh_group *parent)
 {
     if (parent->set.size > 0)

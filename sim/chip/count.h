@@ -2,7 +2,7 @@
 #ifndef SIM_CHIP_COUNT_H
 #define SIM_CHIP_COUNT_H
 
-#include "sim/tools/profile/count.h"
+#include "sim/pe/count.h"
 
 /* A copy by this core's loads and stores. */
 void sim_exact_count_copy(const struct sim_count *count, enum sim_traffic traffic, uintptr_t to,

@@ -8,8 +8,8 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
+#include "sim/memory/map.h"
 #include "sim/segment/launch.h"
-#include "sim/tools/check/crash.h"
 #include "sim/util/size.h"
 
 enum {
@@ -128,8 +128,8 @@ void sim_faults_install(void)
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaddset(&action.sa_mask, SIM_INTERRUPT_SIGNAL);
     sigaddset(&action.sa_mask, SIM_QUIT_SIGNAL);
-    sim_crash_explain = explain;
-    sim_range_explain = sim_exact_explain;
+    sim_map_explain_fault = explain;
+    sim_map_explain_range = sim_exact_explain;
     sigaction(SIGSEGV, &action, &earlier_fault);
     action = (struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
     sigaction(SIGTRAP, &action, &earlier_trap);

@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 
 #include "sim/chip/exact.h"
+#include "sim/pe/count.h"
 #include "sim/segment/eventcount.h"
-#include "sim/tools/profile/count.h"
 #include "sim/util/size.h"
 
 enum {
@@ -108,7 +108,8 @@ static void place_heap(uintptr_t sections_end)
     const size_t begin = size_round_up(size_max(used, sections_end), sizeof(uint64_t));
     sim_exact.heap_begin = base + size_min(begin, end);
     sim_exact.heap_end = base + end;
-    sim_count_fixed_memory(begin - SIM_FIRST_PAGE_BYTES, SIM_FIRST_PAGE_BYTES + CHIP_STACK_BYTES);
+    sim_fixed_memory = (struct sim_fixed_memory){begin - SIM_FIRST_PAGE_BYTES,
+                                                 SIM_FIRST_PAGE_BYTES + CHIP_STACK_BYTES};
 }
 
 /*

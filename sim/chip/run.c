@@ -6,8 +6,7 @@
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
 #include "sim/chip/trampoline.h"
-#include "sim/tools/schedule/run_token.h"
-#include "sim/tools/schedule/watchdog.h"
+#include "sim/pe/hooks.h"
 
 static struct {
     int argc;
@@ -45,10 +44,8 @@ void sim_program_run(int argc, char **argv, char **environment)
     start.environment = environment;
     pthread_atfork(refuse_fork, NULL, NULL);
     sim_faults_install();
-    if (sim_program.group_config && (sim_self.core->options & SIM_OPTION_SEED)) {
-        sim_watchdog_warn("uses e-lib, whose waits and interrupts cannot take turns");
-        sim_token_abandon();
-    }
+    if (sim_program.group_config)
+        sim_hooks_unschedulable("uses e-lib, whose waits and interrupts cannot take turns");
     getcontext(&start.context);
     sim_interrupts_install();
     sim_trampoline_install();

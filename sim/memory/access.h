@@ -1,4 +1,4 @@
-/* Reaching another core's memory and lock word. These bypass the features' taps. */
+/* Reaching another core's memory and lock word. These bypass the tools' hooks. */
 #ifndef SIM_MEMORY_ACCESS_H
 #define SIM_MEMORY_ACCESS_H
 
@@ -10,7 +10,7 @@ void sim_wake_watchers(struct sim_core *core, uint64_t offset, size_t bytes);
 
 /*
  * No fence comes between the write and this load, as it would double the cost of a small put.
- * Instead a sleeper lets time pass after arming the bell, and never sleeps without a timeout.
+ * Instead a sleeper lets time pass after preparing to wait, and never sleeps without a timeout.
  */
 static inline void sim_announce_write(struct sim_core *core, uint64_t offset, size_t bytes)
 {
@@ -51,7 +51,7 @@ static inline void sim_lock_word_release(struct sim_core *core)
 /* Carries out a put, get or copy. */
 void sim_perform(const struct sim_access *access);
 
-/* Offers it to the taps first. */
+/* Offers the access to the tools' hooks first. */
 void sim_perform_hooked(const struct sim_access *access);
 
 #endif

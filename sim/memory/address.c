@@ -1,9 +1,13 @@
 #include "sim/memory/address.h"
 
 #include "sim/memory/globals.h"
+#include "sim/memory/map.h"
 #include "sim/pe/call.h"
 #include "sim/pe/report.h"
 #include "sim/segment/eventcount.h"
+
+struct sim_string (*sim_map_explain_fault)(const void *address);
+bool (*sim_map_explain_range)(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BYTES]);
 
 uint64_t sim_offset_elsewhere(const volatile void *address)
 {

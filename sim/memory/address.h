@@ -8,7 +8,7 @@
  * An offset is in a window, unless it is one of these plus an offset. A private one counts from the
  * globals, so that a constant has the same in every process.
  */
-#define SIM_OFFSET_CONTROL (UINT64_C(1) << 62) /* in the desk's control words */
+#define SIM_OFFSET_CONTROL (UINT64_C(1) << 62) /* in the control block's symmetric words */
 #define SIM_OFFSET_PRIVATE (UINT64_C(1) << 63) /* in no shared memory: usable only if constant */
 
 uint64_t sim_offset_elsewhere(const volatile void *address);

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sim/tools/check/memcheck.h"
-#include "sim/util/tree.h"
+#include "sim/memory/tree.h"
+#include "sim/pe/hooks.h"
 
 struct sim_span sim_recent_blocks[SIM_RECENT_BLOCKS];
 
@@ -46,8 +46,8 @@ static void forget(void *item)
 {
     struct sim_block *const block = item;
     if (!block->freed_at)
-        sim_memcheck_retire(block);
-    sim_memcheck_forget(block);
+        sim_hooks_block_changed(SIM_BLOCK_FREED, block, 0);
+    sim_hooks_block_changed(SIM_BLOCK_FORGOTTEN, block, 0);
     free(block);
 }
 
@@ -73,12 +73,13 @@ void sim_blocks_add(const void *address, size_t bytes)
     if (resized) {
         const size_t old_bytes = resized->bytes;
         resized->bytes = bytes;
-        sim_memcheck_resize(resized, old_bytes);
+        sim_hooks_block_changed(SIM_BLOCK_RESIZED, resized, old_bytes);
         resized->allocated_at = block.allocated_at;
         forget_recent();
     } else {
-        sim_tree_add_copy(&blocks, &block, sizeof block, by_address);
-        sim_memcheck_add(&block);
+        struct sim_block *const added =
+            sim_tree_add_copy(&blocks, &block, sizeof block, by_address);
+        sim_hooks_block_changed(SIM_BLOCK_ADDED, added, 0);
     }
     pthread_mutex_unlock(&mutex);
 }
@@ -89,7 +90,7 @@ void sim_blocks_retire(const void *address)
     struct sim_block *const block = at_or_below((uintptr_t)address);
     if (block) {
         block->freed_at = sim_call_site();
-        sim_memcheck_retire(block);
+        sim_hooks_block_changed(SIM_BLOCK_FREED, block, 0);
     }
     forget_recent();
     pthread_mutex_unlock(&mutex);
@@ -120,7 +121,7 @@ void sim_blocks_set_name(const void *address, const char *name)
     struct sim_block *const block = at_or_below((uintptr_t)address);
     if (block) {
         snprintf(block->name, sizeof block->name, "%s", name);
-        sim_memcheck_name(block);
+        sim_hooks_block_changed(SIM_BLOCK_NAMED, block, 0);
     }
     pthread_mutex_unlock(&mutex);
 }

@@ -5,5 +5,7 @@ sim_pe_sources += \
 	sim/memory/blocks.c sim/memory/blocks.h \
 	sim/memory/globals.c sim/memory/globals.h \
 	sim/memory/map.h \
-	sim/memory/page_tables.c sim/memory/page_tables.h
+	sim/memory/page_tables.c sim/memory/page_tables.h \
+	sim/memory/transfer.h \
+	sim/memory/tree.c sim/memory/tree.h
 sim_wide_sources += sim/memory/map_wide.c

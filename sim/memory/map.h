@@ -3,11 +3,18 @@
 #define SIM_MEMORY_MAP_H
 
 #include "sim/segment/segment.h"
+#include "sim/util/string.h"
 
 /* The mesh for a program that runs by itself. */
 bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES]);
 
 /* Maps the windows, and this core's over its globals; fills in sim_self's part for them. */
 bool sim_map_attach(char error[SIM_ERROR_BYTES]);
+
+/* A map may set this to say why an address faulted. It returns an empty string if it cannot. */
+extern struct sim_string (*sim_map_explain_fault)(const void *address);
+
+/* Likewise, why it has no memory for all of a call's buffer. It returns false if it cannot. */
+extern bool (*sim_map_explain_range)(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BYTES]);
 
 #endif

@@ -109,7 +109,6 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
     sim_self.windows =
         windows + (sim_window_at(header, sim_self.core->workgroup.first_slot) - first);
     sim_self.heap = (struct sim_region){(uintptr_t)heap, (size_t)header->heap_bytes, 0};
-    sim_self.meets = !(sim_self.core->options & SIM_OPTION_PROFILE);
     for (size_t i = 0; i < SIM_REGIONS && globals[i].bytes > 0; i++) {
         globals[i].offset += header->heap_bytes;
         if (!sim_globals_share(&globals[i], error))

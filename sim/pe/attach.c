@@ -1,12 +1,12 @@
-/* A core's life, from before main until after it. */
+/* Joining the mesh before main, and leaving it after. */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "sim/memory/blocks.h"
 #include "sim/memory/map.h"
 #include "sim/pe/exit.h"
 #include "sim/pe/fork.h"
@@ -15,11 +15,7 @@
 #include "sim/pe/self.h"
 #include "sim/segment/eventcount.h"
 #include "sim/segment/launch.h"
-#include "sim/segment/settings.h"
 #include "sim/sync/barrier.h"
-#include "sim/tools/check/memcheck.h"
-
-struct sim_self sim_self = {.notify_fd = -1};
 
 /* The fields of SIM_LAUNCH_VARIABLE. */
 enum {
@@ -112,8 +108,8 @@ static void start_singleton(void)
     if (!sim_map_plan_singleton(&plan, error) ||
         !sim_segment_create(&sim_self.segment, &plan, error))
         sim_fail(SIM_EXIT_FAILURE, "%s", error);
-    const struct sim_workgroup alone = sim_grid_for(1);
-    sim_self.slot = sim_core_prepare(&sim_self.segment, &alone, 0, SIM_OPTION_CHECKS);
+    const struct sim_workgroup single = sim_grid_for(1);
+    sim_self.slot = sim_core_prepare(&sim_self.segment, &single, 0, SIM_OPTION_CHECKS);
     sim_core_open_gate(&sim_self.segment.cores[sim_self.slot]);
 }
 
@@ -128,9 +124,10 @@ static void find_place(void)
     sim_self.grid = sim_grid_make(group->cols, segment->header->col_bits);
     sim_self.pe = (int)sim_pe_of_slot(segment->header, group, sim_self.slot);
     sim_self.pes = (int)group->pes;
-    sim_self.cpus = segment->header->cpus;
     sim_self.checked = sim_self.core->options & SIM_OPTION_CHECKS;
-    sim_self.oversubscribed = group->pes > sim_self.cpus;
+    const char *const no_fast_paths = getenv("EPIMESH_NO_FAST_PATHS");
+    sim_self.no_fast_paths = no_fast_paths && *no_fast_paths;
+    sim_self_derive();
 }
 
 /* A host writes a core's arguments between its load and its start. */
@@ -165,6 +162,7 @@ __attribute__((constructor(101))) static void attach(void)
         sim_fail(SIM_EXIT_FAILURE, "%s", error);
     sim_fork_install();
     sim_hooks_start();
+    sim_self_derive();
     pass_gate(sim_self.core);
     errno = saved;
 }
@@ -173,44 +171,7 @@ __attribute__((destructor(101))) static void detach(void)
 {
     if (!sim_self.ending)
         sim_hooks_stop();
-    if (!sim_self.ending && sim_self.started)
+    if (sim_self.life == SIM_LIFE_INITIALIZED)
         sim_barrier_leave_main();
-    sim_memcheck_exit();
-}
-
-void sim_self_start(void)
-{
-    static bool introduced;
-    if (!introduced && sim_self.pe == 0) {
-        if (sim_setting(SIM_SETTING_VERSION) || sim_setting(SIM_SETTING_INFO))
-            fputs(PACKAGE_STRING ", OpenSHMEM 1.6\n", stderr);
-        if (sim_setting(SIM_SETTING_INFO))
-            sim_settings_describe(stderr);
-    }
-    introduced = true;
-    sim_self.started = true;
-    if (!sim_self.observed)
-        sim_blocks_trust((struct sim_span){sim_self.heap.begin, sim_self.heap.bytes});
-    sim_self.fast_path_pes = sim_self.every_event || sim_self.hooked ? 0 : (uint32_t)sim_self.pes;
-}
-
-void sim_self_stop(void)
-{
-    sim_self.started = false;
-    sim_self.fast_path_pes = 0;
-}
-
-void sim_self_notify(void)
-{
-    /* A full pipe has woken the daemon already. */
-    while (sim_self.notify_fd >= 0 &&
-           write(sim_self.notify_fd, &sim_self.slot, sizeof sim_self.slot) < 0 && errno == EINTR)
-        continue;
-}
-
-void sim_self_withdraw(void)
-{
-    sim_self.ending = sim_self.meets = true;
-    sim_self.observed = sim_self.hooked = false;
-    sim_self.fast_path_pes = 0;
+    sim_hooks_before_exit();
 }

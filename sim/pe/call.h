@@ -2,6 +2,8 @@
 #ifndef SIM_PE_CALL_H
 #define SIM_PE_CALL_H
 
+#include <stdbool.h>
+
 #include "sim/abi/event.h"
 
 /* Initial-exec is one instruction, and these few words fit glibc's reserve for dlopen. */
@@ -15,6 +17,7 @@ struct sim_call {
     const void *outer_site;
     const void *work; /* the pWrk of an active set's reduction, which only the checks look at */
     const struct sim_event *event; /* between its begin and its end */
+    bool delivering; /* the accesses now made are an earlier call's, which a tool had deferred */
     /* Set by the checks in a barrier that has not checked in. It does so, and never returns. */
     void (*dispute)(const struct sim_event *event);
 };

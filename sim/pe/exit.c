@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "sim/pe/call.h"
+#include "sim/pe/hooks.h"
 #include "sim/pe/self.h"
 #include "sim/segment/launch.h"
-#include "sim/tools/check/memcheck.h"
 #include "sim/util/atomic.h"
 
 /* Weak, so null unless the program has that language's library. */
@@ -90,7 +90,7 @@ static void quit(int signal)
     if (stdout_is_in_use())
         return;
     sim_quit_flush();
-    sim_memcheck_exit();
+    sim_hooks_before_exit();
     _exit(sim_self.core->abort_status ? sim_self.core->abort_status : 128 + signal);
 }
 
@@ -113,7 +113,7 @@ void sim_quit_job(int status)
     const bool first = !sim_self.ending && sim_replace(&exit_begun, 0, 1);
     runs_exit |= first;
     sim_quit_stand_aside();
-    sim_self_withdraw(); /* its exit handlers may call the library */
+    sim_self_begin_exit(); /* its exit handlers may call the library */
     if (first) {
         sim_quit_flush_streams(); /* exit closes Fortran's units */
         sim_request_abort(SIM_ABORT_GLOBAL_EXIT, status);

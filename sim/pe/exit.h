@@ -1,4 +1,4 @@
-/* Ending a core early without losing what it has printed. */
+/* Ending a PE early without losing what it has printed. */
 #ifndef SIM_PE_EXIT_H
 #define SIM_PE_EXIT_H
 
@@ -12,7 +12,7 @@ void sim_quit_flush_streams(void);
 
 /*
  * The same, and Fortran's units. That never returns within an I/O statement, which holds its
- * unit's lock: so it comes after the verdict, when something else will end the process.
+ * unit's lock: so it comes after sim_request_abort, when something else will end the process.
  */
 void sim_quit_flush(void);
 
@@ -22,7 +22,7 @@ _Noreturn void sim_quit_now(int status);
 /* While another thread is in shmem_global_exit, leaves it to end the process, and never returns. */
 void sim_quit_stand_aside(void);
 
-/* Asks the daemon to end the job. Only the workgroup's first verdict counts. */
+/* Asks the daemon to end the job. Only the workgroup's first request counts. */
 void sim_request_abort(enum sim_abort_reason abort_reason, int status);
 
 /* shmem_global_exit. */

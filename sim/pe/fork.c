@@ -79,9 +79,7 @@ static void in_child(void)
         (void)mmap((void *)sim_self.heap.begin, sim_self.heap.bytes, PROT_READ | PROT_WRITE,
                    MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, sim_self.segment.fd,
                    place_of(&sim_self.heap));
-    sim_self_withdraw();
-    sim_self.forked = true;
-    sim_self.observed = true; /* so that its calls are refused */
+    sim_self_become_child();
 }
 
 void sim_fork_install(void)

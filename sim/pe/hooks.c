@@ -6,49 +6,29 @@
 
 SIM_THREAD_LOCAL struct sim_call sim_call;
 
-extern const struct sim_tool sim_check_tool;
-extern const struct sim_tool sim_crash_tool;
-extern const struct sim_tool sim_debug_tool;
-extern const struct sim_tool sim_log_tool;
-extern const struct sim_tool sim_memcheck_tool;
-extern const struct sim_tool sim_profile_tool;
-extern const struct sim_tool sim_race_tool __attribute__((weak)); /* not in every library */
-extern const struct sim_tool sim_schedule_tool;
-
-/* In the order of their hooks. */
-/* clang-format off */
-static const struct sim_tool *const known[] = {
-    &sim_debug_tool, /* it only holds the process, which must not have a turn then */
-    &sim_schedule_tool, /* first: other features see a call only in its PE's turn */
-    &sim_log_tool,
-    &sim_crash_tool,
-    &sim_memcheck_tool,
-    &sim_check_tool, /* before those that would act on a wrong call */
-    &sim_race_tool,
-    &sim_profile_tool,
-};
-/* clang-format on */
-
-enum {
-    KNOWN = sizeof known / sizeof(const struct sim_tool *)
-};
-
-static const struct sim_tool *active[KNOWN];
+static const struct sim_tool *active[SIM_MAX_TOOLS];
 static size_t active_count;
 
 void sim_hooks_start(void)
 {
-    for (size_t i = 0; i < KNOWN; i++) {
-        const struct sim_tool *const tool = known[i];
-        if (!tool || (tool->start && !tool->start()))
-            continue;
-        active[active_count++] = tool;
-        const bool taps = tool->access || tool->defer || tool->complete || tool->order ||
-                          tool->wait || tool->idle;
-        sim_self.hooked |= taps;
-        sim_self.observed |= tool->begin || tool->end || tool->needs_every_event;
-        sim_self.every_event |= tool->needs_every_event;
+    for (size_t i = 0; i < SIM_MAX_TOOLS; i++)
+        if (sim_tools[i] && (!sim_tools[i]->start || sim_tools[i]->start()))
+            active[active_count++] = sim_tools[i];
+}
+
+struct sim_needs sim_hooks_needs(void)
+{
+    struct sim_needs needs = {0};
+    for (size_t i = 0; i < active_count; i++) {
+        const struct sim_tool *const tool = active[i];
+        needs.events |= tool->begin || tool->end || tool->needs_every_event;
+        needs.every_event |= tool->needs_every_event;
+        needs.port |=
+            tool->access || tool->defer || tool->quiet || tool->fence || tool->wait || tool->idle;
+        needs.tree_collectives |= tool->needs_tree_collectives;
+        needs.one_cpu |= tool->needs_one_cpu;
     }
+    return needs;
 }
 
 void sim_hooks_stop(void)
@@ -58,7 +38,7 @@ void sim_hooks_stop(void)
             active[i]->stop();
 }
 
-/* It may ask questions, and its exit handlers may finalize, which does nothing. */
+/* A child may make queries, and its exit handlers may free and finalize, which do nothing. */
 static void refuse_in_forked_child(const struct sim_event *event)
 {
     if (event->kind != SIM_EVENT_QUERY && event->kind != SIM_EVENT_TEAM_QUERY &&
@@ -103,18 +83,18 @@ bool sim_hooks_defer(uintptr_t ctx, int pe, void (*task)(const void *job), const
     return false;
 }
 
-void sim_hooks_complete(uintptr_t ctx, int pe)
+void sim_hooks_quiet(uintptr_t ctx, int pe)
 {
     for (size_t i = 0; i < active_count; i++)
-        if (active[i]->complete)
-            active[i]->complete(ctx, pe);
+        if (active[i]->quiet)
+            active[i]->quiet(ctx, pe);
 }
 
-void sim_hooks_order(uintptr_t ctx)
+void sim_hooks_fence(uintptr_t ctx)
 {
     for (size_t i = 0; i < active_count; i++)
-        if (active[i]->order)
-            active[i]->order(ctx);
+        if (active[i]->fence)
+            active[i]->fence(ctx);
 }
 
 bool sim_hooks_wait(const struct sim_wait *wait)
@@ -131,4 +111,26 @@ bool sim_hooks_idle(void)
         if (active[i]->idle && active[i]->idle())
             return true;
     return false;
+}
+
+void sim_hooks_before_exit(void)
+{
+    for (size_t i = 0; i < active_count; i++)
+        if (active[i]->before_exit)
+            active[i]->before_exit();
+}
+
+void sim_hooks_block_changed(enum sim_block_change change, struct sim_block *block,
+                             size_t old_bytes)
+{
+    for (size_t i = 0; i < active_count; i++)
+        if (active[i]->block_changed)
+            active[i]->block_changed(change, block, old_bytes);
+}
+
+void sim_hooks_unschedulable(const char *why)
+{
+    for (size_t i = 0; i < active_count; i++)
+        if (active[i]->unschedulable)
+            active[i]->unschedulable(why);
 }

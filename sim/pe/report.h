@@ -1,5 +1,5 @@
 /*
- * Ending the job with a diagnostic, which is printed once however many PEs make one. A core reads
+ * Ending the job with a diagnostic, which is printed once however many PEs make one. A PE reads
  * no debug information: it writes markup, and the daemon replaces that by names.
  *
  *   {{site PID RETURN_ADDRESS [ROUTINE]}}   halo.c:41

@@ -1,8 +1,25 @@
-/* This process as a core: who it is, and where everyone's memory is. */
+/* This process as a PE: who it is, how far its life has come, and where everyone's memory is. */
 #ifndef SIM_PE_SELF_H
 #define SIM_PE_SELF_H
 
 #include "sim/segment/grid.h"
+
+/*
+ * The legal transitions, all made in self.c:
+ *
+ *   ATTACHED -> INITIALIZED            the first shmem_init
+ *   INITIALIZED -> ATTACHED            the last shmem_finalize
+ *   ATTACHED, INITIALIZED -> EXITING   shmem_global_exit
+ *   any -> FORKED                      fork, in the child
+ *   FORKED -> FORKED_EXITING           shmem_global_exit
+ */
+enum sim_life {
+    SIM_LIFE_ATTACHED,
+    SIM_LIFE_INITIALIZED,
+    SIM_LIFE_EXITING, /* exit handlers may call the library: no tool sees that, and nothing waits */
+    SIM_LIFE_FORKED,  /* not a PE: most calls are refused */
+    SIM_LIFE_FORKED_EXITING,
+};
 
 /* Addresses of this process that are also in its window, from `offset`. */
 struct sim_region {
@@ -16,19 +33,21 @@ enum {
 };
 
 struct sim_self {
-    uint32_t fast_path_pes; /* plainly good transfers to PEs below this need no event */
-    bool checked;           /* the misuse checks are on */
-    bool observed;          /* some feature reads events */
-    bool every_event;       /* and wants those of plainly good transfers too */
-    bool hooked;            /* some feature has a hook below the core */
-    bool oversubscribed;    /* the cores outnumber the CPUs */
-    bool meets;             /* the host's synchronization is in use, not the mesh's */
-    bool started;           /* between the first init and the last finalize */
-    bool ending;            /* it has a verdict, or is a forked child: it waits for nobody */
+    /* Derived from `life` and the active tools. Only sim_self_derive writes these. */
+    uint32_t fast_path_pes; /* valid transfers to PEs below this need no event */
+    bool observed;          /* events go to sim_hooks_begin and sim_hooks_end */
+    bool hooked;            /* some tool has a hook at the port */
+    bool oversubscribed;    /* the PEs outnumber `cpus` */
+    bool meets;             /* collectives use the shared-memory barrier, not the mesh's tree */
+    bool ending;            /* exiting or forked: it waits for no other PE */
     bool forked;
-    bool reached; /* into a window, since its page tables were last reviewed */
-    int pe, pes;
     uint32_t cpus; /* the same on every PE */
+
+    enum sim_life life;
+    bool checked;       /* the misuse checks are on */
+    bool no_fast_paths; /* EPIMESH_NO_FAST_PATHS */
+    bool reached;       /* into a window, since its page tables were last reviewed */
+    int pe, pes;
 
     /* The workgroup's first core's; index them by sim_grid_slot. */
     uint8_t *windows;
@@ -73,14 +92,16 @@ static inline uint8_t *sim_window_of(int pe)
            ((size_t)sim_grid_slot(sim_self.grid, (uint32_t)pe) << sim_self.window_bits);
 }
 
-/* The first init has begun, or the last finalize has ended. */
+/* Recomputes the derived fields. */
+void sim_self_derive(void);
+
+/* The transitions of enum sim_life, in its order. The first two do nothing once it is ending. */
 void sim_self_start(void);
 void sim_self_stop(void);
+void sim_self_begin_exit(void);
+void sim_self_become_child(void);
 
 /* Makes the daemon look at this core. */
 void sim_self_notify(void);
-
-/* Has every feature ignore this process from now on, and every meeting let it pass. */
-void sim_self_withdraw(void);
 
 #endif

@@ -1,5 +1,5 @@
 # The tools in a PE's process.
-sim_pe_sources += sim/tools/log.c
+sim_pe_sources += sim/tools/log.c sim/tools/table.c
 
 include sim/tools/check/local.mk
 include sim/tools/profile/local.mk

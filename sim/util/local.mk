@@ -5,5 +5,3 @@ sim_shared_sources += \
 	sim/util/pe_list.c sim/util/pe_list.h \
 	sim/util/size.h \
 	sim/util/string.c sim/util/string.h
-sim_pe_sources += \
-	sim/util/tree.c sim/util/tree.h

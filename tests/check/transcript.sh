@@ -27,6 +27,7 @@ check_transcripts() { # PROGRAM
         # shellcheck disable=SC2086 # the options are several words
         launch -np 2 $options "./$1" "$scenario"
         [[ $expected != *'<any PE>'* ]] || sed -i -E '1s/PE [0-9]+ \([^)]*\)/<any PE>/' err
-        expect_report "$scenario${options:+ $options}" "$1" "$wanted" < <(printf %s "$expected")
+        expect_report "$scenario${options:+ $options}${EPIMESH_NO_FAST_PATHS:+, no fast paths}" \
+            "$1" "$wanted" < <(printf %s "$expected")
     done 3<"$here/$1.txt"
 }

@@ -1,4 +1,4 @@
-/* The port's shortcuts: calls that nothing but the checks watches, and that those would pass. */
+/* Fast paths for valid transfers of any length, taken when no tool needs every event. */
 #ifndef LIBSHMEM_PORT_SIM_FAST_PATH_H
 #define LIBSHMEM_PORT_SIM_FAST_PATH_H
 
@@ -6,37 +6,13 @@
 
 #define PORT_SLOW_PATH __attribute__((noinline))
 
-SIM_INLINE bool port_reach(struct port_place *place, uintptr_t ctx, int pe, const void *remote,
-                           size_t count, size_t size)
-{
-    const size_t most = SIZE_MAX / (SIM_SIZE_MASK + 1), bytes = count * size;
-    if (ctx != SIM_CTX_DEFAULT ||
-        __builtin_expect((uint32_t)pe >= sim_self.fast_path_pes || count - 1 >= most ||
-                             ((uintptr_t)remote & (size - 1) & 7),
-                         0))
-        return false;
-    const struct sim_region *const globals = &sim_self.globals[0];
-    if (size_fits((uintptr_t)remote - globals->begin, bytes, globals->bytes))
-        *place = port_place_of(pe, sim_region_offset(globals, remote));
-    else if (sim_blocks_hold_recently(remote, bytes, true))
-        *place = port_place_of(pe, sim_region_offset(&sim_self.heap, remote));
-    else
-        return false;
-    return true;
-}
-
-SIM_INLINE bool port_local_is_plain(const void *local, size_t bytes)
-{
-    return local && (__builtin_expect(!sim_region_has(&sim_self.heap, local), 1) ||
-                     sim_blocks_hold_recently(local, bytes, false));
-}
-
 SIM_INLINE bool port_fast_put(uintptr_t ctx, void *dest, const void *source, size_t count, int pe,
                               sim_flags flags)
 {
     const size_t size = sim_element_size(flags), bytes = count * size;
     struct port_place place;
-    if (!port_local_is_plain(source, bytes) || !port_reach(&place, ctx, pe, dest, count, size))
+    const struct sim_transfer transfer = {ctx, pe, dest, source, true, count, size};
+    if (!port_locate(&place, transfer, SIM_LOOKUP_RECENT))
         return false;
     sim_move(place.address, source, bytes);
     sim_announce_write(place.core, place.offset, bytes);
@@ -48,7 +24,8 @@ SIM_INLINE bool port_fast_get(uintptr_t ctx, void *dest, const void *source, siz
 {
     const size_t size = sim_element_size(flags), bytes = count * size;
     struct port_place place;
-    if (!port_local_is_plain(dest, bytes) || !port_reach(&place, ctx, pe, source, count, size))
+    const struct sim_transfer transfer = {ctx, pe, source, dest, true, count, size};
+    if (!port_locate(&place, transfer, SIM_LOOKUP_RECENT))
         return false;
     sim_move(dest, place.address, bytes);
     sim_polled((uintptr_t)place.address, 0);
@@ -60,8 +37,8 @@ SIM_INLINE bool port_fast_atomic(uintptr_t ctx, const void *dest, const void *op
 {
     const size_t size = sim_element_size(flags) == 8 ? 8 : 4;
     struct port_place place;
-    return (!(flags & SIM_NONBLOCKING) || port_local_is_plain(fetched, size)) &&
-           port_reach(&place, ctx, pe, dest, 1, size) &&
+    const struct sim_transfer transfer = {ctx, pe, dest, fetched, flags & SIM_NONBLOCKING, 1, size};
+    return port_locate(&place, transfer, SIM_LOOKUP_RECENT) &&
            port_atomic_at(place, operands, fetched, flags, size);
 }
 

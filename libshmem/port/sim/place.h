@@ -1,9 +1,8 @@
-/* A translated address, for the port's shortcuts. */
+/* A translated address, for the port's fast paths. */
 #ifndef PORT_SIM_PLACE_H
 #define PORT_SIM_PLACE_H
 
-#include "sim/memory/access.h"
-#include "sim/memory/blocks.h"
+#include "sim/memory/transfer.h"
 #include "sim/sync/wait.h"
 
 struct port_place {
@@ -12,12 +11,19 @@ struct port_place {
     uint64_t offset;
 };
 
-SIM_INLINE struct port_place port_place_of(int pe, uint64_t offset)
+/* False if the transfer must take the slow path. */
+SIM_INLINE bool port_locate(struct port_place *place, struct sim_transfer transfer,
+                            enum sim_lookup lookup)
 {
-    return (struct port_place){sim_window_of(pe) + offset, sim_core_of(pe), offset};
+    uint64_t offset;
+    if (!sim_transfer_is_valid(transfer, sim_self.fast_path_pes, lookup, &offset))
+        return false;
+    *place =
+        (struct port_place){sim_window_of(transfer.pe) + offset, sim_core_of(transfer.pe), offset};
+    return true;
 }
 
-/* Through the lock word, as in the core, which is left to wait for one that is taken. */
+/* Takes the target's lock word, as the portable layer does. If it is held, the slow path waits. */
 SIM_INLINE bool port_atomic_at(struct port_place place, const void *operands, void *fetched,
                                sim_flags flags, size_t size)
 {

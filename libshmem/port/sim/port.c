@@ -14,7 +14,7 @@ void port_hooked_transfer(enum sim_access_kind kind, uintptr_t ctx, int pe, port
                                             .bytes = bytes});
 }
 
-/* Taps see these, and cannot take them over. */
+/* Tools see these, but cannot take them over. */
 void port_hooked_lock_word(enum sim_access_kind kind, int pe)
 {
     sim_hooks_access(&(struct sim_access){.kind = kind, .pe = pe, .bytes = sizeof(uint32_t)});

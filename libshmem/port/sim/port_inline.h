@@ -174,14 +174,14 @@ static inline bool port_defer(uintptr_t ctx, int pe, port_task *task, const void
 static inline void port_complete(uintptr_t ctx, int pe)
 {
     if (port_hooked())
-        sim_hooks_complete(ctx, pe);
+        sim_hooks_quiet(ctx, pe);
     __atomic_thread_fence(__ATOMIC_SEQ_CST); /* no later load passes the stores */
 }
 
 static inline void port_order(uintptr_t ctx)
 {
     if (port_hooked())
-        sim_hooks_order(ctx);
+        sim_hooks_fence(ctx);
     __atomic_thread_fence(__ATOMIC_RELEASE); /* no later store passes them */
 }
 

@@ -2,7 +2,7 @@
 #include "sim/tools/check/check.h"
 
 #include "sim/memory/globals.h"
-#include "sim/tools/check/crash.h"
+#include "sim/memory/map.h"
 #include "sim/util/atomic.h"
 
 enum {
@@ -88,8 +88,8 @@ static const struct sim_region *globals_at(const void *address)
 static _Noreturn void refuse_outside_heap(const struct check_buffer *buffer)
 {
     char reason[SIM_ERROR_BYTES];
-    if (sim_range_explain &&
-        sim_range_explain((uintptr_t)buffer->address, check_buffer_bytes(buffer), reason))
+    if (sim_map_explain_range &&
+        sim_map_explain_range((uintptr_t)buffer->address, check_buffer_bytes(buffer), reason))
         sim_misuse("%s: %s", buffer->name, reason);
     const bool constant = sim_globals_are_constant(buffer->address, 1);
     if (constant && buffer->written)

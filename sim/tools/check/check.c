@@ -1,4 +1,4 @@
-/* The checks as a feature: which of them each kind of call gets. */
+/* The checks as a tool: which of them each kind of call gets. */
 #include "sim/tools/check/check.h"
 
 #include "sim/pe/hooks.h"
@@ -33,7 +33,8 @@ static void check_release(const struct sim_event *event)
 
 static void begin(const struct sim_event *event)
 {
-    if (!sim_self.started && event->kind != SIM_EVENT_INIT && event->kind != SIM_EVENT_GLOBAL_EXIT)
+    if (sim_self.life == SIM_LIFE_ATTACHED && event->kind != SIM_EVENT_INIT &&
+        event->kind != SIM_EVENT_GLOBAL_EXIT)
         refuse_uninitialized();
 
     switch (event->kind) {

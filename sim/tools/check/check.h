@@ -64,6 +64,9 @@ struct sim_string check_explain_count(const struct check_buffer *buffer);
 struct sim_string check_say_foreign(const void *address);
 struct sim_string check_say_cure(const void *address);
 
+/* memcheck.c: AddressSanitizer keeps some frames off the real stack. */
+bool sim_asan_says_stack(const void *address);
+
 /* handles.c. SIM_HANDLE_INVALID passes these; check_require_* refuse it too. */
 void check_team(const struct sim_event *event);
 void check_context(const struct sim_event *event);

@@ -1,13 +1,11 @@
-/* A core that crashes stays alive, so that the daemon can read its stack, and then dies as it
- * would. */
-#include "sim/tools/check/crash.h"
-
+/* A PE that crashes waits for the daemon to read its stack, and then dies of the signal. */
 #include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "sim/memory/map.h"
 #include "sim/pe/exit.h"
 #include "sim/pe/hooks.h"
 #include "sim/pe/report.h"
@@ -21,9 +19,6 @@ enum {
     STACK_SLACK = 1 << 20, /* the arguments and the environment count against the limit too */
     LARGEST_FRAME = 1 << 30
 };
-
-struct sim_string (*sim_crash_explain)(const void *address);
-bool (*sim_range_explain)(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BYTES]);
 
 static const struct {
     int number;
@@ -40,8 +35,8 @@ static uintptr_t stack_top;
 static struct sim_string explain_address(const siginfo_t *info)
 {
     const uintptr_t address = (uintptr_t)info->si_addr;
-    if (sim_crash_explain) {
-        const struct sim_string known = sim_crash_explain(info->si_addr);
+    if (sim_map_explain_fault) {
+        const struct sim_string known = sim_map_explain_fault(info->si_addr);
         if (known.text[0])
             return known;
     }

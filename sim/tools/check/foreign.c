@@ -7,8 +7,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "sim/tools/check/memcheck.h"
-
 enum {
     NULL_PAGE_BYTES = 4096
 };

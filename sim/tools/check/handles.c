@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <sys/queue.h>
 
-#include "sim/util/tree.h"
+#include "sim/memory/tree.h"
 
 enum {
     TEAM_SLOTS = 1 << SIM_HANDLE_SLOT_BITS,

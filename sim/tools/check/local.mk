@@ -4,11 +4,11 @@ sim_pe_sources += \
 	sim/tools/check/buffers.c \
 	sim/tools/check/check.c sim/tools/check/check.h \
 	sim/tools/check/collectives.c \
-	sim/tools/check/crash.c sim/tools/check/crash.h \
+	sim/tools/check/crash.c \
 	sim/tools/check/disagreement.c \
 	sim/tools/check/foreign.c \
 	sim/tools/check/handles.c \
-	sim/tools/check/memcheck.c sim/tools/check/memcheck.h \
+	sim/tools/check/memcheck.c \
 	sim/tools/check/signature.c sim/tools/check/signature.h \
 	sim/tools/check/transfers.c \
 	sim/tools/check/valgrind.c sim/tools/check/valgrind.h

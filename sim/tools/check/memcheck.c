@@ -1,5 +1,4 @@
-#include "sim/tools/check/memcheck.h"
-
+/* Shows the symmetric heap's blocks to Valgrind and to AddressSanitizer, if either is there. */
 #include <string.h>
 
 #include "sim/pe/hooks.h"
@@ -18,13 +17,12 @@ const char *asan_locate(const void *address, char *name, size_t name_bytes, void
 
 enum {
     GUARD_BYTES = 1 << 16,
-    LABELED_GAP_BYTES = 16,
+    LABELED_REDZONE_BYTES = 16,
     MOST_POISON_BYTES = 1 << 26 /* ASan's shadow takes real memory, an eighth of this */
 };
 
-static bool active;
-
-/* For ASan: below this, all that is in no live block is poisoned. The rest has cost nothing. */
+/* For ASan: below this, all that is in no live block is poisoned. Above it, no shadow is touched.
+ */
 static uintptr_t guarded;
 
 static void poison(uintptr_t begin, uintptr_t end)
@@ -44,7 +42,7 @@ static void unpoison(const struct sim_block *block)
     guarded = size_max(guarded, reach);
 }
 
-/* Valgrind names a client's block only for addresses within it, so the label covers the gap. */
+/* Valgrind shows a label only for addresses within it, so a live block's is on its redzone. */
 static void relabel(struct sim_block *block)
 {
     if (block->label)
@@ -52,50 +50,37 @@ static void relabel(struct sim_block *block)
     block->label = 0;
     if (block->name[0] && !block->freed_at)
         block->label =
-            valgrind_label(block->address + block->bytes, LABELED_GAP_BYTES,
+            valgrind_label(block->address + block->bytes, LABELED_REDZONE_BYTES,
                            sim_format("gap after the symmetric block \"%s\"", block->name).text);
     else if (block->name[0])
         block->label = valgrind_label(block->address, block->bytes,
                                       sim_format("freed symmetric block \"%s\"", block->name).text);
 }
 
-void sim_memcheck_add(const struct sim_block *block)
+static void block_changed(enum sim_block_change change, struct sim_block *block, size_t old_bytes)
 {
-    if (!active)
+    switch (change) {
+    case SIM_BLOCK_ADDED:
+        valgrind_allocate(block->address, block->bytes);
+        unpoison(block);
+        break;
+    case SIM_BLOCK_RESIZED:
+        valgrind_resize(block->address, old_bytes, block->bytes);
+        poison(block->address + block->bytes, block->address + old_bytes);
+        unpoison(block);
+        break;
+    case SIM_BLOCK_FREED:
+        valgrind_release(block->address);
+        poison(block->address, block->address + block->bytes);
+        break;
+    case SIM_BLOCK_NAMED:
+        break;
+    case SIM_BLOCK_FORGOTTEN:
+        if (block->label)
+            valgrind_unlabel(block->label);
         return;
-    valgrind_allocate(block->address, block->bytes);
-    unpoison(block);
-}
-
-void sim_memcheck_resize(struct sim_block *block, size_t old_bytes)
-{
-    if (!active)
-        return;
-    valgrind_resize(block->address, old_bytes, block->bytes);
-    poison(block->address + block->bytes, block->address + old_bytes);
-    unpoison(block);
+    }
     relabel(block);
-}
-
-void sim_memcheck_retire(struct sim_block *block)
-{
-    if (!active)
-        return;
-    valgrind_release(block->address);
-    poison(block->address, block->address + block->bytes);
-    relabel(block);
-}
-
-void sim_memcheck_name(struct sim_block *block)
-{
-    if (active)
-        relabel(block);
-}
-
-void sim_memcheck_forget(const struct sim_block *block)
-{
-    if (block->label)
-        valgrind_unlabel(block->label);
 }
 
 bool sim_asan_says_stack(const void *address)
@@ -132,21 +117,22 @@ static void hide_from_valgrind(void)
 }
 
 /* Valgrind warns of what is still overlooked at the end. */
-void sim_memcheck_exit(void)
+static void before_exit(void)
 {
-    if (active)
-        valgrind_overlook((uintptr_t)sim_self.windows, windows_bytes(), false);
+    valgrind_overlook((uintptr_t)sim_self.windows, windows_bytes(), false);
 }
 
 static bool start(void)
 {
-    active = sim_self.segment.header->map == SIM_MAP_WIDE && (asan_poison || valgrind_is_running());
+    const bool active =
+        sim_self.segment.header->map == SIM_MAP_WIDE && (asan_poison || valgrind_is_running());
     guarded = sim_self.heap.begin;
     if (active && valgrind_is_running())
         hide_from_valgrind();
     if (active && asan_on_report && asan_report_address)
         asan_on_report(explain_asan_report);
-    return false;
+    return active;
 }
 
-const struct sim_tool sim_memcheck_tool = {.start = start};
+const struct sim_tool sim_memcheck_tool = {
+    .start = start, .before_exit = before_exit, .block_changed = block_changed};

@@ -3,6 +3,7 @@
 
 #include "sim/abi/user_lock.h"
 #include "sim/memory/address.h"
+#include "sim/memory/transfer.h"
 #include "sim/util/atomic.h"
 
 static _Noreturn void refuse_pe(const struct sim_event *event, const char *name, int pe)
@@ -69,10 +70,31 @@ static void check_signal(const struct sim_event *event, size_t dest_bytes)
                    sim_say_variable(event->signal, sizeof *event->signal).text);
 }
 
+/* The fast paths' own test, so that a call gets the same answer on every path. */
+static bool is_valid(const struct sim_event *event, const void *remote, const void *local,
+                     bool has_local)
+{
+    const struct sim_transfer transfer = {event->ctx,
+                                          event->pe,
+                                          remote,
+                                          local,
+                                          has_local,
+                                          event->count,
+                                          sim_element_size(event->flags)};
+    uint64_t offset;
+    return !sim_self.no_fast_paths &&
+           sim_transfer_is_valid(transfer, (uint32_t)sim_self.pes, SIM_LOOKUP_RECENT, &offset);
+}
+
 void check_transfer(const struct sim_event *event)
 {
+    const bool strided = is_strided(event), signals = event->signal || event->signal_op;
+    const bool puts = event->kind == SIM_EVENT_PUT;
+    if (!strided && !signals &&
+        is_valid(event, puts ? event->dest : event->source, puts ? event->source : event->dest,
+                 true))
+        return;
     check_target(event);
-    const bool strided = is_strided(event);
     const size_t count = event->blocks ? event->count : 0;
     if (strided && count > 0)
         check_strides(event, count);
@@ -90,14 +112,16 @@ void check_transfer(const struct sim_event *event)
     source.address = event->source;
     source.stride = event->source_stride;
     source.written = false;
-    check_symmetric(event->kind == SIM_EVENT_PUT ? &dest : &source);
-    check_local(event->kind == SIM_EVENT_PUT ? &source : &dest);
-    if (event->signal || event->signal_op)
+    check_symmetric(puts ? &dest : &source);
+    check_local(puts ? &source : &dest);
+    if (signals)
         check_signal(event, check_buffer_bytes(&dest));
 }
 
 void check_atomic(const struct sim_event *event)
 {
+    if (is_valid(event, event->dest, event->fetched, event->flags & SIM_NONBLOCKING))
+        return;
     check_target(event);
     const bool written = (event->flags & SIM_OP_MASK) != SIM_FETCH;
     struct check_buffer variable = {.name = written ? "dest" : "source",

@@ -5,22 +5,15 @@
 #include <errno.h>
 
 #include "sim/memory/blocks.h"
+#include "sim/pe/call.h"
+#include "sim/pe/count.h"
 #include "sim/pe/hooks.h"
 #include "sim/pe/report.h"
 #include "sim/pe/self.h"
-#include "sim/tools/profile/count.h"
-#include "sim/tools/schedule/pending.h"
 #include "sim/util/atomic.h"
 
 static SIM_THREAD_LOCAL struct sim_count count;
-static size_t fixed_globals, fixed_reserved;
 static size_t live_bytes, leaving_bytes; /* of the heap, which one thread changes at a time */
-
-void sim_count_fixed_memory(size_t globals_bytes, size_t reserved_bytes)
-{
-    fixed_globals = globals_bytes;
-    fixed_reserved = reserved_bytes;
-}
 
 static void raise_peak(sim_u64 *peak, size_t bytes)
 {
@@ -37,10 +30,11 @@ static bool start(void)
         sim_fail(SIM_EXIT_FAILURE, "cannot map the profile's counters: %s", strerror(errno));
     sim_counters->attached = true;
     sim_replace(&sim_counters->site_count, 0, SIM_SITE_UNKNOWN + 1);
-    for (size_t i = 0; fixed_reserved == 0 && i < SIM_REGIONS; i++)
-        fixed_globals += sim_self.globals[i].bytes;
-    raise_peak(&sim_counters->globals_bytes, fixed_globals);
-    sim_counters->reserved_bytes = fixed_reserved;
+    size_t globals_bytes = sim_fixed_memory.globals_bytes;
+    for (size_t i = 0; sim_fixed_memory.reserved_bytes == 0 && i < SIM_REGIONS; i++)
+        globals_bytes += sim_self.globals[i].bytes;
+    raise_peak(&sim_counters->globals_bytes, globals_bytes);
+    sim_counters->reserved_bytes = sim_fixed_memory.reserved_bytes;
     return true;
 }
 
@@ -128,7 +122,7 @@ static void end(const struct sim_event *event)
 static bool see_access(const struct sim_access *access)
 {
     if (access->ctx != SIM_CTX_LIBRARY || !sim_call.event || is_one_sided(sim_call.event) ||
-        sim_pending_is_delivering())
+        sim_call.delivering)
         return false;
     const int me = sim_self.pe, from = access->kind == SIM_ACCESS_COPY ? access->from_pe : me;
     const struct sim_volume volume = sim_volume_of_copy(access->bytes);
@@ -140,5 +134,9 @@ static bool see_access(const struct sim_access *access)
     return false;
 }
 
-const struct sim_tool sim_profile_tool = {
-    .start = start, .begin = begin, .end = end, .needs_every_event = true, .access = see_access};
+const struct sim_tool sim_profile_tool = {.start = start,
+                                          .begin = begin,
+                                          .end = end,
+                                          .needs_every_event = true,
+                                          .needs_tree_collectives = true,
+                                          .access = see_access};

@@ -27,7 +27,6 @@ static struct operation *operations[CAPACITY]; /* in the order of issue */
 static size_t count, copied_bytes;
 static uint64_t calls;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* the minder delivers too */
-static SIM_THREAD_LOCAL bool delivering;
 
 static bool is_get(const struct operation *operation)
 {
@@ -39,12 +38,12 @@ static void deliver(size_t index, bool performed)
     struct operation *const operation = operations[index];
     for (size_t later = index + 1; later < count; later++)
         operations[later - 1] = operations[later];
-    delivering = true;
+    sim_call.delivering = true;
     if (operation->task)
         operation->task(operation->copy);
     else if (performed)
         sim_perform(&operation->access);
-    delivering = false;
+    sim_call.delivering = false;
     copied_bytes -= operation->copied_bytes;
     free(operation);
     __atomic_store_n(&count, count - 1, __ATOMIC_RELEASE);
@@ -119,11 +118,6 @@ size_t sim_pending_count(void)
 bool sim_pending_is_full(void)
 {
     return count >= FULL_COUNT || copied_bytes > FULL_BYTES;
-}
-
-bool sim_pending_is_delivering(void)
-{
-    return delivering;
 }
 
 static bool is_meant(const struct operation *operation, struct sim_pending_filter filter)

@@ -28,9 +28,6 @@ void sim_pending_fence(uintptr_t ctx);
 size_t sim_pending_count(void);
 bool sim_pending_is_full(void);
 
-/* Whether this thread's accesses are an earlier call's, and not those of the call that it is in. */
-bool sim_pending_is_delivering(void);
-
 /* Delivers one that the filter means, or one that must go before it. Returns its PE, or -1. */
 int sim_pending_deliver_one(struct sim_pending_filter filter);
 

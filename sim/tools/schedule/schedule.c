@@ -21,9 +21,6 @@ static bool start(void)
 {
     if (!(sim_self.core->options & SIM_OPTION_SEED))
         return false;
-    /* Nothing may depend on the machine. */
-    sim_self.oversubscribed = true;
-    sim_self.cpus = 1;
     is_main_thread = true;
     sim_token_open();
     sim_watchdog_start();
@@ -164,13 +161,13 @@ static bool defer(uintptr_t ctx, int pe, void (*task)(const void *job), const vo
     return true;
 }
 
-static void complete(uintptr_t ctx, int pe)
+static void quiet(uintptr_t ctx, int pe)
 {
     deliver((struct sim_pending_filter){.ctx = ctx, .pe = pe});
 }
 
 /* A fence also orders plain stores, which cannot be held back. */
-static void order(uintptr_t ctx)
+static void fence(uintptr_t ctx)
 {
     if (!takes_turns())
         return;
@@ -207,14 +204,23 @@ static bool idle(void)
     return true;
 }
 
+static void unschedulable(const char *why)
+{
+    sim_watchdog_warn(why);
+    sim_token_abandon();
+}
+
 const struct sim_tool sim_schedule_tool = {.start = start,
                                            .stop = stop,
                                            .begin = begin,
                                            .end = end,
                                            .needs_every_event = true,
+                                           .needs_one_cpu =
+                                               true, /* nothing may depend on the machine */
+                                           .unschedulable = unschedulable,
                                            .access = take_access,
                                            .defer = defer,
-                                           .complete = complete,
-                                           .order = order,
+                                           .quiet = quiet,
+                                           .fence = fence,
                                            .wait = wait_in_turn,
                                            .idle = idle};

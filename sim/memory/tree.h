@@ -1,6 +1,6 @@
 /* Nearest-key searches on the C library's tsearch trees, which have only exact ones. */
-#ifndef SIM_UTIL_TREE_H
-#define SIM_UTIL_TREE_H
+#ifndef SIM_MEMORY_TREE_H
+#define SIM_MEMORY_TREE_H
 
 #include <stddef.h>
 

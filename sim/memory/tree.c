@@ -1,4 +1,4 @@
-#include "sim/util/tree.h"
+#include "sim/memory/tree.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
  * Counting calls and transfers in this core's ledger. It takes no lock, as threads and interrupt
  * handlers count too. Without --profile these do nothing.
  */
-#ifndef SIM_TOOLS_PROFILE_COUNT_H
-#define SIM_TOOLS_PROFILE_COUNT_H
+#ifndef SIM_PE_COUNT_H
+#define SIM_PE_COUNT_H
 
 #include "sim/segment/profile_counters.h"
 
@@ -25,7 +25,10 @@ void sim_count_end(struct sim_count *count);
 /* The index of sim_call's site in the ledger. */
 uint16_t sim_count_site(void);
 
-/* For a map that knows better than whole pages; `reserved` is set aside for code and stack. */
-void sim_count_fixed_memory(size_t globals_bytes, size_t reserved_bytes);
+/* Set before the tools start, by a map that knows sizes more exactly than in whole pages. */
+extern struct sim_fixed_memory {
+    size_t globals_bytes;
+    size_t reserved_bytes; /* for code and stack */
+} sim_fixed_memory;
 
 #endif

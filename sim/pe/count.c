@@ -1,4 +1,4 @@
-#include "sim/tools/profile/count.h"
+#include "sim/pe/count.h"
 
 #include "sim/pe/call.h"
 #include "sim/pe/self.h"
@@ -10,6 +10,7 @@ enum {
 };
 
 struct sim_counters *sim_counters;
+struct sim_fixed_memory sim_fixed_memory;
 
 static void add(sim_u64 *counter, uint64_t amount)
 {

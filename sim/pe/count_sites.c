@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "sim/pe/call.h"
-#include "sim/tools/profile/count.h"
+#include "sim/pe/count.h"
 #include "sim/util/atomic.h"
 
 enum {

@@ -1,0 +1,66 @@
+/*
+ * The one test of whether a contiguous put, get or atomic is certainly valid. The fast paths run
+ * only what passes it, and the misuse checks look only at what fails it. So a new check on
+ * transfers starts here, by making the test fail. Failing a valid transfer costs only time.
+ */
+#ifndef SIM_MEMORY_TRANSFER_H
+#define SIM_MEMORY_TRANSFER_H
+
+#include "sim/memory/access.h"
+#include "sim/memory/blocks.h"
+
+struct sim_transfer {
+    uintptr_t ctx;
+    int pe;
+    const void *remote, *local;
+    bool has_local; /* false for a blocking atomic, which has no buffer of the user's */
+    size_t count, size;
+};
+
+/* Where the test looks, besides the first region of globals. */
+enum sim_lookup {
+    SIM_LOOKUP_WORD,   /* one element in the block used last: small enough for every entry point */
+    SIM_LOOKUP_RECENT, /* any length, in any recent block */
+};
+
+SIM_INLINE bool sim_local_is_valid(const void *local, size_t bytes, enum sim_lookup lookup)
+{
+    return __builtin_expect(local != NULL, 1) &&
+           (__builtin_expect(!sim_region_has(&sim_self.heap, local), 1) ||
+            (lookup == SIM_LOOKUP_RECENT && sim_blocks_hold_recently(local, bytes, false)));
+}
+
+/* Null if no region is known to hold the bytes. */
+SIM_INLINE const struct sim_region *sim_region_holding(const void *remote, size_t bytes,
+                                                       enum sim_lookup lookup)
+{
+    const struct sim_region *const globals = &sim_self.globals[0];
+    if (lookup == SIM_LOOKUP_WORD) {
+        if (sim_span_holds(&sim_recent_blocks[0], remote, bytes))
+            return &sim_self.heap;
+        return __builtin_expect(sim_region_has(globals, remote), 1) ? globals : NULL;
+    }
+    if (size_fits((uintptr_t)remote - globals->begin, bytes, globals->bytes))
+        return globals;
+    return sim_blocks_hold_recently(remote, bytes, true) ? &sim_self.heap : NULL;
+}
+
+/* Only PEs below `pes` pass. On success, `offset` is the remote address's place in a window. */
+SIM_INLINE bool sim_transfer_is_valid(struct sim_transfer transfer, uint32_t pes,
+                                      enum sim_lookup lookup, uint64_t *offset)
+{
+    const size_t most = SIZE_MAX / (SIM_SIZE_MASK + 1), bytes = transfer.count * transfer.size;
+    const size_t alignment_mask = (transfer.size - 1) & (sizeof(uint64_t) - 1);
+    if (transfer.ctx != SIM_CTX_DEFAULT ||
+        (transfer.has_local && !sim_local_is_valid(transfer.local, bytes, lookup)) ||
+        __builtin_expect((uint32_t)transfer.pe >= pes || transfer.count - 1 >= most ||
+                             ((uintptr_t)transfer.remote & alignment_mask),
+                         0))
+        return false;
+    const struct sim_region *const region = sim_region_holding(transfer.remote, bytes, lookup);
+    if (region)
+        *offset = sim_region_offset(region, transfer.remote);
+    return region != NULL;
+}
+
+#endif
