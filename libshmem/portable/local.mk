@@ -7,6 +7,7 @@ osh_sources = \
 	libshmem/portable/extensions.h \
 	libshmem/portable/group.c libshmem/portable/group.h \
 	libshmem/portable/lock.c \
+	libshmem/portable/made_teams.c \
 	libshmem/portable/memory.c \
 	libshmem/portable/mesh.c \
 	libshmem/portable/order.c libshmem/portable/order.h \
@@ -18,6 +19,7 @@ osh_sources = \
 	libshmem/portable/setup.c \
 	libshmem/portable/signal.c \
 	libshmem/portable/split.c \
+	libshmem/portable/tables.c \
 	libshmem/portable/team.c libshmem/portable/team.h \
 	libshmem/portable/transfer.c libshmem/portable/transfer.h \
 	libshmem/portable/wait.c

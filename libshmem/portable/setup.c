@@ -1,10 +1,6 @@
 /* Starting and ending the library, and asking about it. */
 #include "libshmem/portable/group.h"
 
-struct osh_control osh_control;
-struct osh_team_entry osh_predefined_teams[OSH_FIRST_MADE_SLOT] = {
-    [SIM_TEAM_WORLD].group.set.stride = 1, [SIM_TEAM_SHARED].group.set.stride = 1};
-
 static unsigned open_inits;
 static int thread_level;
 

@@ -7,8 +7,6 @@ enum {
     CLAIMED = 1 << SIM_HANDLE_SLOT_BITS /* as a handle, it is of no team: its slot is 0 */
 };
 
-struct osh_team_entry osh_made_teams[MADE_TEAMS];
-
 static struct osh_team_entry *made_team(size_t slot)
 {
     return &osh_made_teams[slot - OSH_FIRST_MADE_SLOT];
@@ -19,20 +17,6 @@ static port_offset words_of(size_t slot)
     static struct osh_sync_words words[MADE_TEAMS];
     return port_control_offset(words, size_round_up(sizeof osh_control, sizeof(uint64_t))) +
            (slot - OSH_FIRST_MADE_SLOT) * sizeof *words;
-}
-
-int osh_made_team_member(size_t slot, int rank)
-{
-    return sim_set_member(&made_team(slot)->group.set, rank);
-}
-
-/* One past the highest slot ever claimed: looking at the rest would cost page faults. */
-static size_t slots_used;
-
-void osh_forget_made_teams(void)
-{
-    for (size_t slot = OSH_FIRST_MADE_SLOT; slot < slots_used; slot++)
-        made_team(slot)->handle = SIM_HANDLE_INVALID;
 }
 
 static void keep_larger(void *restrict into, const void *restrict from, size_t count)
@@ -71,7 +55,7 @@ static uint32_t claim_slot_from(uint32_t slot, const struct osh_group *parent)
         slot += step_over(slot, parent);
     if (slot < PORT_TEAMS) {
         made_team(slot)->handle = CLAIMED;
-        slots_used = size_max(slots_used, slot + 1);
+        osh_team_slots_used = size_max(osh_team_slots_used, slot + 1);
     }
     port_unlock_tables();
     return slot;

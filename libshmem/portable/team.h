@@ -29,6 +29,12 @@ extern struct osh_team_entry osh_made_teams[] __attribute__((weak));
 int osh_made_team_member(size_t slot, int rank) __attribute__((weak));
 void osh_forget_made_teams(void) __attribute__((weak));
 
+/*
+ * One past the highest slot ever claimed: looking further would cost page faults. It is not weak,
+ * so split.c's use of it is what links made_teams.c.
+ */
+extern size_t osh_team_slots_used;
+
 _Static_assert(PORT_TEAMS <= 1 << SIM_HANDLE_SLOT_BITS, "a handle holds its slot");
 
 static inline size_t osh_handle_slot(uintptr_t handle)
