@@ -9,7 +9,7 @@ bool host_core_is_alive(const struct host_core *core)
     return core->child.pid != 0;
 }
 
-/* The segment's word is not trusted: it can be stale, overwritten, or of another pid namespace. */
+/* The segment's pid is not trusted: it can be stale, overwritten, or of another pid namespace. */
 pid_t host_core_pid(const struct host_core *core)
 {
     const pid_t pid = __atomic_load_n(&core->shared->pid, __ATOMIC_ACQUIRE);

@@ -82,7 +82,7 @@ void host_job_end(struct host_job *job, int status);
 void host_job_fail(struct host_job *job, int status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Its end waits no longer for exit handlers, for a debugger, or for a reader that takes nothing. */
+/* From now on, ending the job does not wait for exit handlers, a debugger or a stuck reader. */
 void host_job_hurry(struct host_job *job);
 
 /* Shows the report so far without waiting for the end. */

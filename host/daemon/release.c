@@ -61,7 +61,7 @@ static void escalate(struct host_core *core)
             host_core_signal(core, SIGKILL);
         return;
     }
-    /* Neither a slow reader nor a queue for the CPU is the process's fault. */
+    /* Put off the kill while a slow reader holds it up, or other cores are still exiting. */
     if (waits_for_reader(core))
         core->kill_at = now + GRACE_MS;
     if (now < core->quit_at)

@@ -145,7 +145,7 @@ struct host_connection *host_server_adopt(struct host_server *server, int fd)
     return connection;
 }
 
-/* The newcomer stays and the slowest goes, so that idlers cannot lock the owner out. */
+/* Drops the slowest client and not the new one, so that idle clients cannot block the socket. */
 static void limit_unfinished(struct host_server *server)
 {
     struct host_connection *oldest = NULL;
@@ -186,7 +186,7 @@ static void on_check(uv_timer_t *timer)
          each = next) {
         next = TAILQ_NEXT(each, link);
         char byte = 0;
-        /* With bytes waiting to be read, it is we who were slow. */
+        /* If bytes are waiting to be read, the daemon was slow and not the client. */
         if (each->deadline && now >= each->deadline && recv(each->fd, &byte, 1, MSG_PEEK) <= 0)
             turn_away(each, "the message did not arrive in time");
         else if (each->deadline)

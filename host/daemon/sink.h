@@ -12,7 +12,7 @@
 
 struct host_sink;
 
-/* Somebody who waits for a sink to take more. */
+/* A writer that waits for a sink to take more. */
 struct host_sink_waiter {
     void (*resume)(void *owner);
     void *owner;

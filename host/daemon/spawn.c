@@ -32,7 +32,7 @@ struct handover {
     volatile int error;
 };
 
-/* A description of its own, because the owner to be signalled belongs to the description. */
+/* Reopens the pipe: F_SETOWN belongs to an open file description, which dup would share. */
 static void hold_lifeline(const char *path)
 {
     const int fd = open(path, O_RDONLY | O_NONBLOCK);

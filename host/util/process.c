@@ -1,36 +1,26 @@
 #include "host/util/process.h"
 
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "sim/util/proc.h"
+
 enum {
-    TEXT_BYTES = 512, /* the fields that we want come early */
+    TEXT_BYTES = 512,
     MOST_GENERATIONS = 64,
 };
 
 /* Leaves `text` empty if the process is gone. */
 static void read_file(pid_t pid, const char *name, char text[TEXT_BYTES])
 {
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/%s", (int)pid, name);
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    const int fd = sim_proc_open(pid, name);
     const ssize_t size = fd < 0 ? 0 : read(fd, text, TEXT_BYTES - 1);
     text[size < 0 ? 0 : size] = '\0';
     if (fd >= 0)
         close(fd);
-}
-
-static pid_t read_pid_field(pid_t pid, const char *label)
-{
-    char text[TEXT_BYTES];
-    read_file(pid, "status", text);
-    const char *field = strstr(text, label);
-    return field ? (pid_t)strtol(field + strlen(label), NULL, 10) : 0;
 }
 
 int host_exit_status(int wait_status)
@@ -41,13 +31,13 @@ int host_exit_status(int wait_status)
 bool host_process_descends_from(pid_t pid, pid_t ancestor)
 {
     for (int step = 0; step < MOST_GENERATIONS && pid > 0 && pid != ancestor; step++)
-        pid = read_pid_field(pid, "\nPPid:");
+        pid = sim_proc_status(pid).parent;
     return pid == ancestor;
 }
 
 bool host_process_is_debugged(pid_t pid)
 {
-    const pid_t tracer = read_pid_field(pid, "\nTracerPid:");
+    const pid_t tracer = sim_proc_status(pid).tracer;
     if (tracer == 0 || tracer == getpid())
         return false;
     char name[TEXT_BYTES];
@@ -57,9 +47,7 @@ bool host_process_is_debugged(pid_t pid)
 
 bool host_process_is_stopped(pid_t pid)
 {
-    char text[TEXT_BYTES];
-    read_file(pid, "status", text);
-    return strstr(text, "\nState:\tT") != NULL;
+    return sim_proc_status(pid).state == 'T';
 }
 
 bool host_process_is_reading_input(pid_t pid)

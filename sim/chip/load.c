@@ -1,20 +1,14 @@
 /* Putting the program's variables into the window and DRAM. */
 #include <errno.h>
-#include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "sim/chip/exact.h"
 #include "sim/memory/globals.h"
+#include "sim/util/elf.h"
 #include "sim/util/size.h"
-
-static bool read_at(int fd, void *to, size_t bytes, uint64_t at)
-{
-    return pread(fd, to, bytes, (off_t)at) == (ssize_t)bytes;
-}
 
 static bool is_warm(void)
 {
@@ -25,7 +19,7 @@ static bool is_warm(void)
  * Sections placed in SRAM or DRAM are linked as not loadable: the kernel may refuse low addresses,
  * and would give each core a private copy of DRAM.
  */
-static bool load_section(int fd, const Elf32_Shdr *section, uintptr_t *sram_end)
+static bool load_section(const struct sim_elf *elf, const Elf32_Shdr *section, uintptr_t *sram_end)
 {
     if ((section->sh_flags & SHF_ALLOC) || section->sh_addr == 0 || section->sh_size == 0)
         return true;
@@ -35,22 +29,19 @@ static bool load_section(int fd, const Elf32_Shdr *section, uintptr_t *sram_end)
         to = sim_chip_address(sim_self.slot, to);
     }
     return is_warm() || section->sh_type == SHT_NOBITS ||
-           read_at(fd, (void *)to, section->sh_size, section->sh_offset);
+           sim_elf_read(elf, (void *)to, section->sh_size, section->sh_offset);
 }
 
 static bool load_sections(uintptr_t *sram_end)
 {
-    const int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
+    struct sim_elf elf;
+    if (!sim_elf_open(&elf, "/proc/self/exe"))
         return false;
-    Elf32_Ehdr file;
-    bool good = read_at(fd, &file, sizeof file, 0);
-    for (size_t i = 0; good && i < file.e_shnum; i++) {
-        Elf32_Shdr section;
-        good = read_at(fd, &section, sizeof section, file.e_shoff + i * sizeof section) &&
-               load_section(fd, &section, sram_end);
-    }
-    close(fd);
+    bool good = true;
+    Elf32_Shdr section;
+    for (size_t i = 0; good && i < elf.header.e_shnum; i++)
+        good = sim_elf_section(&elf, i, &section) && load_section(&elf, &section, sram_end);
+    sim_elf_close(&elf);
     return good;
 }
 

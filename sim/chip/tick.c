@@ -1,7 +1,6 @@
 #include "sim/chip/tick.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <time.h>
@@ -10,6 +9,7 @@
 #include "sim/chip/exact.h"
 #include "sim/pe/report.h"
 #include "sim/util/atomic.h"
+#include "sim/util/proc.h"
 #include "sim/util/size.h"
 
 enum {
@@ -51,12 +51,7 @@ static bool is_debugged(void)
     if (now < next_check)
         return debugged;
     next_check = now + (uint64_t)DEBUGGER_CHECK_US * SIM_CHIP_MEGAHERTZ;
-    char status[512] = "";
-    const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-    if (fd >= 0) {
-        debugged = read(fd, status, sizeof status - 1) > 0 && !strstr(status, "TracerPid:\t0\n");
-        close(fd);
-    }
+    debugged = sim_proc_status(SIM_PROC_SELF).tracer != 0;
     return debugged;
 }
 

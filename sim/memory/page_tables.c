@@ -1,8 +1,6 @@
 #include "sim/memory/page_tables.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -10,6 +8,7 @@
 #include "sim/pe/report.h"
 #include "sim/pe/self.h"
 #include "sim/util/atomic.h"
+#include "sim/util/proc.h"
 
 enum {
     PAIR_KB = 8,
@@ -38,20 +37,6 @@ void sim_page_tables_guard(void *windows, size_t bytes)
     guarded_bytes = bytes;
 }
 
-static uint32_t used_kb(void)
-{
-    static const char field[] = "VmPTE:";
-    char line[128];
-    uint32_t used = 0;
-    FILE *const status = fopen("/proc/self/status", "re");
-    while (status && used == 0 && fgets(line, sizeof line, status))
-        if (strncmp(line, field, sizeof field - 1) == 0)
-            used = (uint32_t)strtoul(line + sizeof field - 1, NULL, 10);
-    if (status)
-        fclose(status);
-    return used;
-}
-
 /* Mapping the same memory in the same place frees its tables, and no thread sees a gap. */
 static void give_back(void)
 {
@@ -71,7 +56,7 @@ void sim_page_tables_review(void)
     if (usage.ru_minflt >= next_look) {
         next_look = usage.ru_minflt + FAULTS_BETWEEN_LOOKS;
         uint32_t *const spent_kb = &sim_self.cores[0].page_tables_kb;
-        const uint32_t used = used_kb();
+        const uint32_t used = sim_proc_status(SIM_PROC_SELF).page_table_kb;
         if (used > granted_kb && sim_load(spent_kb) + (used - granted_kb) > budget_kb) {
             give_back();
         } else if (used > granted_kb) {

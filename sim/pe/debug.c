@@ -1,7 +1,5 @@
 #include "sim/pe/debug.h"
 
-#include <fcntl.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -9,21 +7,17 @@
 #include "sim/pe/hooks.h"
 #include "sim/pe/self.h"
 #include "sim/segment/launch.h"
+#include "sim/util/proc.h"
 
 enum {
     POLL_MICROSECONDS = 10000,
-    STATUS_BYTES = 1024,
 };
 
+/* Without /proc there is no telling, and waiting for ever is worse. */
 static bool is_traced(void)
 {
-    char status[STATUS_BYTES] = "";
-    const int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return true; /* there is no telling, and holding for ever is worse */
-    const bool traced = read(fd, status, sizeof status - 1) > 0 && !strstr(status, "TracerPid:\t0");
-    close(fd);
-    return traced;
+    const struct sim_proc_status status = sim_proc_status(SIM_PROC_SELF);
+    return status.tracer || !status.state;
 }
 
 static bool start(void)

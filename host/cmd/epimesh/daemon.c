@@ -60,7 +60,7 @@ static void close_inherited_descriptors(void)
         closedir(folder);
 }
 
-/* A child would surprise a host that waits for its own, and Ctrl-C is for the host alone. */
+/* Detaches from the host program, whose wait() must not find us, nor its Ctrl-C reach us. */
 static bool part_from_host(char error[SIM_ERROR_BYTES])
 {
     if (!host_peer_is_owner(HOST_PRIVATE_FD))
@@ -101,7 +101,7 @@ static void watch_signals(struct daemon *daemon)
     daemon->board.closed = on_closed;
 }
 
-/* The host died before it said a word. */
+/* The host died before its first request. */
 static void on_host_closed(struct host_connection *connection)
 {
     host_board_shut(connection->server->owner);

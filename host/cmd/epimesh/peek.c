@@ -29,7 +29,7 @@ struct place {
     uint64_t at;
 };
 
-/* A live process that tells addresses for the PE: its own if it has one. */
+/* A live process in which to look up addresses: the PE's own if it has one. */
 static bool find_guide(const struct host_seen_job *job, uint32_t pe, uint32_t *guide)
 {
     for (uint32_t step = 0; step < job->group.pes; step++) {

@@ -134,7 +134,7 @@ bool report_watch_tick(struct report_watch *watch)
         probe_all(watch);
         watch->stage = PROBED;
     } else {
-        /* Whoever did not answer for expecting a signal may have had it by now. */
+        /* A thread that expects a signal does not answer. Ask again: it may have come by now. */
         if (!look.answered && ++watch->unanswered % TICKS_BETWEEN_PROBES == 0)
             probe_all(watch);
         return look.answered;

@@ -2,7 +2,8 @@
 
 #include <dirent.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "sim/util/proc.h"
 
 static bool is_published(const struct sim_wait_record *record)
 {
@@ -37,33 +38,12 @@ size_t report_read_waits(const struct report_job *job, uint32_t pe,
     return count;
 }
 
-static const char *value_of(const char *line, const char *key)
-{
-    return strncmp(line, key, strlen(key)) == 0 ? line + strlen(key) : NULL;
-}
-
 bool report_read_process(const struct sim_core *core, struct report_process *process)
 {
-    char line[256];
-    snprintf(line, sizeof line, "/proc/%d/status", (int)core->pid);
-    FILE *status = fopen(line, "re");
-    if (!status)
-        return false;
-    *process = (struct report_process){0};
-    bool main_ended = false;
-    while (fgets(line, sizeof line, status)) {
-        const char *state = value_of(line, "State:\t");
-        const char *tracer = value_of(line, "TracerPid:\t");
-        const char *threads = value_of(line, "Threads:\t");
-        if (state)
-            main_ended = *state == 'Z';
-        if (tracer)
-            process->traced = *tracer != '0';
-        if (threads)
-            process->threads = strtoul(threads, NULL, 10) - main_ended - core->library_threads;
-    }
-    fclose(status);
-    return true;
+    const struct sim_proc_status status = sim_proc_status(core->pid);
+    process->traced = status.tracer != 0;
+    process->threads = (size_t)status.threads - (status.state == 'Z') - core->library_threads;
+    return status.threads != 0;
 }
 
 size_t report_list_threads(pid_t pid, pid_t *threads, size_t room)

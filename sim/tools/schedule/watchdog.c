@@ -1,6 +1,5 @@
 #include "sim/tools/schedule/watchdog.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,6 +11,7 @@
 #include "sim/segment/eventcount.h"
 #include "sim/tools/schedule/pending.h"
 #include "sim/tools/schedule/run_token.h"
+#include "sim/util/proc.h"
 
 enum {
     /* Computing looks the same as polling, so the first stall, which ends repeatability, is long.
@@ -39,13 +39,8 @@ static uint64_t main_cpu_us(void)
 
 static bool main_sleeps(void)
 {
-    char text[SIM_ERROR_BYTES] = "";
-    const int fd = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return true;
-    const char *const name_end = read(fd, text, sizeof text - 1) > 0 ? strrchr(text, ')') : NULL;
-    close(fd);
-    return name_end && name_end[2] == 'S';
+    const char state = sim_proc_status(SIM_PROC_SELF).state;
+    return state == 'S' || !state;
 }
 
 void sim_watchdog_warn(const char *what_it_did)

@@ -1,0 +1,26 @@
+/* What /proc says of a process. Nothing here allocates, so a signal handler may ask about its own.
+ */
+#ifndef SIM_UTIL_PROC_H
+#define SIM_UTIL_PROC_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+enum {
+    SIM_PROC_SELF = INT32_MAX /* above every pid */
+};
+
+struct sim_proc_status {
+    char state; /* of the main thread, as ps shows it: R, S, T, Z and so on */
+    pid_t parent, tracer;
+    uint32_t threads, page_table_kb;
+};
+
+/* Opens /proc/PID/NAME for reading. Returns -1 if it cannot. */
+int sim_proc_open(pid_t pid, const char *name);
+
+/* All zero if the process is gone, or there is no /proc. */
+struct sim_proc_status sim_proc_status(pid_t pid);
+
+#endif
