@@ -19,20 +19,20 @@ uint32_t sim_scheduler_draw(struct sim_scheduler *scheduler, uint64_t bound)
 
 static void draw_priority(struct sim_scheduler *scheduler, uint32_t pe)
 {
-    scheduler->seats[pe].priority = HIGH + sim_scheduler_draw(scheduler, HIGH);
+    scheduler->slots[pe].priority = HIGH + sim_scheduler_draw(scheduler, HIGH);
 }
 
 void sim_scheduler_start(struct sim_scheduler *scheduler, const struct sim_segment *segment,
                          const struct sim_workgroup *group, uint64_t seed)
 {
-    static const uint32_t eagerness[] = {0, 0, 16, 2};
+    static const uint32_t early_delivery[] = {0, 0, 16, 2};
     scheduler->workgroup = *group;
     scheduler->random = seed;
     scheduler->strategy = sim_scheduler_draw(scheduler, SIM_STRATEGIES);
     scheduler->depth = 1 + sim_scheduler_draw(scheduler, 3);
     scheduler->slice = 128U << sim_scheduler_draw(scheduler, 4);
-    scheduler->eagerness =
-        eagerness[sim_scheduler_draw(scheduler, sizeof eagerness / sizeof *eagerness)];
+    scheduler->early_delivery = early_delivery[sim_scheduler_draw(
+        scheduler, sizeof early_delivery / sizeof *early_delivery)];
     scheduler->horizon = (uint64_t)group->pes << (2 + sim_scheduler_draw(scheduler, 4));
     scheduler->next_change = 1 + sim_scheduler_draw(scheduler, scheduler->horizon);
     for (uint32_t pe = 0; pe < group->pes; pe++)
@@ -43,14 +43,14 @@ void sim_scheduler_start(struct sim_scheduler *scheduler, const struct sim_segme
 /* PCT needs the run's length, which is not known, so the horizon doubles as the run goes on. */
 static void change_priority(struct sim_scheduler *scheduler, uint32_t pe)
 {
-    scheduler->seats[pe].priority = sim_scheduler_draw(scheduler, HIGH);
+    scheduler->slots[pe].priority = sim_scheduler_draw(scheduler, HIGH);
     if (++scheduler->changes % scheduler->depth == 0 && scheduler->horizon < UINT32_MAX / 2)
         scheduler->horizon *= 2;
     scheduler->next_change =
         scheduler->steps + 1 + sim_scheduler_draw(scheduler, scheduler->horizon);
 }
 
-uint64_t sim_scheduler_haste(const struct sim_scheduler *scheduler)
+uint64_t sim_scheduler_switch_interval(const struct sim_scheduler *scheduler)
 {
     return 1 + scheduler->steps / BUSY_STEPS;
 }
@@ -61,7 +61,7 @@ void sim_scheduler_step(struct sim_scheduler *scheduler, uint32_t pe, uint32_t o
     if (scheduler->strategy == SIM_STRATEGY_PCT) {
         if (scheduler->steps >= scheduler->next_change)
             change_priority(scheduler, pe);
-    } else if (sim_scheduler_draw(scheduler, sim_scheduler_haste(scheduler)) == 0) {
+    } else if (sim_scheduler_draw(scheduler, sim_scheduler_switch_interval(scheduler)) == 0) {
         draw_priority(scheduler, pe);
         if (scheduler->strategy == SIM_STRATEGY_WALK)
             other = sim_scheduler_draw(scheduler, scheduler->workgroup.pes);
@@ -69,33 +69,33 @@ void sim_scheduler_step(struct sim_scheduler *scheduler, uint32_t pe, uint32_t o
     }
 }
 
-void sim_scheduler_give_way(struct sim_scheduler *scheduler, uint32_t pe)
+void sim_scheduler_yield(struct sim_scheduler *scheduler, uint32_t pe)
 {
-    scheduler->seats[pe].gave_way = ++scheduler->line;
+    scheduler->slots[pe].yielded_at = ++scheduler->yields;
 }
 
-static bool was_rung(const struct sim_scheduler_slot *seat, const struct sim_segment *segment)
+static bool was_notified(const struct sim_scheduler_slot *slot, const struct sim_segment *segment)
 {
     const struct sim_eventcount *const eventcount =
-        (void *)((uint8_t *)segment->header + seat->eventcount_at);
-    return sim_load(&eventcount->epoch) != seat->epoch;
+        (void *)((uint8_t *)segment->header + slot->eventcount_at);
+    return sim_load(&eventcount->epoch) != slot->epoch;
 }
 
 /*
- * Higher runs first; 0 has nothing to do. A blocked PE whose bell is silent joins the line only to
- * deliver, which is thus as late as can be, or to look for a store that rang no bell.
+ * Higher runs first; 0 has nothing to do. A blocked PE that was not notified runs last, and only to
+ * deliver its operations (as late as possible) or to test for a store that notified nobody.
  */
-static uint64_t claim_of(const struct sim_scheduler *scheduler,
-                         const struct sim_scheduler_slot *seat, const struct sim_segment *segment)
+static uint64_t urgency_of(const struct sim_scheduler *scheduler,
+                           const struct sim_scheduler_slot *slot, const struct sim_segment *segment)
 {
-    const uint64_t first = UINT64_C(1) << 63, in_line = first - 1 - seat->gave_way;
-    if (seat->state == SIM_SLOT_READY)
-        return seat->gave_way ? in_line : first + seat->priority;
-    if (seat->state != SIM_SLOT_BLOCKED)
+    const uint64_t first = UINT64_C(1) << 63, queued = first - 1 - slot->yielded_at;
+    if (slot->state == SIM_SLOT_READY)
+        return slot->yielded_at ? queued : first + slot->priority;
+    if (slot->state != SIM_SLOT_BLOCKED)
         return 0;
-    if (was_rung(seat, segment))
-        return first + seat->priority;
-    return seat->owes || seat->looked_at != scheduler->steps ? in_line : 0;
+    if (was_notified(slot, segment))
+        return first + slot->priority;
+    return slot->has_pending || slot->looked_at != scheduler->steps ? queued : 0;
 }
 
 uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
@@ -104,9 +104,9 @@ uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
     uint32_t chosen = SIM_SCHEDULER_NOBODY;
     uint64_t best = 0;
     for (uint32_t pe = 0; pe < scheduler->workgroup.pes; pe++) {
-        const uint64_t claim = claim_of(scheduler, &scheduler->seats[pe], segment);
-        if (claim > best) {
-            best = claim;
+        const uint64_t urgency = urgency_of(scheduler, &scheduler->slots[pe], segment);
+        if (urgency > best) {
+            best = urgency;
             chosen = pe;
         }
     }

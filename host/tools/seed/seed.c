@@ -62,10 +62,10 @@ static void retire(struct host_job *job, struct host_core *core)
 {
     struct sim_scheduler *const scheduler = *host_tool_state(job, &host_seed_tool);
     if (!scheduler || job->phase != HOST_JOB_RUNNING ||
-        scheduler->seats[core->pe].state == SIM_SLOT_GONE || !flush_output(core) ||
+        scheduler->slots[core->pe].state == SIM_SLOT_GONE || !flush_output(core) ||
         !sim_replace(&scheduler->lock, 0, 1))
         return;
-    scheduler->seats[core->pe].state = SIM_SLOT_GONE;
+    scheduler->slots[core->pe].state = SIM_SLOT_GONE;
     scheduler->steps++;
     if (scheduler->holder == core->pe || scheduler->holder == SIM_SCHEDULER_NOBODY)
         sim_scheduler_hand_to(scheduler, &job->mesh->segment,

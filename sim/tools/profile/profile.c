@@ -114,8 +114,7 @@ static void end(const struct sim_event *event)
         watch_heap(event);
     else if (event->kind == SIM_EVENT_FINALIZE && event->open_inits == 0)
         live_bytes = 0;
-    /* The chip's heap is sized by its high-water mark, which counts sbrk and the holes between
-     * blocks. */
+    /* The chip's heap needs its high-water mark, with sbrk and the holes between blocks. */
     if (sim_self.segment.header->map == SIM_MAP_EXACT)
         raise_peak(&sim_counters->heap_bytes, sim_self.heap.bytes);
 }

@@ -26,7 +26,7 @@ struct operation {
 static struct operation *operations[CAPACITY]; /* in the order of issue */
 static size_t count, copied_bytes;
 static uint64_t calls;
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* the minder delivers too */
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* the watchdog delivers too */
 
 static bool is_get(const struct operation *operation)
 {
@@ -120,7 +120,7 @@ bool sim_pending_is_full(void)
     return count >= FULL_COUNT || copied_bytes > FULL_BYTES;
 }
 
-static bool is_meant(const struct operation *operation, struct sim_pending_filter filter)
+static bool matches(const struct operation *operation, struct sim_pending_filter filter)
 {
     return (filter.ctx == SIM_HANDLE_INVALID || operation->access.ctx == filter.ctx) &&
            (filter.pe < 0 || operation->access.pe == filter.pe) &&
@@ -136,16 +136,16 @@ static bool must_precede(const struct operation *earlier, const struct operation
     return is_its_signal || (earlier->fence && earlier->fence < later->call);
 }
 
-/* Half the time the newest, which is the oddest order. */
+/* Picks the newest half of the time, since reversing the order exposes the most bugs. */
 static size_t choose(struct sim_pending_filter filter)
 {
-    size_t meant[CAPACITY], found = 0;
+    size_t matching[CAPACITY], found = 0;
     for (size_t i = 0; i < count; i++)
-        if (is_meant(operations[i], filter))
-            meant[found++] = i;
+        if (matches(operations[i], filter))
+            matching[found++] = i;
     if (found == 0)
         return CAPACITY;
-    size_t chosen = meant[size_min(sim_scheduler_draw(sim_scheduler, 2 * found), found - 1)];
+    size_t chosen = matching[size_min(sim_scheduler_draw(sim_scheduler, 2 * found), found - 1)];
     for (size_t earlier = chosen; earlier-- > 0;)
         if (must_precede(operations[earlier], operations[chosen]))
             chosen = earlier;

@@ -7,7 +7,7 @@
 
 #include "sim/pe/hooks.h"
 
-/* Which operations are meant. */
+/* Selects some of the pending operations. */
 struct sim_pending_filter {
     uintptr_t ctx; /* or SIM_HANDLE_INVALID for any */
     int pe;        /* or -1 for any */
@@ -28,7 +28,7 @@ void sim_pending_fence(uintptr_t ctx);
 size_t sim_pending_count(void);
 bool sim_pending_is_full(void);
 
-/* Delivers one that the filter means, or one that must go before it. Returns its PE, or -1. */
+/* Delivers one that matches the filter, or one that must go before it. Returns its PE, or -1. */
 int sim_pending_deliver_one(struct sim_pending_filter filter);
 
 /* In the order of issue, and so drawing no number. Gets may be dropped, as at exit. */

@@ -14,7 +14,7 @@
 #include "sim/sync/wait_record.h"
 
 enum {
-    IDLE_LOOK_US = 2000, /* for each PE: how often a blocked one looks while nobody has the turn */
+    IDLE_LOOK_US = 2000, /* for each PE: how often a blocked one looks while nobody runs */
     RELAY_YIELDS = 64,
     RELAY_NAP_US = 100,
 };
@@ -36,7 +36,7 @@ void sim_token_open(void)
     }
 }
 
-/* Only loose PEs and the daemon ever contend for it. */
+/* Only unscheduled PEs and the daemon ever contend for it. */
 static void lock(void)
 {
     while (!sim_replace(&sim_scheduler->lock, 0, 1))
@@ -48,9 +48,9 @@ static void unlock(void)
     sim_store(&sim_scheduler->lock, 0);
 }
 
-static struct sim_scheduler_slot *own_seat(void)
+static struct sim_scheduler_slot *own_slot(void)
 {
-    return &sim_scheduler->seats[sim_self.pe];
+    return &sim_scheduler->slots[sim_self.pe];
 }
 
 bool sim_token_is_abandoned(void)
@@ -105,8 +105,8 @@ static bool take_if_free(void)
     return taken;
 }
 
-/* A blocked PE also takes a turn that nobody wants, to look again, when woken for any reason. */
-static void await_turn(bool blocked)
+/* A blocked PE that wakes also takes the token if it is free, to test its condition again. */
+static void await_token(bool blocked)
 {
     struct sim_eventcount *const eventcount = &sim_self.core->turn;
     for (;;) {
@@ -124,8 +124,8 @@ static void await_turn(bool blocked)
 static void become_ready(void)
 {
     lock();
-    own_seat()->state = SIM_SLOT_READY;
-    own_seat()->gave_way = 0;
+    own_slot()->state = SIM_SLOT_READY;
+    own_slot()->yielded_at = 0;
     unlock();
 }
 
@@ -148,47 +148,47 @@ void sim_token_take(void)
         return;
     become_ready();
     if (!take_if_free())
-        await_turn(false);
+        await_token(false);
 }
 
-void sim_token_step(int other, bool gives_way)
+void sim_token_step(int other, bool yields)
 {
     if (sim_token_is_abandoned())
         return;
     lock();
     sim_scheduler_step(sim_scheduler, (uint32_t)sim_self.pe, (uint32_t)other);
-    if (gives_way)
-        sim_scheduler_give_way(sim_scheduler, (uint32_t)sim_self.pe);
+    if (yields)
+        sim_scheduler_yield(sim_scheduler, (uint32_t)sim_self.pe);
     pass_on();
     if (!sim_token_is_mine())
-        await_turn(false);
-    if (gives_way)
+        await_token(false);
+    if (yields)
         become_ready();
 }
 
-void sim_token_block(const struct sim_wait *wait, bool owes, struct sim_wait_record *record)
+void sim_token_block(const struct sim_wait *wait, bool has_pending, struct sim_wait_record *record)
 {
     if (sim_token_is_abandoned())
         return;
-    if (!owes)
+    if (!has_pending)
         sim_wait_record_answer(record, sim_load(&sim_self.core->probe), 0);
     lock();
-    struct sim_scheduler_slot *const seat = own_seat();
-    seat->state = SIM_SLOT_BLOCKED;
-    seat->eventcount_at = (uintptr_t)wait->eventcount - (uintptr_t)sim_self.segment.header;
-    seat->epoch = sim_eventcount_prepare_wait(wait->eventcount);
-    seat->looked_at = sim_scheduler->steps;
-    seat->owes = owes;
-    sim_scheduler_give_way(sim_scheduler, (uint32_t)sim_self.pe);
+    struct sim_scheduler_slot *const slot = own_slot();
+    slot->state = SIM_SLOT_BLOCKED;
+    slot->eventcount_at = (uintptr_t)wait->eventcount - (uintptr_t)sim_self.segment.header;
+    slot->epoch = sim_eventcount_prepare_wait(wait->eventcount);
+    slot->looked_at = sim_scheduler->steps;
+    slot->has_pending = has_pending;
+    sim_scheduler_yield(sim_scheduler, (uint32_t)sim_self.pe);
     pass_on();
-    await_turn(true);
+    await_token(true);
     become_ready();
 }
 
 void sim_token_unschedule(void)
 {
     lock();
-    own_seat()->state = SIM_SLOT_UNSCHEDULED;
+    own_slot()->state = SIM_SLOT_UNSCHEDULED;
     sim_scheduler->steps++;
     pass_on();
 }
@@ -198,7 +198,7 @@ bool sim_token_is_wanted(void)
     lock();
     bool wanted = false;
     for (int pe = 0; pe < sim_self.pes && !wanted; pe++)
-        wanted = pe != sim_self.pe && sim_scheduler->seats[pe].state <= SIM_SLOT_BLOCKED;
+        wanted = pe != sim_self.pe && sim_scheduler->slots[pe].state <= SIM_SLOT_BLOCKED;
     unlock();
     return wanted;
 }

@@ -30,7 +30,7 @@ static bool start(void)
 }
 
 /* False once PEs run freely; nothing is then left pending. */
-static bool takes_turns(void)
+static bool is_scheduled(void)
 {
     if (is_main_thread && !sim_token_is_abandoned())
         return true;
@@ -42,21 +42,21 @@ static bool takes_turns(void)
     return false;
 }
 
-/* The daemon passes the turn on, when it has seen how the process ends. */
+/* The daemon passes the token on, when it has seen how the process ends. */
 static void stop(void)
 {
-    if (takes_turns()) {
+    if (is_scheduled()) {
         sim_watchdog_enter_library();
         sim_token_take();
     }
     sim_pending_deliver_all(false);
 }
 
-/* Others get a chance to see an operation without the next, the more so if few are left. */
+/* Whether others may run between this delivery and the next: more likely if few are left. */
 static bool deserves_a_step(void)
 {
     const size_t left = sim_pending_count();
-    const uint64_t odds = (left < 8 ? 1 : left / 2) * sim_scheduler_haste(sim_scheduler);
+    const uint64_t odds = (left < 8 ? 1 : left / 2) * sim_scheduler_switch_interval(sim_scheduler);
     return odds == 1 || sim_scheduler_draw(sim_scheduler, odds) == 0;
 }
 
@@ -71,7 +71,7 @@ static bool deliver_some(struct sim_pending_filter filter)
     }
     if (last < 0)
         return false;
-    if (sim_load(&sim_scheduler->seats[last].state) == SIM_SLOT_UNSCHEDULED)
+    if (sim_load(&sim_scheduler->slots[last].state) == SIM_SLOT_UNSCHEDULED)
         usleep(UNSCHEDULED_REACTION_US);
     sim_token_step(last, sim_scheduler_draw(sim_scheduler, 2));
     return true;
@@ -79,7 +79,7 @@ static bool deliver_some(struct sim_pending_filter filter)
 
 static void deliver(struct sim_pending_filter filter)
 {
-    while (takes_turns() && deliver_some(filter))
+    while (is_scheduled() && deliver_some(filter))
         continue;
 }
 
@@ -94,8 +94,8 @@ static void step(const struct sim_event *event)
 {
     const bool may_poll = idled || ++steps % sim_scheduler->slice == 0;
     idled = false;
-    if (may_poll || (sim_scheduler->eagerness &&
-                     sim_scheduler_draw(sim_scheduler, sim_scheduler->eagerness) == 0))
+    if (may_poll || (sim_scheduler->early_delivery &&
+                     sim_scheduler_draw(sim_scheduler, sim_scheduler->early_delivery) == 0))
         deliver_some(SIM_PENDING_ALL);
     while (sim_pending_is_full() && deliver_some(SIM_PENDING_ALL))
         continue;
@@ -104,7 +104,7 @@ static void step(const struct sim_event *event)
 
 static void begin(const struct sim_event *event)
 {
-    if (!takes_turns())
+    if (!is_scheduled())
         return;
     sim_watchdog_enter_library();
     sim_token_take();
@@ -117,12 +117,12 @@ static void begin(const struct sim_event *event)
     if (event->kind == SIM_EVENT_TEAM_DESTROY ||
         (event->kind == SIM_EVENT_FINALIZE && !event->open_inits))
         deliver(SIM_PENDING_ALL);
-    takes_turns();
+    is_scheduled();
 }
 
 static void end(const struct sim_event *event)
 {
-    if (!takes_turns())
+    if (!is_scheduled())
         return;
     if (event->kind == SIM_EVENT_POINTER && event->result) {
         /* Earlier fences order the stores through it too. */
@@ -132,13 +132,13 @@ static void end(const struct sim_event *event)
     }
     if (event->kind != SIM_EVENT_QUERY)
         sim_token_step(sim_self.pe, false);
-    if (takes_turns())
+    if (is_scheduled())
         sim_watchdog_leave_library();
 }
 
 static bool delays(uintptr_t ctx)
 {
-    return ctx != SIM_CTX_LIBRARY && sim_call.event && takes_turns();
+    return ctx != SIM_CTX_LIBRARY && sim_call.event && is_scheduled();
 }
 
 static bool take_access(const struct sim_access *access)
@@ -169,7 +169,7 @@ static void quiet(uintptr_t ctx, int pe)
 /* A fence also orders plain stores, which cannot be held back. */
 static void fence(uintptr_t ctx)
 {
-    if (!takes_turns())
+    if (!is_scheduled())
         return;
     sim_pending_fence(ctx);
     for (int pe = 0; pe < sim_self.pes; pe++)
@@ -177,28 +177,28 @@ static void fence(uintptr_t ctx)
             deliver((struct sim_pending_filter){ctx, pe, true});
 }
 
-/* A lock word is free unless PEs run freely, and the minder may be the one that waits for it. */
-static bool wait_in_turn(const struct sim_wait *wait)
+/* A lock word is free unless PEs run freely, and the watchdog may be the one that waits for it. */
+static bool wait_scheduled(const struct sim_wait *wait)
 {
     if (!is_main_thread || sim_token_is_abandoned())
         return false;
     sim_wait_watch(wait, true);
     struct sim_wait_record *const record = sim_wait_record_publish(&sim_self.core->turn);
     bool ready = false;
-    while (!ready && takes_turns()) {
+    while (!ready && is_scheduled()) {
         sim_token_block(wait, sim_pending_count() > 0, record);
         ready = wait->ready(wait->argument);
-        if (!ready && takes_turns() && deliver_some(SIM_PENDING_ALL))
+        if (!ready && is_scheduled() && deliver_some(SIM_PENDING_ALL))
             ready = wait->ready(wait->argument);
     }
     sim_wait_record_withdraw(record);
     return ready;
 }
 
-/* Acted on at the next call: this may be the middle of one, where other features hold locks. */
+/* Acted on at the next call: this may be the middle of one, where other tools hold locks. */
 static bool idle(void)
 {
-    if (!takes_turns())
+    if (!is_scheduled())
         return false;
     idled = true;
     return true;
@@ -222,5 +222,5 @@ const struct sim_tool sim_schedule_tool = {.start = start,
                                            .defer = defer,
                                            .quiet = quiet,
                                            .fence = fence,
-                                           .wait = wait_in_turn,
+                                           .wait = wait_scheduled,
                                            .idle = idle};

@@ -1,11 +1,12 @@
 /*
- * A thread that keeps the job going when the PE with the turn does not come back to the library:
- * it may be polling a variable, or asleep. The minder then delivers for it, and passes the turn on.
+ * A thread that keeps the job going when the PE with the run token does not come back to the
+ * library: it may be polling a variable, or asleep. The watchdog then delivers its pending
+ * operations, and passes the token on.
  */
 #ifndef SIM_TOOLS_SCHEDULE_WATCHDOG_H
 #define SIM_TOOLS_SCHEDULE_WATCHDOG_H
 
-/* These are for the main thread, which is the only one that takes turns. */
+/* These are for the main thread, which is the only one that is scheduled. */
 void sim_watchdog_start(void);
 void sim_watchdog_enter_library(void);
 void sim_watchdog_leave_library(void);
