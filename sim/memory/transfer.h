@@ -25,42 +25,46 @@ enum sim_lookup {
 
 SIM_INLINE bool sim_local_is_valid(const void *local, size_t bytes, enum sim_lookup lookup)
 {
-    return __builtin_expect(local != NULL, 1) &&
+    return local &&
            (__builtin_expect(!sim_region_has(&sim_self.heap, local), 1) ||
             (lookup == SIM_LOOKUP_RECENT && sim_blocks_hold_recently(local, bytes, false)));
 }
 
-/* Null if no region is known to hold the bytes. */
-SIM_INLINE const struct sim_region *sim_region_holding(const void *remote, size_t bytes,
-                                                       enum sim_lookup lookup)
+SIM_INLINE bool sim_remote_is_valid(const void *remote, size_t bytes, enum sim_lookup lookup,
+                                    uint64_t *offset)
 {
-    const struct sim_region *const globals = &sim_self.globals[0];
+    const struct sim_region *const globals = &sim_self.globals[0], *const heap = &sim_self.heap;
     if (lookup == SIM_LOOKUP_WORD) {
-        if (sim_span_holds(&sim_recent_blocks[0], remote, bytes))
-            return &sim_self.heap;
-        return __builtin_expect(sim_region_has(globals, remote), 1) ? globals : NULL;
+        const bool in_block = sim_span_holds(&sim_recent_blocks[0], remote, bytes);
+        if (!in_block && __builtin_expect(!sim_region_has(globals, remote), 0))
+            return false;
+        *offset = sim_region_offset(in_block ? heap : globals, remote);
+    } else if (size_fits((uintptr_t)remote - globals->begin, bytes, globals->bytes)) {
+        *offset = sim_region_offset(globals, remote);
+    } else if (sim_blocks_hold_recently(remote, bytes, true)) {
+        *offset = sim_region_offset(heap, remote);
+    } else {
+        return false;
     }
-    if (size_fits((uintptr_t)remote - globals->begin, bytes, globals->bytes))
-        return globals;
-    return sim_blocks_hold_recently(remote, bytes, true) ? &sim_self.heap : NULL;
+    return true;
 }
 
-/* Only PEs below `pes` pass. On success, `offset` is the remote address's place in a window. */
-SIM_INLINE bool sim_transfer_is_valid(struct sim_transfer transfer, uint32_t pes,
+/*
+ * Only PEs below `*pes` pass: it is a pointer so that it is loaded late, which saves the fast paths
+ * a register. On success, `offset` is the remote address's place in a window.
+ */
+SIM_INLINE bool sim_transfer_is_valid(struct sim_transfer transfer, const uint32_t *pes,
                                       enum sim_lookup lookup, uint64_t *offset)
 {
     const size_t most = SIZE_MAX / (SIM_SIZE_MASK + 1), bytes = transfer.count * transfer.size;
-    const size_t alignment_mask = (transfer.size - 1) & (sizeof(uint64_t) - 1);
+    if (transfer.has_local && !sim_local_is_valid(transfer.local, bytes, lookup))
+        return false;
     if (transfer.ctx != SIM_CTX_DEFAULT ||
-        (transfer.has_local && !sim_local_is_valid(transfer.local, bytes, lookup)) ||
-        __builtin_expect((uint32_t)transfer.pe >= pes || transfer.count - 1 >= most ||
-                             ((uintptr_t)transfer.remote & alignment_mask),
+        __builtin_expect((uint32_t)transfer.pe >= *pes || transfer.count - 1 >= most ||
+                             ((uintptr_t)transfer.remote & (transfer.size - 1) & 7),
                          0))
         return false;
-    const struct sim_region *const region = sim_region_holding(transfer.remote, bytes, lookup);
-    if (region)
-        *offset = sim_region_offset(region, transfer.remote);
-    return region != NULL;
+    return sim_remote_is_valid(transfer.remote, bytes, lookup, offset);
 }
 
 #endif

@@ -81,9 +81,9 @@ static bool is_valid(const struct sim_event *event, const void *remote, const vo
                                           has_local,
                                           event->count,
                                           sim_element_size(event->flags)};
+    const uint32_t pes = sim_self.no_fast_paths ? 0 : (uint32_t)sim_self.pes;
     uint64_t offset;
-    return !sim_self.no_fast_paths &&
-           sim_transfer_is_valid(transfer, (uint32_t)sim_self.pes, SIM_LOOKUP_RECENT, &offset);
+    return sim_transfer_is_valid(transfer, &pes, SIM_LOOKUP_RECENT, &offset);
 }
 
 void check_transfer(const struct sim_event *event)
