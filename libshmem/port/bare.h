@@ -1,6 +1,6 @@
 /*
  * The part of port.h that is the same on any bare machine: one thread a core, no observer, no late
- * delivery and no host to meet in. A port_inline.h includes it after defining the rest.
+ * delivery and no central barrier. A port_inline.h includes it after defining the rest.
  */
 #ifndef PORT_BARE_H
 #define PORT_BARE_H
@@ -114,28 +114,36 @@ static inline void port_polled(uintptr_t place, uint64_t value)
 {
 }
 
-static inline bool port_meets(void)
+static inline bool port_has_central_barrier(void)
 {
     return false;
 }
 
-static inline void port_meet(const struct sim_set *set, port_offset key)
+static inline struct sim_barrier *port_barrier_get(const struct sim_set *set, port_offset key)
+{
+    return NULL;
+}
+
+static inline void port_barrier_put(struct sim_barrier *barrier)
 {
 }
 
-static inline bool port_gather(const struct sim_set *set, port_offset key)
+static inline void port_barrier_wait(struct sim_barrier *barrier, const struct sim_set *set)
+{
+}
+
+static inline bool port_barrier_elect(struct sim_barrier *barrier, const struct sim_set *set)
 {
     return false;
 }
 
-static inline void port_dismiss(const struct sim_set *set, port_offset key)
+static inline void port_barrier_release(struct sim_barrier *barrier)
 {
 }
 
-static inline bool port_hand_out(const struct sim_set *set, port_offset key, void *to,
-                                 const void *from, size_t bytes)
+static inline void *port_bounce_buffer(const struct sim_barrier *barrier, size_t bytes)
 {
-    return false;
+    return NULL;
 }
 
 static inline int port_workers(int members, size_t bytes)

@@ -1,6 +1,8 @@
 # The untyped library, the same for every target.
 osh_sources = \
+	libshmem/portable/algorithm.h \
 	libshmem/portable/atomic.c libshmem/portable/atomic.h \
+	libshmem/portable/central.c \
 	libshmem/portable/context.c \
 	libshmem/portable/control.h \
 	libshmem/portable/exchange.c \
@@ -19,7 +21,9 @@ osh_sources = \
 	libshmem/portable/setup.c \
 	libshmem/portable/signal.c \
 	libshmem/portable/split.c \
+	libshmem/portable/steps.h \
 	libshmem/portable/tables.c \
 	libshmem/portable/team.c libshmem/portable/team.h \
 	libshmem/portable/transfer.c libshmem/portable/transfer.h \
+	libshmem/portable/tree.c \
 	libshmem/portable/wait.c

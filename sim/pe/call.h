@@ -18,8 +18,8 @@ struct sim_call {
     const void *work; /* the pWrk of an active set's reduction, which only the checks look at */
     const struct sim_event *event; /* between its begin and its end */
     bool delivering; /* the accesses now made are an earlier call's, which a tool had deferred */
-    /* Set by the checks in a barrier that has not checked in. It does so, and never returns. */
-    void (*dispute)(const struct sim_event *event);
+    /* See sim_barrier_wait. The checks set the first as a call begins, and read the second. */
+    bool barrier_is_interruptible, barrier_was_interrupted;
 };
 
 extern SIM_THREAD_LOCAL struct sim_call sim_call;

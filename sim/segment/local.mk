@@ -4,6 +4,7 @@ sim_shared_sources += \
 	sim/segment/eventcount.c sim/segment/eventcount.h \
 	sim/segment/grid.h \
 	sim/segment/launch.c sim/segment/launch.h \
+	sim/segment/layout.h \
 	sim/segment/profile_counters.c sim/segment/profile_counters.h \
 	sim/segment/registers.c sim/segment/registers.h \
 	sim/segment/scheduler.c sim/segment/scheduler.h \

@@ -44,7 +44,7 @@ static uint64_t segment_bytes(const struct sim_header *header)
 static bool plan_windows(struct sim_header *header, uint64_t heap_bytes, uint64_t globals_bytes,
                          char error[SIM_ERROR_BYTES])
 {
-    /* The extra pays for the gaps between blocks, so that all that was asked for can be had. */
+    /* The extra is for the redzones between blocks, so that the whole request can be allocated. */
     header->heap_bytes = align_region(heap_bytes + heap_bytes / 16 + 1);
     header->window_bits = size_bits_for(header->heap_bytes + globals_bytes);
     if (header->window_bits + size_bits_for(slot_count(header)) <= ADDRESS_BITS)

@@ -1,3 +1,17 @@
+/*
+ * A counter holds a round number in its upper half, and that round's arrivals in its lower. To
+ * arrive is one addition: the first member adds ROUND less the number of other arrivals, and each
+ * of those adds 1. So the last addition, in whatever order they come, clears the lower half and
+ * carries into the round, and nothing has to be reset. A member waits until the round differs from
+ * the one that it arrived in. It cannot miss that, as the next round needs its arrival too.
+ *
+ *   wait:   arriving -> next round
+ *   elect:  arriving -> all have arrived [-> delegated] -> the worker's release -> next round
+ *
+ * Every addition releases its member's earlier writes and acquires those of the members before it.
+ * A waiter's load of the counter pairs with the last one, and so acquires them all. The additions
+ * are also the fence that the eventcounts ask of a notifier.
+ */
 #include "sim/sync/barrier.h"
 
 #include <sched.h>
@@ -8,120 +22,80 @@
 #include "sim/segment/eventcount.h"
 #include "sim/sync/yield.h"
 
-/*
- * One addition is a whole arrival. A round's weights add up to ROUND, as the first member brings
- * what the others' ones leave, so the upper half of the counter changes when the last has come.
- */
 enum {
     ROUND = 1 << 16,
-    MOST_PAIRS = 16384,
+    MOST_PAIRS = 16384, /* of a worker and a PE whose memory it has touched, in the whole job */
 };
 
-struct attendance {
+/* One member's stay in one round. */
+struct arrival {
     struct sim_barrier *barrier;
-    uint32_t *counter;
     uint32_t round;
-    bool may_be_asked;
-    bool heeds_check_ins;
+    bool interruptible; /* counted apart, so that it cannot pair with another kind of collective */
+    bool is_delegate;
 };
+
+static uint32_t *counter_of(const struct arrival *arrival)
+{
+    return arrival->interruptible ? &arrival->barrier->interruptible_counter
+                                  : &arrival->barrier->counter;
+}
 
 static bool is_first(const struct sim_set *set)
 {
     return sim_self.pe == set->start;
 }
 
-static bool is_over(const struct attendance *attendance)
+/* Returns how many of the `expected` arrivals are missing, or more if the first member's is. */
+static uint32_t arrive(struct arrival *arrival, bool first, int expected)
 {
-    return sim_load(attendance->counter) / ROUND != attendance->round;
-}
-
-static bool needs_attention(void *argument)
-{
-    const struct attendance *const attendance = argument;
-    const struct sim_barrier *const barrier = attendance->barrier;
-    return is_over(attendance) || (attendance->may_be_asked && sim_load(&barrier->delegated)) ||
-           (attendance->heeds_check_ins &&
-            __atomic_load_n(&barrier->agreement, __ATOMIC_SEQ_CST) > SIM_AGREEMENT_ROUNDS);
-}
-
-static void await(struct attendance *attendance)
-{
-    struct sim_barrier *const barrier = attendance->barrier;
-    sim_wait(&(struct sim_wait){.kind = SIM_WAIT_BARRIER,
-                                .ready = needs_attention,
-                                .argument = attendance,
-                                .eventcount = attendance->may_be_asked ? &barrier->asked
-                                                                       : &barrier->dismissed});
-}
-
-/* An arrival that sim_meet_world_directly made, and left for the long way to see through. */
-static struct {
-    bool made;
-    uint32_t round;
-} early;
-
-/* Returns how many arrivals are still missing, or more if the first member's is. */
-static uint32_t arrive(struct attendance *attendance, bool first, uint32_t expected)
-{
-    if (early.made) {
-        early.made = false;
-        attendance->round = early.round;
-        return ROUND;
-    }
-    const uint32_t weight = first ? ROUND - (expected - 1) : 1;
-    const uint32_t before = sim_add(attendance->counter, weight);
-    attendance->round = before / ROUND;
+    const uint32_t weight = first ? ROUND - ((uint32_t)expected - 1) : 1;
+    const uint32_t before = sim_add(counter_of(arrival), weight);
+    arrival->round = before / ROUND;
     return ROUND - (before % ROUND + weight);
 }
 
-static void meet(struct sim_barrier *barrier, bool first, int members, bool stay)
+/* Returns whether this was the last arrival, which has released the others. */
+static inline bool arrive_and_release(struct arrival *arrival, bool first, int members)
 {
-    struct attendance attendance = {.barrier = barrier, .counter = &barrier->counter};
-    if (arrive(&attendance, first, (uint32_t)members) == 0)
-        sim_eventcount_notify(&barrier->dismissed);
-    else if (stay)
-        await(&attendance);
+    if (arrive(arrival, first, members) != 0)
+        return false;
+    sim_eventcount_notify(&arrival->barrier->released);
+    return true;
+}
+
+static bool is_over(const struct arrival *arrival)
+{
+    return sim_load(counter_of(arrival)) / ROUND != arrival->round;
+}
+
+/* The load of `agreement` pairs with the exchange in sim/tools/check/agreement.c. */
+static bool may_stop_waiting(void *argument)
+{
+    const struct arrival *const arrival = argument;
+    const struct sim_barrier *const barrier = arrival->barrier;
+    return is_over(arrival) || (arrival->is_delegate && sim_load(&barrier->delegated)) ||
+           (arrival->interruptible &&
+            __atomic_load_n(&barrier->agreement, __ATOMIC_ACQUIRE) > SIM_AGREEMENT_ROUNDS);
 }
 
 /*
- * Barriers count apart, so they cannot be taken for another collective and need not check in. If
- * one is not over when somebody has checked in, that member is in a different call.
+ * Returns whether the round is over. That is read again, after the reason to stop: a member that
+ * has passed this round may have announced its next call already.
  */
-static void meet_unchecked(struct sim_barrier *barrier, bool first, int members)
+static bool await(struct arrival *arrival)
 {
-    struct attendance attendance = {
-        .barrier = barrier, .counter = &barrier->barriers, .heeds_check_ins = true};
-    if (arrive(&attendance, first, (uint32_t)members) == 0) {
-        sim_eventcount_notify(&barrier->dismissed);
-        return;
-    }
-    await(&attendance);
-    if (!is_over(&attendance))
-        sim_call.dispute(sim_call.event);
+    struct sim_barrier *const barrier = arrival->barrier;
+    sim_wait(&(struct sim_wait){.kind = SIM_WAIT_BARRIER,
+                                .ready = may_stop_waiting,
+                                .argument = arrival,
+                                .eventcount = arrival->is_delegate ? &barrier->delegate_needed
+                                                                   : &barrier->released});
+    return is_over(arrival);
 }
 
-/* After a switch every page and every return is a miss, so the usual barrier touches few. */
-bool sim_meet_world_directly(void)
-{
-    if (sim_self.fast_path_pes < 2 || !sim_self.meets || !__libc_single_threaded ||
-        !sim_yield_is_likely_quick())
-        return false;
-    struct sim_barrier *const world = &sim_self.cores[0].world;
-    struct attendance attendance = {.counter =
-                                        sim_self.checked ? &world->barriers : &world->counter};
-    if (arrive(&attendance, sim_self.pe == 0, (uint32_t)sim_self.pes) == 0) {
-        sim_eventcount_notify(&world->dismissed);
-        return true;
-    }
-    sim_page_tables_review();
-    sched_yield();
-    early.round = attendance.round;
-    early.made = !is_over(&attendance);
-    return !early.made;
-}
-
-/* Exit handlers pass every meeting, but the program's other threads must not. */
-static bool is_excused(void)
+/* Exit handlers pass every barrier, but the program's other threads must not. */
+static bool is_exiting(void)
 {
     if (!sim_self.ending)
         return false;
@@ -129,99 +103,92 @@ static bool is_excused(void)
     return true;
 }
 
-static bool needs_nobody(const struct sim_set *set)
+bool sim_barrier_wait(struct sim_barrier *barrier, const struct sim_set *set, bool interruptible)
 {
-    return set->size <= 1 || is_excused();
+    if (set->size <= 1 || is_exiting())
+        return true;
+    struct arrival arrival = {.barrier = barrier, .interruptible = interruptible};
+    return arrive_and_release(&arrival, is_first(set), set->size) || await(&arrival);
 }
 
-void sim_meet(const struct sim_set *set, uint64_t key)
+static struct arrival world_arrival(uint32_t round)
 {
-    if (needs_nobody(set))
-        return;
-    struct sim_barrier *const barrier = sim_barrier_get(set, key);
-    if (sim_call.dispute)
-        meet_unchecked(barrier, is_first(set), set->size);
-    else
-        meet(barrier, is_first(set), set->size, true);
-    sim_barrier_put(barrier);
+    return (struct arrival){
+        .barrier = &sim_self.cores[0].world, .round = round, .interruptible = sim_self.checked};
 }
 
-/* Working for a group takes page tables, and page faults, for all its members. */
-static bool may_work_for(const struct sim_set *set)
+/* After a context switch every page and every return misses a cache, so this touches few. */
+int sim_barrier_try_world(void)
 {
-    return is_first(set) || sim_self.pes * set->size <= MOST_PAIRS;
+    if (sim_self.fast_path_pes < 2 || !sim_self.meets || !__libc_single_threaded ||
+        !sim_yield_is_likely_quick())
+        return SIM_BARRIER_NOT_TRIED;
+    struct arrival arrival = world_arrival(0);
+    if (arrive_and_release(&arrival, sim_self.pe == 0, sim_self.pes))
+        return SIM_BARRIER_PASSED;
+    sim_page_tables_review();
+    sched_yield();
+    return is_over(&arrival) ? SIM_BARRIER_PASSED : (int)arrival.round;
 }
 
-/* The last to come does the work, which saves a round of turns; or else it asks the first member.
+bool sim_barrier_finish_world(int round)
+{
+    struct arrival arrival = world_arrival((uint32_t)round);
+    return await(&arrival);
+}
+
+/*
+ * The last to arrive is the worker, as it is running already. But a worker takes page faults and
+ * page tables for every member, so in a large group it delegates to the first, always the same PE.
  */
-bool sim_gather(const struct sim_set *set, uint64_t key)
+bool sim_barrier_elect(struct sim_barrier *barrier, const struct sim_set *set)
 {
-    if (needs_nobody(set))
+    if (set->size <= 1 || is_exiting())
         return set->size <= 1;
-    struct sim_barrier *const barrier = sim_barrier_get(set, key);
-    struct attendance attendance = {
-        .barrier = barrier, .counter = &barrier->counter, .may_be_asked = is_first(set)};
-    const bool last = arrive(&attendance, is_first(set), (uint32_t)set->size + 1) == 1;
-    bool works = last && may_work_for(set);
-    if (last && !works) {
-        sim_add(&barrier->delegated, 1);
-        sim_eventcount_notify(&barrier->asked);
+    struct arrival arrival = {.barrier = barrier, .is_delegate = is_first(set)};
+    if (arrive(&arrival, is_first(set), set->size + 1) == 1) { /* only the release is missing */
+        if (is_first(set) || sim_self.pes * set->size <= MOST_PAIRS)
+            return true;
+        sim_add(&barrier->delegated, 1); /* passes all that it acquired on to the delegate's load */
+        sim_eventcount_notify(&barrier->delegate_needed);
     }
-    if (!works) {
-        await(&attendance);
-        works = !is_over(&attendance);
-    }
-    sim_barrier_put(barrier);
-    return works;
+    return !await(&arrival);
 }
 
-/* The dismissal is the round's last arrival. */
-void sim_dismiss(const struct sim_set *set, uint64_t key)
+void sim_barrier_release(struct sim_barrier *barrier)
 {
-    if (needs_nobody(set))
+    if (!barrier || is_exiting())
         return;
-    struct sim_barrier *const barrier = sim_barrier_get(set, key);
-    sim_store(&barrier->delegated, 0);
+    sim_store(&barrier->delegated, 0); /* before the next round can set it */
     sim_add(&barrier->counter, 1);
-    sim_eventcount_notify(&barrier->dismissed);
-    sim_eventcount_notify(&barrier->asked);
-    sim_barrier_put(barrier);
+    sim_eventcount_notify(&barrier->released);
+    sim_eventcount_notify(&barrier->delegate_needed);
 }
 
-static struct sim_bounce_buffer *bounce_buffer_of(const struct sim_barrier *barrier)
+/*
+ * The root may fill it while others still copy from the last round, so rounds alternate between
+ * two halves. Nobody is two rounds behind, and the round cannot change before the caller arrives.
+ */
+void *sim_barrier_bounce_buffer(const struct sim_barrier *barrier, size_t bytes)
 {
+    if (!barrier || bytes > SIM_BOUNCE_BUFFER_BYTES || is_exiting())
+        return NULL;
     const ptrdiff_t index =
         barrier == &sim_self.cores[0].world ? 0 : 1 + (barrier - sim_self.segment.barrier_pool);
-    return index < SIM_BOUNCE_BUFFERS ? &sim_self.segment.bounce_buffers[index] : NULL;
-}
-
-/* The root may come while others still take from the last round, so rounds alternate in the tray.
- */
-bool sim_hand_out(const struct sim_set *set, uint64_t key, void *to, const void *from, size_t bytes)
-{
-    if (needs_nobody(set) || bytes > SIM_BOUNCE_BUFFER_BYTES)
-        return false;
-    struct sim_barrier *const barrier = sim_barrier_get(set, key);
-    struct sim_bounce_buffer *const bounce_buffer = bounce_buffer_of(barrier);
-    if (bounce_buffer) {
-        uint8_t *const half = bounce_buffer->halves[sim_load(&barrier->counter) / ROUND % 2];
-        if (from && bytes > 0)
-            memcpy(half, from, bytes);
-        meet(barrier, is_first(set), set->size, true);
-        if (to && bytes > 0)
-            memcpy(to, half, bytes);
-    }
-    sim_barrier_put(barrier);
-    return bounce_buffer != NULL;
+    if (index >= SIM_BOUNCE_BUFFERS)
+        return NULL;
+    return sim_self.segment.bounce_buffers[index].halves[sim_load(&barrier->counter) / ROUND % 2];
 }
 
 void sim_barrier_finalize(void)
 {
-    if (!is_excused())
-        meet(&sim_self.cores[0].finalize, sim_self.pe == 0, sim_self.pes, true);
+    struct arrival arrival = {.barrier = &sim_self.cores[0].finalize};
+    if (!is_exiting() && !arrive_and_release(&arrival, sim_self.pe == 0, sim_self.pes))
+        await(&arrival);
 }
 
 void sim_barrier_leave_main(void)
 {
-    meet(&sim_self.cores[0].finalize, sim_self.pe == 0, sim_self.pes, false);
+    struct arrival arrival = {.barrier = &sim_self.cores[0].finalize};
+    arrive_and_release(&arrival, sim_self.pe == 0, sim_self.pes);
 }

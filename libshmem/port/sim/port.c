@@ -19,3 +19,16 @@ void port_hooked_lock_word(enum sim_access_kind kind, int pe)
 {
     sim_hooks_access(&(struct sim_access){.kind = kind, .pe = pe, .bytes = sizeof(uint32_t)});
 }
+
+/* One yield was not enough. A longer wait needs an event, for the checks and for deadlock reports.
+ */
+void port_finish_barrier(int round)
+{
+    struct sim_event event = {.kind = SIM_EVENT_BARRIER,
+                              .team = SIM_TEAM_WORLD,
+                              .set = {0, 1, sim_self.pes},
+                              .set_key = SIM_WORLD_KEY};
+    port_begin(&event);
+    sim_call.barrier_was_interrupted = !sim_barrier_finish_world(round);
+    port_end(&event, 0);
+}

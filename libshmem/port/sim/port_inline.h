@@ -18,6 +18,7 @@ extern pthread_mutex_t port_tables_mutex;
 void port_hooked_transfer(enum sim_access_kind kind, uintptr_t ctx, int pe, port_offset offset,
                           const void *local, size_t bytes);
 void port_hooked_lock_word(enum sim_access_kind kind, int pe);
+void port_finish_barrier(int round);
 
 static inline bool port_hooked(void)
 {
@@ -209,33 +210,46 @@ static inline void port_polled(uintptr_t place, uint64_t value)
 
 static inline bool port_fast_barrier(void)
 {
-    return sim_meet_world_directly(); /* whose arrival is a full fence */
+    const int round = sim_barrier_try_world(); /* whose arrival completes earlier puts */
+    if (__builtin_expect(round >= 0, 0))
+        port_finish_barrier(round);
+    return round != SIM_BARRIER_NOT_TRIED;
 }
 
-static inline bool port_meets(void)
+static inline bool port_has_central_barrier(void)
 {
     return sim_self.meets;
 }
 
-static inline void port_meet(const struct sim_set *set, port_offset key)
+static inline struct sim_barrier *port_barrier_get(const struct sim_set *set, port_offset key)
 {
-    sim_meet(set, key);
+    return sim_barrier_get(set, key);
 }
 
-static inline bool port_gather(const struct sim_set *set, port_offset key)
+static inline void port_barrier_put(struct sim_barrier *barrier)
 {
-    return sim_gather(set, key);
+    sim_barrier_put(barrier);
 }
 
-static inline void port_dismiss(const struct sim_set *set, port_offset key)
+static inline void port_barrier_wait(struct sim_barrier *barrier, const struct sim_set *set)
 {
-    sim_dismiss(set, key);
+    sim_call.barrier_was_interrupted =
+        !sim_barrier_wait(barrier, set, sim_call.barrier_is_interruptible);
 }
 
-static inline bool port_hand_out(const struct sim_set *set, port_offset key, void *to,
-                                 const void *from, size_t bytes)
+static inline bool port_barrier_elect(struct sim_barrier *barrier, const struct sim_set *set)
 {
-    return sim_hand_out(set, key, to, from, bytes);
+    return sim_barrier_elect(barrier, set);
+}
+
+static inline void port_barrier_release(struct sim_barrier *barrier)
+{
+    sim_barrier_release(barrier);
+}
+
+static inline void *port_bounce_buffer(const struct sim_barrier *barrier, size_t bytes)
+{
+    return sim_barrier_bounce_buffer(barrier, bytes);
 }
 
 /*

@@ -41,7 +41,7 @@ int trace_start(void)
 int trace_start_wait_all(void)
 {
     ELIB_ENTER();
-    sim_meet(&(struct sim_set){0, 1, sim_self.pes}, SIM_WORLD_KEY);
+    sim_barrier_wait(&sim_self.cores[0].world, &(struct sim_set){0, 1, sim_self.pes}, false);
     elib_timer_start(E_CTIMER_1, E_CTIMER_CLK);
     return E_OK;
 }

@@ -1,9 +1,14 @@
 /*
- * Every member of a collective checks in at its group's agreement word with a hash of its call.
- * The first leaves its hash there, the others compare theirs, and the last starts the next round.
- * No member can come to that round sooner, since every collective waits for all its members.
- * A barrier on the host, which must be quick, checks in only when it finds that another call has.
- * The whole call is in the member's desk, and is read only for a report, or to add up a collect.
+ * Checks that the members of a collective make the same call. Each announces its call by adding a
+ * hash of it to its group's agreement word. The first leaves its hash there, the others compare
+ * theirs, and the last starts the next round. No member can reach that round sooner, since every
+ * collective waits for all its members.
+ *
+ *   empty -> collecting -> empty, one round on;  collecting -> mismatched, for good
+ *
+ * A central barrier must be quick, so it announces nothing unless it is interrupted by another
+ * call's announcement. The whole call, its signature, is in the member's control block. That is
+ * read only for a report, or to add up a collect.
  */
 #include "sim/tools/check/signature.h"
 
@@ -13,16 +18,16 @@
 #include "sim/sync/barrier.h"
 #include "sim/sync/wait.h"
 
-/* The word: | hash | disputed | arrivals | round | */
+/* The word: | hash | mismatched | arrivals | round | */
 enum {
     ROUND_MASK = SIM_AGREEMENT_ROUNDS,
     ARRIVAL = 1 << 8,
     ARRIVALS_MASK = (2 * SIM_MAX_PES - 1) * ARRIVAL,
-    DISPUTED = 2 * SIM_MAX_PES * ARRIVAL,
+    MISMATCHED = 2 * SIM_MAX_PES * ARRIVAL,
 };
-#define HASH_MASK (~(uint64_t)(2 * DISPUTED - 1))
+#define HASH_MASK (~(uint64_t)(2 * MISMATCHED - 1))
 
-static SIM_THREAD_LOCAL struct sim_barrier *joined;
+static SIM_THREAD_LOCAL struct sim_barrier *barrier;
 static SIM_THREAD_LOCAL struct sim_signature *published;
 
 static uint64_t hash_of(const sim_u64 terms[CHECK_TERMS])
@@ -49,13 +54,14 @@ static struct sim_signature *claim_signature(void)
             sim_store(&one->state, state + SIM_SIGNATURE_FILLING);
         else if (!sim_replace(&one->state, state, state + SIM_SIGNATURE_FILLING))
             continue;
+        /* Pairs with the fence in check_read_signature: the state changes before the rest. */
         __atomic_thread_fence(__ATOMIC_RELEASE);
         return one;
     }
     return NULL;
 }
 
-/* Of two threads that do this at once, at least one sees the other. */
+/* The fence pairs with itself: of two threads that publish at once, one sees the other. */
 static void check_other_threads(const struct sim_signature *own)
 {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
@@ -94,7 +100,7 @@ static void publish(const struct sim_event *event, const sim_u64 terms[CHECK_TER
         check_other_threads(own);
 }
 
-/* By the last member to come. Those that bring nothing need no source. */
+/* Run by the last member to arrive. Those with no elements need no source. */
 static void check_collect(const struct sim_event *event, uint32_t round)
 {
     uint64_t source = 0;
@@ -123,40 +129,41 @@ static bool never(void *unused)
 }
 
 /* Returns the word as this member leaves it. */
-static uint64_t check_in(uint64_t word, uint64_t hash, int members)
+static uint64_t with_arrival(uint64_t word, uint64_t hash, int members)
 {
     const uint64_t arrivals = (word & ARRIVALS_MASK) / ARRIVAL;
-    if ((word & DISPUTED) || (arrivals > 0 && (word & HASH_MASK) != hash))
-        return word | DISPUTED;
+    if ((word & MISMATCHED) || (arrivals > 0 && (word & HASH_MASK) != hash))
+        return word | MISMATCHED;
     if (arrivals + 1 == (uint64_t)members)
         return (word + 1) & ROUND_MASK;
     return (word | hash) + ARRIVAL;
 }
 
-static void attend(const struct sim_event *event)
+static void announce(const struct sim_event *event)
 {
     sim_u64 terms[CHECK_TERMS];
     check_terms_of(event, terms);
     const uint64_t hash = hash_of(terms);
 
-    joined = sim_barrier_get(&event->set, event->set_key);
-    sim_u64 word = __atomic_load_n(&joined->agreement, __ATOMIC_RELAXED), next;
+    barrier = sim_barrier_get(&event->set, event->set_key);
+    sim_u64 word = __atomic_load_n(&barrier->agreement, __ATOMIC_RELAXED), next;
     const uint32_t round = word & ROUND_MASK;
     if (published)
         published->round = round;
     else
         publish(event, terms, round);
+    /* The exchange releases this member's signature to later members, and acquires earlier ones. */
     do
-        next = check_in(word, hash, event->set.size);
-    while (!__atomic_compare_exchange_n(&joined->agreement, &word, next, false, __ATOMIC_SEQ_CST,
+        next = with_arrival(word, hash, event->set.size);
+    while (!__atomic_compare_exchange_n(&barrier->agreement, &word, next, false, __ATOMIC_SEQ_CST,
                                         __ATOMIC_RELAXED));
 
-    if (!(word & ARRIVALS_MASK)) /* the first: members in a barrier must hear of it */
-        sim_eventcount_notify(&joined->dismissed);
-    if (word & DISPUTED) /* another member is writing the report */
+    if (!(word & ARRIVALS_MASK)) /* the first: interrupt any members that are in a barrier */
+        sim_eventcount_notify(&barrier->released);
+    if (word & MISMATCHED) /* another member is writing the report */
         sim_wait(&(struct sim_wait){
             .kind = SIM_WAIT_BARRIER, .ready = never, .eventcount = &sim_self.core->eventcount});
-    if (next & DISPUTED)
+    if (next & MISMATCHED)
         check_refuse_disagreement(event, round);
     if (event->kind == SIM_EVENT_COLLECT && !(next & ARRIVALS_MASK))
         check_collect(event, round);
@@ -169,10 +176,10 @@ void check_agreement_begin(const struct sim_event *event)
     const bool is_barrier = event->kind == SIM_EVENT_BARRIER || event->kind == SIM_EVENT_SYNC ||
                             event->kind == SIM_EVENT_FINALIZE;
     if (!is_barrier || !sim_self.meets) {
-        attend(event);
+        announce(event);
         return;
     }
-    sim_call.dispute = attend;
+    sim_call.barrier_is_interruptible = true;
     if (!__libc_single_threaded) { /* for the PE's other threads to see */
         sim_u64 terms[CHECK_TERMS];
         check_terms_of(event, terms);
@@ -182,12 +189,14 @@ void check_agreement_begin(const struct sim_event *event)
 
 void check_agreement_end(void)
 {
-    sim_call.dispute = NULL;
+    if (sim_call.barrier_was_interrupted) /* this will not match, so it ends in a report */
+        announce(sim_call.event);
+    sim_call.barrier_is_interruptible = false;
     if (published)
         sim_store(&published->state,
                   published->state + (SIM_SIGNATURE_USE - SIM_SIGNATURE_PUBLISHED));
-    if (joined)
-        sim_barrier_put(joined);
+    if (barrier)
+        sim_barrier_put(barrier);
     published = NULL;
-    joined = NULL;
+    barrier = NULL;
 }

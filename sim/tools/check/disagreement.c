@@ -11,7 +11,7 @@
 
 enum {
     MOST_SIDES = 6,
-    PATIENCE_NAPS = 700, /* since the last member came */
+    PATIENCE_NAPS = 700, /* since the last member arrived */
     NAP_US = 1000
 };
 
@@ -29,7 +29,7 @@ struct dispute {
     struct sim_pes others;
 };
 
-/* The first to come may be the one that is wrong, which shows only when the rest are there. */
+/* The first to arrive may be the wrong one, which shows only when the rest have arrived. */
 static void await_members(const struct sim_event *event, uint32_t round)
 {
     struct sim_signature signature;

@@ -3,7 +3,7 @@
 #include "sim/util/atomic.h"
 
 #define IN_HEAP (UINT64_C(1) << 62)
-#define IN_PROGRAM (UINT64_C(1) << 60) /* constants lie below the globals, so it may be less */
+#define IN_PROGRAM (UINT64_C(1) << 60) /* plus an offset, which is negative for a constant */
 
 uint64_t check_term_of(const void *address)
 {
@@ -63,6 +63,7 @@ bool check_read_signature(const struct sim_signature *signature, struct sim_sign
         return false;
     *copy = *signature;
     copy->routine[sizeof copy->routine - 1] = '\0';
+    /* Pairs with the fence in claim_signature: if the copy is torn, the state has changed. */
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
     return sim_load(&signature->state) == state;
 }

@@ -27,11 +27,11 @@ const void *check_address_of(uint64_t term);
 /* Takes a whole copy of a signature. False unless it is published. */
 bool check_read_signature(const struct sim_signature *signature, struct sim_signature *copy);
 
-/* Finds the one with which a member has come to this round of the event's group. */
+/* Finds the signature that a member has published for this round of the event's group. */
 bool check_signature_of(const struct sim_event *event, int rank, uint32_t round,
                         struct sim_signature *copy);
 
-/* Gives the other members a moment to come, then reports how their calls differ. */
+/* Gives the other members a moment to arrive, then reports how their calls differ. */
 _Noreturn void check_refuse_disagreement(const struct sim_event *event, uint32_t round);
 
 #endif

@@ -1,0 +1,97 @@
+/* Ways to move a collective's data that any algorithm may use. None of them synchronizes. */
+#ifndef LIBSHMEM_PORTABLE_STEPS_H
+#define LIBSHMEM_PORTABLE_STEPS_H
+
+#include "libshmem/portable/algorithm.h"
+#include "sim/util/size.h"
+
+/* Each sender starts with the rank after its own, so that they do not all aim at one core. */
+static inline int osh_next_rank(const struct osh_group *group, int rank)
+{
+    return rank + 1 < group->set.size ? rank + 1 : 0;
+}
+
+/* Copies the root's source to the ranks from `first` up to `end`. */
+static inline void osh_send_from_root(const struct osh_group *group, port_offset dest,
+                                      port_offset source, size_t bytes, int root, bool to_root,
+                                      int first, int end)
+{
+    const int from = sim_set_member(&group->set, root);
+    for (int rank = first; bytes > 0 && rank < end; rank++)
+        if (rank != root || (to_root && dest != source))
+            osh_copy(sim_set_member(&group->set, rank), dest, from, source, bytes);
+}
+
+static inline void osh_send_to_all(const struct osh_group *group, int sender, port_offset dest,
+                                   port_offset source, size_t bytes)
+{
+    const int from = sim_set_member(&group->set, sender);
+    int rank = sender;
+    do {
+        rank = osh_next_rank(group, rank);
+        osh_copy(sim_set_member(&group->set, rank), dest, from, source, bytes);
+    } while (rank != sender);
+}
+
+/* One sender's part of an all-to-all. */
+static inline void osh_send_to_each(const struct osh_group *group, int sender,
+                                    const struct osh_alltoall *exchange)
+{
+    if (exchange->run_bytes == 0)
+        return;
+    const int from = sim_set_member(&group->set, sender);
+    const size_t runs = exchange->runs;
+    int rank = sender;
+    do {
+        rank = osh_next_rank(group, rank);
+        const int to = sim_set_member(&group->set, rank);
+        for (size_t run = 0; run < runs; run++)
+            osh_copy(to, exchange->dest + ((size_t)sender * runs + run) * exchange->dest_step, from,
+                     exchange->source + ((size_t)rank * runs + run) * exchange->source_step,
+                     exchange->run_bytes);
+    } while (rank != sender);
+}
+
+/* In a collect, each member shows the others its number of bytes, in its sync words. */
+static inline void osh_publish_bytes(const struct osh_group *group, size_t bytes)
+{
+    volatile struct osh_sync_words *const own = port_own(group->words);
+    own->value[0] = (uint32_t)bytes;
+    own->value[1] = (uint32_t)((uint64_t)bytes >> 32);
+}
+
+static inline size_t osh_bytes_of(const struct osh_group *group, int rank)
+{
+    uint32_t halves[2];
+    port_get(SIM_CTX_LIBRARY, sim_set_member(&group->set, rank), halves,
+             group->words + offsetof(struct osh_sync_words, value), sizeof halves);
+    return (size_t)(halves[0] | (uint64_t)halves[1] << 32);
+}
+
+/* How many elements fit in a chunk. A power of two, though i386's long double has 12 bytes. */
+static inline size_t osh_chunk_count(size_t element_size)
+{
+    size_t count = PORT_CHUNK_BYTES;
+    while (port_bytes(count, element_size) > PORT_CHUNK_BYTES)
+        count /= 2;
+    return count;
+}
+
+/* Shares the chunks round-robin among `workers`, and does those of number `worker`. */
+static inline void osh_reduce_share(struct osh_reduction *job, osh_chunk_task *task, int worker,
+                                    int workers)
+{
+    const size_t size = sim_element_size(job->flags), per_chunk = osh_chunk_count(size);
+    size_t left = job->count;
+    for (int turn = 0; left > 0; turn = turn + 1 < workers ? turn + 1 : 0) {
+        job->count = size_min(left, per_chunk);
+        job->bytes = port_bytes(job->count, size);
+        if (turn == worker)
+            task(job);
+        left -= job->count;
+        job->dest += job->bytes;
+        job->source += job->bytes;
+    }
+}
+
+#endif

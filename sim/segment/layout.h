@@ -1,0 +1,196 @@
+/*
+ * The shared segment, which the daemon and every core map:
+ *
+ *   | header | cores | control blocks | barrier pool | bounce buffers | areas | windows |
+ *
+ * It holds offsets and fixed-width fields, never pointers, and is laid out alike for 32 and
+ * 64-bit processes. The part before the areas is the control region.
+ */
+#ifndef SIM_SEGMENT_LAYOUT_H
+#define SIM_SEGMENT_LAYOUT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "sim/abi/event.h"
+#include "sim/abi/limits.h"
+
+#define SIM_MAGIC UINT64_C(0x004853454d495045) /* "EPIMESH" */
+
+typedef uint64_t sim_u64 __attribute__((aligned(8)));
+
+enum {
+    SIM_VERSION = 1,
+    SIM_CACHE_LINE = 64,
+    SIM_WAIT_SLOTS = 64,
+    SIM_SIGNATURES = 8,
+    SIM_SIGNATURE_TERMS = 7,
+    SIM_BARRIERS = 1 << 16,
+    SIM_BOUNCE_BUFFERS = 128,
+    SIM_BOUNCE_BUFFER_BYTES = 16384,
+    SIM_REPORT_BYTES = 4096,
+    SIM_CONTROL_BYTES = 32768,
+};
+
+enum sim_map {
+    SIM_MAP_WIDE,
+    SIM_MAP_EXACT
+};
+
+/* Sparse regions that are mapped only by those who use them. */
+enum sim_area_id {
+    SIM_AREA_DRAM,
+    SIM_AREA_SCHEDULE,
+    SIM_AREA_RACE,
+    SIM_AREA_PROFILE,
+    SIM_AREAS
+};
+
+struct sim_area {
+    sim_u64 at, bytes;
+};
+
+/* A core's slot is `row << col_bits | col`; its window is `slot << window_bits` past the first. */
+struct sim_header {
+    sim_u64 magic;
+    uint32_t version;
+    uint32_t map; /* enum sim_map */
+    uint32_t rows, cols, col_bits, window_bits;
+    uint32_t cpus;        /* how many cores can run at once, by affinity and quota */
+    uint32_t time_shared; /* a CPU quota, not affinity, sets `cpus` */
+    uint32_t layout;      /* wide map: the first core to attach may widen the windows, once */
+    uint32_t barriers_used;
+    sim_u64 heap_bytes; /* wide map: a window is the heap, then the globals */
+    sim_u64 cores_at, control_blocks_at, barrier_pool_at, bounce_buffers_at, control_bytes;
+    struct sim_area areas[SIM_AREAS];
+    sim_u64 windows_at;
+};
+
+/* See eventcount.h. It costs a notifier one load unless somebody sleeps on it. */
+struct sim_eventcount {
+    uint32_t epoch, has_waiters;
+};
+
+/* The central barrier of one team or active set; see sim/sync/barrier.c. */
+struct sim_barrier {
+    _Alignas(SIM_CACHE_LINE) uint32_t counter, interruptible_counter; /* round and arrivals */
+    uint32_t delegated; /* the first member is to be the worker */
+    struct sim_eventcount released, delegate_needed;
+    _Alignas(SIM_CACHE_LINE) sim_u64 agreement; /* see sim/tools/check/agreement.c */
+    sim_u64 key;
+    struct sim_set set;
+    uint32_t users; /* at 0, the entry may be given to another group */
+    uint32_t next;  /* index + 1 of the next entry of the same first member */
+};
+
+/* For a short broadcast's data. The world's barrier and the pool's first entries have one each. */
+struct sim_bounce_buffer {
+    uint8_t halves[2][SIM_BOUNCE_BUFFER_BYTES];
+};
+
+enum sim_core_state {
+    SIM_CORE_EMPTY,
+    SIM_CORE_LOADED, /* its window is filled, and it holds at the start gate */
+    SIM_CORE_RUNNING,
+    SIM_CORE_EXITED, /* set by the daemon; the window stays readable */
+};
+
+enum sim_option {
+    SIM_OPTION_CHECKS = 1 << 0,
+    SIM_OPTION_SEED = 1 << 1,
+    SIM_OPTION_PROFILE = 1 << 2,
+    SIM_OPTION_DEBUG = 1 << 3, /* hold before main until a debugger attaches */
+    SIM_OPTION_WARM = 1 << 4,  /* exact map: the program runs again, over the memory that it left */
+};
+
+/* The cores that run one job. PEs number them row by row; the last row may be partial. */
+struct sim_workgroup {
+    uint32_t first_slot, rows, cols, pes;
+};
+
+enum sim_abort_reason {
+    SIM_ABORT_NONE,
+    SIM_ABORT_GLOBAL_EXIT, /* shmem_global_exit: the core exits by itself; end the others */
+    SIM_ABORT_REPORT,      /* its control block holds a report; it stays alive until it is ended */
+};
+
+/* A core's hot words. These sit together, so that reaching them all costs few page tables. */
+struct sim_core {
+    _Alignas(SIM_CACHE_LINE) uint32_t lock_word; /* TESTSET's target: 0, or its owner's PE + 1 */
+
+    _Alignas(SIM_CACHE_LINE) struct sim_eventcount
+        eventcount;                 /* notified by library writes to this core */
+    sim_u64 watch_begin, watch_end; /* the offsets that its sleepers care about */
+
+    /* Set by the daemon before it starts the process. */
+    _Alignas(SIM_CACHE_LINE) struct sim_workgroup workgroup;
+    uint32_t options; /* enum sim_option */
+    uint32_t gate;    /* nonzero lets main start */
+
+    uint32_t state;        /* enum sim_core_state */
+    int32_t pid;           /* of the process that attached, which may be behind a wrapper */
+    uint32_t abort_reason; /* enum sim_abort_reason, stored after abort_status */
+    int32_t abort_status;
+    uint32_t probe; /* the daemon raises it to have every sleeper test again and answer */
+    uint32_t barriers_lock, first_barrier;
+    uint32_t library_threads;   /* not the program's, and so no sign of life */
+    struct sim_eventcount turn; /* under --seed */
+
+    /* Used in the workgroup's first core only. */
+    uint32_t cause;          /* slot + 1 of the first core to set an abort reason */
+    uint32_t raw_stores;     /* someone may store without notifying, so sleepers must poll */
+    uint32_t page_tables_kb; /* how much of the job's budget for page tables is spent */
+    struct sim_barrier world, finalize;
+};
+
+enum sim_wait_state {
+    SIM_WAIT_FREE,
+    SIM_WAIT_FILLING,
+    SIM_WAIT_PUBLISHED
+};
+
+/* What one thread is asleep for; see sim/sync/wait_record.h. Addresses are its own process's. */
+struct sim_wait_record {
+    uint32_t state;    /* enum sim_wait_state */
+    uint32_t serial;   /* differs from one wait to the next */
+    uint32_t answered; /* the last probe after which the thread still had to wait */
+    int32_t thread;
+    sim_u64 eventcount_at; /* the offset in the segment of what it sleeps on */
+    sim_u64 site;          /* the return address of the user's call */
+    char routine[SIM_NAME_BYTES];
+
+    uint32_t kind, flags; /* from the call's event */
+    struct sim_set set;
+    int32_t pe, comparison;
+    uint32_t in_heap; /* `address` lies in the heap block below */
+    sim_u64 set_key, address, offset, count, value;
+    sim_u64 block_address, block_site;
+    char block_name[SIM_NAME_BYTES];
+};
+
+/* A seqlock: the state goes through these in order, then on to the next multiple of USE. */
+enum {
+    SIM_SIGNATURE_FREE,
+    SIM_SIGNATURE_FILLING,
+    SIM_SIGNATURE_PUBLISHED,
+    SIM_SIGNATURE_USE = 4
+};
+
+/* The collective call that one thread is in; see sim/tools/check/signature.h. */
+struct sim_signature {
+    uint32_t state, round;
+    struct sim_set set;
+    sim_u64 key, site, routine_address;
+    sim_u64 terms[SIM_SIGNATURE_TERMS];
+    char routine[SIM_NAME_BYTES];
+};
+
+/* A core's cold state, sparse until it is used. */
+struct sim_control_block {
+    _Alignas(4096) uint8_t control[SIM_CONTROL_BYTES]; /* the library's own symmetric words */
+    struct sim_signature signatures[SIM_SIGNATURES];
+    struct sim_wait_record waits[SIM_WAIT_SLOTS];
+    char report[SIM_REPORT_BYTES];
+};
+
+#endif

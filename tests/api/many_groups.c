@@ -1,0 +1,53 @@
+/*
+ * Short broadcasts on more teams at once than there are bounce buffers. Each thread goes round its
+ * own teams, so the entries of the barrier pool keep changing hands, and only some have a buffer.
+ */
+#include <pthread.h>
+#include <shmem.h>
+#include <stdio.h>
+
+enum {
+    THREADS = 160,
+    TEAMS_EACH = 4,
+    ROUNDS = 300
+};
+
+static struct lane {
+    shmem_team_t teams[TEAMS_EACH];
+    long source, dest;
+} lanes[THREADS];
+
+static void *broadcast_rounds(void *argument)
+{
+    struct lane *const lane = argument;
+    for (int round = 0; round < ROUNDS; round++) {
+        const int root = round % shmem_n_pes();
+        const long sent = (lane - lanes + 1) * ROUNDS + round;
+        lane->source = shmem_my_pe() == root ? sent : -1;
+        shmem_long_broadcast(lane->teams[round % TEAMS_EACH], &lane->dest, &lane->source, 1, root);
+        if (lane->dest != sent) {
+            fprintf(stderr, "PE %d got %ld, not %ld\n", shmem_my_pe(), lane->dest, sent);
+            shmem_global_exit(1);
+        }
+    }
+    return NULL;
+}
+
+int main(void)
+{
+    int provided;
+    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
+    for (int i = 0; i < THREADS; i++)
+        for (int team = 0; team < TEAMS_EACH; team++)
+            if (shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, shmem_n_pes(), NULL, 0,
+                                         &lanes[i].teams[team]) != 0)
+                return 2;
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        if (pthread_create(&threads[i], NULL, broadcast_rounds, &lanes[i]) != 0)
+            return 3;
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    shmem_finalize();
+    return 0;
+}
