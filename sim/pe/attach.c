@@ -155,7 +155,7 @@ __attribute__((constructor(101))) static void attach(void)
     if (sim_self.daemon_pid) {
         /* As on a terminal, so that a PE that dies has lost no whole line. */
         setvbuf(stdout, NULL, _IOLBF, 0);
-        sim_quit_install();
+        sim_exit_install_handler();
     }
     __atomic_store_n(&sim_self.core->pid, getpid(), __ATOMIC_RELEASE);
     if (!sim_map_attach(error))

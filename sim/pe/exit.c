@@ -17,7 +17,7 @@ extern void *cxx_flush(void *stream) __asm__("_ZNSo5flushEv")
 extern void fortran_flush(const int32_t *unit) __asm__("_gfortran_flush_i4")
     __attribute__((weak, visibility("default")));
 
-void sim_quit_flush_streams(void)
+void sim_flush_streams(void)
 {
     fflush(NULL);
     /* Without <iostream> in the program, cout is never constructed, and has no vtable. */
@@ -25,9 +25,9 @@ void sim_quit_flush_streams(void)
         cxx_flush(cxx_cout);
 }
 
-void sim_quit_flush(void)
+void sim_flush_all(void)
 {
-    sim_quit_flush_streams();
+    sim_flush_streams();
     if (fortran_flush)
         fortran_flush(NULL);
 }
@@ -42,18 +42,18 @@ static void give_up(int signal)
 
 static _Noreturn void flush_and_exit(int status)
 {
-    sim_quit_flush_streams(); /* with no time limit, for a slow reader */
+    sim_flush_streams(); /* with no time limit, for a slow reader */
     last_status = status;
     signal(SIGALRM, give_up);
     alarm(1);
-    sim_quit_flush();
+    sim_flush_all();
     _exit(status);
 }
 
 static uint32_t exit_begun;
 static SIM_THREAD_LOCAL bool runs_exit;
 
-void sim_quit_stand_aside(void)
+void sim_await_global_exit(void)
 {
     enum {
         HANDLERS_SECONDS = 2 /* not for ever: one of them may be joining this thread */
@@ -65,9 +65,9 @@ void sim_quit_stand_aside(void)
     flush_and_exit(sim_self.core->abort_status);
 }
 
-void sim_quit_now(int status)
+void sim_exit_now(int status)
 {
-    sim_quit_stand_aside();
+    sim_await_global_exit();
     flush_and_exit(status);
 }
 
@@ -89,12 +89,12 @@ static void quit(int signal)
 {
     if (stdout_is_in_use())
         return;
-    sim_quit_flush();
+    sim_flush_all();
     sim_hooks_before_exit();
     _exit(sim_self.core->abort_status ? sim_self.core->abort_status : 128 + signal);
 }
 
-void sim_quit_install(void)
+void sim_exit_install_handler(void)
 {
     const struct sigaction action = {.sa_handler = quit, .sa_flags = SA_RESTART};
     sigaction(SIM_QUIT_SIGNAL, &action, NULL);
@@ -108,14 +108,14 @@ void sim_request_abort(enum sim_abort_reason abort_reason, int status)
     sim_self_notify();
 }
 
-void sim_quit_job(int status)
+void sim_global_exit(int status)
 {
     const bool first = !sim_self.ending && sim_replace(&exit_begun, 0, 1);
     runs_exit |= first;
-    sim_quit_stand_aside();
+    sim_await_global_exit();
     sim_self_begin_exit(); /* its exit handlers may call the library */
     if (first) {
-        sim_quit_flush_streams(); /* exit closes Fortran's units */
+        sim_flush_streams(); /* exit closes Fortran's units */
         sim_request_abort(SIM_ABORT_GLOBAL_EXIT, status);
     }
     exit(status);

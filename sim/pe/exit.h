@@ -5,27 +5,27 @@
 #include "sim/segment/segment.h"
 
 /* Makes SIM_QUIT_SIGNAL flush and exit. */
-void sim_quit_install(void);
+void sim_exit_install_handler(void);
 
 /* Flushes C's streams, and C++'s if it is there. */
-void sim_quit_flush_streams(void);
+void sim_flush_streams(void);
 
 /*
  * The same, and Fortran's units. That never returns within an I/O statement, which holds its
  * unit's lock: so it comes after sim_request_abort, when something else will end the process.
  */
-void sim_quit_flush(void);
+void sim_flush_all(void);
 
 /* Flushes what it can, and exits without running the program's handlers. */
-_Noreturn void sim_quit_now(int status);
+_Noreturn void sim_exit_now(int status);
 
 /* While another thread is in shmem_global_exit, leaves it to end the process, and never returns. */
-void sim_quit_stand_aside(void);
+void sim_await_global_exit(void);
 
 /* Asks the daemon to end the job. Only the workgroup's first request counts. */
 void sim_request_abort(enum sim_abort_reason abort_reason, int status);
 
 /* shmem_global_exit. */
-_Noreturn void sim_quit_job(int status);
+_Noreturn void sim_global_exit(int status);
 
 #endif

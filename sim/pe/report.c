@@ -40,11 +40,11 @@ fail(int status, const char *heading, const char *format, va_list arguments)
     vsnprintf(text + used, sizeof text - used - 1, format, arguments);
     text[strlen(text)] = '\n';
 
-    sim_quit_flush_streams();
+    sim_flush_streams();
     sim_report(status, text);
     while (has_daemon())
         pause();
-    sim_quit_now(status);
+    sim_exit_now(status);
 }
 
 void sim_fail(int status, const char *format, ...)

@@ -72,7 +72,7 @@ void sim_singleton_watch(void)
     if (!sim_replace(&watched, 0, 1))
         return;
     const int saved = errno;
-    sim_quit_install();
+    sim_exit_install_handler();
     run_tool("watch", sim_format("%u", sim_self.slot).text, sim_self.segment.fd);
     errno = saved;
 }

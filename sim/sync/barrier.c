@@ -99,7 +99,7 @@ static bool is_exiting(void)
 {
     if (!sim_self.ending)
         return false;
-    sim_quit_stand_aside();
+    sim_await_global_exit();
     return true;
 }
 

@@ -83,7 +83,7 @@ void sim_wait(const struct sim_wait *wait)
     if ((sim_self.hooked && sim_hooks_wait(wait)) || sim_yield_until_ready(wait))
         return;
     if (sim_self.ending) /* in an exit handler, for PEs that are being ended */
-        sim_quit_now(sim_self.core->abort_status);
+        sim_exit_now(sim_self.core->abort_status);
     sleep_until_ready(wait);
 }
 

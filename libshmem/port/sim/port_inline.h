@@ -39,7 +39,7 @@ static inline void port_stop(void)
 
 static inline _Noreturn void port_exit_all(int status)
 {
-    sim_quit_job(status);
+    sim_global_exit(status);
 }
 
 static inline int port_my_pe(void)

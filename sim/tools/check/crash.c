@@ -91,7 +91,7 @@ static void crashed(int number, siginfo_t *info, void *context)
         while (sim_self.daemon_pid && sigwaitinfo(&quit, NULL) < 0)
             continue;
         alarm(1); /* in case it crashed holding a stream's lock */
-        sim_quit_flush();
+        sim_flush_all();
     }
     raise(number);
 }
