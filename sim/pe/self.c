@@ -18,7 +18,7 @@ void sim_self_derive(void)
                       !needs.every_event && !needs.port;
     sim_self.ending = ending;
     sim_self.forked = sim_self.life >= SIM_LIFE_FORKED;
-    sim_self.meets = ending || (header->map == SIM_MAP_WIDE && !needs.tree_collectives);
+    sim_self.central_barrier = ending || (header->map == SIM_MAP_WIDE && !needs.tree_collectives);
     sim_self.observed = ending ? sim_self.life == SIM_LIFE_FORKED : needs.events;
     sim_self.hooked = !ending && needs.port;
     sim_self.fast_path_pes = fast ? (uint32_t)sim_self.pes : 0;

@@ -38,7 +38,7 @@ struct sim_self {
     bool observed;          /* events go to sim_hooks_begin and sim_hooks_end */
     bool hooked;            /* some tool has a hook at the port */
     bool oversubscribed;    /* the PEs outnumber `cpus` */
-    bool meets;             /* collectives use the shared-memory barrier, not the mesh's tree */
+    bool central_barrier;   /* collectives use it, and not the chip's tree */
     bool ending;            /* exiting or forked: it waits for no other PE */
     bool forked;
     uint32_t cpus; /* the same on every PE */

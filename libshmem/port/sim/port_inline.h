@@ -218,7 +218,7 @@ static inline bool port_fast_barrier(void)
 
 static inline bool port_has_central_barrier(void)
 {
-    return sim_self.meets;
+    return sim_self.central_barrier;
 }
 
 static inline struct sim_barrier *port_barrier_get(const struct sim_set *set, port_offset key)

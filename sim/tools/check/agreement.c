@@ -175,7 +175,7 @@ void check_agreement_begin(const struct sim_event *event)
         return;
     const bool is_barrier = event->kind == SIM_EVENT_BARRIER || event->kind == SIM_EVENT_SYNC ||
                             event->kind == SIM_EVENT_FINALIZE;
-    if (!is_barrier || !sim_self.meets) {
+    if (!is_barrier || !sim_self.central_barrier) {
         announce(event);
         return;
     }
