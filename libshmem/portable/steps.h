@@ -65,6 +65,7 @@ static inline size_t osh_bytes_of(const struct osh_group *group, int rank)
     uint32_t halves[2];
     port_get(SIM_CTX_LIBRARY, sim_set_member(&group->set, rank), halves,
              group->words + offsetof(struct osh_sync_words, value), sizeof halves);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): port_get fills it */
     return (size_t)(halves[0] | (uint64_t)halves[1] << 32);
 }
 

@@ -92,9 +92,10 @@ struct sim_barrier *sim_barrier_get(const struct sim_set *set, uint64_t key)
 
 void sim_barrier_put(struct sim_barrier *barrier)
 {
-    bool stays = !barrier || barrier == &sim_self.cores[0].world;
+    if (!barrier || barrier == &sim_self.cores[0].world)
+        return;
     for (size_t i = 0; i < CACHED; i++)
-        stays |= cache[i].barrier == barrier;
-    if (!stays)
-        sim_add(&barrier->users, (uint32_t)-1);
+        if (cache[i].barrier == barrier)
+            return;
+    sim_add(&barrier->users, (uint32_t)-1);
 }
