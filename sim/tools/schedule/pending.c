@@ -136,7 +136,7 @@ static bool must_precede(const struct operation *earlier, const struct operation
     return is_its_signal || (earlier->fence && earlier->fence < later->call);
 }
 
-/* Picks the newest half of the time, since reversing the order exposes the most bugs. */
+/* Picks the newest half of the time, as that is furthest from the order of issue. */
 static size_t choose(struct sim_pending_filter filter)
 {
     size_t matching[CAPACITY], found = 0;

@@ -14,8 +14,7 @@
 #include "sim/util/proc.h"
 
 enum {
-    /* Computing looks like polling, and the first stall ends repeatability, so wait long.
-     */
+    /* Long, as computing looks like polling and the first stall ends repeatability. */
     FIRST_TIMEOUT_US = 500000,
     FIRST_TICK_US = 20000,
     LATER_TIMEOUT_US = 1000,
