@@ -133,8 +133,8 @@ struct sim_core {
     int32_t abort_status;
     uint32_t probe; /* the daemon raises it to have every sleeper test again and answer */
     uint32_t barriers_lock, first_barrier;
-    uint32_t library_threads;   /* not the program's, and so no sign of life */
-    struct sim_eventcount turn; /* under --seed */
+    uint32_t library_threads;        /* not the program's, and so no sign of life */
+    struct sim_eventcount run_token; /* under --seed, notified when it may run */
 
     /* Used in the workgroup's first core only. */
     uint32_t cause;          /* slot + 1 of the first core to set an abort reason */

@@ -119,5 +119,5 @@ void sim_scheduler_hand_to(struct sim_scheduler *scheduler, const struct sim_seg
     __atomic_store_n(&scheduler->holder, pe, __ATOMIC_SEQ_CST);
     if (pe != SIM_SCHEDULER_NOBODY)
         sim_eventcount_notify(
-            &segment->cores[sim_slot_of_pe(segment->header, &scheduler->workgroup, pe)].turn);
+            &segment->cores[sim_slot_of_pe(segment->header, &scheduler->workgroup, pe)].run_token);
 }

@@ -67,7 +67,7 @@ void sim_token_abandon(void)
 {
     if (sim_replace(&sim_scheduler->abandoned, 0, 1))
         for (int pe = 0; pe < sim_self.pes; pe++)
-            sim_eventcount_wake_all(&sim_core_of(pe)->turn);
+            sim_eventcount_wake_all(&sim_core_of(pe)->run_token);
 }
 
 bool sim_token_output_is_relayed(void)
@@ -108,7 +108,7 @@ static bool take_if_free(void)
 /* A blocked PE that wakes also takes the token if it is free, to test its condition again. */
 static void await_token(bool blocked)
 {
-    struct sim_eventcount *const eventcount = &sim_self.core->turn;
+    struct sim_eventcount *const eventcount = &sim_self.core->run_token;
     for (;;) {
         const uint32_t epoch = sim_eventcount_prepare_wait(eventcount);
         if (sim_token_is_mine() || sim_token_is_abandoned())

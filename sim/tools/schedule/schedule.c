@@ -183,7 +183,7 @@ static bool wait_scheduled(const struct sim_wait *wait)
     if (!is_main_thread || sim_token_is_abandoned())
         return false;
     sim_wait_watch(wait, true);
-    struct sim_wait_record *const record = sim_wait_record_publish(&sim_self.core->turn);
+    struct sim_wait_record *const record = sim_wait_record_publish(&sim_self.core->run_token);
     bool ready = false;
     while (!ready && is_scheduled()) {
         sim_token_block(wait, sim_pending_count() > 0, record);
