@@ -18,6 +18,8 @@ TOP = HERE.parent.parent
 OPEN_MPI = Path("/usr/bin")
 PAIR_WORKS = ["put", "get", "fetch_add", "put_global", "put_large", "barrier"]
 GROUP_WORKS = ["barrier", "sum", "broadcast", "ring", "lock"]
+PLANS: list[tuple[int, list[str]]] = [
+    (16, []), (64, []), (2, PAIR_WORKS), (16, GROUP_WORKS), (64, GROUP_WORKS)]
 
 Figures = dict[str, float]
 Trial = Callable[[], Figures]
@@ -99,9 +101,7 @@ class Bench:
                                "--mca", "memory", "^patcher", "-np", pes, theirs, *works)
 
         table("Work", "PEs", "Epimesh", "Open MPI", "Floor", "Times faster than Open MPI")
-        plans: list[tuple[int, list[str]]] = [
-            (16, []), (64, []), (2, PAIR_WORKS), (16, GROUP_WORKS), (64, GROUP_WORKS)]
-        for pes, works in plans:
+        for pes, works in PLANS:
             ours, peer, floor = self.medians(self.ours(pes, self.bench, *works),
                                              open_mpi(pes, *works), self.bare(pes, *works))
             for work in works or ["start"]:
@@ -165,12 +165,16 @@ class Bench:
             for work in GROUP_WORKS:
                 row(work, pes, duration(alone[work]), *(ratio(s[work], alone[work]) for s in shared))
 
-    def tools(self) -> None:
+    def halo_variants(self) -> dict[str, list[object]]:
         source = TOP / "examples/halo.c"
         plain = self.compile(self.bin / "oshcc", source, "halo")
         raced = self.compile(self.bin / "oshcc", source, "halo-race", "--race")
-        variants: list[list[object]] = [
-            [plain], [raced], ["--profile", self.scratch / "profile", plain], ["--seed", 1, plain]]
+        return {"plain": [plain], "`--race`": [raced],
+                "`--profile`": ["--profile", self.scratch / "profile", plain],
+                "`--seed 1`": ["--seed", 1, plain]}
+
+    def tools(self) -> None:
+        variants = self.halo_variants().values()
         table("Halo example on 16 PEs: size, steps", "Time", "Times as long with `--race`",
               "With `--profile`", "With `--seed 1`")
         for size, steps in ((256, 100), (512, 500)):
@@ -188,6 +192,41 @@ class Bench:
         for work in ("e_barrier", "spin"):
             row(work, duration(ours[work]), duration(floor["spin"]), ratio(floor["spin"], ours[work]))
 
+    def beside(self, earlier: "Bench", name: str) -> None:
+        """Each build runs programs that it compiled itself, from today's sources."""
+        def both(pes: int, words: Callable[[Bench], list[object]]) -> list[Figures]:
+            return self.medians(*(side.ours(pes, *words(side)) for side in (self, earlier)))
+
+        def compare(work: str, pes: int, figures: list[Figures], key: str) -> None:
+            now, then = (found[key] for found in figures)
+            row(work, pes, duration(now), duration(then), ratio(then, now))
+
+        table("Work", "PEs", "Now", name, "Times faster")
+        for pes, works in [*PLANS, (1024, [])]:
+            figures = both(pes, lambda side: [side.bench, *works])
+            for work in works or ["start"]:
+                compare(work, pes, figures, work)
+        halos = {side: side.halo_variants() for side in (self, earlier)}
+        for variant in halos[self]:
+            figures = both(16, lambda side: [*halos[side][variant], 512, 500])
+            compare(f"halo 512 500, {variant}", 16, figures, "start")
+
+
+def build_of(earlier: str, build: Path) -> Path:
+    """A build tree as it is; a commit is built once, below this build."""
+    if (Path(earlier) / "bin/oshrun").exists():
+        return Path(earlier).resolve()
+    found = subprocess.run(["git", "-C", TOP, "rev-parse", "-q", "--verify", earlier + "^{commit}"],
+                           text=True, capture_output=True, check=False)
+    if found.returncode != 0:
+        sys.exit(f"'{earlier}' is neither a build tree nor a commit")
+    tree = build / "earlier" / found.stdout.strip()
+    if not tree.exists():
+        run("git", "clone", "-q", "--no-checkout", TOP, tree)
+        run("git", "-C", tree, "checkout", "-q", tree.name)
+    run("env", "-u", "MAKEFLAGS", f"EPIMESH_BUILD={tree}/build", tree / "scripts/build")
+    return tree / "build"
+
 
 SECTIONS = {section.__name__: section for section in (
     Bench.peer, Bench.scale, Bench.resources, Bench.sharing, Bench.tools, Bench.spinning)}
@@ -198,13 +237,19 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=TOP / "build", help="the build tree")
     parser.add_argument("--runs", type=int, default=5, help="how many runs each median is of")
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all")
+    parser.add_argument("--against", metavar="COMMIT",
+                        help="compare with this commit, or build tree, before any named sections")
     options = parser.parse_args()
     if options.runs < 1 or not set(options.sections) <= set(SECTIONS):
         parser.error(f"the sections are {', '.join(SECTIONS)}, and the runs at least 1")
     print(f"{len(os.sched_getaffinity(0))} CPUs; medians of {options.runs} runs")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.build.resolve(), Path(scratch), options.runs)
-        for name in options.sections or SECTIONS:
+        if options.against:
+            (theirs := Path(scratch) / "earlier").mkdir()
+            earlier = Bench(build_of(options.against, options.build.resolve()), theirs, options.runs)
+            bench.beside(earlier, options.against)
+        for name in options.sections or ([] if options.against else SECTIONS):
             SECTIONS[name](bench)
 
 
