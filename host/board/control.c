@@ -47,7 +47,7 @@ static void signal_claimed(struct host_session *session, int number)
     }
 }
 
-/* A core that holds at its gate is as a reset would leave it. The others exec_in_child empty, but
+/* A core that holds at its gate is as a reset would leave it. The others become empty, but
  * keep their memory and their program, for `rearm`. */
 static void finish_reset(struct host_session *session)
 {

@@ -31,7 +31,6 @@ static void on_done(struct host_job *job)
 static void on_job_ending(struct host_job *job)
 {
     job->impatient = job->impatient || job->status != 0;
-    host_group_release(job->owner, NULL);
 }
 
 static uint32_t free_number(const struct host_session *session)
@@ -120,6 +119,7 @@ bool host_group_start_core(struct host_session *session, struct host_board_core 
                                        .directory = context[0],
                                        .environment = context + 1,
                                        .pe = pe,
+                                       .job = &group->job,
                                        .console = &group->job.console,
                                        .events = &host_group_core_events,
                                        .owner = board_core};

@@ -24,7 +24,6 @@ struct host_group {
 
 /* For group.c, from group_exit.c. */
 extern const struct host_core_events host_group_core_events;
-void host_group_release(struct host_group *group, const struct host_board_core *spared);
 void host_group_count_repeats(struct host_group *group);
 
 #endif

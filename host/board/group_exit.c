@@ -28,17 +28,6 @@ static bool is_new_failure(struct host_board_core *board_core, int status)
     return true;
 }
 
-void host_group_release(struct host_group *group, const struct host_board_core *spared)
-{
-    for (unsigned i = 0; i < SIM_CHIP_MOST_CORES; i++) {
-        struct host_board_core *board_core = &group->board->cores[i];
-        if (board_core->group == group) {
-            board_core->core->forced = group->job.impatient;
-            host_core_release(board_core->core, board_core == spared ? HOST_EXIT_HANDLERS_MS : 0);
-        }
-    }
-}
-
 static void handle_abort(struct host_core *core)
 {
     struct host_board_core *board_core = core->owner;
@@ -48,7 +37,7 @@ static void handle_abort(struct host_core *core)
         return;
     board_core->end_handled = true;
     if (abort_reason == SIM_ABORT_GLOBAL_EXIT) {
-        host_group_release(board_core->group, board_core);
+        host_job_release(job, core);
         return;
     }
     if (is_new_failure(board_core, core->shared->abort_status))

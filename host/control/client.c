@@ -41,7 +41,10 @@ bool host_client_receive(int socket, struct host_message *reply, char error[SIM_
     case HOST_MESSAGE_WHOLE:
         if (strcmp(reply->words[0], HOST_REPLY_OK) == 0)
             return true;
-        host_fail(error, "%s", reply->words[reply->count - 1]);
+        if (strcmp(reply->words[reply->count - 1], "unknown command") == 0) /* an old daemon */
+            host_fail(error, HOST_UNKNOWN_COMMAND);
+        else
+            host_fail(error, "%s", reply->words[reply->count - 1]);
         break;
     case HOST_MESSAGE_PARTIAL:
         host_fail(error, "the daemon does not answer; it may be suspended");

@@ -15,6 +15,8 @@
 
 #define HOST_REPLY_OK "ok"
 #define HOST_REPLY_REFUSED "refused"
+#define HOST_UNKNOWN_COMMAND                                                                       \
+    "unknown command: run the daemon and its client from one Epimesh version"
 
 enum {
     HOST_HEADER_BYTES = 8,

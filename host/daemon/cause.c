@@ -1,4 +1,4 @@
-/* What ends a job early, and the plain account of it when no tool has a better one. */
+/* What ends a job early, and the message that says so. */
 #include <string.h>
 #include <sys/wait.h>
 
@@ -39,8 +39,6 @@ void host_job_handle_abort(struct host_job *job)
 
 void host_job_describe_exit(struct host_job *job, struct host_core *core)
 {
-    if (host_hooks_crash(job, core))
-        return;
     const struct sim_header *header = job->mesh->segment.header;
     fprintf(job->report, "epimesh: PE %u (row %u, col %u) ", core->pe,
             sim_slot_row(header, core->slot), sim_slot_col(header, core->slot));

@@ -106,6 +106,7 @@ int host_core_start(struct host_core *core, const struct host_launch *launch,
                                .slot = core->slot,
                                .shared = core->shared,
                                .pe = launch->pe,
+                               .job = launch->job,
                                .events = launch->events,
                                .owner = launch->owner};
     int out = open_relay(core, launch, HOST_STDOUT);

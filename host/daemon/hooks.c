@@ -18,14 +18,6 @@ void **host_tool_state(struct host_job *job, const struct host_tool *tool)
     return &job->tool_states[index];
 }
 
-bool host_hooks_plan(struct host_request *request, char error[SIM_ERROR_BYTES])
-{
-    for (size_t i = 0; host_tools[i]; i++)
-        if (host_tools[i]->plan && !host_tools[i]->plan(request, error))
-            return false;
-    return true;
-}
-
 bool host_hooks_planned(struct host_request *request, char error[SIM_ERROR_BYTES])
 {
     for (size_t i = 0; host_tools[i]; i++)
@@ -53,14 +45,6 @@ bool host_hooks_report(struct host_job *job, struct host_core *core)
 {
     for (size_t i = 0; host_tools[i]; i++)
         if (host_tools[i]->report && host_tools[i]->report(job, core))
-            return true;
-    return false;
-}
-
-bool host_hooks_crash(struct host_job *job, struct host_core *core)
-{
-    for (size_t i = 0; host_tools[i]; i++)
-        if (host_tools[i]->crash && host_tools[i]->crash(job, core))
             return true;
     return false;
 }

@@ -19,8 +19,6 @@ struct host_tool {
     /* The tool's options of oshrun. The last entry has no name. */
     const struct host_option *options;
 
-    /* Before the shape is settled: may set the request's rows and cols, and its plan's map. */
-    bool (*plan)(struct host_request *request, char error[SIM_ERROR_BYTES]);
     /* With the workgroup known, before the segment is made: may size the plan's areas. */
     bool (*planned)(struct host_request *request, char error[SIM_ERROR_BYTES]);
     /* The cores are prepared, and no process has started. False fails the job. */
@@ -29,12 +27,8 @@ struct host_tool {
     /* Every HOST_TICK_MS while the job runs, once all its cores have been started. */
     void (*tick)(struct host_job *job);
 
-    /*
-     * These describe what ends the job, while the other cores are still as they were. One that
-     * returns true has given the account; otherwise the job gives a plain one.
-     */
-    bool (*report)(struct host_job *job, struct host_core *core); /* SIM_ABORT_REPORT */
-    bool (*crash)(struct host_job *job, struct host_core *core);  /* killed by a signal, or not 0 */
+    /* A core has set SIM_ABORT_REPORT. Returns true if it has written that core's report. */
+    bool (*report)(struct host_job *job, struct host_core *core);
 
     /* --timeout has run out, and the report says so. The cores are still alive. */
     void (*timeout)(struct host_job *job);
@@ -55,13 +49,11 @@ void **host_tool_state(struct host_job *job, const struct host_tool *tool);
 
 size_t host_tool_count(void);
 
-/* Each of these runs the hook of that name in every tool, until one fails or gives the account. */
-bool host_hooks_plan(struct host_request *request, char error[SIM_ERROR_BYTES]);
+/* Each of these runs the hook of that name in every tool, until one fails or has reported. */
 bool host_hooks_planned(struct host_request *request, char error[SIM_ERROR_BYTES]);
 bool host_hooks_start(struct host_job *job, char error[SIM_ERROR_BYTES]);
 void host_hooks_tick(struct host_job *job);
 bool host_hooks_report(struct host_job *job, struct host_core *core);
-bool host_hooks_crash(struct host_job *job, struct host_core *core);
 void host_hooks_timeout(struct host_job *job);
 void host_hooks_exited(struct host_job *job, struct host_core *core);
 void host_hooks_ending(struct host_job *job);

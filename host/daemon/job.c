@@ -11,6 +11,7 @@
 enum {
     REPEATED_SIGNAL_MS = 200, /* timeout(1) signals both its child and the group */
     IDLE_READER_MS = 2000,
+    EXIT_HANDLERS_MS = 10000, /* for the caller of shmem_global_exit to leave by itself */
 };
 
 struct host_core *host_job_core(const struct host_job *job, uint32_t pe)
@@ -89,6 +90,17 @@ static void on_ending_tick(uv_timer_t *timer)
     host_job_review(job);
 }
 
+void host_job_release(struct host_job *job, const struct host_core *spared)
+{
+    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
+        struct host_core *core = host_job_core(job, pe);
+        if (core->owner && core->job == job) {
+            core->forced = job->impatient;
+            host_core_release(core, core == spared && !job->impatient ? EXIT_HANDLERS_MS : 0);
+        }
+    }
+}
+
 void host_job_end(struct host_job *job, int status)
 {
     if (job->phase >= HOST_JOB_ENDING)
@@ -101,25 +113,15 @@ void host_job_end(struct host_job *job, int status)
     host_hooks_ending(job);
     if (job->ending)
         job->ending(job);
-    for (uint32_t pe = 0; pe < job->started; pe++) {
-        struct host_core *core = host_job_core(job, pe);
-        host_core_release(core, core == job->spared ? HOST_EXIT_HANDLERS_MS : 0);
-    }
-    if (job->impatient)
-        host_job_hurry(job);
+    host_job_release(job, job->spared);
     uv_timer_start(&job->ticker, on_ending_tick, 0, HOST_TICK_MS);
 }
 
 void host_job_hurry(struct host_job *job)
 {
     job->impatient = true;
-    for (uint32_t pe = 0; pe < job->started && job->phase == HOST_JOB_ENDING; pe++) {
-        struct host_core *core = host_job_core(job, pe);
-        if (core->owner == job) {
-            core->forced = true;
-            host_core_release(core, 0);
-        }
-    }
+    if (job->phase == HOST_JOB_ENDING)
+        host_job_release(job, NULL);
 }
 
 void host_job_fail(struct host_job *job, int status, const char *format, ...)

@@ -8,8 +8,7 @@
 #include "host/daemon/request.h"
 
 enum {
-    HOST_TICK_MS = 100,
-    HOST_EXIT_HANDLERS_MS = 10000, /* for the caller of shmem_global_exit to leave by itself */
+    HOST_TICK_MS = 100
 };
 
 enum host_job_phase {
@@ -69,11 +68,14 @@ void host_job_start(struct host_job *job, struct host_mesh *mesh,
                     const struct host_request *request, const int fds[3],
                     void (*done)(struct host_job *job), void *owner);
 
-/* The same for a job that starts no core: its owner does, holds it for each, and sets `ending`. */
+/* The same for a job that starts no core: its owner does, and raises `holds` for each. */
 void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct host_request *request,
                    const int fds[3], void (*done)(struct host_job *job), void *owner);
 
 struct host_core *host_job_core(const struct host_job *job, uint32_t pe);
+
+/* Ends its cores. `spared` may be null; it gets time to run its exit handlers. */
+void host_job_release(struct host_job *job, const struct host_core *spared);
 
 /* Ends the job with this status, unless an earlier cause has. */
 void host_job_end(struct host_job *job, int status);
@@ -94,7 +96,7 @@ void host_job_interrupt(struct host_job *job, int number);
 /* Moves an ending job on, if nothing holds it any more. */
 void host_job_review(struct host_job *job);
 
-/* Write in the report why a core aborted or ended: a tool's account, or else a plain one. */
+/* These write in the report why a core aborted, or how it ended. */
 void host_job_describe_abort(struct host_job *job, struct host_core *core);
 void host_job_describe_exit(struct host_job *job, struct host_core *core);
 

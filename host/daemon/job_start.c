@@ -65,6 +65,7 @@ static void start_core(struct host_job *job, uint32_t pe)
         .environment = request->environment ? request->environment : environ,
         .directory = request->directory,
         .pe = pe,
+        .job = job,
         .console = &job->console,
         .reads_input = pe == request->input_pe,
         .tags_output = request->tags_output,

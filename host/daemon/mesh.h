@@ -36,6 +36,7 @@ struct host_launch {
     bool keeps_order; /* of its two streams, where they lead to one file, by having one pipe */
     bool alone;       /* on its console */
     const struct host_core_events *events;
+    struct host_job *job;
     void *owner;
 };
 
@@ -44,6 +45,7 @@ struct host_core {
     uint32_t slot, pe;
     struct sim_core *shared;
     const struct host_core_events *events;
+    struct host_job *job;
     void *owner; /* null while the core is free */
 
     struct host_child child; /* may be a wrapper: see host_core_pid */

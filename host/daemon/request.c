@@ -70,6 +70,6 @@ bool host_request_plan(struct host_request *request, char error[SIM_ERROR_BYTES]
 {
     request->plan = (struct sim_plan){.map = SIM_MAP_WIDE};
     return sim_setting_heap_bytes(&request->plan.heap_bytes, error) &&
-           choose_chip(request, error) && host_hooks_plan(request, error) &&
-           settle_shape(request, error) && host_hooks_planned(request, error);
+           choose_chip(request, error) && settle_shape(request, error) &&
+           host_hooks_planned(request, error);
 }

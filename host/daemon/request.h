@@ -11,8 +11,7 @@ struct host_request {
     char **environment;    /* null for the daemon's */
     const char *directory; /* likewise */
 
-    /* Its options in order, each as NAME or NAME=VALUE. Tools read theirs with host_option_value.
-     */
+    /* Its options in order, as NAME or NAME=VALUE: see host_option_value. */
     char **given;
     size_t given_count;
 

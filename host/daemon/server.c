@@ -76,7 +76,7 @@ static void dispatch(struct host_connection *connection, struct host_message *re
     if (!command)
         command = find_command(host_common_commands, request->words[0]);
     if (!command)
-        host_refuse(connection, "unknown command");
+        host_refuse(connection, HOST_UNKNOWN_COMMAND);
     else if (request->count - 1 < command->least || request->count - 1 > command->most)
         host_refuse(connection, "wrong number of words for %s", command->name);
     else

@@ -97,15 +97,15 @@ static void reap(struct exploration *search)
 static void await_events(struct exploration *search)
 {
     struct pollfd *const watched = host_allocate(search->width + 2, sizeof *watched);
-    bool hungry = false;
+    bool wants_input = false;
     for (size_t i = 0; i < search->width; i++) {
         struct host_seed_run *const run = &search->runs[i];
-        const bool satisfied = run->pid && host_seed_run_feed(run, &search->input);
-        hungry |= satisfied;
-        watched[i + 2] = (struct pollfd){run->pid && !satisfied ? run->input : -1, POLLOUT, 0};
+        const bool caught_up = run->pid && host_seed_run_feed(run, &search->input);
+        wants_input |= caught_up;
+        watched[i + 2] = (struct pollfd){run->pid && !caught_up ? run->input : -1, POLLOUT, 0};
     }
     watched[0] = (struct pollfd){search->exits, POLLIN, 0};
-    watched[1] = (struct pollfd){hungry ? STDIN_FILENO : -1, POLLIN, 0};
+    watched[1] = (struct pollfd){wants_input ? STDIN_FILENO : -1, POLLIN, 0};
     if (poll(watched, search->width + 2, LOG_PROGRESS_MS) > 0 && watched[1].revents) {
         char bytes[BUFSIZ];
         const ssize_t size = read(STDIN_FILENO, bytes, sizeof bytes);
