@@ -30,7 +30,7 @@ void sim_page_tables_review(void)
 {
 }
 
-void sim_quit_stand_aside(void)
+void sim_await_global_exit(void)
 {
 }
 
