@@ -15,7 +15,8 @@
 #include "libshmem/portable/team.h"
 
 /* Not a table: on the chip the test is constant, and only the functions in use are linked. */
-#define OSH_ALGORITHM(name) (port_has_central_barrier() ? osh_central_##name : osh_tree_##name)
+#define OSH_ALGORITHM(name, ...)                                                                   \
+    (port_has_central_barrier() ? osh_central_##name : osh_tree_##name)(__VA_ARGS__)
 
 /* Where writes are posted, this also drains the caller's. */
 void osh_tree_barrier(const struct osh_group *group);

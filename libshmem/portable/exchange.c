@@ -11,9 +11,8 @@ int osh_broadcast(const struct osh_members *members, void *dest, const void *sou
     port_begin(&event);
     const bool valid = osh_group_has_caller(&group) && root >= 0 && root < group.set.size;
     if (valid)
-        OSH_ALGORITHM(broadcast)
-    (&group, dest, source, port_bytes(count, sim_element_size(flags)), root,
-     !osh_is_active_set(members));
+        OSH_ALGORITHM(broadcast, &group, dest, source, port_bytes(count, sim_element_size(flags)),
+                      root, !osh_is_active_set(members));
     port_end(&event, !valid);
     return !valid;
 }
@@ -26,9 +25,8 @@ static int collect_call(enum sim_event_kind kind, const struct osh_members *memb
     port_begin(&event);
     const bool member = osh_group_has_caller(&group);
     if (member)
-        OSH_ALGORITHM(collect)
-    (&group, port_offset_of(dest), port_offset_of(source),
-     port_bytes(count, sim_element_size(flags)), kind == SIM_EVENT_FCOLLECT);
+        OSH_ALGORITHM(collect, &group, port_offset_of(dest), port_offset_of(source),
+                      port_bytes(count, sim_element_size(flags)), kind == SIM_EVENT_FCOLLECT);
     port_end(&event, !member);
     return !member;
 }
@@ -55,20 +53,19 @@ int osh_alltoall(const struct osh_members *members, void *dest, const void *sour
     event.source_stride = source_stride;
     port_begin(&event);
     const size_t size = sim_element_size(flags), bytes = port_bytes(count, size);
-    struct osh_alltoall exchange = {0, 0, 1, bytes, bytes, bytes};
+    struct osh_alltoall exchange = {
+        .runs = 1, .run_bytes = bytes, .dest_step = bytes, .source_step = bytes};
     if (dest_stride != 1 || source_stride != 1)
-        exchange = (struct osh_alltoall){0,
-                                         0,
-                                         count,
-                                         size,
-                                         port_bytes((size_t)dest_stride, size),
-                                         port_bytes((size_t)source_stride, size)};
+        exchange = (struct osh_alltoall){.runs = count,
+                                         .run_bytes = size,
+                                         .dest_step = port_bytes((size_t)dest_stride, size),
+                                         .source_step = port_bytes((size_t)source_stride, size)};
     const bool valid =
         osh_group_has_caller(&group) && (count == 0 || (dest_stride > 0 && source_stride > 0));
     if (valid) {
         exchange.dest = port_offset_of(dest);
         exchange.source = port_offset_of(source);
-        OSH_ALGORITHM(alltoall)(&group, &exchange);
+        OSH_ALGORITHM(alltoall, &group, &exchange);
     }
     port_end(&event, !valid);
     return !valid;

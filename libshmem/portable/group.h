@@ -6,7 +6,7 @@
 
 static inline void osh_group_sync(const struct osh_group *group)
 {
-    OSH_ALGORITHM(barrier)(group);
+    OSH_ALGORITHM(barrier, group);
 }
 
 void osh_world_barrier(void);

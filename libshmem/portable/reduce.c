@@ -45,7 +45,7 @@ static inline void run(const struct osh_group *group, struct osh_reduction *job,
                        osh_chunk_task *task)
 {
     job->set = &group->set;
-    OSH_ALGORITHM(reduce)(group, job, task);
+    OSH_ALGORITHM(reduce, group, job, task);
 }
 
 void osh_reduce_in(const struct osh_group *group, port_offset dest, port_offset source,

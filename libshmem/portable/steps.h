@@ -84,10 +84,10 @@ static inline void osh_reduce_share(struct osh_reduction *job, osh_chunk_task *t
 {
     const size_t size = sim_element_size(job->flags), per_chunk = osh_chunk_count(size);
     size_t left = job->count;
-    for (int turn = 0; left > 0; turn = turn + 1 < workers ? turn + 1 : 0) {
+    for (int owner = 0; left > 0; owner = owner + 1 < workers ? owner + 1 : 0) {
         job->count = size_min(left, per_chunk);
         job->bytes = port_bytes(job->count, size);
-        if (turn == worker)
+        if (owner == worker)
             task(job);
         left -= job->count;
         job->dest += job->bytes;

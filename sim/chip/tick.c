@@ -23,12 +23,12 @@ enum {
     TICKS_BEFORE_NAPS = 32,
     NAP_US_PER_TICK = 4,
     LONGEST_NAP_US = 1000,
-    LONGEST_TURN_CYCLES = 3000 * SIM_CHIP_MEGAHERTZ,
+    LONGEST_SLICE_CYCLES = 3000 * SIM_CHIP_MEGAHERTZ,
 };
 
 static timer_t timer;
 static bool started;
-static uint64_t turn_ends;
+static uint64_t slice_ends;
 static size_t sleeping_us; /* the last interval, while the program sleeps */
 
 const sigset_t *sim_tick_signals(void)
@@ -107,13 +107,13 @@ static bool is_spinning(const ucontext_t *context)
  * A polling loop with a counter looks like work, so a working core yields too. On a busy machine a
  * yield loses the CPU for a long time, so the next time slice is made longer in proportion.
  */
-static void yield_turn(void)
+static void end_time_slice(void)
 {
     const uint64_t before = sim_cycles_now();
     sched_yield();
     const uint64_t after = sim_cycles_now();
     const uint64_t share = (after - before) / (uint32_t)sim_self.pes;
-    turn_ends = after + (share < LONGEST_TURN_CYCLES ? share : LONGEST_TURN_CYCLES);
+    slice_ends = after + (share < LONGEST_SLICE_CYCLES ? share : LONGEST_SLICE_CYCLES);
 }
 
 void sim_tick_share_cpu(const ucontext_t *context)
@@ -125,8 +125,8 @@ void sim_tick_share_cpu(const ucontext_t *context)
         const struct timespec nap =
             duration(size_min(spinning_ticks, LONGEST_NAP_US / NAP_US_PER_TICK) * NAP_US_PER_TICK);
         sigtimedwait(sim_tick_signals(), NULL, &nap); /* the caller serves whatever ends it */
-    } else if (spinning_ticks > 0 || sim_cycles_now() >= turn_ends) {
-        yield_turn();
+    } else if (spinning_ticks > 0 || sim_cycles_now() >= slice_ends) {
+        end_time_slice();
     }
     arm(spinning_ticks % FULL_TICK_EVERY ? SPINNING_TICK_US : TICK_US);
 }

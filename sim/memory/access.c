@@ -2,6 +2,7 @@
 
 void sim_wake_watchers(struct sim_core *core, uint64_t offset, size_t bytes)
 {
+    /* Pairs with the waiter's store of has_waiters, which the caller saw: its range is visible. */
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
     if (offset < __atomic_load_n(&core->watch_end, __ATOMIC_RELAXED) &&
         offset + bytes > __atomic_load_n(&core->watch_begin, __ATOMIC_RELAXED))

@@ -1,6 +1,6 @@
 /*
- * Counting calls and transfers in this core's ledger. It takes no lock, as threads and interrupt
- * handlers count too. Without --profile these do nothing.
+ * Counting calls and transfers in this core's profile counters. It takes no lock, as threads and
+ * interrupt handlers count too. Without --profile these do nothing.
  */
 #ifndef SIM_PE_COUNT_H
 #define SIM_PE_COUNT_H
@@ -22,7 +22,7 @@ void sim_count_transfer(const struct sim_count *count, struct sim_path path,
                         struct sim_volume volume);
 void sim_count_end(struct sim_count *count);
 
-/* The index of sim_call's site in the ledger. */
+/* The index of sim_call's site in the counters. */
 uint16_t sim_count_site(void);
 
 /* Set before the tools start, by a map that knows sizes more exactly than in whole pages. */

@@ -14,7 +14,7 @@ enum {
     KNOWN = 2 * SIM_COUNTERS_SITES
 };
 
-/* This process's addresses. The ledger may also hold the sites of the core's earlier programs. */
+/* This process's addresses. The counters may also hold sites of the core's earlier programs. */
 static struct known {
     const void *address;
     const char *routine;

@@ -43,9 +43,9 @@ __attribute__((noinline)) void sim_debug_reported(void)
     __asm__ volatile("");
 }
 
-void sim_debug_hand_in_report(int status)
+void sim_debug_submit_report(int status)
 {
-    /* The daemon answers a verdict with this signal, which must not overtake the breakpoint. */
+    /* The daemon answers the request with this signal, which must not overtake the breakpoint. */
     sigset_t quit, before;
     sigemptyset(&quit);
     sigaddset(&quit, SIM_QUIT_SIGNAL);

@@ -2,8 +2,8 @@
 #ifndef SIM_PE_DEBUG_H
 #define SIM_PE_DEBUG_H
 
-/* Gives the verdict on the report in the core's desk. A debugger can then stop the culprit. */
-void sim_debug_hand_in_report(int status);
+/* Asks for an abort with the report in the control block. A debugger can then stop this PE. */
+void sim_debug_submit_report(int status);
 
 /* Does nothing: the mesh's gdb commands have a breakpoint here. */
 void sim_debug_reported(void);

@@ -29,7 +29,7 @@ void sim_report(int status, const char *text)
         return;
     }
     snprintf(sim_self.control_block->report, sizeof sim_self.control_block->report, "%s", text);
-    sim_debug_hand_in_report(status);
+    sim_debug_submit_report(status);
 }
 
 static _Noreturn __attribute__((format(printf, 3, 0))) void

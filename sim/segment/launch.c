@@ -43,7 +43,7 @@ static int by_place(const void *a, const void *b)
     return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
 
-static void leave_alone(void *eventcount)
+static void free_nothing(void *eventcount)
 {
     (void)eventcount;
 }
@@ -68,5 +68,5 @@ void sim_wake_sleepers(const struct sim_segment *segment, const struct sim_workg
             }
         }
     }
-    tdestroy(woken, leave_alone);
+    tdestroy(woken, free_nothing);
 }

@@ -1,9 +1,8 @@
 /*
  * Finds a group's barrier. The world has its own. Any other borrows an entry from a list that its
- * first member's core keeps, under `barriers_lock`. An entry is new, then held (users > 0) or
- * vacant by turns, and only a vacant one is given to another group. `users` rises only under the
- * lock. Its fall pairs with the load in find_entry, so all have finished with the entry and its
- * bounce buffer.
+ * first member's core keeps, under `barriers_lock`. An entry is held (users > 0) or vacant, and
+ * only a vacant one is given to another group. `users` rises only under the lock. Its fall pairs
+ * with the load in find_entry, so all have finished with the entry and its bounce buffer.
  */
 #include "sim/sync/barrier.h"
 

@@ -59,8 +59,7 @@ static void sleep_until_ready(const struct sim_wait *wait)
     uint32_t nap = 0, backoff = 0;
     for (;;) {
         const uint32_t epoch = sim_eventcount_prepare_wait(wait->eventcount);
-        /* Pairs with sim_core_probe. Read before the test, so an answer is never of an older one.
-         */
+        /* Pairs with sim_core_probe. Read first, so that the test is newer than the probe. */
         const uint32_t probe = sim_load(&sim_self.core->probe);
         if (wait->kind == SIM_WAIT_MEMORY)
             sim_let_stores_land();

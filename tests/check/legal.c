@@ -253,7 +253,7 @@ SCENARIO(a_pending_alarm_is_no_deadlock)
     }
 }
 
-/* The store rings no bell, so the waiter sleeps on while everybody else waits for it. */
+/* The store notifies nobody, so the waiter sleeps on while everybody else waits for it. */
 SCENARIO(a_plain_store_is_no_deadlock)
 {
     if (me == 0) {

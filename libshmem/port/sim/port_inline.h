@@ -223,7 +223,7 @@ static inline bool port_has_central_barrier(void)
 
 static inline struct sim_barrier *port_barrier_get(const struct sim_set *set, port_offset key)
 {
-    return sim_barrier_get(set, key);
+    return sim_self.ending ? NULL : sim_barrier_get(set, key); /* a dead PE may hold its lock */
 }
 
 static inline void port_barrier_put(struct sim_barrier *barrier)

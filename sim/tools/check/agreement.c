@@ -195,8 +195,7 @@ void check_agreement_end(void)
     if (published)
         sim_store(&published->state,
                   published->state + (SIM_SIGNATURE_USE - SIM_SIGNATURE_PUBLISHED));
-    if (barrier)
-        sim_barrier_put(barrier);
+    sim_barrier_put(barrier);
     published = NULL;
     barrier = NULL;
 }

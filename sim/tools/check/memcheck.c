@@ -21,8 +21,7 @@ enum {
     MOST_POISON_BYTES = 1 << 26 /* ASan's shadow takes real memory, an eighth of this */
 };
 
-/* For ASan: below this, all that is in no live block is poisoned. Above it, no shadow is touched.
- */
+/* For ASan: below this, all outside live blocks is poisoned. Above it, no shadow is touched. */
 static uintptr_t guarded;
 
 static void poison(uintptr_t begin, uintptr_t end)

@@ -74,13 +74,9 @@ static void check_signal(const struct sim_event *event, size_t dest_bytes)
 static bool is_valid(const struct sim_event *event, const void *remote, const void *local,
                      bool has_local)
 {
-    const struct sim_transfer transfer = {event->ctx,
-                                          event->pe,
-                                          remote,
-                                          local,
-                                          has_local,
-                                          event->count,
-                                          sim_element_size(event->flags)};
+    const size_t size = sim_element_size(event->flags);
+    const struct sim_transfer transfer = {event->ctx, event->pe,    remote, local,
+                                          has_local,  event->count, size};
     const uint32_t pes = sim_self.no_fast_paths ? 0 : (uint32_t)sim_self.pes;
     uint64_t offset;
     return sim_transfer_is_valid(transfer, &pes, SIM_LOOKUP_RECENT, &offset);

@@ -58,7 +58,7 @@ static int rank_in(const struct sim_set *set)
     return distance % set->stride == 0 && rank >= 0 && rank < set->size ? rank : -1;
 }
 
-static bool meets(const struct sim_event *event)
+static bool synchronizes(const struct sim_event *event)
 {
     switch (event->kind) {
     case SIM_EVENT_INIT:
@@ -144,7 +144,7 @@ void sim_race_collective_begins(const struct sim_event *event)
     group = NULL;
     if (rank >= 0 && event->kind == SIM_EVENT_FINALIZE && event->open_inits == 0)
         sim_race_publish_final_clock();
-    if (rank < 0 || !meets(event))
+    if (rank < 0 || !synchronizes(event))
         return;
     if (is_a_barrier(event->kind))
         sim_race_quiet(SIM_CTX_DEFAULT);

@@ -215,8 +215,7 @@ const struct sim_tool sim_schedule_tool = {.start = start,
                                            .begin = begin,
                                            .end = end,
                                            .needs_every_event = true,
-                                           .needs_one_cpu =
-                                               true, /* nothing may depend on the machine */
+                                           .needs_one_cpu = true, /* the same on any machine */
                                            .unschedulable = unschedulable,
                                            .access = take_access,
                                            .defer = defer,
