@@ -35,7 +35,7 @@ void sim_barrier_release(struct sim_barrier *barrier);
 void *sim_barrier_bounce_buffer(const struct sim_barrier *barrier, size_t bytes);
 
 /*
- * The world's barrier in two phases, for the fast path. The first arrives and yields once, if that
+ * The world's barrier in two phases, for the fast path. The first arrives, and yields once if that
  * is likely to be enough. It returns one of these, or else a round to pass to the second, whose
  * result is sim_barrier_wait's. They are interruptible if the checks are on.
  */

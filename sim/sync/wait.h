@@ -7,6 +7,7 @@
 
 #include "sim/pe/call.h"
 #include "sim/pe/self.h"
+#include "sim/util/atomic.h"
 
 enum sim_wait_kind {
     SIM_WAIT_BARRIER, /* every change is notified, so it sleeps with no timeout */
@@ -42,7 +43,7 @@ struct sim_polling {
 extern SIM_THREAD_LOCAL struct sim_polling sim_polling;
 
 /* Idles after a few reads that find the same thing, or after very many of any kind. */
-static inline void sim_polled(uintptr_t place, uint64_t value)
+SIM_INLINE void sim_polled(uintptr_t place, uint64_t value)
 {
     enum {
         PATIENCE = 8192,
