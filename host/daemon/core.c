@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "host/daemon/mesh.h"
-#include "host/util/process.h"
+#include "sim/util/proc.h"
 
 bool host_core_is_alive(const struct host_core *core)
 {
@@ -16,7 +16,7 @@ pid_t host_core_pid(const struct host_core *core)
     if (pid <= 0 || !core->group)
         return 0;
     const bool ours = pid == core->child.pid || getpgid(pid) == core->group ||
-                      (core->child.pid && host_process_descends_from(pid, core->child.pid));
+                      (core->child.pid && sim_proc_descends_from(pid, core->child.pid));
     return ours ? pid : 0;
 }
 

@@ -9,8 +9,7 @@
 #include "sim/util/proc.h"
 
 enum {
-    TEXT_BYTES = 512,
-    MOST_GENERATIONS = 64,
+    TEXT_BYTES = 512
 };
 
 /* Leaves `text` empty if the process is gone. */
@@ -26,13 +25,6 @@ static void read_file(pid_t pid, const char *name, char text[TEXT_BYTES])
 int host_exit_status(int wait_status)
 {
     return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
-}
-
-bool host_process_descends_from(pid_t pid, pid_t ancestor)
-{
-    for (int step = 0; step < MOST_GENERATIONS && pid > 0 && pid != ancestor; step++)
-        pid = sim_proc_status(pid).parent;
-    return pid == ancestor;
 }
 
 bool host_process_is_debugged(pid_t pid)

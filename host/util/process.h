@@ -8,8 +8,6 @@
 /* A shell's number for what waitpid gave: the exit status, or 128 plus the signal. */
 int host_exit_status(int wait_status);
 
-bool host_process_descends_from(pid_t pid, pid_t ancestor);
-
 /* Whether a debugger is attached. Tracers that never hold a process, such as strace, are none. */
 bool host_process_is_debugged(pid_t pid);
 

@@ -118,8 +118,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 {
     (void)signal;
     const int saved = errno;
-    const bool asleep =
-        sleeping || sim_load(&sim_self.control_block->waits[0].state) != SIM_WAIT_FREE;
+    const bool asleep = sleeping || sim_load(&sim_self.thread_record->wait.state) != SIM_WAIT_FREE;
     if (info->si_code == SI_TIMER && !asleep)
         sim_tick_share_cpu(context);
     else if (info->si_code == SI_TIMER)

@@ -12,7 +12,7 @@
 
 static bool is_warm(void)
 {
-    return sim_self.core->options & SIM_OPTION_WARM;
+    return sim_self.assignment->options & SIM_OPTION_WARM;
 }
 
 /*

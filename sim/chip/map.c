@@ -78,7 +78,7 @@ static bool fits_mesh(char error[SIM_ERROR_BYTES])
 static void write_configuration(void)
 {
     const struct sim_header *const header = sim_self.segment.header;
-    const struct sim_workgroup *const group = &sim_self.core->workgroup;
+    const struct sim_workgroup *const group = &sim_self.assignment->workgroup;
     const struct sim_dram_config dram = {TYPE_DRAM, SIM_DRAM_ADDRESS};
     sim_exact.group = (struct sim_group_config){
         .type = TYPE_GROUP,
@@ -143,7 +143,7 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
         return false;
     }
     sim_self.window_bits = SIM_CHIP_WINDOW_BITS;
-    sim_self.windows = (uint8_t *)sim_chip_address(sim_self.core->workgroup.first_slot, 0);
+    sim_self.windows = (uint8_t *)sim_chip_address(sim_self.assignment->workgroup.first_slot, 0);
     sim_exact.own = sim_exact_view(sim_self.slot);
 
     const struct sim_region pages =

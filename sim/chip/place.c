@@ -19,7 +19,7 @@ bool sim_exact_slot_of(uintptr_t address, uint32_t *slot)
 int sim_exact_pe_of(uint32_t slot)
 {
     const struct sim_header *const header = sim_self.segment.header;
-    const struct sim_workgroup *const group = &sim_self.core->workgroup;
+    const struct sim_workgroup *const group = &sim_self.assignment->workgroup;
     if (slot < group->first_slot || sim_slot_col(header, slot - group->first_slot) >= group->cols)
         return -1;
     const uint32_t pe = sim_pe_of_slot(header, group, slot);
@@ -29,7 +29,7 @@ int sim_exact_pe_of(uint32_t slot)
 struct sim_register_view sim_exact_view(uint32_t slot)
 {
     return (struct sim_register_view){(void *)sim_chip_address(slot, SIM_REGISTER_FILE_AT),
-                                      &sim_self.segment.cores[slot], slot};
+                                      &sim_self.segment.cores[slot], slot, &sim_self.segment};
 }
 
 static bool explain_core(uintptr_t address, char reason[SIM_ERROR_BYTES])

@@ -3,12 +3,12 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sched.h>
-#include <sys/mman.h>
+#include <stdio.h>
 
 #include "sim/memory/globals.h"
 #include "sim/memory/page_tables.h"
 #include "sim/pe/self.h"
+#include "sim/segment/mapping.h"
 #include "sim/segment/settings.h"
 #include "sim/util/atomic.h"
 #include "sim/util/size.h"
@@ -20,12 +20,6 @@
 #define WINDOWS_HINT ((uintptr_t)UINT64_C(0x200000000000))
 #define HEAP_HINT ((uintptr_t)UINT64_C(0x1c0000000000))
 
-enum {
-    LAYOUT_OPEN,
-    LAYOUT_CHANGING,
-    LAYOUT_FIXED
-};
-
 bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES])
 {
     *plan = (struct sim_plan){.map = SIM_MAP_WIDE, .rows = 1, .cols = 1};
@@ -35,18 +29,13 @@ bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES])
 /* Only a core knows the size of its globals, and the environment behind a wrapper. */
 static bool settle_layout(uint64_t globals_bytes, char error[SIM_ERROR_BYTES])
 {
-    struct sim_header *const header = sim_self.segment.header;
-    if (sim_replace(&header->layout, LAYOUT_OPEN, LAYOUT_CHANGING)) {
-        const uint64_t room_for_other_programs = (uint64_t)64 << 20;
-        uint64_t heap_bytes;
-        if (!sim_setting_heap_bytes(&heap_bytes, error) ||
-            !sim_segment_size_windows(&sim_self.segment, heap_bytes,
-                                      globals_bytes + room_for_other_programs, error))
-            return false;
-        sim_store(&header->layout, LAYOUT_FIXED);
-    }
-    while (sim_load(&header->layout) != LAYOUT_FIXED)
-        sched_yield();
+    const struct sim_header *const header = sim_self.segment.header;
+    const uint64_t room_for_other_programs = (uint64_t)64 << 20;
+    uint64_t heap_bytes;
+    if (!sim_setting_heap_bytes(&heap_bytes, error) ||
+        !sim_segment_settle_windows(&sim_self.segment, heap_bytes,
+                                    globals_bytes + room_for_other_programs, error))
+        return false;
     if (header->heap_bytes + globals_bytes <= UINT64_C(1) << header->window_bits)
         return true;
     snprintf(error, SIM_ERROR_BYTES, "PE %d has far more globals than the first PE to start",
@@ -54,29 +43,15 @@ static bool settle_layout(uint64_t globals_bytes, char error[SIM_ERROR_BYTES])
     return false;
 }
 
-static void *map_shared(uintptr_t address, size_t bytes, int flags, uint64_t at)
-{
-    void *const base = mmap((void *)address, bytes, PROT_READ | PROT_WRITE,
-                            MAP_SHARED | MAP_NORESERVE | flags, sim_self.segment.fd, (off_t)at);
-    if (base == MAP_FAILED)
-        return NULL;
-    madvise(base, bytes, MADV_DONTDUMP); /* a core dump would write out the holes */
-    return base;
-}
-
 /* Aligned to its size, so that an aligned offset is an aligned address on every PE. */
 static void *map_heap(size_t bytes, uint64_t at)
 {
     const size_t alignment = (size_t)1 << size_bits_for(bytes);
-    void *const hinted = map_shared(HEAP_HINT, bytes, 0, at);
+    void *const hinted = sim_mapping_open(sim_self.segment.fd, at, bytes, HEAP_HINT);
     if (!hinted || sim_is_aligned(hinted, alignment))
         return hinted;
-    munmap(hinted, bytes);
-    const void *const room = mmap(NULL, bytes + alignment, PROT_NONE,
-                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (room == MAP_FAILED)
-        return NULL;
-    return map_shared(size_round_up((uintptr_t)room, alignment), bytes, MAP_FIXED, at);
+    sim_mapping_close(hinted, bytes);
+    return sim_mapping_open_aligned(sim_self.segment.fd, at, bytes, alignment);
 }
 
 bool sim_map_attach(char error[SIM_ERROR_BYTES])
@@ -94,8 +69,9 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
 
     const uint64_t first = sim_window_at(header, 0), own = sim_window_at(header, sim_self.slot);
     const uint64_t bytes = sim_window_at(header, header->rows << header->col_bits) - first;
-    uint8_t *const windows =
-        bytes <= SIZE_MAX ? map_shared(WINDOWS_HINT, (size_t)bytes, 0, first) : NULL;
+    uint8_t *const windows = bytes <= SIZE_MAX ? sim_mapping_open(sim_self.segment.fd, first,
+                                                                  (size_t)bytes, WINDOWS_HINT)
+                                               : NULL;
     void *const heap = windows ? map_heap((size_t)header->heap_bytes, own) : NULL;
     if (!heap) {
         snprintf(error, SIM_ERROR_BYTES,
@@ -107,7 +83,7 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
     sim_page_tables_guard(windows, (size_t)bytes);
     sim_self.window_bits = header->window_bits;
     sim_self.windows =
-        windows + (sim_window_at(header, sim_self.core->workgroup.first_slot) - first);
+        windows + (sim_window_at(header, sim_self.assignment->workgroup.first_slot) - first);
     sim_self.heap = (struct sim_region){(uintptr_t)heap, (size_t)header->heap_bytes, 0};
     for (size_t i = 0; i < SIM_REGIONS && globals[i].bytes > 0; i++) {
         globals[i].offset += header->heap_bytes;

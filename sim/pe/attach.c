@@ -79,7 +79,7 @@ static bool join_daemon(const int launch[LAUNCH_FIELDS])
         sim_fail(SIM_EXIT_FAILURE, "%s", error);
     const struct sim_header *const header = sim_self.segment.header;
     if ((uint32_t)launch[SLOT] >= header->rows << header->col_bits ||
-        sim_self.segment.cores[launch[SLOT]].workgroup.pes == 0)
+        sim_self.segment.assignments[launch[SLOT]].workgroup.pes == 0)
         sim_fail(SIM_EXIT_FAILURE, "%s names no core of this mesh", SIM_LAUNCH_VARIABLE);
 
     const pid_t earlier = sim_self.segment.cores[launch[SLOT]].pid;
@@ -111,20 +111,23 @@ static void start_singleton(void)
     const struct sim_workgroup single = sim_grid_for(1);
     sim_self.slot = sim_core_prepare(&sim_self.segment, &single, 0, SIM_OPTION_CHECKS);
     sim_core_open_gate(&sim_self.segment.cores[sim_self.slot]);
+    sim_segment_protect_assignments(&sim_self.segment, true);
 }
 
 static void find_place(void)
 {
     const struct sim_segment *const segment = &sim_self.segment;
-    const struct sim_workgroup *const group = &segment->cores[sim_self.slot].workgroup;
+    sim_self.assignment = &segment->assignments[sim_self.slot];
+    const struct sim_workgroup *const group = &sim_self.assignment->workgroup;
     sim_self.core = &segment->cores[sim_self.slot];
     sim_self.control_block = &segment->control_blocks[sim_self.slot];
+    sim_self.thread_record = sim_thread_record(segment, sim_self.slot, 0);
     sim_self.cores = &segment->cores[group->first_slot];
     sim_self.control_blocks = &segment->control_blocks[group->first_slot];
     sim_self.grid = sim_grid_make(group->cols, segment->header->col_bits);
     sim_self.pe = (int)sim_pe_of_slot(segment->header, group, sim_self.slot);
     sim_self.pes = (int)group->pes;
-    sim_self.checked = sim_self.core->options & SIM_OPTION_CHECKS;
+    sim_self.checked = sim_self.assignment->options & SIM_OPTION_CHECKS;
     const char *const no_fast_paths = getenv("EPIMESH_NO_FAST_PATHS");
     sim_self.no_fast_paths = no_fast_paths && *no_fast_paths;
     sim_self_derive();

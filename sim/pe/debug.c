@@ -26,12 +26,10 @@ static bool start(void)
     if (sim_self.daemon_pid)
         prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY, 0, 0, 0);
     /* A debugger stops the process as it attaches, so it has set its breakpoints by now. */
-    while (sim_self.core->options & SIM_OPTION_DEBUG) {
-        if (is_traced())
-            __atomic_and_fetch(&sim_self.core->options, ~(uint32_t)SIM_OPTION_DEBUG,
-                               __ATOMIC_SEQ_CST);
-        else
+    if (sim_self.assignment->options & SIM_OPTION_DEBUG) {
+        while (!sim_self.core->was_debugged && !is_traced())
             usleep(POLL_MICROSECONDS);
+        __atomic_store_n(&sim_self.core->was_debugged, 1, __ATOMIC_SEQ_CST);
     }
     return false;
 }

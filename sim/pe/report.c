@@ -67,7 +67,7 @@ void sim_misuse(const char *format, ...)
 struct sim_string sim_say_pe(int pe)
 {
     const struct sim_header *const header = sim_self.segment.header;
-    const uint32_t slot = sim_slot_of_pe(header, &sim_self.core->workgroup, (uint32_t)pe);
+    const uint32_t slot = sim_slot_of_pe(header, &sim_self.assignment->workgroup, (uint32_t)pe);
     return sim_format("PE %d (row %u, col %u)", pe, sim_slot_row(header, slot),
                       sim_slot_col(header, slot));
 }

@@ -61,9 +61,11 @@ struct sim_self {
 
     struct sim_segment segment;
     uint32_t slot;
+    const struct sim_assignment *assignment;
     struct sim_core *core;
     struct sim_control_block *control_block;
-    int daemon_pid; /* 0 in a program that runs by itself */
+    struct sim_thread_record *thread_record; /* the first */
+    int daemon_pid;                          /* 0 in a program that runs by itself */
     int notify_fd;
 };
 

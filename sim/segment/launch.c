@@ -1,29 +1,58 @@
 #include "sim/segment/launch.h"
 
 #include <search.h>
-#include <sys/mman.h>
 
 #include "sim/segment/eventcount.h"
 #include "sim/segment/grid.h"
+#include "sim/util/proc.h"
+
+/*
+ * A core keeps its entries of the barrier pool, which its last job may have left in use. Returns
+ * their list, or an empty one if that leaves the pool or has no end.
+ */
+static uint32_t vacate_barriers(const struct sim_segment *segment, const struct sim_core *core)
+{
+    const uint32_t first = sim_load(&core->first_barrier);
+    for (uint32_t link = first, count = 0; link != 0; count++) {
+        if (link > SIM_BARRIERS || count == SIM_BARRIERS)
+            return 0;
+        struct sim_barrier *const barrier = &segment->barrier_pool[link - 1];
+        link = sim_load(&barrier->next);
+        *barrier = (struct sim_barrier){.next = link};
+    }
+    return first;
+}
+
+static void clear_cold_state(const struct sim_segment *segment, uint32_t slot)
+{
+    static const struct sim_thread_record unused;
+    const size_t bytes = sizeof(struct sim_control_block);
+    sim_segment_clear(segment, segment->header->control_blocks_at + (uint64_t)slot * bytes, bytes);
+    for (uint32_t i = 0; i < segment->header->thread_records; i++) {
+        struct sim_thread_record *const record = sim_thread_record(segment, slot, i);
+        if (memcmp(&record->signature, &unused.signature, sizeof unused.signature) == 0 &&
+            record->wait.serial == 0 && record->wait.state == SIM_WAIT_FREE)
+            return;
+        *record = unused;
+    }
+}
 
 uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_workgroup *group,
                           uint32_t pe, uint32_t options)
 {
     const uint32_t slot = sim_slot_of_pe(segment->header, group, pe);
     struct sim_core *const core = &segment->cores[slot];
-    if (core->workgroup.pes != 0) {
-        struct sim_control_block *const used = &segment->control_blocks[slot];
-        if (madvise(used, sizeof *used, MADV_REMOVE) != 0)
-            memset(used, 0, sizeof *used);
-    }
-    /* The core keeps its entries of the barrier pool, which the last job may have left in use. */
-    const uint32_t first_barrier = core->first_barrier;
-    for (uint32_t link = first_barrier; link != 0; link = segment->barrier_pool[link - 1].next)
-        segment->barrier_pool[link - 1] =
-            (struct sim_barrier){.next = segment->barrier_pool[link - 1].next};
-    *core =
-        (struct sim_core){.workgroup = *group, .options = options, .first_barrier = first_barrier};
+    if (segment->header->map == SIM_MAP_EXACT) /* no other mesh runs a second job */
+        clear_cold_state(segment, slot);
+    *core = (struct sim_core){.first_barrier = vacate_barriers(segment, core)};
+    segment->assignments[slot] = (struct sim_assignment){.workgroup = *group, .options = options};
     return slot;
+}
+
+pid_t sim_core_pid(const struct sim_segment *segment, uint32_t slot)
+{
+    const pid_t pid = __atomic_load_n(&segment->cores[slot].pid, __ATOMIC_ACQUIRE);
+    return pid > 0 && sim_proc_descends_from(pid, segment->header->creator) ? pid : 0;
 }
 
 void sim_core_open_gate(struct sim_core *core)
@@ -35,7 +64,7 @@ void sim_core_open_gate(struct sim_core *core)
 
 uint32_t sim_core_probe(const struct sim_segment *segment, uint32_t slot)
 {
-    return sim_add(&segment->cores[slot].probe, 1) + 1;
+    return sim_add(&segment->assignments[slot].probe, 1) + 1;
 }
 
 static int by_place(const void *a, const void *b)
@@ -53,16 +82,15 @@ void sim_wake_sleepers(const struct sim_segment *segment, const struct sim_workg
 {
     void *woken = NULL;
     for (uint32_t pe = 0; pe < group->pes; pe++) {
-        const struct sim_wait_record *const waits =
-            segment->control_blocks[sim_slot_of_pe(segment->header, group, pe)].waits;
-        /* Threads take the lowest free record, and one that was ever used has a serial. */
-        for (size_t i = 0; i < SIM_WAIT_SLOTS && waits[i].serial != 0; i++) {
-            const uint64_t at = waits[i].eventcount_at;
-            if (sim_load(&waits[i].state) != SIM_WAIT_PUBLISHED || at % sizeof(uint32_t) != 0 ||
-                at > segment->header->control_bytes - sizeof(struct sim_eventcount))
-                continue;
-            struct sim_eventcount *const eventcount = (void *)((uint8_t *)segment->header + at);
-            if (!tfind(eventcount, &woken, by_place)) {
+        const uint32_t slot = sim_slot_of_pe(segment->header, group, pe);
+        for (uint32_t i = 0; i < segment->header->thread_records; i++) {
+            const struct sim_wait_record *const wait = &sim_thread_record(segment, slot, i)->wait;
+            if (sim_load(&wait->serial) == 0)
+                break;
+            struct sim_eventcount *const eventcount = sim_segment_eventcount(
+                segment, __atomic_load_n(&wait->eventcount_at, __ATOMIC_RELAXED));
+            if (sim_load(&wait->state) == SIM_WAIT_PUBLISHED && eventcount &&
+                !tfind(eventcount, &woken, by_place)) {
                 tsearch(eventcount, &woken, by_place);
                 sim_eventcount_wake_all(eventcount);
             }

@@ -26,6 +26,12 @@
 uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_workgroup *group,
                           uint32_t pe, uint32_t options);
 
+/*
+ * The pid that a core claims, if that process descends from the segment's creator; otherwise 0.
+ * The daemon knows its children, and has the stricter host_core_pid.
+ */
+pid_t sim_core_pid(const struct sim_segment *segment, uint32_t slot);
+
 /* Lets main start. May come before the process exists. */
 void sim_core_open_gate(struct sim_core *core);
 

@@ -1,10 +1,14 @@
 /*
  * The shared segment, which the daemon and every core map:
  *
- *   | header | cores | control blocks | barrier pool | bounce buffers | areas | windows |
+ *   | header | assignments | common | cores | control blocks | thread records | barrier pool |
+ *   | bounce buffers | areas | windows |
  *
  * It holds offsets and fixed-width fields, never pointers, and is laid out alike for 32 and
  * 64-bit processes. The part before the areas is the control region.
+ *
+ * A PE is a program with bugs, and has this mapped. Whoever else reads it copies each value once,
+ * and bounds the copy before using it.
  */
 #ifndef SIM_SEGMENT_LAYOUT_H
 #define SIM_SEGMENT_LAYOUT_H
@@ -20,10 +24,10 @@
 typedef uint64_t sim_u64 __attribute__((aligned(8)));
 
 enum {
-    SIM_VERSION = 1,
+    SIM_VERSION = 2,
     SIM_CACHE_LINE = 64,
-    SIM_WAIT_SLOTS = 64,
-    SIM_SIGNATURES = 8,
+    SIM_THREAD_RECORDS = 1024,     /* of each core */
+    SIM_EXACT_THREAD_RECORDS = 64, /* a 32-bit process has less room */
     SIM_SIGNATURE_TERMS = 7,
     SIM_BARRIERS = 1 << 16,
     SIM_BOUNCE_BUFFERS = 128,
@@ -50,20 +54,42 @@ struct sim_area {
     sim_u64 at, bytes;
 };
 
-/* A core's slot is `row << col_bits | col`; its window is `slot << window_bits` past the first. */
+/*
+ * The geometry. Only the segment's creator writes it, and each process works from a private copy.
+ * A core's slot is `row << col_bits | col`; its window is `slot << window_bits` past the first.
+ */
 struct sim_header {
     sim_u64 magic;
     uint32_t version;
     uint32_t map; /* enum sim_map */
     uint32_t rows, cols, col_bits, window_bits;
-    uint32_t cpus;        /* how many cores can run at once, by affinity and quota */
-    uint32_t time_shared; /* a CPU quota, not affinity, sets `cpus` */
-    uint32_t layout;      /* wide map: the first core to attach may widen the windows, once */
-    uint32_t barriers_used;
-    sim_u64 heap_bytes; /* wide map: a window is the heap, then the globals */
-    sim_u64 cores_at, control_blocks_at, barrier_pool_at, bounce_buffers_at, control_bytes;
+    uint32_t cpus;           /* how many cores can run at once, by affinity and quota */
+    uint32_t time_shared;    /* a CPU quota, not affinity, sets `cpus` */
+    uint32_t thread_records; /* of each core */
+    int32_t creator;         /* its pid; the process of every core descends from it */
+    sim_u64 heap_bytes;      /* wide map: a window is the heap, then the globals */
+    sim_u64 assignments_at, common_at, cores_at, control_blocks_at, thread_records_at;
+    sim_u64 barrier_pool_at, bounce_buffers_at, control_bytes;
     struct sim_area areas[SIM_AREAS];
     sim_u64 windows_at;
+    sim_u64 checksum; /* of all the above */
+};
+
+enum sim_windows_state {
+    SIM_WINDOWS_PLANNED,
+    SIM_WINDOWS_CHANGING,
+    SIM_WINDOWS_SETTLED
+};
+
+/* What any PE may write, and is no one core's. */
+struct sim_common {
+    /* Wide map: the first core to attach replaces the header's sizes, once. */
+    uint32_t windows_state; /* enum sim_windows_state */
+    uint32_t window_bits;
+    sim_u64 heap_bytes;
+    sim_u64 heap_address; /* in the first process to map its heap */
+    uint32_t barriers_used;
+    uint32_t limits_met; /* a bit for each that a PE has warned of */
 };
 
 /* See eventcount.h. It costs a notifier one load unless somebody sleeps on it. */
@@ -108,6 +134,13 @@ struct sim_workgroup {
     uint32_t first_slot, rows, cols, pes;
 };
 
+/* What the daemon tells a core. Everybody else maps it read-only. */
+struct sim_assignment {
+    struct sim_workgroup workgroup;
+    uint32_t options; /* enum sim_option */
+    uint32_t probe;   /* raised to have every sleeper test again and answer */
+};
+
 enum sim_abort_reason {
     SIM_ABORT_NONE,
     SIM_ABORT_GLOBAL_EXIT, /* shmem_global_exit: the core exits by itself; end the others */
@@ -122,16 +155,13 @@ struct sim_core {
         eventcount;                 /* notified by library writes to this core */
     sim_u64 watch_begin, watch_end; /* the offsets that its sleepers care about */
 
-    /* Set by the daemon before it starts the process. */
-    _Alignas(SIM_CACHE_LINE) struct sim_workgroup workgroup;
-    uint32_t options; /* enum sim_option */
-    uint32_t gate;    /* nonzero lets main start */
-
-    uint32_t state;        /* enum sim_core_state */
-    int32_t pid;           /* of the process that attached, which may be behind a wrapper */
+    _Alignas(SIM_CACHE_LINE) uint32_t gate; /* nonzero lets main start */
+    uint32_t state;                         /* enum sim_core_state */
+    int32_t pid; /* of the process that attached, which may be behind a wrapper; only a claim */
+    uint32_t was_debugged; /* the debugger that SIM_OPTION_DEBUG waits for has come */
+    sim_u64 program;       /* tells its executable from another */
     uint32_t abort_reason; /* enum sim_abort_reason, stored after abort_status */
     int32_t abort_status;
-    uint32_t probe; /* the daemon raises it to have every sleeper test again and answer */
     uint32_t barriers_lock, first_barrier;
     uint32_t library_threads;        /* not the program's, and so no sign of life */
     struct sim_eventcount run_token; /* under --seed, notified when it may run */
@@ -140,6 +170,8 @@ struct sim_core {
     uint32_t cause;          /* slot + 1 of the first core to set an abort reason */
     uint32_t raw_stores;     /* someone may store without notifying, so sleepers must poll */
     uint32_t page_tables_kb; /* how much of the job's budget for page tables is spent */
+    uint32_t programs_differ;
+    sim_u64 first_program; /* that of the first core to attach */
     struct sim_barrier world, finalize;
 };
 
@@ -185,11 +217,18 @@ struct sim_signature {
     char routine[SIM_NAME_BYTES];
 };
 
+/*
+ * A thread borrows its core's lowest free signature or wait record, so a reader can stop at the
+ * first that was never used. All cores' first records sit together, then all their second ones.
+ */
+struct sim_thread_record {
+    _Alignas(2 * SIM_CACHE_LINE) struct sim_signature signature;
+    _Alignas(2 * SIM_CACHE_LINE) struct sim_wait_record wait;
+};
+
 /* A core's cold state, sparse until it is used. */
 struct sim_control_block {
     _Alignas(4096) uint8_t control[SIM_CONTROL_BYTES]; /* the library's own symmetric words */
-    struct sim_signature signatures[SIM_SIGNATURES];
-    struct sim_wait_record waits[SIM_WAIT_SLOTS];
     char report[SIM_REPORT_BYTES];
 };
 

@@ -86,10 +86,21 @@ void sim_registers_set_active(struct sim_registers *registers, bool active)
     start_or_stop_timers(registers);
 }
 
+/* Vouching for a pid reads /proc, so the last one that passed is remembered for each core. */
 static void alert(const struct sim_register_view *view)
 {
-    const pid_t pid = __atomic_load_n(&view->core->pid, __ATOMIC_ACQUIRE);
-    if (pid > 0 && sim_load(&view->core->state) == SIM_CORE_RUNNING)
+    static pid_t vouched[SIM_CHIP_MOST_CORES];
+    if (sim_load(&view->core->state) != SIM_CORE_RUNNING)
+        return;
+    const struct sim_header *const header = view->segment->header;
+    pid_t *const known = &vouched[sim_slot_row(header, view->slot) * header->cols +
+                                  sim_slot_col(header, view->slot)];
+    pid_t pid = __atomic_load_n(known, __ATOMIC_RELAXED);
+    if (pid != __atomic_load_n(&view->core->pid, __ATOMIC_ACQUIRE)) {
+        pid = sim_core_pid(view->segment, view->slot);
+        __atomic_store_n(known, pid, __ATOMIC_RELAXED);
+    }
+    if (pid > 0)
         kill(pid, SIM_INTERRUPT_SIGNAL);
 }
 

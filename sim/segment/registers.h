@@ -66,6 +66,7 @@ struct sim_register_view {
     struct sim_registers *registers;
     struct sim_core *core;
     uint32_t slot;
+    const struct sim_segment *segment;
 };
 
 /* False, with the reason in `error`, for a register or a value that means nothing natively. */

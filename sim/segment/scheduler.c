@@ -37,7 +37,7 @@ void sim_scheduler_start(struct sim_scheduler *scheduler, const struct sim_segme
     scheduler->next_change = 1 + sim_scheduler_draw(scheduler, scheduler->horizon);
     for (uint32_t pe = 0; pe < group->pes; pe++)
         draw_priority(scheduler, pe);
-    scheduler->holder = sim_scheduler_choose(scheduler, segment);
+    scheduler->holder = sim_scheduler_choose(scheduler, segment, group);
 }
 
 /* PCT needs the run's length, which is not known, so the horizon doubles as the run goes on. */
@@ -77,8 +77,8 @@ void sim_scheduler_yield(struct sim_scheduler *scheduler, uint32_t pe)
 static bool was_notified(const struct sim_scheduler_slot *slot, const struct sim_segment *segment)
 {
     const struct sim_eventcount *const eventcount =
-        (void *)((uint8_t *)segment->header + slot->eventcount_at);
-    return sim_load(&eventcount->epoch) != slot->epoch;
+        sim_segment_eventcount(segment, __atomic_load_n(&slot->eventcount_at, __ATOMIC_RELAXED));
+    return eventcount && sim_load(&eventcount->epoch) != slot->epoch;
 }
 
 /*
@@ -99,11 +99,11 @@ static uint64_t urgency_of(const struct sim_scheduler *scheduler,
 }
 
 uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
-                              const struct sim_segment *segment)
+                              const struct sim_segment *segment, const struct sim_workgroup *group)
 {
     uint32_t chosen = SIM_SCHEDULER_NOBODY;
     uint64_t best = 0;
-    for (uint32_t pe = 0; pe < scheduler->workgroup.pes; pe++) {
+    for (uint32_t pe = 0; pe < group->pes; pe++) {
         const uint64_t urgency = urgency_of(scheduler, &scheduler->slots[pe], segment);
         if (urgency > best) {
             best = urgency;
@@ -114,10 +114,10 @@ uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
 }
 
 void sim_scheduler_hand_to(struct sim_scheduler *scheduler, const struct sim_segment *segment,
-                           uint32_t pe)
+                           const struct sim_workgroup *group, uint32_t pe)
 {
     __atomic_store_n(&scheduler->holder, pe, __ATOMIC_SEQ_CST);
     if (pe != SIM_SCHEDULER_NOBODY)
         sim_eventcount_notify(
-            &segment->cores[sim_slot_of_pe(segment->header, &scheduler->workgroup, pe)].run_token);
+            &segment->cores[sim_slot_of_pe(segment->header, group, pe)].run_token);
 }

@@ -76,10 +76,10 @@ void sim_scheduler_yield(struct sim_scheduler *scheduler, uint32_t pe);
 
 /* Who should hold the run token now. Draws no number, so it may be asked at any time. */
 uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
-                              const struct sim_segment *segment);
+                              const struct sim_segment *segment, const struct sim_workgroup *group);
 
 /* Gives the run token to a PE, or to nobody, and wakes it. */
 void sim_scheduler_hand_to(struct sim_scheduler *scheduler, const struct sim_segment *segment,
-                           uint32_t pe);
+                           const struct sim_workgroup *group, uint32_t pe);
 
 #endif

@@ -20,7 +20,7 @@ static bool is_for(const struct sim_barrier *barrier, const struct sim_set *set,
 
 static struct sim_barrier *add_entry(struct sim_core *owner)
 {
-    const uint32_t index = sim_add(&sim_self.segment.header->barriers_used, 1);
+    const uint32_t index = sim_add(&sim_self.segment.common->barriers_used, 1);
     if (index >= SIM_BARRIERS)
         sim_fail(SIM_EXIT_FAILURE, "more than %d groups are in collectives at once", SIM_BARRIERS);
     struct sim_barrier *const barrier = &sim_self.segment.barrier_pool[index];

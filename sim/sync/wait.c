@@ -60,7 +60,7 @@ static void sleep_until_ready(const struct sim_wait *wait)
     for (;;) {
         const uint32_t epoch = sim_eventcount_prepare_wait(wait->eventcount);
         /* Pairs with sim_core_probe. Read first, so that the test is newer than the probe. */
-        const uint32_t probe = sim_load(&sim_self.core->probe);
+        const uint32_t probe = sim_load(&sim_self.assignment->probe);
         if (wait->kind == SIM_WAIT_MEMORY)
             sim_let_stores_land();
         if (wait->ready(wait->argument))

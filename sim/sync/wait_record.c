@@ -54,14 +54,15 @@ struct sim_wait_record *sim_wait_record_publish(const struct sim_eventcount *eve
 {
     /* An atomic with no event waits only for a lock word. */
     static const struct sim_event unknown = {.kind = SIM_EVENT_ATOMIC};
-    for (size_t i = 0; i < SIM_WAIT_SLOTS; i++) {
-        struct sim_wait_record *const record = &sim_self.control_block->waits[i];
+    for (uint32_t i = 0; i < sim_self.segment.header->thread_records; i++) {
+        struct sim_wait_record *const record =
+            &sim_thread_record(&sim_self.segment, sim_self.slot, i)->wait;
         if (!sim_replace(&record->state, SIM_WAIT_FREE, SIM_WAIT_FILLING))
             continue;
         /* Both pair with the reader, copy_record in host/tools/report. A serial is never 0. */
         sim_store(&record->serial, record->serial % UINT32_MAX + 1);
         __atomic_thread_fence(__ATOMIC_RELEASE);
-        record->answered = sim_load(&sim_self.core->probe);
+        record->answered = sim_load(&sim_self.assignment->probe);
         record->thread = this_thread();
         record->eventcount_at = (uintptr_t)eventcount - (uintptr_t)sim_self.segment.header;
         record->site = (uintptr_t)sim_call_site();

@@ -23,6 +23,8 @@ static void parse_line(char *line, struct sim_proc_status *status)
     *value++ = '\0';
     if (strcmp(line, "State:") == 0)
         status->state = *value;
+    else if (strcmp(line, "Tgid:") == 0)
+        status->process = (pid_t)strtol(value, NULL, 10);
     else if (strcmp(line, "PPid:") == 0)
         status->parent = (pid_t)strtol(value, NULL, 10);
     else if (strcmp(line, "TracerPid:") == 0)
@@ -54,4 +56,16 @@ struct sim_proc_status sim_proc_status(pid_t pid)
             }
     close(fd);
     return status;
+}
+
+bool sim_proc_descends_from(pid_t pid, pid_t ancestor)
+{
+    enum {
+        MOST_GENERATIONS = 64
+    };
+    if (pid == SIM_PROC_SELF) /* which is no pid */
+        return false;
+    for (int step = 0; step < MOST_GENERATIONS && pid > 0 && pid != ancestor; step++)
+        pid = sim_proc_status(pid).parent;
+    return pid == ancestor;
 }

@@ -12,7 +12,8 @@ enum {
 };
 
 struct sim_proc_status {
-    char state; /* of the main thread, as ps shows it: R, S, T, Z and so on */
+    char state;    /* of the main thread, as ps shows it: R, S, T, Z and so on */
+    pid_t process; /* that a thread is in */
     pid_t parent, tracer;
     uint32_t threads, page_table_kb;
 };
@@ -22,5 +23,8 @@ int sim_proc_open(pid_t pid, const char *name);
 
 /* All zero if the process is gone, or there is no /proc. */
 struct sim_proc_status sim_proc_status(pid_t pid);
+
+/* Whether `pid` is `ancestor`, or a child of it, and so on. */
+bool sim_proc_descends_from(pid_t pid, pid_t ancestor);
 
 #endif

@@ -13,7 +13,7 @@ def connect() -> socket.socket:
 
 
 def framed(body: bytes, size: int | None = None) -> bytes:
-    return b"EPM\1" + struct.pack("=I", len(body) if size is None else size) + body
+    return b"EPM\2" + struct.pack("=I", len(body) if size is None else size) + body
 
 
 def answer(peer: socket.socket) -> str:

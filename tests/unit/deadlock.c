@@ -6,17 +6,25 @@
 #include "tests/tap.h"
 
 static struct sim_segment segment;
-static const struct report_job job = {&segment, {.rows = 1, .cols = 2, .pes = 2}};
 static struct report_watch *watch;
+static pid_t processes[2];
+
+static pid_t process_at(const void *owner, uint32_t slot)
+{
+    return ((const pid_t *)owner)[slot];
+}
+
+static const struct report_job job = {
+    &segment, {.rows = 1, .cols = 2, .pes = 2}, process_at, processes};
 
 static struct sim_wait_record *record_of(uint32_t pe)
 {
-    return segment.control_blocks[pe].waits;
+    return &sim_thread_record(&segment, pe, 0)->wait;
 }
 
 static void answer(uint32_t pe)
 {
-    record_of(pe)->answered = segment.cores[pe].probe;
+    record_of(pe)->answered = segment.assignments[pe].probe;
 }
 
 /* Both PEs wait, and the second tick probes them. */
@@ -26,7 +34,8 @@ static void start_probe(void)
     watch = report_watch_new(&job);
     for (uint32_t pe = 0; pe < 2; pe++) {
         struct sim_core *const core = &segment.cores[pe];
-        *core = (struct sim_core){.state = SIM_CORE_RUNNING, .pid = getpid()};
+        *core = (struct sim_core){0};
+        processes[pe] = getpid();
         *record_of(pe) = (struct sim_wait_record){.state = SIM_WAIT_PUBLISHED,
                                                   .serial = 1,
                                                   .thread = getpid(),
@@ -80,7 +89,7 @@ static void new_wait_voids_the_answers(void)
 static void exit_voids_the_answers(void)
 {
     start_probe();
-    segment.cores[1].state = SIM_CORE_EXITED;
+    processes[1] = REPORT_EXITED;
     expect_second_probe();
 }
 

@@ -136,6 +136,22 @@ pid_t host_seen_pid(const struct host_seen_job *job, uint32_t pe)
     return slot < job->mesh->slots ? job->mesh->pids[slot] : 0;
 }
 
+/* The daemon has vouched for the pids. Where nothing has attached, it gives a wrapper's. */
+static pid_t process_at(const void *owner, uint32_t slot)
+{
+    const struct host_seen_mesh *mesh = owner;
+    const struct sim_core *core = &mesh->segment.cores[slot];
+    const pid_t pid = slot < mesh->slots ? mesh->pids[slot] : 0;
+    if (pid == 0 && core->state == SIM_CORE_EXITED)
+        return REPORT_EXITED;
+    return core->pid != 0 ? pid : 0;
+}
+
+struct report_job host_seen_view(const struct host_seen_mesh *mesh, struct sim_workgroup group)
+{
+    return (struct report_job){&mesh->segment, group, process_at, mesh};
+}
+
 static bool has_name(const struct host_seen_job *job, const char *name)
 {
     uint64_t number = 0;

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "sim/segment/segment.h"
+#include "host/tools/report/report.h"
 
 struct host_seen_job {
     struct host_seen_mesh *mesh;
@@ -41,5 +41,8 @@ const struct host_seen_job *host_inventory_find(struct host_inventory *inventory
 
 uint32_t host_seen_slot(const struct host_seen_job *job, uint32_t pe);
 pid_t host_seen_pid(const struct host_seen_job *job, uint32_t pe);
+
+/* Some cores of a mesh, for the reports. */
+struct report_job host_seen_view(const struct host_seen_mesh *mesh, struct sim_workgroup group);
 
 #endif

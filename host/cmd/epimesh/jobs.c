@@ -23,7 +23,8 @@ bool host_where(struct host_inventory *inventory, char **words, size_t count,
     if (!job)
         return false;
     printf("job %u: %s\n", job->number, job->command);
-    report_waits(stdout, &(struct report_job){&job->mesh->segment, job->group}, true);
+    const struct report_job view = host_seen_view(job->mesh, job->group);
+    report_waits(stdout, &view, true);
     return true;
 }
 

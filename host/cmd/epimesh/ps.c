@@ -21,21 +21,24 @@ static const char *state_of(const struct host_seen_mesh *mesh, uint32_t slot)
         return "stopped";
     if (core->state == SIM_CORE_LOADED)
         return "loaded";
-    const struct report_job alone = {&mesh->segment, {slot, 1, 1, 1}};
-    struct sim_wait_record records[SIM_WAIT_SLOTS];
+    const struct report_job alone = host_seen_view(mesh, (struct sim_workgroup){slot, 1, 1, 1});
+    struct sim_wait_record record;
     struct report_process process;
-    const size_t waits = report_read_waits(&alone, 0, records);
-    return waits && report_read_process(core, &process) && process.threads <= waits ? "waiting"
-                                                                                    : "running";
+    size_t waits = 0;
+    for (uint32_t cursor = 0; report_next_wait(&alone, 0, &cursor, &record);)
+        waits++;
+    return waits && report_read_process(&alone, 0, &process) && process.threads <= waits
+               ? "waiting"
+               : "running";
 }
 
 static void print_cell(const struct host_seen_mesh *mesh, uint32_t slot, bool last)
 {
-    const struct sim_workgroup *group = &mesh->segment.cores[slot].workgroup;
+    const struct sim_workgroup group = mesh->segment.assignments[slot].workgroup;
     const char *state = state_of(mesh, slot);
     char cell[SIM_NAME_BYTES] = "-";
-    if (strcmp(state, "empty") != 0 && group->cols > 0) {
-        const uint32_t pe = sim_pe_of_slot(mesh->segment.header, group, slot);
+    if (strcmp(state, "empty") != 0 && group.cols > 0) {
+        const uint32_t pe = sim_pe_of_slot(mesh->segment.header, &group, slot);
         const int length = snprintf(cell, sizeof cell, "%u: %s", pe, state);
         if (mesh->pids[slot])
             snprintf(cell + length, sizeof cell - (size_t)length, " %d", (int)mesh->pids[slot]);

@@ -17,7 +17,7 @@ enum {
 static struct sim_register_view view_of(uint32_t slot)
 {
     return (struct sim_register_view){(void *)(hal_window(slot) + SIM_REGISTER_FILE_AT),
-                                      &hal_board.segment.cores[slot], slot};
+                                      &hal_board.segment.cores[slot], slot, &hal_board.segment};
 }
 
 static host_core_mask in_state(host_core_mask mask, enum sim_core_state state)
@@ -145,8 +145,7 @@ int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32
     char error[SIM_ERROR_BYTES];
     if (!sim_register_read(&view, offset, value, error))
         return hal_fail(caller, "%s", error);
-    if (offset == E_REG_DEBUGSTATUS && view.core->pid > 0 &&
-        host_process_is_stopped(view.core->pid))
+    if (offset == E_REG_DEBUGSTATUS && host_process_is_stopped(view.core->pid))
         *value |= HALTED;
     return E_OK;
 }

@@ -5,7 +5,6 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +12,7 @@
 #include "host/control/board_client.h"
 #include "host/control/client.h"
 #include "host/sdk/hal/hal.h"
+#include "sim/segment/mapping.h"
 
 struct hal_board hal_board;
 
@@ -82,9 +82,9 @@ static void unmap_board(void)
 {
     for (size_t index = 0; index < SIM_CHIP_MOST_CORES; index++)
         if (hal_board.windows[index])
-            munmap(hal_board.windows[index], SIM_WINDOW_BYTES);
+            sim_mapping_close(hal_board.windows[index], SIM_WINDOW_BYTES);
     if (hal_board.dram)
-        munmap(hal_board.dram, SIM_DRAM_BYTES);
+        sim_mapping_close(hal_board.dram, SIM_DRAM_BYTES);
     if (hal_board.segment.header)
         sim_segment_close(&hal_board.segment);
     hal_board = (struct hal_board){0};
@@ -99,10 +99,10 @@ static bool map_memory(char error[SIM_ERROR_BYTES])
     for (host_core_mask rest = host_mask_of_rectangle(0, header->rows, header->cols);
          rest && mapped; rest &= rest - 1) {
         const uint32_t slot = host_first_slot(rest);
-        void *window = mmap(NULL, SIM_WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, segment->fd,
-                            (off_t)sim_window_at(header, slot));
-        mapped = window != MAP_FAILED;
-        hal_board.windows[host_index_of_slot(slot)] = mapped ? window : NULL;
+        void *window =
+            sim_mapping_open(segment->fd, sim_window_at(header, slot), SIM_WINDOW_BYTES, 0);
+        mapped = window != NULL;
+        hal_board.windows[host_index_of_slot(slot)] = window;
     }
     return mapped ||
            host_fail(error, "cannot map the board's memory: %s (see ulimit -v)", strerror(errno));

@@ -69,8 +69,7 @@ static bool has_detached(const struct session *session)
 static bool was_never_attached(const struct session *session)
 {
     for (uint32_t pe = 0; pe < session->job->workgroup.pes; pe++)
-        if (is_chosen(session, pe) &&
-            host_job_core(session->job, pe)->shared->options & SIM_OPTION_DEBUG)
+        if (is_chosen(session, pe) && !host_job_core(session->job, pe)->shared->was_debugged)
             return true;
     return false;
 }
@@ -189,7 +188,8 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
     }
     for (uint32_t pe = 0; pe < job->workgroup.pes; pe++)
         if (is_chosen(session, pe))
-            host_job_core(job, pe)->shared->options |= SIM_OPTION_DEBUG;
+            job->mesh->segment.assignments[host_job_core(job, pe)->slot].options |=
+                SIM_OPTION_DEBUG;
     /* The cores inherit this. With differing addresses, conditions stop in the wrong cores. */
     personality(ADDR_NO_RANDOMIZE | (unsigned)personality(UINT32_MAX));
     uv_timer_start(&session->timer, watch, WATCH_MS, WATCH_MS);

@@ -62,14 +62,13 @@ struct look {
 static bool look_at(struct report_watch *watch, uint32_t pe, struct look *look)
 {
     const bool exited = report_has_exited(&watch->job, pe);
-    struct sim_wait_record records[SIM_WAIT_SLOTS];
     struct sample *before = &watch->seen[pe];
-    struct sample now = {.waits = report_read_waits(&watch->job, pe, records),
-                         .probe = before->probe};
-    for (size_t i = 0; i < now.waits; i++) {
-        now.serials += records[i].serial;
-        now.threads += (uint32_t)records[i].thread;
-        look->answered &= records[i].answered == before->probe;
+    struct sample now = {.probe = before->probe};
+    struct sim_wait_record record;
+    for (uint32_t cursor = 0; report_next_wait(&watch->job, pe, &cursor, &record); now.waits++) {
+        now.serials += record.serial;
+        now.threads += (uint32_t)record.thread;
+        look->answered &= record.answered == before->probe;
     }
     look->same &= now.waits == before->waits && now.serials == before->serials &&
                   now.threads == before->threads;
@@ -82,7 +81,7 @@ static bool has_only_waiters(const struct report_watch *watch, uint32_t pe)
 {
     struct report_process process;
     return watch->seen[pe].waits == 0 ||
-           (report_read_process(report_core(&watch->job, pe), &process) && !process.traced &&
+           (report_read_process(&watch->job, pe, &process) && !process.traced &&
             process.threads == watch->seen[pe].waits);
 }
 

@@ -6,9 +6,10 @@
 #include <string.h>
 
 #include "host/tools/report/stack.h"
+#include "sim/util/proc.h"
 
 /* `markup` is what stands between the braces. False if it is not markup after all. */
-static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup)
+static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup, pid_t author)
 {
     char *rest = strchr(markup, ' ');
     if (!rest)
@@ -25,14 +26,17 @@ static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup)
         if (!report_variable(out, symbols, pid, address, strtoull(rest, NULL, 0)))
             fprintf(out, "%#" PRIx64, address);
     } else if (strcmp(markup, "stack") == 0) {
-        report_stack(out, symbols, pid, address);
+        if (author > 0 && pid != SIM_PROC_SELF && sim_proc_status(pid).process == author)
+            report_stack(out, symbols, pid, address);
+        else
+            fputs("    no stack: cannot find the thread in the PE's process\n", out);
     } else {
         return false;
     }
     return true;
 }
 
-void report_expand(FILE *out, const char *text)
+void report_expand(FILE *out, const char *text, pid_t author)
 {
     /* The text lies in memory that the program can overwrite. */
     char copy[SIM_REPORT_BYTES] = "";
@@ -44,7 +48,7 @@ void report_expand(FILE *out, const char *text)
         fwrite(rest, 1, (size_t)(open - rest), out);
         char markup[256];
         snprintf(markup, sizeof markup, "%.*s", (int)(close - open - 2), open + 2);
-        if (expand_one(out, symbols, markup)) {
+        if (expand_one(out, symbols, markup, author)) {
             rest = close + 2;
         } else {
             fputc('{', out);

@@ -25,11 +25,17 @@ static bool outlives(pid_t pid, int handle, int milliseconds)
     return poll(&exit, 1, milliseconds) <= 0 && kill(pid, 0) == 0;
 }
 
-static void watch_core(const struct sim_segment *segment, struct sim_core *core)
+static pid_t only_process(const void *pid, uint32_t slot)
 {
-    const pid_t pid = core->pid;
+    (void)slot;
+    return *(const pid_t *)pid;
+}
+
+static void watch_core(const struct sim_segment *segment, uint32_t slot, pid_t pid)
+{
     const int handle = (int)syscall(SYS_pidfd_open, pid, 0);
-    const struct report_job job = {segment, core->workgroup};
+    const struct report_job job = {segment, {slot, 1, 1, 1}, only_process, &pid};
+    sim_segment_protect_assignments(segment, false); /* for the probe */
     struct report_watch *watch = report_watch_new(&job);
     bool deadlocked = false;
     while (watch && !deadlocked && outlives(pid, handle, REPORT_WATCH_MS))
@@ -39,7 +45,7 @@ static void watch_core(const struct sim_segment *segment, struct sim_core *core)
         return;
 
     report_deadlock(stderr, &job);
-    core->abort_status = SIM_EXIT_DEADLOCK;
+    segment->cores[slot].abort_status = SIM_EXIT_DEADLOCK;
     for (int attempt = 1; attempt <= QUIT_ATTEMPTS; attempt++) {
         kill(pid, attempt < QUIT_ATTEMPTS ? SIM_QUIT_SIGNAL : SIGKILL);
         if (!outlives(pid, handle, QUIT_INTERVAL_MS))
@@ -59,9 +65,10 @@ static int watch_slot(const char *number)
     close(STDOUT_FILENO);
     closefrom(STDERR_FILENO + 1);
     const unsigned long slot = strtoul(number, NULL, 10);
-    if (slot < segment.header->rows << segment.header->col_bits && segment.cores[slot].pid > 0 &&
-        fork() == 0)
-        watch_core(&segment, &segment.cores[slot]);
+    const pid_t program = getppid();
+    if (slot < segment.header->rows << segment.header->col_bits &&
+        program == segment.header->creator && fork() == 0)
+        watch_core(&segment, (uint32_t)slot, program);
     sim_segment_close(&segment);
     return 0;
 }
@@ -69,7 +76,7 @@ static int watch_slot(const char *number)
 int main(int argc, char **argv)
 {
     if (argc == 3 && strcmp(argv[1], "expand") == 0) {
-        report_expand(stderr, argv[2]);
+        report_expand(stderr, argv[2], getppid());
         return 0;
     }
     if (argc == 3 && strcmp(argv[1], "watch") == 0)

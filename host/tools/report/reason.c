@@ -16,7 +16,10 @@ enum {
 static uint64_t load(const struct report_job *job, uint32_t pe, uint64_t offset, size_t size)
 {
     const struct sim_segment *segment = job->segment;
-    const uint64_t at = sim_window_at(segment->header, report_slot(job, pe)) + offset;
+    const struct sim_header header = sim_segment_settled_header(segment);
+    if (pe >= job->group.pes || offset >> header.window_bits != 0)
+        return 0;
+    const uint64_t at = sim_window_at(&header, report_slot(job, pe)) + offset;
     uint64_t value = 0;
     return pread(segment->fd, &value, size, (off_t)at) == (ssize_t)size ? value : 0;
 }
@@ -121,8 +124,7 @@ static bool is_final_finalize(const struct sim_wait_record *record)
 
 static bool is_collective(const struct sim_wait_record *record)
 {
-    return sim_event_is_collective(record->kind) && record->set.size > 0 &&
-           record->set.size <= SIM_MAX_PES;
+    return sim_event_is_collective(record->kind) && record->set.size > 0;
 }
 
 static bool has_same_members(const struct sim_wait_record *a, const struct sim_wait_record *b)

@@ -3,16 +3,30 @@
 #define HOST_TOOLS_REPORT_REPORT_H
 
 #include <stdio.h>
+#include <sys/types.h>
 
 #include "sim/segment/segment.h"
+
+enum {
+    REPORT_EXITED = -1
+};
 
 struct report_job {
     const struct sim_segment *segment;
     struct sim_workgroup group;
+    /*
+     * The process that is attached to a core, 0 if none is, or REPORT_EXITED. The pid in the
+     * segment is only a claim, so this asks `owner`, who knows.
+     */
+    pid_t (*process_at)(const void *owner, uint32_t slot);
+    const void *owner;
 };
 
-/* Prints a core's report, with the markup that sim/pe/report.h describes replaced by names. */
-void report_expand(FILE *out, const char *text);
+/*
+ * Prints a core's report, with the markup that sim/pe/report.h describes replaced by names. It
+ * traces only threads of the process `author`.
+ */
+void report_expand(FILE *out, const char *text, pid_t author);
 
 /* Prints the table of who waits where and for what, then maybe the stacks of those who run. */
 void report_waits(FILE *out, const struct report_job *job, bool stacks);

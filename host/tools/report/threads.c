@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "sim/util/proc.h"
+#include "sim/util/size.h"
 
 static bool is_published(const struct sim_wait_record *record)
 {
@@ -24,25 +25,51 @@ static bool copy_record(const struct sim_wait_record *record, struct sim_wait_re
     return is_published(record) && __atomic_load_n(&record->serial, __ATOMIC_RELAXED) == serial;
 }
 
-size_t report_read_waits(const struct report_job *job, uint32_t pe,
-                         struct sim_wait_record records[SIM_WAIT_SLOTS])
+static bool is_pe(const struct report_job *job, int64_t pe)
 {
-    if (report_has_exited(job, pe))
-        return 0;
-    const struct sim_control_block *control_block =
-        &job->segment->control_blocks[report_slot(job, pe)];
-    size_t count = 0;
-    /* Threads take the lowest free record, and one that was ever used has a serial. */
-    for (size_t i = 0; i < SIM_WAIT_SLOTS && control_block->waits[i].serial != 0; i++)
-        count += copy_record(&control_block->waits[i], &records[count]);
-    return count;
+    return pe >= 0 && pe < job->group.pes;
 }
 
-bool report_read_process(const struct sim_core *core, struct report_process *process)
+static bool is_set_of_pes(const struct report_job *job, struct sim_set set)
 {
-    const struct sim_proc_status status = sim_proc_status(core->pid);
+    return is_pe(job, set.size - INT64_C(1)) && is_pe(job, set.start) &&
+           is_pe(job, set.start + (set.size - INT64_C(1)) * set.stride);
+}
+
+/* A record that fails this was overwritten, and is no thread's. */
+static bool is_plausible(const struct sim_wait_record *record)
+{
+    for (const char *letter = record->routine; *letter; letter++)
+        if (*letter < ' ' || *letter > '~')
+            return false;
+    return record->thread > 0;
+}
+
+bool report_next_wait(const struct report_job *job, uint32_t pe, uint32_t *cursor,
+                      struct sim_wait_record *record)
+{
+    if (*cursor == 0 && report_has_exited(job, pe))
+        return false;
+    while (*cursor < job->segment->header->thread_records) {
+        const struct sim_wait_record *shared =
+            &sim_thread_record(job->segment, report_slot(job, pe), (*cursor)++)->wait;
+        if (__atomic_load_n(&shared->serial, __ATOMIC_RELAXED) == 0) /* it was never used */
+            return false;
+        if (copy_record(shared, record) && is_plausible(record)) {
+            if (!is_set_of_pes(job, record->set))
+                record->set = (struct sim_set){0};
+            return true;
+        }
+    }
+    return false;
+}
+
+bool report_read_process(const struct report_job *job, uint32_t pe, struct report_process *process)
+{
+    const struct sim_proc_status status = sim_proc_status(report_pid(job, pe));
+    const size_t alive = (size_t)status.threads - (status.state == 'Z');
     process->traced = status.tracer != 0;
-    process->threads = (size_t)status.threads - (status.state == 'Z') - core->library_threads;
+    process->threads = alive - size_min(alive, report_core(job, pe)->library_threads);
     return status.threads != 0;
 }
 

@@ -17,21 +17,30 @@ static inline const struct sim_core *report_core(const struct report_job *job, u
     return &job->segment->cores[report_slot(job, pe)];
 }
 
-static inline bool report_has_exited(const struct report_job *job, uint32_t pe)
+/* The PE's process, 0 or REPORT_EXITED. */
+static inline pid_t report_pid(const struct report_job *job, uint32_t pe)
 {
-    return __atomic_load_n(&report_core(job, pe)->state, __ATOMIC_ACQUIRE) == SIM_CORE_EXITED;
+    return job->process_at(job->owner, report_slot(job, pe));
 }
 
-/* Takes a whole copy of each record that the PE has published. Returns how many. */
-size_t report_read_waits(const struct report_job *job, uint32_t pe,
-                         struct sim_wait_record records[SIM_WAIT_SLOTS]);
+static inline bool report_has_exited(const struct report_job *job, uint32_t pe)
+{
+    return report_pid(job, pe) == REPORT_EXITED;
+}
+
+/*
+ * Takes a whole copy of the next record that the PE has published; false if there is no more.
+ * `*cursor` starts at 0. The copy's names are terminated, and its set holds only the job's PEs.
+ */
+bool report_next_wait(const struct report_job *job, uint32_t pe, uint32_t *cursor,
+                      struct sim_wait_record *record);
 
 struct report_process {
     size_t threads; /* the program's own, that have not ended */
     bool traced;
 };
 
-bool report_read_process(const struct sim_core *core, struct report_process *process);
+bool report_read_process(const struct report_job *job, uint32_t pe, struct report_process *process);
 
 /* Lists up to `room` threads of a process. Returns how many. */
 size_t report_list_threads(pid_t pid, pid_t *threads, size_t room);

@@ -5,9 +5,18 @@
 
 extern const struct host_tool host_report_tool;
 
+static pid_t process_at(const void *owner, uint32_t slot)
+{
+    const struct host_job *job = owner;
+    const struct host_core *core = &job->mesh->cores[slot];
+    if (core->job != job) /* it has not been started */
+        return 0;
+    return host_core_is_alive(core) ? host_core_pid(core) : REPORT_EXITED;
+}
+
 static struct report_job view_of(const struct host_job *job)
 {
-    return (struct report_job){&job->mesh->segment, job->workgroup};
+    return (struct report_job){&job->mesh->segment, job->workgroup, process_at, job};
 }
 
 static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
@@ -35,7 +44,8 @@ static void tick(struct host_job *job)
 
 static bool report(struct host_job *job, struct host_core *core)
 {
-    report_expand(job->report, job->mesh->segment.control_blocks[core->slot].report);
+    report_expand(job->report, job->mesh->segment.control_blocks[core->slot].report,
+                  host_core_pid(core));
     return true;
 }
 

@@ -14,29 +14,32 @@ enum {
     VARIANTS_IN_LARGE_JOB = 4
 };
 
-static int by_thread(const void *a, const void *b)
+/* Thread ids are positive, so their difference fits. */
+static int by_pe_and_thread(const void *a, const void *b)
 {
-    return ((const struct sim_wait_record *)a)->thread -
-           ((const struct sim_wait_record *)b)->thread;
+    const struct report_wait *first = a, *second = b;
+    return first->pe != second->pe ? (int)first->pe - (int)second->pe
+                                   : first->record.thread - second->record.thread;
 }
 
 static bool collect_waits(struct report_snapshot *snapshot)
 {
     size_t room = 0;
     for (uint32_t pe = 0; pe < snapshot->job->group.pes; pe++) {
-        struct sim_wait_record records[SIM_WAIT_SLOTS];
-        const size_t count = report_read_waits(snapshot->job, pe, records);
-        qsort(records, count, sizeof *records, by_thread);
-        if (snapshot->count + count > room) {
-            room = 2 * room + SIM_WAIT_SLOTS;
-            struct report_wait *waits = realloc(snapshot->waits, room * sizeof *waits);
-            if (!waits)
-                return false;
-            snapshot->waits = waits;
+        struct sim_wait_record record;
+        for (uint32_t cursor = 0; report_next_wait(snapshot->job, pe, &cursor, &record);) {
+            if (snapshot->count == room) {
+                room = 2 * room + SMALL_JOB;
+                struct report_wait *waits = realloc(snapshot->waits, room * sizeof *waits);
+                if (!waits)
+                    return false;
+                snapshot->waits = waits;
+            }
+            snapshot->waits[snapshot->count++] = (struct report_wait){pe, record};
         }
-        for (size_t i = 0; i < count; i++)
-            snapshot->waits[snapshot->count++] = (struct report_wait){pe, records[i]};
     }
+    if (snapshot->waits)
+        qsort(snapshot->waits, snapshot->count, sizeof *snapshot->waits, by_pe_and_thread);
     return true;
 }
 
@@ -69,17 +72,16 @@ static void add_state(struct report_table *table, uint32_t pe, const char *state
 static bool add_activity(struct report_table *table, const struct report_job *job, uint32_t pe,
                          size_t waits)
 {
-    const struct sim_core *core = report_core(job, pe);
     struct report_process process = {0};
     if (report_has_exited(job, pe)) {
         add_state(table, pe, "exited");
         return false;
     }
-    if (core->pid <= 0) {
+    if (report_pid(job, pe) == 0) {
         add_state(table, pe, "not attached to the mesh");
         return false;
     }
-    report_read_process(core, &process);
+    report_read_process(job, pe, &process);
     if (waits > 0 && process.threads <= waits)
         return false;
     add_state(table, pe, process.traced ? "in a debugger" : waits ? "running too" : "running");

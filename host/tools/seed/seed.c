@@ -2,13 +2,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/personality.h>
 
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
 #include "host/tools/seed/explore.h"
 #include "host/util/util.h"
+#include "sim/segment/mapping.h"
 #include "sim/segment/scheduler.h"
 #include "sim/util/atomic.h"
 
@@ -68,8 +68,9 @@ static void retire(struct host_job *job, struct host_core *core)
     scheduler->slots[core->pe].state = SIM_SLOT_GONE;
     scheduler->steps++;
     if (scheduler->holder == core->pe || scheduler->holder == SIM_SCHEDULER_NOBODY)
-        sim_scheduler_hand_to(scheduler, &job->mesh->segment,
-                              sim_scheduler_choose(scheduler, &job->mesh->segment));
+        sim_scheduler_hand_to(
+            scheduler, &job->mesh->segment, &job->workgroup,
+            sim_scheduler_choose(scheduler, &job->mesh->segment, &job->workgroup));
     sim_store(&scheduler->lock, 0);
 }
 
@@ -91,7 +92,7 @@ static void ended(struct host_job *job)
 {
     void *const scheduler = *host_tool_state(job, &host_seed_tool);
     if (scheduler)
-        munmap(scheduler, sim_scheduler_bytes(job->workgroup.pes));
+        sim_mapping_close(scheduler, sim_scheduler_bytes(job->workgroup.pes));
 }
 
 static const struct host_option options[] = {

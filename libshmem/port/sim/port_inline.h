@@ -54,12 +54,12 @@ static inline int port_pe_count(void)
 
 static inline int port_rows(void)
 {
-    return (int)sim_self.core->workgroup.rows;
+    return (int)sim_self.assignment->workgroup.rows;
 }
 
 static inline int port_cols(void)
 {
-    return (int)sim_self.core->workgroup.cols;
+    return (int)sim_self.assignment->workgroup.cols;
 }
 
 static inline void port_begin(const struct sim_event *event)

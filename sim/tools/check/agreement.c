@@ -7,8 +7,8 @@
  *   empty -> collecting -> empty, one round on;  collecting -> mismatched, for good
  *
  * A central barrier must be quick, so it announces nothing unless it is interrupted by another
- * call's announcement. The whole call, its signature, is in the member's control block. That is
- * read only for a report, or to add up a collect.
+ * call's announcement. The whole call, its signature, is in a thread record of the member's. That
+ * is read only for a report, or to add up a collect.
  */
 #include "sim/tools/check/signature.h"
 
@@ -42,21 +42,30 @@ static uint64_t hash_of(const sim_u64 terms[CHECK_TERMS])
     return hash & HASH_MASK;
 }
 
-/* Null if so many threads are in collectives that none is free; a report then says less. */
+static bool try_claim(struct sim_signature *signature)
+{
+    const uint32_t state = sim_load(&signature->state);
+    if (state % SIM_SIGNATURE_USE != SIM_SIGNATURE_FREE)
+        return false;
+    if (__libc_single_threaded)
+        sim_store(&signature->state, state + SIM_SIGNATURE_FILLING);
+    else if (!sim_replace(&signature->state, state, state + SIM_SIGNATURE_FILLING))
+        return false;
+    /* Pairs with the fence in check_read_signature: the state changes before the rest. */
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    return true;
+}
+
+/* Null if so many threads are in collectives that none is free. */
 static struct sim_signature *claim_signature(void)
 {
-    struct sim_signature *const all = sim_self.control_block->signatures;
-    for (struct sim_signature *one = all; one < all + SIM_SIGNATURES; one++) {
-        const uint32_t state = sim_load(&one->state);
-        if (state % SIM_SIGNATURE_USE != SIM_SIGNATURE_FREE)
-            continue;
-        if (__libc_single_threaded)
-            sim_store(&one->state, state + SIM_SIGNATURE_FILLING);
-        else if (!sim_replace(&one->state, state, state + SIM_SIGNATURE_FILLING))
-            continue;
-        /* Pairs with the fence in check_read_signature: the state changes before the rest. */
-        __atomic_thread_fence(__ATOMIC_RELEASE);
-        return one;
+    if (try_claim(&sim_self.thread_record->signature))
+        return &sim_self.thread_record->signature;
+    for (uint32_t i = 1; i < sim_self.segment.header->thread_records; i++) {
+        struct sim_signature *const one =
+            &sim_thread_record(&sim_self.segment, sim_self.slot, i)->signature;
+        if (try_claim(one))
+            return one;
     }
     return NULL;
 }
@@ -65,8 +74,8 @@ static struct sim_signature *claim_signature(void)
 static void check_other_threads(const struct sim_signature *own)
 {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    const struct sim_signature *const all = sim_self.control_block->signatures;
-    for (const struct sim_signature *other = all; other < all + SIM_SIGNATURES; other++) {
+    const struct sim_signature *other;
+    for (uint32_t i = 0; (other = check_used_signature(sim_self.slot, i)); i++) {
         struct sim_signature copy;
         /* A team that is being destroyed may have given its key to a new one already. */
         if (other != own && check_read_signature(other, &copy) && copy.key == own->key &&

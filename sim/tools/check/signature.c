@@ -63,18 +63,29 @@ bool check_read_signature(const struct sim_signature *signature, struct sim_sign
         return false;
     *copy = *signature;
     copy->routine[sizeof copy->routine - 1] = '\0';
-    /* Pairs with the fence in claim_signature: if the copy is torn, the state has changed. */
+    /* Pairs with the fence in try_claim: if the copy is torn, the state has changed. */
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
     return sim_load(&signature->state) == state;
+}
+
+const struct sim_signature *check_used_signature(uint32_t slot, uint32_t index)
+{
+    if (index >= sim_self.segment.header->thread_records)
+        return NULL;
+    const struct sim_signature *const signature =
+        &sim_thread_record(&sim_self.segment, slot, index)->signature;
+    /* The state alone comes round to 0 again. */
+    return sim_load(&signature->state) != 0 || signature->routine_address != 0 ? signature : NULL;
 }
 
 bool check_signature_of(const struct sim_event *event, int rank, uint32_t round,
                         struct sim_signature *copy)
 {
-    const struct sim_control_block *const control_block =
-        sim_control_block_of(sim_set_member(&event->set, rank));
-    for (size_t i = 0; i < SIM_SIGNATURES; i++)
-        if (check_read_signature(&control_block->signatures[i], copy) && copy->round == round &&
+    const uint32_t slot =
+        (uint32_t)(sim_core_of(sim_set_member(&event->set, rank)) - sim_self.segment.cores);
+    const struct sim_signature *signature;
+    for (uint32_t i = 0; (signature = check_used_signature(slot, i)); i++)
+        if (check_read_signature(signature, copy) && copy->round == round &&
             copy->key == event->set_key && memcmp(&copy->set, &event->set, sizeof copy->set) == 0)
             return true;
     return false;

@@ -24,6 +24,9 @@ void check_terms_of(const struct sim_event *event, sim_u64 terms[CHECK_TERMS]);
 uint64_t check_term_of(const void *address);
 const void *check_address_of(uint64_t term);
 
+/* One of a core's signatures; null from the first that was never used. */
+const struct sim_signature *check_used_signature(uint32_t slot, uint32_t index);
+
 /* Takes a whole copy of a signature. False unless it is published. */
 bool check_read_signature(const struct sim_signature *signature, struct sim_signature *copy);
 

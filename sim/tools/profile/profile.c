@@ -23,7 +23,7 @@ static void raise_peak(sim_u64 *peak, size_t bytes)
 
 static bool start(void)
 {
-    if (!(sim_self.core->options & SIM_OPTION_PROFILE))
+    if (!(sim_self.assignment->options & SIM_OPTION_PROFILE))
         return false;
     sim_counters = sim_counters_map(&sim_self.segment, sim_self.slot);
     if (!sim_counters)

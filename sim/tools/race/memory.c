@@ -25,7 +25,7 @@ static struct place place_of(uintptr_t address)
     const uintptr_t within = address - windows.begin;
     if (within >= windows.bytes)
         return (struct place){-1, address};
-    const struct sim_workgroup *const group = &sim_self.core->workgroup;
+    const struct sim_workgroup *const group = &sim_self.assignment->workgroup;
     const uint32_t slot = group->first_slot + (uint32_t)(within >> sim_self.window_bits);
     const uint32_t pe = sim_pe_of_slot(sim_self.segment.header, group, slot);
     return (struct place){(int)size_min(pe, group->pes - 1),

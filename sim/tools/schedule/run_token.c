@@ -132,12 +132,13 @@ static void become_ready(void)
 /* With the lock held, which it releases. */
 static void pass_on(void)
 {
-    if (sim_scheduler_choose(sim_scheduler, &sim_self.segment) != (uint32_t)sim_self.pe) {
+    const struct sim_workgroup *const group = &sim_self.assignment->workgroup;
+    if (sim_scheduler_choose(sim_scheduler, &sim_self.segment, group) != (uint32_t)sim_self.pe) {
         unlock();
         await_relay();
         lock();
-        sim_scheduler_hand_to(sim_scheduler, &sim_self.segment,
-                              sim_scheduler_choose(sim_scheduler, &sim_self.segment));
+        sim_scheduler_hand_to(sim_scheduler, &sim_self.segment, group,
+                              sim_scheduler_choose(sim_scheduler, &sim_self.segment, group));
     }
     unlock();
 }
@@ -171,7 +172,7 @@ void sim_token_block(const struct sim_wait *wait, bool has_pending, struct sim_w
     if (sim_token_is_abandoned())
         return;
     if (!has_pending)
-        sim_wait_record_answer(record, sim_load(&sim_self.core->probe), 0);
+        sim_wait_record_answer(record, sim_load(&sim_self.assignment->probe), 0);
     lock();
     struct sim_scheduler_slot *const slot = own_slot();
     slot->state = SIM_SLOT_BLOCKED;

@@ -19,7 +19,7 @@ static bool pointed_at[SIM_MAX_PES]; /* by shmem_ptr */
 
 static bool start(void)
 {
-    if (!(sim_self.core->options & SIM_OPTION_SEED))
+    if (!(sim_self.assignment->options & SIM_OPTION_SEED))
         return false;
     is_main_thread = true;
     sim_token_open();
