@@ -28,7 +28,7 @@ static struct channel channel_of(const struct sim_register_view *view, unsigned 
 uintptr_t sim_dma_descriptor_at(uint32_t low_bits)
 {
     if (low_bits < SIM_SRAM_BYTES)
-        return low_bits + (sim_exact.has_low_pages ? 0 : SIM_SPARE_SRAM_AT);
+        return low_bits;
     const uintptr_t global = (SIM_GLOBALS_AT & ~LOW_HALF) | low_bits;
     return global < sim_program.globals_end ? global : ((SIM_STACK_END - 1) & ~LOW_HALF) | low_bits;
 }

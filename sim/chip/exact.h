@@ -7,13 +7,12 @@
 #include "sim/pe/self.h"
 #include "sim/segment/registers.h"
 
-/* Null pointers stay faults, and on the chip the smallest program's code takes this much SRAM. */
+/* A native page. On the chip the smallest program's code takes this much SRAM. */
 enum {
     SIM_FIRST_PAGE_BYTES = 0x1000
 };
 
 struct sim_exact {
-    bool has_low_pages; /* SRAM is mapped at its local addresses */
     uintptr_t heap_begin, heap_end;
     struct sim_group_config group;
     struct sim_register_view own;
@@ -50,8 +49,5 @@ bool sim_exact_explain(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BY
 /* Loads the globals' pages and the placed sections; gives the end of the highest in SRAM. */
 bool sim_exact_load(const struct sim_region *pages, uintptr_t *sram_end,
                     char error[SIM_ERROR_BYTES]);
-
-/* Makes loads and stores reach the registers, and explains those that reach nothing. */
-void sim_faults_install(void);
 
 #endif

@@ -1,13 +1,16 @@
 /*
- * Loads and stores that find no memory. One to a register is let through to a scratch page for a
- * single step, and then carried out. For the others, this says what the chip has there.
+ * Loads and stores that find no memory. One to SRAM goes to sram.c. One to a register is let
+ * through to a scratch page for a single step, and then carried out. For the others, this says what
+ * the chip has there.
  */
+#include <errno.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
+#include "sim/chip/sram.h"
 #include "sim/memory/map.h"
 #include "sim/segment/launch.h"
 #include "sim/util/size.h"
@@ -16,10 +19,11 @@ enum {
     TRAP_FLAG = 1 << 8,
     FAULT_WAS_WRITE = 1 << 1,
     PAGE_BYTES = 4096,
+    SIGNAL_FRAME_BYTES = 16384, /* at most */
 };
 
-static struct sigaction earlier_fault, earlier_trap;
-static uintptr_t faulting_stack;
+static struct sigaction earlier_fault, earlier_bus_error, earlier_trap;
+static bool stack_is_full;
 
 static struct {
     uint32_t *address; /* null between steps */
@@ -94,43 +98,72 @@ static struct sim_string explain(const void *pointer)
 {
     const uintptr_t address = (uintptr_t)pointer;
     char reason[SIM_ERROR_BYTES] = "";
-    if (faulting_stack < SIM_STACK_AT + PAGE_BYTES)
+    if (stack_is_full)
         return sim_format("its stack has overflowed the %d KB that it has here",
                           (SIM_STACK_END - SIM_STACK_AT) / 1024);
-    if (address < SIM_FIRST_PAGE_BYTES)
-        return sim_format(
-            "it followed a null pointer, to address 0x%zx\n  vm.mmap_min_addr keeps the "
-            "first 4 KB of SRAM unmapped: reach them through e_get_global_address",
-            address);
+    if (address < SIM_SRAM_NULL_BYTES)
+        return sim_format("it followed a null pointer, to address 0x%zx%s", address,
+                          address ? "\n  if an interrupt vector was meant, use e_irq_attach" : "");
     if (address < SIM_SRAM_BYTES)
-        return sim_format("0x%zx is in SRAM, but this system refuses to map low addresses\n"
-                          "  sysctl vm.mmap_min_addr=4096 allows them",
-                          address);
+        return sim_format("it jumped to 0x%zx, but native code does not lie in SRAM", address);
     sim_exact_explain(address, 1, reason);
     return sim_format("%s", reason);
 }
 
-static void on_fault(int number, siginfo_t *info, void *context)
+/* gdb lets every SIGSEGV pass until it has seen this called. */
+SIM_EXPORTED void sim_debug_fault_is_fatal(void);
+
+__attribute__((noinline)) void sim_debug_fault_is_fatal(void)
 {
-    const uintptr_t address = (uintptr_t)info->si_addr;
-    const bool is_access = info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR;
-    uint32_t slot;
-    faulting_stack = (uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_ESP];
-    if (is_access && !step.address && sim_exact_slot_of(address, &slot) &&
-        sim_exact_offset(address) >= SIM_REGISTERS_AT)
-        begin_step(info->si_addr, slot, context);
-    else
-        pass_on(&earlier_fault, number, info, context);
+    __asm__ volatile("");
 }
 
-void sim_faults_install(void)
+/* The first time, the instruction only runs again, so that gdb can stop at it. */
+static void crash(int number, siginfo_t *info, ucontext_t *context)
+{
+    static bool announced;
+    const uintptr_t stack = (uintptr_t)context->uc_mcontext.gregs[REG_ESP];
+    stack_is_full = stack < SIM_STACK_AT + SIGNAL_FRAME_BYTES;
+    if (stack_is_full && info->si_code == SI_KERNEL) /* there was no room for a tick */
+        info->si_code = SEGV_MAPERR;
+    sigaddset(&context->uc_sigmask, SIM_INTERRUPT_SIGNAL);
+    if (announced || info->si_code <= 0)
+        pass_on(number == SIGBUS ? &earlier_bus_error : &earlier_fault, number, info, context);
+    else
+        sim_debug_fault_is_fatal();
+    announced = true;
+}
+
+static bool is_register_access(const siginfo_t *info, uint32_t *slot)
+{
+    const uintptr_t address = (uintptr_t)info->si_addr;
+    return info->si_signo == SIGSEGV &&
+           (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR) &&
+           sim_exact_slot_of(address, slot) && sim_exact_offset(address) >= SIM_REGISTERS_AT;
+}
+
+static void on_fault(int number, siginfo_t *info, void *context)
+{
+    const int saved = errno;
+    uint32_t slot;
+    if (!step.address && is_register_access(info, &slot))
+        begin_step(info->si_addr, slot, context);
+    else if (!sim_sram_redirect(info, context))
+        crash(number, info, context);
+    errno = saved;
+}
+
+/* After the PE has attached, and before the program's constructors, which may use SRAM. */
+__attribute__((constructor(102))) static void install(void)
 {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaddset(&action.sa_mask, SIM_INTERRUPT_SIGNAL);
     sigaddset(&action.sa_mask, SIM_QUIT_SIGNAL);
     sim_map_explain_fault = explain;
     sim_map_explain_range = sim_exact_explain;
+    sim_sram_install();
     sigaction(SIGSEGV, &action, &earlier_fault);
+    sigaction(SIGBUS, &action, &earlier_bus_error); /* an address past the limit of SS */
     action = (struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
     sigaction(SIGTRAP, &action, &earlier_trap);
 }

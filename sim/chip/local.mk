@@ -6,21 +6,25 @@ chip_sources = \
 	sim/chip/exact.h \
 	sim/chip/fault.c \
 	sim/chip/interrupts.c sim/chip/interrupts.h \
+	sim/chip/libc.c \
 	sim/chip/load.c \
 	sim/chip/map.c \
 	sim/chip/place.c \
 	sim/chip/program.h \
 	sim/chip/run.c \
+	sim/chip/sram.c sim/chip/sram.h \
 	sim/chip/tick.c sim/chip/tick.h \
 	sim/chip/trampoline.c sim/chip/trampoline.h \
 	sim/chip/transfer.c sim/chip/transfer.h
-EXTRA_DIST += sim/chip/.lint-flags
+EXTRA_DIST += sim/chip/.lint-flags sim/chip/prefixes.awk
 
 include sim/chip/elib/local.mk
 
 # The sanitizers' run-time libraries want the chip's addresses for themselves.
 m32_cflags = -std=gnu11 $(WARNINGS) -m32 -msse2 -mfpmath=sse
-exact_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/exact -I$(srcdir)/libshmem/port/sim
+# The library follows the program's pointers into SRAM, so it needs the program's assembler.
+exact_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/exact -I$(srcdir)/libshmem/port/sim \
+	-B$(chip_dir)/ -Wa,-defsym,EPIMESH_LIBRARY=1 -mstringop-strategy=libcall
 exact_cflags = $(m32_cflags) -funsigned-char -fPIC -fvisibility=hidden -pthread
 
 if !FOR_CHIP
@@ -40,11 +44,15 @@ EXTRA_LIBRARIES += lib/epimesh/chip/libe-lib.a
 lib_epimesh_chip_libe_lib_a_SOURCES = sim/chip/start.c $(elib_linked_sources)
 lib_epimesh_chip_libe_lib_a_CFLAGS = $(m32_cflags) -fno-pie -fno-lto
 
-package_files += $(chip_dir)/libshmem-chip.so $(chip_dir)/libe-lib.a \
+package_files += $(chip_dir)/libshmem-chip.so $(chip_dir)/libe-lib.a $(chip_dir)/prefixes.awk \
 	$(elib_headers:%=$(chip_dir)/include/%)
 endif
 endif
 
+$(chip_dir)/prefixes.awk: sim/chip/prefixes.awk
+	$(copy)
+$(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS): $(chip_dir)/prefixes.awk | $(chip_dir)/as
+
 $(chip_dir)/libshmem-chip.so: $(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(exact_cflags) $(CFLAGS) $(LDFLAGS) -shared -o $@ \
-	    -Wl,-soname,$(@F) -Wl,-O1 $^ -lrt $(LIBS)
+	    -Wl,-soname,$(@F) -Wl,-O1 $^ -ldl -lrt $(LIBS)

@@ -1,4 +1,7 @@
-/* The exact map: each core's window and DRAM at the chip's addresses, and one's own again at 0. */
+/*
+ * The exact map: each core's window and DRAM at the chip's addresses, and one's own globals and
+ * stack again at their local ones.
+ */
 #include "sim/memory/map.h"
 
 #include <errno.h>
@@ -12,7 +15,6 @@
 
 enum {
     CHIP_STACK_BYTES = 2048, /* what the heap leaves on the board */
-    SPARE_SRAM_END = SIM_SPARE_SRAM_AT + SIM_SRAM_BYTES,
     LOADING_NAP_US = 10000,
     TYPE_GROUP = 3,
     TYPE_DRAM = 5,
@@ -42,20 +44,17 @@ static bool map_part(uintptr_t base, uint32_t slot, uint32_t begin, uint32_t end
 static bool map_chip(void)
 {
     const struct sim_header *const header = sim_self.segment.header;
-    const uint32_t native_at = sim_exact.has_low_pages ? SIM_GLOBALS_AT : SIM_SPARE_SRAM_AT;
     for (uint32_t core = 0; core < header->rows * header->cols; core++) {
         const uint32_t slot = sim_slot_at(header, core / header->cols, core % header->cols);
         const uintptr_t base = sim_chip_address(slot, 0);
         if (!map_part(base, slot, 0, SIM_SRAM_BYTES) ||
-            !map_part(base, slot, native_at, SIM_REGISTERS_AT))
+            !map_part(base, slot, SIM_GLOBALS_AT, SIM_REGISTERS_AT))
             return false;
     }
     if (!map_at(SIM_DRAM_ADDRESS, SIM_DRAM_BYTES, header->areas[SIM_AREA_DRAM].at))
         return false;
     madvise((void *)SIM_DRAM_ADDRESS, SIM_DRAM_BYTES, MADV_DONTDUMP);
-    return map_part(0, sim_self.slot, SIM_STACK_AT, SIM_STACK_END) &&
-           (sim_exact.has_low_pages ||
-            map_part(0, sim_self.slot, SIM_SPARE_SRAM_AT, SPARE_SRAM_END));
+    return map_part(0, sim_self.slot, SIM_STACK_AT, SIM_STACK_END);
 }
 
 static bool fits_mesh(char error[SIM_ERROR_BYTES])
@@ -102,12 +101,11 @@ static void write_configuration(void)
 /* The globals lie elsewhere, but the heap gives up the room that they would take. */
 static void place_heap(uintptr_t sections_end)
 {
-    const uintptr_t base = sim_exact.has_low_pages ? 0 : SIM_SPARE_SRAM_AT;
     const size_t end = SIM_SRAM_BYTES - CHIP_STACK_BYTES;
     const size_t used = SIM_FIRST_PAGE_BYTES + (sim_program.globals_end - SIM_GLOBALS_AT);
     const size_t begin = size_round_up(size_max(used, sections_end), sizeof(uint64_t));
-    sim_exact.heap_begin = base + size_min(begin, end);
-    sim_exact.heap_end = base + end;
+    sim_exact.heap_begin = size_min(begin, end);
+    sim_exact.heap_end = end;
     sim_fixed_memory = (struct sim_fixed_memory){begin - SIM_FIRST_PAGE_BYTES,
                                                  SIM_FIRST_PAGE_BYTES + CHIP_STACK_BYTES};
 }
@@ -136,7 +134,6 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
 {
     if (!fits_mesh(error))
         return false;
-    sim_exact.has_low_pages = map_part(0, sim_self.slot, SIM_FIRST_PAGE_BYTES, SIM_SRAM_BYTES);
     if (!map_chip()) {
         snprintf(error, SIM_ERROR_BYTES, "cannot map the chip's memory at its addresses: %s",
                  strerror(errno));
@@ -157,8 +154,6 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
     sim_self.globals[0] = pages;
     sim_self.globals[1] = local_region(SIM_PROGRAM_AT, SIM_SRAM_BYTES);
     sim_self.globals[2] = local_region(SIM_STACK_AT, SIM_STACK_END);
-    if (!sim_exact.has_low_pages)
-        sim_self.globals[3] = local_region(SIM_SPARE_SRAM_AT, SPARE_SRAM_END);
     /* Any program may work out another core's address, and store to it. */
     sim_store(&sim_self.cores[0].raw_stores, 1);
     await_workgroup();

@@ -51,11 +51,9 @@ static bool explain_offset(uintptr_t address, size_t bytes, char reason[SIM_ERRO
 {
     const uint32_t offset = sim_exact_offset(address);
     const bool local = sim_exact_is_local(address);
-    const bool spare =
-        !sim_exact.has_low_pages && size_fits(offset - SIM_SPARE_SRAM_AT, bytes, SIM_SRAM_BYTES);
     const bool gap = local && offset < SIM_STACK_AT &&
                      offset >= size_round_up(sim_program.globals_end, SIM_FIRST_PAGE_BYTES);
-    if (spare || (sim_chip_is_memory(offset, bytes) && !gap))
+    if (sim_chip_is_memory(offset, bytes) && !gap)
         return false;
     if (offset < SIM_SRAM_BYTES)
         snprintf(reason, SIM_ERROR_BYTES,

@@ -43,7 +43,6 @@ void sim_program_run(int argc, char **argv, char **environment)
     start.argv = argv;
     start.environment = environment;
     pthread_atfork(refuse_fork, NULL, NULL);
-    sim_faults_install();
     if (sim_program.group_config)
         sim_hooks_unschedulable("uses e-lib, whose waits and interrupts cannot take turns");
     getcontext(&start.context);

@@ -59,11 +59,12 @@ int main(int argc, char **argv)
               16);
     shmem_getmem(ballast, ballast, sizeof ballast, me);
 
+    EXPECT_EQ(argc, 2);
     addresses((int)strtol(argv[1], NULL, 10));
     reaches(&global);
     reaches(&on_stack);
-    if (argc == 2)
-        reaches((int *)0x6000);
+    reaches((int *)0x6000);
+    reaches((int *)0x100);
     heap();
 
     volatile int *const dram = (int *)0x8e000000;

@@ -1,0 +1,85 @@
+/*
+ * The kernel knows nothing of sram.c's segments, and the C library's code takes two signals each
+ * time that it turns from SRAM to other memory. So these functions stand in front of the C
+ * library's, and give it global addresses for local ones. Any other still works, through sram.c.
+ */
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+
+#include "sim/chip/exact.h"
+#include "sim/chip/sram.h"
+
+/* Which arguments are pointers, and whether the result points into the first. */
+enum {
+    P1 = 1 << 0,
+    P2 = 1 << 1,
+    P3 = 1 << 2,
+    P4 = 1 << 3,
+    INTO_FIRST = 1 << 8,
+    MOST_ARGUMENTS = 6
+};
+
+/* clang-format off */
+#define FUNCTIONS(X) \
+    /* These are called often. */ \
+    X(memcpy, P1 | P2 | INTO_FIRST) X(memmove, P1 | P2 | INTO_FIRST) X(memset, P1 | INTO_FIRST) \
+    X(mempcpy, P1 | P2 | INTO_FIRST) X(memchr, P1 | INTO_FIRST) X(memcmp, P1 | P2) \
+    X(bcopy, P1 | P2) X(bzero, P1) \
+    X(strlen, P1) X(strnlen, P1) X(strcmp, P1 | P2) X(strncmp, P1 | P2) \
+    X(strcpy, P1 | P2 | INTO_FIRST) X(strncpy, P1 | P2 | INTO_FIRST) \
+    X(stpcpy, P1 | P2 | INTO_FIRST) X(strcat, P1 | P2 | INTO_FIRST) \
+    X(strncat, P1 | P2 | INTO_FIRST) X(strchr, P1 | INTO_FIRST) X(strrchr, P1 | INTO_FIRST) \
+    X(strstr, P1 | P2 | INTO_FIRST) \
+    X(__memcpy_chk, P1 | P2 | INTO_FIRST) X(__memmove_chk, P1 | P2 | INTO_FIRST) \
+    X(__memset_chk, P1 | INTO_FIRST) \
+    /* These hand their pointers to the kernel. */ \
+    X(read, P2) X(write, P2) X(pread, P2) X(pwrite, P2) X(pread64, P2) X(pwrite64, P2) \
+    X(__read_chk, P2) X(__pread_chk, P2) X(__fread_chk, P1) \
+    X(fread, P1) X(fwrite, P1) X(fread_unlocked, P1) X(fwrite_unlocked, P1) \
+    X(puts, P1) X(fputs, P1) X(setbuf, P2) X(setvbuf, P2) \
+    X(open, P1) X(open64, P1) X(openat, P2) X(creat, P1) X(fopen, P1) X(fopen64, P1) \
+    X(freopen, P1) X(mkstemp, P1) X(access, P1) X(chdir, P1) X(chmod, P1) X(mkdir, P1) \
+    X(rmdir, P1) X(remove, P1) X(unlink, P1) X(link, P1 | P2) X(rename, P1 | P2) \
+    X(readlink, P1 | P2) X(getcwd, P1 | INTO_FIRST) X(pipe, P1) X(poll, P1) \
+    X(stat, P1 | P2) X(lstat, P1 | P2) X(fstat, P2) X(times, P1) X(uname, P1) \
+    X(gethostname, P1) X(getrandom, P1) X(getentropy, P1) X(nanosleep, P1 | P2)
+/* clang-format on */
+
+/* On i386 every argument is words on the stack, and a function ignores those beyond its own. */
+typedef uintptr_t any_function(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+
+static any_function *find(const char *name)
+{
+    /* RTLD_NEXT would find a function's oldest version, before glibc 2.36. */
+    return (any_function *)dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), name);
+}
+
+static inline uintptr_t forward(any_function *function, unsigned kinds,
+                                uintptr_t words[MOST_ARGUMENTS])
+{
+    const uintptr_t first = words[0];
+    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
+        if ((kinds >> i & 1) && sim_sram_has(words[i]))
+            words[i] = sim_chip_address(sim_self.slot, words[i]);
+    const uintptr_t result = function(words[0], words[1], words[2], words[3], words[4], words[5]);
+    return (kinds & INTO_FIRST) && result ? result - (words[0] - first) : result;
+}
+
+/* Another library's constructor may call one of these before ours has run. */
+#define DEFINE(name, kinds)                                                                        \
+    static any_function *real_##name;                                                              \
+    SIM_EXPORTED any_function sim_libc_##name __asm__(#name);                                      \
+    uintptr_t sim_libc_##name(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e,     \
+                              uintptr_t f)                                                         \
+    {                                                                                              \
+        return forward(real_##name ? real_##name : find(#name), kinds,                             \
+                       (uintptr_t[]){a, b, c, d, e, f});                                           \
+    }
+FUNCTIONS(DEFINE)
+
+/* A signal handler could not look them up. */
+__attribute__((constructor(101))) static void find_all(void)
+{
+#define FIND(name, kinds) real_##name = find(#name);
+    FUNCTIONS(FIND)
+}

@@ -1,0 +1,208 @@
+#include "sim/chip/sram.h"
+
+#include <asm/ldt.h>
+#include <errno.h>
+#include <link.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "sim/chip/exact.h"
+#include "sim/util/proc.h"
+#include "sim/util/size.h"
+
+enum {
+    PAGE_BYTES = 4096,
+    PREFIX_DS = 0x3e,
+    PREFIX_ES = 0x26,
+    PREFIX_FS = 0x64,
+    BREAKPOINT = 0xcc,
+    USER_PRIVILEGE = 3,
+};
+
+/*
+ * Both of ours cover the globals and the stack too, so that code which copies between those and
+ * SRAM does not fault each time. `guarded` lacks the first page, so null pointers still fault.
+ */
+static struct {
+    greg_t flat, guarded, whole;
+} selectors;
+
+/* The base of `guarded`: a further mapping of the core's window. */
+static uintptr_t alias;
+
+/* The code that prefixes.awk has seen: the program's and this library's. */
+static struct text {
+    uintptr_t begin, end;
+    bool writable;
+} texts[2];
+
+static _Noreturn void give_up(const char *step)
+{
+    sim_fail(SIM_EXIT_FAILURE, "cannot give SRAM its local addresses: %s: %s", step,
+             strerror(errno));
+}
+
+static greg_t make_segment(uintptr_t base)
+{
+    struct user_desc segment = {.entry_number = -1U,
+                                .base_addr = base,
+                                .limit = SIM_STACK_END - 1,
+                                .seg_32bit = 1,
+                                .useable = 1};
+    if (syscall(SYS_set_thread_area, &segment) != 0)
+        give_up("set_thread_area");
+    return (greg_t)(segment.entry_number << 3 | USER_PRIVILEGE);
+}
+
+static void open_alias(uintptr_t begin, uintptr_t end)
+{
+    if (mprotect((void *)(alias + begin), end - begin, PROT_READ | PROT_WRITE) != 0)
+        give_up("mprotect");
+}
+
+static void map_alias(void)
+{
+    void *const base = mmap(NULL, SIM_STACK_END, PROT_NONE, MAP_SHARED, sim_self.segment.fd,
+                            (off_t)sim_window_at(sim_self.segment.header, sim_self.slot));
+    if (base == MAP_FAILED)
+        give_up("mmap");
+    alias = (uintptr_t)base;
+    open_alias(SIM_FIRST_PAGE_BYTES, SIM_SRAM_BYTES);
+    open_alias(SIM_GLOBALS_AT, size_round_up(sim_program.globals_end, PAGE_BYTES));
+    open_alias(SIM_STACK_AT, SIM_STACK_END);
+}
+
+/* gdb can change and watch only what is mapped. If the system refuses, it can still print it. */
+static void map_for_debugger(void)
+{
+    const uint64_t window = sim_window_at(sim_self.segment.header, sim_self.slot);
+    if (sim_proc_status(SIM_PROC_SELF).tracer)
+        (void)mmap((void *)SIM_FIRST_PAGE_BYTES, SIM_SRAM_BYTES - SIM_FIRST_PAGE_BYTES,
+                   PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED_NOREPLACE, sim_self.segment.fd,
+                   (off_t)(window + SIM_FIRST_PAGE_BYTES));
+}
+
+static bool text_has(const struct text *text, uintptr_t address)
+{
+    return address >= text->begin && address < text->end;
+}
+
+static int find_texts(struct dl_phdr_info *object, size_t bytes, void *unused)
+{
+    (void)bytes;
+    (void)unused;
+    const uintptr_t members[] = {(uintptr_t)sim_program.main, (uintptr_t)find_texts};
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const Elf32_Phdr *const part = &object->dlpi_phdr[i];
+        const uintptr_t begin = object->dlpi_addr + part->p_vaddr;
+        const struct text text = {size_round_down(begin, PAGE_BYTES), begin + part->p_memsz, false};
+        for (size_t which = 0; which < sizeof texts / sizeof *texts; which++)
+            if (part->p_type == PT_LOAD && text_has(&text, members[which]))
+                texts[which] = text;
+    }
+    return 0;
+}
+
+void sim_sram_install(void)
+{
+    map_alias();
+    map_for_debugger();
+    dl_iterate_phdr(find_texts, NULL);
+    selectors.guarded = make_segment(alias);
+    selectors.whole = make_segment(sim_chip_address(sim_self.slot, 0));
+    __asm__("mov %%ds, %0" : "=r"(selectors.flat));
+    selectors.flat = (uint16_t)selectors.flat;
+    __asm__ volatile("mov %0, %%fs" : : "r"(selectors.guarded)); /* i386 glibc leaves it alone */
+}
+
+/*
+ * The prefix that chooses this instruction's segment, or null if it has none that we may change.
+ * The assembler gave it two, of which the last counts: gdb puts its breakpoints over the first.
+ */
+static uint8_t *prefix_of(uint8_t *code)
+{
+    for (struct text *text = texts; text < texts + sizeof texts / sizeof *texts; text++) {
+        if (!text_has(text, (uintptr_t)code) || (code[0] != PREFIX_DS && code[0] != BREAKPOINT) ||
+            (code[1] != PREFIX_DS && code[1] != PREFIX_ES && code[1] != PREFIX_FS))
+            continue;
+        text->writable = text->writable || mprotect((void *)text->begin, text->end - text->begin,
+                                                    PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
+        return text->writable ? &code[1] : NULL;
+    }
+    return NULL;
+}
+
+static bool is_flat(greg_t selector)
+{
+    return (uint16_t)selector == selectors.flat;
+}
+
+/* movs, cmps, stos or scas, which reach %edi through ES. */
+static bool is_string_instruction(const uint8_t *code)
+{
+    while (*code == 0x66 || *code == 0xf2 || *code == 0xf3)
+        code++;
+    const uint8_t opcode = *code & ~1;
+    return opcode == 0xa4 || opcode == 0xa6 || opcode == 0xaa || opcode == 0xae;
+}
+
+/*
+ * An instruction with no prefix, such as the C library's, uses DS or, if it is based on %ebp, SS.
+ * The register then stays changed until some instruction needs a high address.
+ */
+static bool change_default_segment(greg_t *registers, uintptr_t address, greg_t selector)
+{
+    const bool by_es = is_string_instruction((const uint8_t *)registers[REG_EIP]) &&
+                       address == (uintptr_t)registers[REG_EDI] && is_flat(registers[REG_ES]);
+    const int name = by_es ? REG_ES : is_flat(registers[REG_DS]) ? REG_DS : REG_SS;
+    if (!is_flat(registers[name]))
+        return false;
+    registers[name] = selector;
+    return true;
+}
+
+static bool enter_sram(greg_t *registers, uintptr_t address)
+{
+    const bool first_page = address < SIM_FIRST_PAGE_BYTES;
+    uint8_t *const prefix = prefix_of((uint8_t *)registers[REG_EIP]);
+    if (!prefix)
+        return change_default_segment(registers, address,
+                                      first_page ? selectors.whole : selectors.guarded);
+    *prefix = first_page ? PREFIX_ES : PREFIX_FS;
+    /* The program's own setcontext or thread may have lost FS; a signal handler gets a flat ES. */
+    registers[first_page ? REG_ES : REG_FS] = first_page ? selectors.whole : selectors.guarded;
+    return true;
+}
+
+/* False if the instruction used the flat segment already. */
+static bool leave_sram(greg_t *registers)
+{
+    uint8_t *const prefix = prefix_of((uint8_t *)registers[REG_EIP]);
+    if (prefix && *prefix != PREFIX_DS) {
+        *prefix = PREFIX_DS;
+        return true;
+    }
+    const bool were_flat =
+        is_flat(registers[REG_DS]) && is_flat(registers[REG_ES]) && is_flat(registers[REG_SS]);
+    registers[REG_DS] = registers[REG_ES] = registers[REG_SS] = selectors.flat;
+    return !were_flat;
+}
+
+bool sim_sram_redirect(siginfo_t *info, ucontext_t *context)
+{
+    greg_t *const registers = context->uc_mcontext.gregs;
+    const uintptr_t address = (uintptr_t)info->si_addr;
+    if (info->si_code == SI_KERNEL) /* past a segment's limit, among other things */
+        return leave_sram(registers);
+    if (info->si_code <= 0 || address == (uintptr_t)registers[REG_EIP]) /* sent, or a wild jump */
+        return false;
+    if (sim_sram_has(address))
+        return enter_sram(registers, address);
+    if (address - alias < SIM_FIRST_PAGE_BYTES)
+        return leave_sram(registers);
+    if (address - alias < SIM_STACK_END)
+        info->si_addr = (void *)(address - alias);
+    return false;
+}

@@ -1,0 +1,34 @@
+/*
+ * SRAM at its local addresses, 0 to 0x7fff. Linux usually refuses to map anything so low, so a
+ * program does not rely on that. An instruction that faults there is run again through an x86
+ * segment whose base is the core's memory, and goes back to the flat segment when it faults on a
+ * higher address.
+ */
+#ifndef SIM_CHIP_SRAM_H
+#define SIM_CHIP_SRAM_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+#include "sim/segment/chip.h"
+
+/* Lower addresses are taken for null pointers. They hold vectors, which mean nothing natively. */
+enum {
+    SIM_SRAM_NULL_BYTES = 0x24
+};
+
+static inline bool sim_sram_has(uintptr_t address)
+{
+    return address >= SIM_SRAM_NULL_BYTES && address < SIM_SRAM_BYTES;
+}
+
+/* Sets up the segments, or ends the job. */
+void sim_sram_install(void);
+
+/* True if the instruction should run again. If not, `info` has the address that the program used.
+ */
+bool sim_sram_redirect(siginfo_t *info, ucontext_t *context);
+
+#endif
