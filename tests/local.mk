@@ -35,5 +35,6 @@ include tests/process/local.mk
 include tests/profile/local.mk
 include tests/race/local.mk
 include tests/seed/local.mk
+include tests/trust/local.mk
 include tests/unit/local.mk
 endif

@@ -25,6 +25,7 @@ void host_board_attach(struct host_connection *connection, struct host_message *
         return;
     struct host_draft reply = {0};
     host_draft_add(&reply, HOST_REPLY_OK);
+    sim_segment_restore_header(&session->board->mesh.segment);
     host_draft_add_fd(&reply, session->board->mesh.segment.fd);
     host_reply(connection, &reply);
 }

@@ -19,10 +19,11 @@ static void await_gates(struct host_session *session)
     bool failed = false;
     for (host_core_mask rest = session->claimed; rest; rest &= rest - 1) {
         const struct host_core *core = host_board_first_core(session->board, rest)->core;
-        const uint32_t state = sim_load(&core->shared->state);
-        if (state == SIM_CORE_EMPTY)
+        const bool alive = host_core_is_alive(core);
+        const bool has_loaded = core->has_notified && !sim_load(&core->shared->abort_reason);
+        if (alive && !has_loaded && sim_load(&core->shared->state) == SIM_CORE_EMPTY)
             return;
-        failed = failed || (state == SIM_CORE_EXITED && !sim_load(&core->shared->gate));
+        failed = failed || (!alive && !sim_load(&core->shared->gate));
     }
     if (!failed)
         host_session_answer(session, NULL);

@@ -21,6 +21,7 @@ void host_job_describe_abort(struct host_job *job, struct host_core *core)
 
 void host_job_handle_abort(struct host_job *job)
 {
+    host_job_check_cause(job);
     if (job->phase >= HOST_JOB_ENDING)
         return;
     const uint32_t cause = __atomic_load_n(&host_job_core(job, 0)->shared->cause, __ATOMIC_ACQUIRE);

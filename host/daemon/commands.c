@@ -11,6 +11,7 @@ static void describe_mesh(struct host_connection *connection, struct host_messag
     const struct host_mesh *mesh = connection->server->mesh;
     struct host_draft reply = {0};
     host_draft_add(&reply, HOST_REPLY_OK);
+    sim_segment_restore_header(&mesh->segment);
     host_draft_add_fd(&reply, mesh->segment.fd);
     for (uint32_t slot = 0; slot < mesh->slots; slot++) {
         const pid_t attached = host_core_pid(&mesh->cores[slot]);

@@ -106,6 +106,10 @@ void host_job_handle_exit(struct host_job *job, struct host_core *core);
 void host_job_handle_output(struct host_job *job);
 void host_job_check_timeout(struct host_job *job);
 
+/* These end the job if the word that names its abort's cause, or any core's, was overwritten. */
+void host_job_check_cause(struct host_job *job);
+void host_job_check_cores(struct host_job *job);
+
 /* Shows the unfinished lines that somebody is waiting to see. */
 void host_job_show_prompts(struct host_job *job);
 

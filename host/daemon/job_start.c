@@ -16,6 +16,7 @@ static void on_tick(uv_timer_t *timer)
     struct host_job *job = timer->data;
     const uint64_t now = uv_now(timer->loop);
     host_job_handle_abort(job);
+    host_job_check_cores(job);
     if (job->phase == HOST_JOB_RUNNING && job->started == job->workgroup.pes) {
         host_job_show_prompts(job);
         host_hooks_tick(job);
@@ -105,6 +106,8 @@ void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct ho
                              .timed_at = uv_now(mesh->loop),
                              .done = done,
                              .owner = owner};
+    if (LIST_EMPTY(&mesh->jobs))
+        sim_mesh_reclaim(&mesh->segment);
     LIST_INSERT_HEAD(&mesh->jobs, job, link);
     job->report = host_check_memory(open_memstream(&job->report_text, &job->report_size));
     job->tool_states = host_allocate(host_tool_count(), sizeof *job->tool_states);

@@ -17,7 +17,10 @@ static void on_notice(uv_poll_t *handle, int status, int events)
     const ssize_t size = read(mesh->notify[0], slots, sizeof slots);
     for (ssize_t i = 0; i < size / (ssize_t)sizeof *slots; i++) {
         struct host_core *core = slots[i] < mesh->slots ? &mesh->cores[slots[i]] : NULL;
-        if (core && core->owner && core->events->notified)
+        if (!core || !core->owner)
+            continue;
+        core->has_notified = true;
+        if (core->events->notified)
             core->events->notified(core);
     }
 }

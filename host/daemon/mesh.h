@@ -51,6 +51,7 @@ struct host_core {
     struct host_child child; /* may be a wrapper: see host_core_pid */
     pid_t group;             /* 0 once it is known to be empty */
     int wait_status;
+    bool has_notified; /* which, unlike its state in the segment, nobody can overwrite */
     struct host_relay *relays[HOST_STREAMS];
 
     bool releasing, asked_to_quit;

@@ -37,13 +37,34 @@ static void clear_cold_state(const struct sim_segment *segment, uint32_t slot)
     }
 }
 
+/* A mesh of the wide map runs one job, and so starts clean. */
+static bool is_reused(const struct sim_segment *segment)
+{
+    return segment->header->map == SIM_MAP_EXACT;
+}
+
+void sim_mesh_reclaim(const struct sim_segment *segment)
+{
+    const struct sim_header *const header = segment->header;
+    if (!is_reused(segment))
+        return;
+    *segment->common = (struct sim_common){0};
+    sim_segment_clear(segment, header->thread_records_at,
+                      header->control_bytes - header->thread_records_at);
+    for (uint32_t row = 0; row < header->rows; row++)
+        for (uint32_t col = 0; col < header->cols; col++)
+            segment->cores[sim_slot_at(header, row, col)].first_barrier = 0;
+}
+
 uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_workgroup *group,
                           uint32_t pe, uint32_t options)
 {
     const uint32_t slot = sim_slot_of_pe(segment->header, group, pe);
     struct sim_core *const core = &segment->cores[slot];
-    if (segment->header->map == SIM_MAP_EXACT) /* no other mesh runs a second job */
+    if (is_reused(segment)) {
+        sim_segment_restore_header(segment);
         clear_cold_state(segment, slot);
+    }
     *core = (struct sim_core){.first_barrier = vacate_barriers(segment, core)};
     segment->assignments[slot] = (struct sim_assignment){.workgroup = *group, .options = options};
     return slot;

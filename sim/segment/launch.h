@@ -22,6 +22,9 @@
  */
 #define SIM_QUIT_SIGNAL (SIGRTMAX - 2)
 
+/* For when no core has a process: forgets all that earlier jobs left in the shared pools. */
+void sim_mesh_reclaim(const struct sim_segment *segment);
+
 /* Readies an empty core for a new process: PE `pe` of `group`. Returns its slot. */
 uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_workgroup *group,
                           uint32_t pe, uint32_t options);

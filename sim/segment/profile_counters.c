@@ -1,20 +1,16 @@
 #include "sim/segment/profile_counters.h"
 
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
+
+#include "sim/segment/mapping.h"
 
 struct sim_counters *sim_counters_map(const struct sim_segment *segment, uint32_t slot)
 {
     const struct sim_header *const header = segment->header;
     const uint64_t index = sim_slot_row(header, slot) * header->cols + sim_slot_col(header, slot);
     const uint64_t at = header->areas[SIM_AREA_PROFILE].at + index * SIM_COUNTERS_BYTES;
-    void *const counters = mmap(NULL, SIM_COUNTERS_BYTES, PROT_READ | PROT_WRITE,
-                                MAP_SHARED | MAP_NORESERVE, segment->fd, (off_t)at);
-    if (counters == MAP_FAILED)
-        return NULL;
-    madvise(counters, SIM_COUNTERS_BYTES, MADV_DONTDUMP);
-    return counters;
+    return sim_mapping_open(segment->fd, at, SIM_COUNTERS_BYTES, 0);
 }
 
 static uint64_t nanoseconds(struct timespec time)

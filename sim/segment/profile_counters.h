@@ -101,7 +101,7 @@ static inline struct sim_volume sim_volume_of_copy(uint64_t bytes)
     return (struct sim_volume){1, bytes <= 8 ? 1 : (bytes + 3) / 4, bytes};
 }
 
-/* Null with errno on failure. Unmap SIM_COUNTERS_BYTES. */
+/* Null with errno on failure. Give sim_mapping_close SIM_COUNTERS_BYTES. */
 struct sim_counters *sim_counters_map(const struct sim_segment *segment, uint32_t slot);
 
 /* When a file was last changed, or 0: a rebuilt program must not name an older one's sites. */

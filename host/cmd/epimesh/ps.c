@@ -11,10 +11,8 @@ static const char *state_of(const struct host_seen_mesh *mesh, uint32_t slot)
 {
     const struct sim_core *core = &mesh->segment.cores[slot];
     const pid_t pid = mesh->pids[slot];
-    if (core->state == SIM_CORE_EXITED)
-        return "exited";
     if (pid == 0)
-        return "empty";
+        return core->state == SIM_CORE_EXITED ? "exited" : "empty";
     if (host_process_is_debugged(pid))
         return "debugged";
     if (host_process_is_stopped(pid))

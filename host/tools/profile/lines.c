@@ -81,12 +81,23 @@ static struct host_line *line_at(struct host_lines *lines, char *place, const ch
     return *link;
 }
 
+static bool is_routine_name(const char name[SIM_NAME_BYTES])
+{
+    for (size_t i = 0; i < SIM_NAME_BYTES; i++)
+        if (name[i] < ' ' || name[i] > '~')
+            return name[i] == '\0';
+    return false;
+}
+
 /* A wild store may have hit the counters, so nothing in them is trusted. */
 struct host_line *host_lines_find(struct host_lines *lines, const struct sim_counters *counters,
                                   uint32_t index)
 {
-    const struct sim_counters_site *site =
-        &counters->sites[index < SIM_COUNTERS_SITES ? index : SIM_SITE_UNKNOWN];
+    struct sim_counters_site copy =
+        counters->sites[index < SIM_COUNTERS_SITES ? index : SIM_SITE_UNKNOWN];
+    if (!is_routine_name(copy.routine) || copy.image > SIM_COUNTERS_IMAGES)
+        copy = (struct sim_counters_site){.routine = "(overwritten)"};
+    const struct sim_counters_site *site = &copy;
     const struct sim_counters_image *file =
         site->image - 1 < SIM_COUNTERS_IMAGES ? &counters->images[site->image - 1] : NULL;
     const uint64_t modified = file ? file->modified : 0;

@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "host/tools/profile/folder.h"
 #include "host/util/util.h"
+#include "sim/segment/mapping.h"
 #include "sim/util/size.h"
 
 #define TRACE_VARIABLE "EPIMESH_TRACE_CALLS"
@@ -44,7 +44,7 @@ static bool limit_trace(struct host_subject *subject, char error[SIM_ERROR_BYTES
         if (!counters)
             return host_fail(error, "cannot map the profile's counters: %s", strerror(errno));
         counters->call_limit = subject->call_limit;
-        munmap(counters, SIM_COUNTERS_BYTES);
+        sim_mapping_close(counters, SIM_COUNTERS_BYTES);
     }
     return true;
 }

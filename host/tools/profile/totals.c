@@ -1,10 +1,11 @@
 #include "host/tools/profile/totals.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "host/tools/profile/cost.h"
 #include "host/util/util.h"
+#include "sim/segment/mapping.h"
+#include "sim/util/atomic.h"
 
 uint32_t host_totals_node(const struct host_totals *totals, uint32_t slot)
 {
@@ -26,13 +27,14 @@ bool host_totals_visit(struct host_totals *totals, host_counters_visitor *visit,
             subject->segment, sim_slot_of_pe(subject->segment->header, &subject->group, pe));
         if (!counters)
             return false;
-        for (uint32_t site = 0; counters->attached && site < SIM_COUNTERS_SITES; site++)
+        const bool attached = sim_load(&counters->attached);
+        for (uint32_t site = 0; attached && site < SIM_COUNTERS_SITES; site++)
             lines[site] = site == SIM_SITE_UNKNOWN || site < counters->site_count
                               ? host_lines_find(&totals->lines, counters, site)
                               : lines[SIM_SITE_UNKNOWN];
-        if (counters->attached)
+        if (attached)
             visit(argument, pe, counters, lines);
-        munmap(counters, SIM_COUNTERS_BYTES);
+        sim_mapping_close(counters, SIM_COUNTERS_BYTES);
     }
     return true;
 }
@@ -115,7 +117,7 @@ static void add_counters(void *argument, uint32_t pe, const struct sim_counters 
     for (uint32_t site = 0; site < counters->site_count && site < SIM_COUNTERS_SITES; site++)
         lines[site]->calls += counters->sites[site].calls;
     for (uint32_t i = 0; i < counters->flow_count && i < SIM_COUNTERS_FLOWS; i++) {
-        const struct sim_counters_flow *flow = &counters->flows[i];
+        const struct sim_counters_flow copy = counters->flows[i], *flow = &copy;
         if (flow->volume.bytes > 0 && flow->site < SIM_COUNTERS_SITES &&
             flow->path.traffic < SIM_TRAFFICS && flow->path.way < SIM_WAYS)
             add_flow(totals, pe, lines[flow->site], flow);

@@ -128,9 +128,9 @@ static void write_track(void *argument, uint32_t pe, const struct sim_counters *
     uint64_t last_ns = 0;
     uint32_t threads = 1;
     for (uint32_t i = 0; i < counters->call_count && i < subject->call_limit; i++) {
-        const struct sim_counters_call *call = &counters->calls[i];
+        const struct sim_counters_call copy = counters->calls[i], *call = &copy;
         if (call->begin_ns < subject->begin_ns || call->begin_ns > subject->end_ns ||
-            call->site >= SIM_COUNTERS_SITES || call->thread >= SIM_COUNTERS_CALLS)
+            call->site >= SIM_COUNTERS_SITES || call->thread >= subject->call_limit)
             continue;
         while (threads <= call->thread)
             name_track(trace, pe, threads++);
