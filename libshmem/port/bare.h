@@ -1,6 +1,7 @@
 /*
  * The part of port.h that is the same on any bare machine: one thread a core, no observer, no late
- * delivery and no central barrier. A port_inline.h includes it after defining the rest.
+ * delivery and no central barrier. A port_inline.h includes it after defining the rest, and
+ * port_is_ending: true in the exit handlers of shmem_global_exit, when nobody is left to wait for.
  */
 #ifndef PORT_BARE_H
 #define PORT_BARE_H
@@ -100,7 +101,7 @@ static inline void port_order(uintptr_t ctx)
 
 static inline void port_wait_remote(port_ready *ready, void *argument)
 {
-    while (!ready(argument))
+    while (!ready(argument) && !port_is_ending())
         port_idle();
     __asm__ volatile("" : : : "memory"); /* what was waited for is read afresh */
 }

@@ -5,7 +5,8 @@ tests_chip_format_SOURCES = tests/chip/format.c libshmem/port/epiphany/libc/digi
 tests_chip_format_LDADD = -lm
 
 shell_tests += tests/chip/extensions.test tests/chip/hardware.test
-EXTRA_DIST += tests/chip/extensions.c tests/chip/kernel.c tests/chip/lock_faults.c \
+EXTRA_DIST += tests/chip/extensions.c tests/chip/global_exit.c \
+	tests/chip/kernel.c tests/chip/lock_faults.c \
 	tests/chip/runtime.c
 
 # The core, twice, on the port in posted/. Its PEs swap the globals, which would upset a sanitizer.

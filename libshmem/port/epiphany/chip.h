@@ -40,6 +40,8 @@ struct chip_core {
     uint32_t roll_calls;        /* so far; odd between init and finalize */
     volatile uint32_t answered; /* the last one that all later PEs came to; the next PE writes it */
     volatile uint32_t ended;    /* the last one that all came to; the previous PE writes it */
+    volatile uint32_t ender;    /* PE 0's elects the one PE that ends the job, by TESTSET */
+    uint32_t ends_job;          /* MAILBOX_ENDS_JOB once this PE has halted the others, or 0 */
 };
 extern struct chip_core chip_core;
 
@@ -60,8 +62,9 @@ void chip_get(int pe, void *to, uintptr_t from, size_t bytes);
 /* Returns when every PE has called it. Unlike a barrier, it works before all have been loaded. */
 void chip_roll_call(void);
 
-/* Reports to the host, and halts. `ending` is a status, and maybe MAILBOX_ENDS_JOB. */
-_Noreturn void chip_halt(uint32_t ending);
+/* Reports the status to the host, and halts. */
+_Noreturn void chip_halt(uint32_t status);
+/* Halts the other PEs, and exits. */
 _Noreturn void chip_exit_all(int status);
 /* Runs what atexit registered. It is null in a program that registers nothing. */
 void chip_run_exit_handlers(void) __attribute__((weak));

@@ -1,4 +1,6 @@
 /* Reaching the other cores. */
+#include <stdlib.h>
+
 #include "libshmem/port/epiphany/chip.h"
 
 enum {
@@ -25,14 +27,19 @@ __attribute__((noinline)) void *chip_address(int pe, uintptr_t local)
 }
 
 /* The instruction needs a global address, even on the core's own memory. */
-bool chip_testset(int pe)
+static bool testset(int pe, const volatile uint32_t *place)
 {
     int owner = chip_core.pe + 1;
     __asm__ volatile("testset %0, [%1, %2]"
                      : "+r"(owner)
-                     : "r"(chip_global_address(pe, (uintptr_t)&chip_core.lock)), "r"(0)
+                     : "r"(chip_global_address(pe, (uintptr_t)place)), "r"(0)
                      : "memory");
     return owner == 0;
+}
+
+bool chip_testset(int pe)
+{
+    return testset(pe, &chip_core.lock);
 }
 
 void chip_copy(void *to, const void *from, size_t bytes)
@@ -87,6 +94,8 @@ static void tell(int pe, const volatile uint32_t *place, uint32_t call)
  */
 void chip_roll_call(void)
 {
+    if (chip_core.ends_job)
+        return;
     const uint32_t call = ++chip_core.roll_calls;
     const int pe = chip_core.pe;
     const bool last = pe + 1 == chip_core.pe_count;
@@ -98,13 +107,17 @@ void chip_roll_call(void)
         tell(pe + 1, &chip_core.ended, call);
 }
 
+/*
+ * The host stops listening once it has the status, so that comes after the exit handlers. Two
+ * callers could halt each other before then, so all but the first wait to be halted.
+ */
 void chip_exit_all(int status)
 {
-    const uint32_t ending = (status & MAILBOX_STATUS_MASK) | MAILBOX_ENDS_JOB;
-    /* Report first: another PE that is ending the job may halt this one. */
-    chip_mailbox()->exit[chip_core.pe] = ending | MAILBOX_EXITED;
+    while (!chip_core.ends_job && !testset(0, &chip_core.ender))
+        continue;
+    chip_core.ends_job = MAILBOX_ENDS_JOB;
     for (int pe = 0; pe != chip_core.pe_count; pe++)
         if (pe != chip_core.pe)
             *(word *)chip_address(pe, DEBUG_COMMAND) = DEBUG_HALT;
-    chip_halt(ending);
+    exit(status);
 }

@@ -88,6 +88,11 @@ static inline void port_idle(void)
 {
 }
 
+static inline bool port_is_ending(void)
+{
+    return chip_core.ends_job;
+}
+
 #include "libshmem/port/bare.h"
 
 #endif

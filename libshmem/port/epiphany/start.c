@@ -32,8 +32,9 @@ __asm__(".section chip_vectors, \"ax\"\n"
         "    rti\n"
         ".text");
 
-void chip_halt(uint32_t ending)
+void chip_halt(uint32_t status)
 {
+    const uint32_t ending = status | chip_core.ends_job;
     chip_mailbox()->exit[chip_core.pe] = ending | MAILBOX_EXITED;
     __asm__ volatile("mov r0, %0\n1: trap 3\nb 1b" : : "r"(ending) : "memory");
     __builtin_unreachable();

@@ -86,6 +86,11 @@ static inline void port_idle(void)
     network_yield();
 }
 
+static inline bool port_is_ending(void)
+{
+    return false;
+}
+
 #include "libshmem/port/bare.h"
 
 #endif

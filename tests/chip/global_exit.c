@@ -1,0 +1,24 @@
+/* The last PE ends the job with 7. Only its exit handler runs, and waits for nobody. */
+#include <shmem.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static int me, never;
+
+static void handler(void)
+{
+    shmem_barrier_all();
+    shmem_finalize();
+    printf("the handler of PE %d ran\n", me);
+}
+
+int main(void)
+{
+    shmem_init();
+    me = shmem_my_pe();
+    atexit(handler);
+    if (me == shmem_n_pes() - 1)
+        shmem_global_exit(7);
+    shmem_int_wait_until(&never, SHMEM_CMP_NE, 0);
+    return 1;
+}
