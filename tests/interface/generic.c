@@ -12,6 +12,7 @@ static double real;
 static size_t counter;
 static int32_t bits;
 static long flag;
+static uint64_t word;
 static long psync[SHMEM_BARRIER_SYNC_SIZE];
 
 int main(void)
@@ -35,9 +36,15 @@ int main(void)
     EXPECT(target == &flag + 1);
     shmem_wait_until(&flag, SHMEM_CMP_EQ, 1);
 
+    shmem_signal_set(ctx, &word, 30, right);
+    shmem_fence();
+    shmem_signal_add(ctx, &word, 10, right);
+    shmem_signal_add(&word, 2, right);
+
     shmem_quiet();
     EXPECT_EQ(shmem_sync(team), 0);
     EXPECT_EQ(shorts[1], 8);
+    EXPECT_EQ(shmem_signal_fetch(&word), 42);
     EXPECT_REAL_EQ(real, 3);
     EXPECT_EQ(shmem_atomic_fetch(&counter, 0), 2 * pes);
     EXPECT_EQ(shmem_atomic_fetch(&bits, 0), (1 << pes) - 1);
