@@ -26,6 +26,6 @@ uint64_t osh_signal_fetch(const uint64_t *address)
 {
     uint64_t value;
     osh_atomic(SIM_CTX_DEFAULT, address, NULL, &value, port_my_pe(),
-               sizeof value | SIM_UNSIGNED | SIM_FETCH);
+               sizeof value | SIM_UNSIGNED | SIM_SIGNAL | SIM_FETCH);
     return value;
 }

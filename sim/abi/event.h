@@ -39,6 +39,7 @@ enum {
     SIM_EXCLUSIVE = 1 << 15,
     SIM_PLACED = 1 << 16,   /* a lock that is only its home's word: 0, or its holder plus one */
     SIM_BY_VALUE = 1 << 17, /* a put whose source is a value and not a buffer: shmem_TYPE_p */
+    SIM_SIGNAL = 1 << 18,   /* an atomic that is a shmem_signal_ routine */
 };
 
 /* These equal SHMEM_CMP_*. */
@@ -63,6 +64,7 @@ enum {
 
 enum {
     SIM_CTX_PRIVATE = 2, /* SHMEM_CTX_PRIVATE */
+    SIM_CTX_NOSTORE = 4, /* SHMEM_CTX_NOSTORE */
     SIM_SYNC_BYTES = 24  /* of a pSync, all zero between calls; it needs 4-byte alignment */
 };
 

@@ -2,8 +2,10 @@ shell_tests += tests/race/cases.test tests/race/race.test
 EXTRA_DIST += \
 	tests/race/accesses.c \
 	tests/race/cases.h \
+	tests/race/contexts.c \
 	tests/race/early.f90 \
 	tests/race/library.c \
+	tests/race/many_contexts.c \
 	tests/race/order.c \
 	tests/race/race.sh \
 	tests/race/steady.c \

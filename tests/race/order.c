@@ -16,6 +16,99 @@ CASE(flag_by_p_polled_with_fetch) /* cure: missing shmem_fence on PE 0 */
     }
 }
 
+CASE(test_that_fails) /* cure: nothing orders them */
+{
+    if (me == 1) {
+        if (!right)
+            shmem_long_atomic_inc(flags, 0);
+        sink = data[0]; /* RACE */
+        if (right)
+            shmem_long_atomic_inc(flags, 0);
+    } else if (me == 0) {
+        while (shmem_long_test(flags, SHMEM_CMP_EQ, 0))
+            continue;
+        shmem_long_p(data, 1, 1); /* RACE */
+    }
+}
+
+static bool is_still_zero(int way)
+{
+    const int others[PES] = {1, 0, 1, 1};
+    size_t found[PES];
+    if (way == 1)
+        return shmem_long_test_all(flags, PES, NULL, SHMEM_CMP_EQ, 0);
+    if (way == 2)
+        return shmem_long_test_any(flags, PES, others, SHMEM_CMP_EQ, 0) != SIZE_MAX;
+    return shmem_long_test_some(flags, PES, found, NULL, SHMEM_CMP_EQ, 0) == PES;
+}
+
+CASE(array_tests_that_fail) /* cure: missing shmem_fence on PE 0 */
+{
+    for (int pe = 1; me == 0 && pe < PES; pe++) {
+        shmem_long_p(data, 1, pe); /* RACE */
+        if (right)
+            shmem_fence();
+        shmem_long_atomic_set(&flags[1], 1, pe);
+    }
+    while (me > 0 && is_still_zero(me))
+        continue;
+    sink = data[0]; /* RACE */
+}
+
+CASE(fetch_after_a_fence) /* cure: missing shmem_fence between them */
+{
+    shmem_long_p(&data[me], 1, 1); /* RACE */
+    if (right)
+        shmem_fence();
+    shmem_long_atomic_fetch_nbi(other, &data[me], 1); /* RACE */
+    shmem_quiet();
+}
+
+CASE(fetch_before_a_fence) /* cure: missing shmem_fence between them */
+{
+    shmem_long_atomic_fetch_nbi(other, &data[me], 1); /* RACE */
+    if (right)
+        shmem_fence();
+    shmem_long_p(&data[me], 1, 1); /* RACE */
+    shmem_quiet();
+}
+
+CASE(fetch_completed_by_a_barrier) /* cure: nothing orders them */
+{
+    static long words[SHMEM_BARRIER_SYNC_SIZE];
+    if (me == 0) {
+        for (int i = 0; i < COUNT; i++)
+            shmem_long_atomic_inc(&flags[1], 0);
+        if (!right)
+            shmem_long_atomic_set(flags, 1, 0);
+        data[0] = 1; /* RACE */
+        if (right)
+            shmem_long_atomic_set(flags, 1, 0);
+        return;
+    }
+    while (!other[0]) {
+        shmem_long_atomic_fetch_nbi(other, flags, 0);
+        shmem_barrier(me, 0, 1, words);
+    }
+    sink = shmem_long_g(data, 0); /* RACE */
+}
+
+CASE(store_after_a_put_to_oneself) /* cure: missing shmem_quiet between them */
+{
+    shmem_long_p(data, 1, me); /* RACE */
+    if (right)
+        shmem_fence();
+    *(volatile long *)data = 2; /* RACE */
+    sink = *(volatile long *)data;
+}
+
+CASE(load_after_a_put_to_oneself) /* cure: missing shmem_quiet between them */
+{
+    shmem_long_p(data, 1, me); /* RACE */
+    right ? shmem_quiet() : shmem_fence();
+    sink = data[0]; /* RACE */
+}
+
 CASE(fence_for_another_target) /* cure: a fence orders only writes to one PE */
 {
     if (me == 0) {

@@ -83,7 +83,7 @@ race_ref sim_race_reserve(size_t bytes)
     return (race_ref)at;
 }
 
-static void *checked(void *memory)
+void *sim_race_allocated(void *memory)
 {
     if (!memory)
         sim_fail(SIM_EXIT_FAILURE, "PE %d is out of memory for --race", sim_self.pe);
@@ -92,7 +92,7 @@ static void *checked(void *memory)
 
 void *sim_race_private(size_t count, size_t size)
 {
-    return checked(calloc(count, size));
+    return sim_race_allocated(calloc(count, size));
 }
 
 void *sim_race_grow(void *array, size_t count, size_t size)
@@ -102,7 +102,7 @@ void *sim_race_grow(void *array, size_t count, size_t size)
     };
     if (array && (count < LEAST || !size_is_power_of_two(count)))
         return array;
-    return checked(reallocarray(array, size_max(2 * count, LEAST), size));
+    return sim_race_allocated(reallocarray(array, size_max(2 * count, LEAST), size));
 }
 
 race_ref sim_race_allocate(size_t bytes)

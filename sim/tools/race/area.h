@@ -57,6 +57,9 @@ uint8_t *sim_race_map_shadow(int pe);
 race_ref sim_race_reserve(size_t bytes);
 void *sim_race_private(size_t count, size_t size);
 
+/* Returns what an allocator gave, or ends the job if that is null. */
+void *sim_race_allocated(void *memory);
+
 /* Makes room in a private array for one more than `count` elements. */
 void *sim_race_grow(void *array, size_t count, size_t size);
 

@@ -1,6 +1,8 @@
 #include "sim/tools/race/context.h"
 
+#include <search.h>
 #include <stdlib.h>
+#include <sys/queue.h>
 
 #include "sim/tools/race/buffers.h"
 #include "sim/tools/race/shadow.h"
@@ -12,58 +14,92 @@ enum {
 /* The batches of one context to one PE that are not yet complete; see operation.h. */
 struct path {
     race_ref writes, reads;
-    bool listed;
+    bool open, unfenced, fenced; /* which lists it is in */
+    LIST_ENTRY(path) to_target;
 };
 
-struct fetch {
-    int target;
-    uint64_t offset;
-    size_t bytes;
+struct targets {
+    int *pes;
+    size_t count;
+};
+
+struct fetches {
+    struct fetch {
+        int target;
+        uint64_t offset;
+        size_t bytes;
+    } * items;
+    size_t count;
 };
 
 struct context {
-    struct context *next;
     uintptr_t handle;
+    LIST_ENTRY(context) of_team;
     uint32_t serial, fences;
-    bool lends;
-    int *targets; /* whose paths are in use */
-    struct fetch *fetches;
-    size_t target_count, fetch_count;
-    struct path paths[];
+    bool lends, orders_stores;
+    struct targets open;     /* whose paths are in use */
+    struct targets unfenced; /* written to since the last fence */
+    struct fetches fetches;
+    struct path paths[]; /* by target */
 };
 
-static struct context *contexts; /* the last used first */
+static void *contexts; /* a tsearch tree */
+static struct context *last_used;
+static LIST_HEAD(, context) contexts_of[TEAM_SLOTS];
+static LIST_HEAD(, path) fenced_to[SIM_MAX_PES]; /* the paths with a batch that precedes stores */
+static struct fetches arriving;                  /* in this call */
 static uint32_t serials;
 static size_t lenders;
 static bool from_shared_team[TEAM_SLOTS] = {[SIM_TEAM_SHARED] = true};
 
-static struct context *context_of(uintptr_t handle)
+static int by_handle(const void *a, const void *b)
 {
-    struct context **link = &contexts;
-    while (*link && (*link)->handle != handle)
-        link = &(*link)->next;
-    struct context *context = *link;
-    if (context) {
-        *link = context->next;
-    } else {
-        context = sim_race_private(1, sizeof *context + (size_t)sim_self.pes * sizeof(struct path));
-        context->handle = handle;
-        context->serial = handle == SIM_CTX_DEFAULT ? 0 : ++serials;
-    }
-    context->next = contexts;
-    contexts = context;
+    const struct context *const first = a, *const second = b;
+    return (first->handle > second->handle) - (first->handle < second->handle);
+}
+
+static struct context *add_context(uintptr_t handle)
+{
+    struct context *const context =
+        sim_race_private(1, sizeof *context + (size_t)sim_self.pes * sizeof(struct path));
+    context->handle = handle;
+    context->serial = handle == SIM_CTX_DEFAULT ? 0 : ++serials;
+    context->orders_stores = true;
+    sim_race_allocated(tsearch(context, &contexts, by_handle));
+    LIST_INSERT_HEAD(&contexts_of[handle % TEAM_SLOTS], context, of_team);
     return context;
 }
 
-static struct path *open_path(struct context *context, int target)
+static struct context *context_of(uintptr_t handle)
 {
-    struct path *const path = &context->paths[target];
-    if (!path->listed) {
-        context->targets = sim_race_grow(context->targets, context->target_count, sizeof(int));
-        context->targets[context->target_count++] = target;
-        path->listed = true;
+    if (!last_used || last_used->handle != handle) {
+        struct context **const found =
+            tfind(&(struct context){.handle = handle}, &contexts, by_handle);
+        last_used = found ? *found : add_context(handle);
     }
-    return path;
+    return last_used;
+}
+
+static void list_once(struct targets *targets, int target, bool *listed)
+{
+    if (*listed)
+        return;
+    targets->pes = sim_race_grow(targets->pes, targets->count, sizeof *targets->pes);
+    targets->pes[targets->count++] = target;
+    *listed = true;
+}
+
+static void add_fetch(struct fetches *fetches, struct fetch fetch)
+{
+    fetches->items = sim_race_grow(fetches->items, fetches->count, sizeof fetch);
+    fetches->items[fetches->count++] = fetch;
+}
+
+static void unlist_fenced(struct path *path)
+{
+    if (path->fenced)
+        LIST_REMOVE(path, to_target);
+    path->fenced = false;
 }
 
 static void complete_batch(race_ref *batch)
@@ -119,8 +155,11 @@ race_ref sim_race_issue(uintptr_t ctx, int target, race_site site, enum race_tim
     if (timing == RACE_AFTER_FENCED)
         complete_fenced(context, target);
     if (timing == RACE_BY_FENCE_OR_QUIET || timing == RACE_BY_QUIET) {
-        struct path *const path = open_path(context, target);
+        struct path *const path = &context->paths[target];
         const bool fenced = timing == RACE_BY_FENCE_OR_QUIET;
+        list_once(&context->open, target, &path->open);
+        if (fenced && context->orders_stores)
+            list_once(&context->unfenced, target, &path->unfenced);
         model.done = RACE_NEVER;
         model.parent = join_batch(fenced ? &path->writes : &path->reads, &model, fenced);
         model.batch = fenced ? model.parent : 0;
@@ -145,19 +184,47 @@ race_ref sim_race_issue_buffer(uintptr_t ctx, race_ref operation)
 
 void sim_race_fetch_later(uintptr_t ctx, int target, uint64_t offset, size_t bytes)
 {
-    struct context *const context = context_of(ctx);
-    context->fetches = sim_race_grow(context->fetches, context->fetch_count, sizeof(struct fetch));
-    context->fetches[context->fetch_count++] = (struct fetch){target, offset, bytes};
+    add_fetch(&context_of(ctx)->fetches, (struct fetch){target, offset, bytes});
+}
+
+void sim_race_create_context(uintptr_t ctx, long options)
+{
+    context_of(ctx)->orders_stores = !(options & SIM_CTX_NOSTORE);
 }
 
 void sim_race_fence(uintptr_t ctx)
 {
-    context_of(ctx)->fences++;
+    struct context *const context = context_of(ctx);
+    context->fences++;
+    while (context->unfenced.count > 0) {
+        const int target = context->unfenced.pes[--context->unfenced.count];
+        struct path *const path = &context->paths[target];
+        path->unfenced = false;
+        if (!path->writes)
+            continue;
+        race_operation(path->writes)->precedes_stores = true; /* which only this PE reads */
+        if (!path->fenced)
+            LIST_INSERT_HEAD(&fenced_to[target], path, to_target);
+        path->fenced = true;
+    }
+}
+
+void sim_race_order_store(int target)
+{
+    for (struct path *path; (path = LIST_FIRST(&fenced_to[target]));) {
+        unlist_fenced(path);
+        race_hold(target);
+        if (path->writes && race_operation(path->writes)->precedes_stores)
+            complete_batch(&path->writes);
+        else if (path->writes)
+            sim_race_witness(race_operation(path->writes)->earlier);
+    }
 }
 
 static void complete_path(struct context *context, int target)
 {
     struct path *const path = &context->paths[target];
+    unlist_fenced(path);
     if (!path->writes && !path->reads)
         return;
     race_hold(target);
@@ -165,28 +232,45 @@ static void complete_path(struct context *context, int target)
     complete_batch(&path->reads);
 }
 
-/* From every PE if `target` is -1. */
-static void receive_fetches(struct context *context, int target)
+static void see_fetched(struct fetch fetch)
 {
+    sim_race_shadow_observe(fetch.target, fetch.offset, fetch.bytes, RACE_BY_FLAG);
+}
+
+/*
+ * From every PE if `target` is -1. A barrier or an unlock passes the clock on as it begins, but
+ * under --seed it performs the fetches later. So they are seen now, and again when the call ends.
+ */
+static void complete_fetches(struct context *context, int target)
+{
+    struct fetches *const fetches = &context->fetches;
     size_t kept = 0;
-    for (size_t i = 0; i < context->fetch_count; i++) {
-        const struct fetch fetch = context->fetches[i];
-        if (target < 0 || fetch.target == target)
-            sim_race_shadow_observe(fetch.target, fetch.offset, fetch.bytes, RACE_BY_FLAG);
-        else
-            context->fetches[kept++] = fetch;
+    for (size_t i = 0; i < fetches->count; i++) {
+        const struct fetch fetch = fetches->items[i];
+        if (target >= 0 && fetch.target != target) {
+            fetches->items[kept++] = fetch;
+            continue;
+        }
+        see_fetched(fetch);
+        add_fetch(&arriving, fetch);
     }
-    context->fetch_count = kept;
+    fetches->count = kept;
+}
+
+void sim_race_receive_fetches(void)
+{
+    while (arriving.count > 0)
+        see_fetched(arriving.items[--arriving.count]);
 }
 
 static void quiet(struct context *context)
 {
-    while (context->target_count > 0) {
-        const int target = context->targets[--context->target_count];
+    while (context->open.count > 0) {
+        const int target = context->open.pes[--context->open.count];
         complete_path(context, target);
-        context->paths[target].listed = false;
+        context->paths[target].open = false;
     }
-    receive_fetches(context, -1);
+    complete_fetches(context, -1);
     lenders -= context->lends;
     context->lends = false;
     if (lenders == 0)
@@ -202,33 +286,40 @@ void sim_race_quiet_target(uintptr_t ctx, int target)
 {
     struct context *const context = context_of(ctx);
     complete_path(context, target);
-    receive_fetches(context, target);
+    complete_fetches(context, target);
 }
 
-static void destroy(struct context **link)
+static void destroy(struct context *context)
 {
-    struct context *const context = *link;
     quiet(context);
-    *link = context->next;
-    free(context->targets);
-    free(context->fetches);
+    tdelete(context, &contexts, by_handle);
+    LIST_REMOVE(context, of_team);
+    last_used = NULL;
+    free(context->open.pes);
+    free(context->unfenced.pes);
+    free(context->fetches.items);
     free(context);
 }
 
 void sim_race_destroy_context(uintptr_t ctx)
 {
-    context_of(ctx);
-    destroy(&contexts);
+    destroy(context_of(ctx));
+}
+
+static void destroy_all_in(size_t slot)
+{
+    for (struct context *context = LIST_FIRST(&contexts_of[slot]), *next; context; context = next) {
+        next = LIST_NEXT(context, of_team);
+        destroy(context);
+    }
 }
 
 void sim_race_destroy_contexts_of(uintptr_t team)
 {
-    for (struct context **link = &contexts; *link;) {
-        if (team == SIM_HANDLE_INVALID || (*link)->handle % TEAM_SLOTS == team % TEAM_SLOTS)
-            destroy(link);
-        else
-            link = &(*link)->next;
-    }
+    if (team != SIM_HANDLE_INVALID)
+        destroy_all_in(team % TEAM_SLOTS);
+    for (size_t slot = 0; team == SIM_HANDLE_INVALID && slot < TEAM_SLOTS; slot++)
+        destroy_all_in(slot);
 }
 
 void sim_race_note_team(uintptr_t team, uintptr_t parent)

@@ -8,8 +8,8 @@
 enum race_timing {
     RACE_AT_ONCE,           /* a blocking get */
     RACE_AFTER_FENCED,      /* a blocking atomic: at once, and after what was fenced ahead of it */
-    RACE_BY_FENCE_OR_QUIET, /* a write */
-    RACE_BY_QUIET,          /* a non-blocking read */
+    RACE_BY_FENCE_OR_QUIET, /* a put, or any other atomic */
+    RACE_BY_QUIET,          /* a non-blocking get, or the reply to a non-blocking atomic */
 };
 
 /* A new operation at `target`, whose lock it takes. The caller drops it. */
@@ -22,6 +22,13 @@ race_ref sim_race_issue_buffer(uintptr_t ctx, race_ref operation);
 /* The value of these bytes will be this PE's after a quiet. */
 void sim_race_fetch_later(uintptr_t ctx, int target, uint64_t offset, size_t bytes);
 
+/* At the end of a call: sees the values that its quiets have brought. */
+void sim_race_receive_fetches(void);
+
+/* A store to `target` comes after what fences have ordered, on any context that orders stores. */
+void sim_race_order_store(int target);
+
+void sim_race_create_context(uintptr_t ctx, long options);
 void sim_race_fence(uintptr_t ctx);
 void sim_race_quiet(uintptr_t ctx);
 void sim_race_quiet_target(uintptr_t ctx, int target);

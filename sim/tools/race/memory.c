@@ -50,10 +50,12 @@ struct race_span sim_race_strided(const void *address, size_t size, size_t count
 static void touch_as_operation(struct place place, size_t bytes, race_kind kind, race_site site)
 {
     const bool writes = kind & RACE_WRITES;
-    if (writes)
+    if (writes) {
         sim_race_shadow_recheck();
-    const race_ref operation = sim_race_issue(SIM_CTX_DEFAULT, place.pe, site,
-                                              writes ? RACE_AFTER_FENCED : RACE_AT_ONCE, writes);
+        sim_race_order_store(place.pe);
+    }
+    const race_ref operation =
+        sim_race_issue(SIM_CTX_DEFAULT, place.pe, site, RACE_AT_ONCE, writes);
     sim_race_shadow_access(place.offset, bytes,
                            &(struct race_access){kind, site, operation, place.pe});
     sim_race_drop(operation);

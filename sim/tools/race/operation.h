@@ -24,6 +24,7 @@ struct race_operation {
     uint32_t context, fences; /* 0 for the default context; how many fences it had seen */
     uint16_t origin, target;
     uint16_t home;         /* whose lock guards it */
+    bool precedes_stores;  /* a batch that a fence has put ahead of its origin's later stores */
     uint64_t issued, done; /* times of its origin */
 };
 

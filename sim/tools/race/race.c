@@ -6,6 +6,7 @@
 #include "sim/pe/hooks.h"
 #include "sim/pe/report.h"
 #include "sim/tools/race/buffers.h"
+#include "sim/tools/race/context.h"
 #include "sim/tools/race/events.h"
 #include "sim/tools/race/memory.h"
 #include "sim/tools/race/shadow.h"
@@ -173,6 +174,7 @@ static void end(const struct sim_event *event)
         sim_race_collective_ends(event);
     else
         sim_race_transfer_ends(event);
+    sim_race_receive_fetches();
     leave();
 }
 

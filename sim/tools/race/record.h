@@ -28,6 +28,7 @@ enum {
     RACE_PIECES = 1 << 14, /* seeing some of its bytes says nothing of the others */
     RACE_BUFFER = 1 << 15, /* the local side of a non-blocking operation */
     RACE_PSYNC = 1 << 16,  /* a collective's use of another member's pSync */
+    RACE_SIGNAL = 1 << 17, /* atomic against other signals, whatever their domains */
 };
 
 struct race_access {
@@ -58,10 +59,17 @@ static inline struct race_bytes race_take_line(uint64_t *at, uint64_t end)
     return bytes;
 }
 
+/*
+ * A thousand contexts may each have an update of one counter under way, and an access must not
+ * visit them all. So records that differ only in context or target take one place in the list, as a
+ * digital search tree on those two.
+ */
 struct race_record {
     uint64_t mask;
     race_ref next, operation;
     race_kind kind;
+    race_ref children[2];
+    race_ref whole; /* if there is one, an operation that is done only if all of this subtree are */
 };
 
 static inline struct race_record *race_record(race_ref record)
@@ -70,6 +78,9 @@ static inline struct race_record *race_record(race_ref record)
 }
 
 /* These need the lock of the PE whose memory it is. */
+
+/* A record of the tree at `record` whose operation this PE does not know to be done; or null. */
+const struct race_record *sim_race_find_open(race_ref record);
 
 /* Ends the job if a load or store of the owner's races with a record. */
 struct race_hazards sim_race_check(race_ref list, struct race_bytes bytes,

@@ -230,12 +230,11 @@ void sim_race_shadow_recheck(void)
         if (own->recheck)
             sim_race_shadow_prefetch(me, own->recheck - 1, sizeof(uint64_t));
         for (race_ref link = line->records; link; link = race_record(link)->next) {
-            const struct race_record *const record = race_record(link);
-            struct race_bytes bytes = {offset, record->mask};
+            const struct race_record *const record = sim_race_find_open(link);
+            struct race_bytes bytes = {offset, race_record(link)->mask};
             struct race_party late;
-            if (!race_is_known(record->operation) &&
-                find_stamp(me, &bytes, line->planes & planes_in_conflict(record->kind),
-                           sim_race_clock[me] - 1, &late))
+            if (record && find_stamp(me, &bytes, line->planes & planes_in_conflict(record->kind),
+                                     sim_race_clock[me] - 1, &late))
                 sim_race_report(me, bytes, race_party_of(record->kind, record->operation), late);
         }
     }

@@ -6,7 +6,8 @@
 #include "sim/tools/race/shadow.h"
 
 enum {
-    SIGNAL_KIND = RACE_WRITES | RACE_FENCED | RACE_ATOMIC | SIM_UNSIGNED | sizeof(uint64_t),
+    SIGNAL_KIND =
+        RACE_WRITES | RACE_FENCED | RACE_ATOMIC | RACE_SIGNAL | SIM_UNSIGNED | sizeof(uint64_t),
     LOCK_KIND = RACE_WRITES | RACE_ATOMIC | RACE_LOCK_DOMAIN,
 };
 
@@ -91,12 +92,10 @@ static void atomic(const struct sim_event *event, int target, race_site site)
 {
     const bool writes = (event->flags & SIM_OP_MASK) != SIM_FETCH,
                awaited = event->fetched && blocks(event);
-    const enum race_timing timing = awaited  ? RACE_AFTER_FENCED
-                                    : writes ? RACE_BY_FENCE_OR_QUIET
-                                             : RACE_BY_QUIET;
-    const race_kind kind = RACE_ATOMIC | (event->flags & RACE_TYPE_MASK) |
+    const enum race_timing timing = awaited ? RACE_AFTER_FENCED : RACE_BY_FENCE_OR_QUIET;
+    const race_kind kind = RACE_ATOMIC | RACE_FENCED | (event->flags & RACE_TYPE_MASK) |
                            sim_race_domain_of(event->ctx) | (writes ? RACE_WRITES : 0) |
-                           (timing != RACE_BY_QUIET ? RACE_FENCED : 0);
+                           (event->flags & SIM_SIGNAL ? RACE_SIGNAL : 0);
     const race_ref operation = sim_race_issue(event->ctx, target, site, timing, writes);
     sim_race_reach(race_span(event->dest, sim_element_size(event->flags)), kind, operation);
     sim_race_drop(operation);
@@ -130,24 +129,22 @@ static void quiet(const struct sim_event *event)
             sim_race_quiet_target(event->ctx, target_of(event, pes[i]));
 }
 
+/*
+ * Finding that a comparison fails is seeing the variable too. Only an `any` that returns an index
+ * may have passed over the others.
+ */
 static void waited(const struct sim_event *event)
 {
     const size_t size = sim_element_size(event->flags);
     const char *const variables = event->dest;
     const int *const masked = event->wait.status;
-    const size_t *const indices = event->wait.indices;
-    const sim_flags mode = event->flags & SIM_OP_MASK;
-    if (mode == SIM_ANY) {
-        if (event->result < event->count)
-            sim_race_see(variables + event->result * size, size);
-    } else if (mode == SIM_SOME) {
-        for (size_t i = 0; i < event->result; i++)
-            sim_race_see(variables + indices[i] * size, size);
-    } else {
-        for (size_t i = 0; event->result && i < event->count; i++)
-            if (!masked || !masked[i])
-                sim_race_see(variables + i * size, size);
+    if ((event->flags & SIM_OP_MASK) == SIM_ANY && event->result < event->count) {
+        sim_race_see(variables + event->result * size, size);
+        return;
     }
+    for (size_t i = 0; i < event->count; i++)
+        if (!masked || !masked[i])
+            sim_race_see(variables + i * size, size);
 }
 
 void sim_race_transfer_begins(const struct sim_event *event)
@@ -203,6 +200,9 @@ void sim_race_transfer_ends(const struct sim_event *event)
         break;
     case SIM_EVENT_QUIET:
         quiet(event);
+        break;
+    case SIM_EVENT_CTX_CREATE:
+        sim_race_create_context(event->result, event->ctx_options);
         break;
     case SIM_EVENT_CTX_DESTROY:
         sim_race_destroy_context(event->ctx);
