@@ -20,6 +20,7 @@ configured() { # VARIABLE: its value in the build's Makefile
 read -ra sanitizers <<<"$(configured SANITIZERS)"
 read -ra warnings <<<"$(configured WARNINGS)"
 time_limit=${TEST_SECONDS:-60}
+random_addresses=$(setarch -R true 2>&1) # not empty in Docker, where --seed always has a note
 status=0 tap_count=0 tap_failures=0
 
 pass() { # NAME
@@ -68,6 +69,7 @@ unsanitized() { # WHY: false, and a skip, in a build with the sanitizers
 capture() { # COMMAND...: runs it with a time limit; sets $status and fills the files out and err
     timeout -k 2 "$time_limit" "$@" >"$scratch/out" 2>"$scratch/err"
     status=$?
+    [[ -z $random_addresses ]] || sed -i '/cannot turn address randomization off/d' "$scratch/err"
 }
 
 compile() { # SOURCE [oshcc arguments]: builds ./NAME from NAME.c; only a failure counts as a test

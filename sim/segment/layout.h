@@ -163,7 +163,7 @@ struct sim_core {
     uint32_t abort_reason; /* enum sim_abort_reason, stored after abort_status */
     int32_t abort_status;
     uint32_t barriers_lock, first_barrier;
-    uint32_t library_threads;        /* not the program's, and so no sign of life */
+    uint32_t library_thread;         /* the id of one that is not the program's, or 0 */
     struct sim_eventcount run_token; /* under --seed, notified when it may run */
 
     /* Used in the workgroup's first core only. */

@@ -10,6 +10,10 @@
 
 #define SIM_SCHEDULER_NOBODY UINT32_MAX
 
+enum {
+    SIM_SCHEDULER_WHY_BYTES = 96
+};
+
 enum sim_slot_state {
     SIM_SLOT_READY,
     SIM_SLOT_BLOCKED,     /* in a wait */
@@ -48,7 +52,8 @@ struct sim_scheduler {
     uint32_t changes;
     uint32_t slice;          /* a PE yields after this many steps, in case it polls */
     uint32_t early_delivery; /* one step in this many delivers early; 0 for none */
-    uint32_t unused;
+    uint32_t joined;         /* some PE has taken the token: the program uses the library */
+    char why_unordered[SIM_SCHEDULER_WHY_BYTES]; /* of the first stall, worded to follow "a PE" */
     sim_u64 random, steps, yields, horizon, next_change;
     struct sim_scheduler_slot slots[];
 };

@@ -2,6 +2,7 @@
 #include <shmem.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static long data[8], never, winner;
 
@@ -42,6 +43,10 @@ int main(int argc, char **argv)
         shmem_long_p(&data[0], 1, 0);
         shmem_long_wait_until(&never, SHMEM_CMP_NE, 0);
     }
+    while (strcmp(fault, "sleep") == 0)
+        pause();
+    if (strcmp(fault, "slow") == 0 && shmem_long_atomic_fetch_inc(&winner, 0) == 0 && me == 0)
+        sleep(2); /* under some seeds only */
     const int status = strcmp(fault, "tail") == 0    ? tail_as_flag(me)
                        : strcmp(fault, "act") == 0   ? check_then_act(me)
                        : strcmp(fault, "input") == 0 ? echo_input(me)

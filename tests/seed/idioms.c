@@ -1,5 +1,6 @@
 /* Correct ways to pass data on, each of which must work under any seed. The argument picks one. */
 #include <pthread.h>
+#include <sched.h>
 #include <shmem.h>
 #include <string.h>
 #include <unistd.h>
@@ -117,6 +118,22 @@ static void by_napping(long round)
         usleep(1000);
 }
 
+static void by_yielding(long round)
+{
+    send_and_flag(round);
+    while (__atomic_load_n(&flag, __ATOMIC_ACQUIRE) != round)
+        sched_yield();
+}
+
+static void by_quiet_and_yield(long round)
+{
+    send_and_flag(round);
+    while (__atomic_load_n(&flag, __ATOMIC_ACQUIRE) != round) {
+        shmem_quiet();
+        sched_yield();
+    }
+}
+
 static void *send_from_thread(void *round)
 {
     send_and_flag(*(const long *)round);
@@ -144,6 +161,8 @@ static const struct {
     {"lock", by_get_under_lock},
     {"spin", by_spinning},
     {"nap", by_napping},
+    {"yield", by_yielding},
+    {"quiet", by_quiet_and_yield},
     {"thread", by_thread},
     {"late_pointer", by_late_pointer},
 };

@@ -64,8 +64,7 @@ void report_running(FILE *out, const struct report_snapshot *snapshot,
             continue;
         }
         pid_t threads[MOST_THREADS];
-        const size_t count =
-            report_list_threads(report_pid(snapshot->job, pe), threads, MOST_THREADS);
+        const size_t count = report_list_threads(snapshot->job, pe, threads, MOST_THREADS);
         for (size_t i = 0; i < count; i++)
             if (!is_waiting(snapshot, threads[i]))
                 add_stack(&stacks, snapshot->symbols, pe, threads[i]);

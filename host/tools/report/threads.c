@@ -69,21 +69,23 @@ bool report_read_process(const struct report_job *job, uint32_t pe, struct repor
     const struct sim_proc_status status = sim_proc_status(report_pid(job, pe));
     const size_t alive = (size_t)status.threads - (status.state == 'Z');
     process->traced = status.tracer != 0;
-    process->threads = alive - size_min(alive, report_core(job, pe)->library_threads);
+    process->threads = alive - size_min(alive, report_core(job, pe)->library_thread != 0);
     return status.threads != 0;
 }
 
-size_t report_list_threads(pid_t pid, pid_t *threads, size_t room)
+size_t report_list_threads(const struct report_job *job, uint32_t pe, pid_t *threads, size_t room)
 {
     char path[64];
-    snprintf(path, sizeof path, "/proc/%d/task", (int)pid);
+    snprintf(path, sizeof path, "/proc/%d/task", (int)report_pid(job, pe));
     DIR *tasks = opendir(path);
     if (!tasks)
         return 0;
     size_t count = 0;
-    for (const struct dirent *entry; count < room && (entry = readdir(tasks));)
-        if (entry->d_name[0] != '.')
-            threads[count++] = (pid_t)strtol(entry->d_name, NULL, 10);
+    for (const struct dirent *entry; count < room && (entry = readdir(tasks));) {
+        const pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (thread > 0 && (uint32_t)thread != report_core(job, pe)->library_thread)
+            threads[count++] = thread;
+    }
     closedir(tasks);
     return count;
 }

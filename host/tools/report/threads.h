@@ -42,7 +42,7 @@ struct report_process {
 
 bool report_read_process(const struct report_job *job, uint32_t pe, struct report_process *process);
 
-/* Lists up to `room` threads of a process. Returns how many. */
-size_t report_list_threads(pid_t pid, pid_t *threads, size_t room);
+/* Lists up to `room` of the program's own threads. Returns how many. */
+size_t report_list_threads(const struct report_job *job, uint32_t pe, pid_t *threads, size_t room);
 
 #endif

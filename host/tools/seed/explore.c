@@ -19,11 +19,19 @@
 enum {
     TERMINAL_PROGRESS_MS = 100,
     LOG_PROGRESS_MS = 5000,
+    MOST_REASONS = 8,
+};
+
+/* Why some seeds that did not fail prove no more than a run without a seed. */
+struct reason {
+    struct host_seed_outcome outcome;
+    uint64_t seeds, lowest;
 };
 
 struct exploration {
     struct host_request *request;
-    uint64_t first, count, started, passed;
+    uint64_t first, count, started, passed, unordered;
+    struct reason reasons[MOST_REASONS]; /* the last takes any more */
     struct host_seed_run *runs;
     size_t width, running;
     struct host_seed_run failure; /* if its status is not 0 */
@@ -39,8 +47,11 @@ static void show_progress(struct exploration *search)
     if (now - search->shown_at < (search->on_terminal ? TERMINAL_PROGRESS_MS : LOG_PROGRESS_MS))
         return;
     search->shown_at = now;
-    fprintf(stderr, "epimesh: explore: %" PRIu64 " of %" PRIu64 " seeds passed%s", search->passed,
-            search->count, search->on_terminal ? "\r" : "\n");
+    fprintf(stderr, "epimesh: explore: %" PRIu64 " of %" PRIu64 " seeds passed", search->passed,
+            search->count);
+    if (search->unordered)
+        fprintf(stderr, ", and %" PRIu64 " could not be ordered", search->unordered);
+    fputc(search->on_terminal ? '\r' : '\n', stderr);
 }
 
 static bool start_runs(struct exploration *search, char error[SIM_ERROR_BYTES])
@@ -71,6 +82,24 @@ static void keep_failure(struct exploration *search, struct host_seed_run *run)
     }
 }
 
+static void count_run(struct exploration *search, const struct host_seed_run *run)
+{
+    const char *const why = run->outcome->why_unordered;
+    if (!*why) {
+        search->passed++;
+        return;
+    }
+    search->unordered++;
+    struct reason *reason = search->reasons;
+    while (reason < search->reasons + MOST_REASONS - 1 && reason->seeds &&
+           strcmp(reason->outcome.why_unordered, why) != 0)
+        reason++;
+    if (reason->seeds++ == 0 || run->seed < reason->lowest) {
+        reason->outcome = *run->outcome;
+        reason->lowest = run->seed;
+    }
+}
+
 static void reap(struct exploration *search)
 {
     struct signalfd_siginfo notice;
@@ -87,7 +116,7 @@ static void reap(struct exploration *search)
         if (run->status) {
             keep_failure(search, run);
         } else {
-            search->passed++;
+            count_run(search, run);
             host_seed_run_close(run);
         }
     }
@@ -156,13 +185,29 @@ static void print_replay(const struct host_request *request, const struct host_s
     fputc('\n', stderr);
 }
 
+static void print_counts(const struct exploration *search)
+{
+    if (!search->unordered) {
+        host_complain("explore: %" PRIu64 " of %" PRIu64 " seeds passed", search->passed,
+                      search->count);
+        return;
+    }
+    host_complain("warning: explore: %" PRIu64 " of %" PRIu64
+                  " seeds were ordered, and passed. The rest did not fail, but prove little:",
+                  search->passed, search->count);
+    for (size_t i = 0; i < MOST_REASONS && search->reasons[i].seeds; i++) {
+        const struct reason *const reason = &search->reasons[i];
+        fprintf(stderr, "  %" PRIu64 " not ordered, such as seed %" PRIu64 ": %s\n", reason->seeds,
+                reason->lowest, reason->outcome.why_unordered);
+    }
+}
+
 static int conclude(struct exploration *search)
 {
     if (search->on_terminal)
         fputs("\033[K", stderr);
     if (!search->failure.status) {
-        host_complain("explore: %" PRIu64 " of %" PRIu64 " seeds passed", search->passed,
-                      search->passed);
+        print_counts(search);
         return 0;
     }
     host_seed_run_show(&search->failure);
@@ -179,6 +224,7 @@ static int explore(struct host_request *request)
                       "use those with the --seed that it finds");
         return SIM_EXIT_FAILURE;
     }
+    host_seed_fix_addresses();
     sigset_t blocked;
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGCHLD);

@@ -1,5 +1,6 @@
 /* --seed in the daemon: starts the scheduler, and keeps exits and last lines in their order. */
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/personality.h>
@@ -7,12 +8,15 @@
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
 #include "host/tools/seed/explore.h"
+#include "host/tools/seed/seed.h"
 #include "host/util/util.h"
 #include "sim/segment/mapping.h"
 #include "sim/segment/scheduler.h"
 #include "sim/util/atomic.h"
 
 extern const struct host_tool host_seed_tool;
+
+struct host_seed_outcome *host_seed_outcome;
 
 static bool set_seed(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
 {
@@ -30,6 +34,21 @@ static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
     return true;
 }
 
+/* The cores inherit this. Docker, by default, refuses it. */
+void host_seed_fix_addresses(void)
+{
+    static bool tried; /* an exploration's runs inherit this too, and do not say it again */
+    if (tried)
+        return;
+    tried = true;
+    const int persona = personality(0xffffffff);
+    if (persona < 0 || (!(persona & ADDR_NO_RANDOMIZE) &&
+                        personality((unsigned long)persona | ADDR_NO_RANDOMIZE) < 0))
+        host_complain("note: cannot turn address randomization off (%s), so a seed does not repeat "
+                      "what depends on addresses",
+                      strerror(errno));
+}
+
 static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
 {
     const struct sim_segment *const segment = &job->mesh->segment;
@@ -43,8 +62,7 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
     sim_scheduler_start(scheduler, segment, &job->workgroup,
                         strtoull(host_option_value(job->request, "--seed"), NULL, 10));
     *host_tool_state(job, &host_seed_tool) = scheduler;
-    /* The cores inherit this, so that addresses repeat too. Some sandboxes refuse it. */
-    personality((unsigned long)personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+    host_seed_fix_addresses();
     return true;
 }
 
@@ -88,11 +106,28 @@ static void ending(struct host_job *job)
         flush_output(host_job_core(job, pe));
 }
 
+/* A PE wrote the reason, so it need not be text. */
+static void tell_outcome(const struct sim_scheduler *scheduler, struct host_seed_outcome *outcome)
+{
+    char *const why = outcome->why_unordered;
+    if (!scheduler->joined)
+        snprintf(why, sizeof outcome->why_unordered, "no PE uses the library");
+    else if (scheduler->stalls)
+        snprintf(why, sizeof outcome->why_unordered, "a PE %.*s", SIM_SCHEDULER_WHY_BYTES,
+                 scheduler->why_unordered);
+    for (char *letter = why; *letter; letter++)
+        if (*letter < ' ' || *letter > '~')
+            *letter = '?';
+}
+
 static void ended(struct host_job *job)
 {
-    void *const scheduler = *host_tool_state(job, &host_seed_tool);
-    if (scheduler)
-        sim_mapping_close(scheduler, sim_scheduler_bytes(job->workgroup.pes));
+    struct sim_scheduler *const scheduler = *host_tool_state(job, &host_seed_tool);
+    if (!scheduler)
+        return;
+    if (host_seed_outcome)
+        tell_outcome(scheduler, host_seed_outcome);
+    sim_mapping_close(scheduler, sim_scheduler_bytes(job->workgroup.pes));
 }
 
 static const struct host_option options[] = {

@@ -34,6 +34,7 @@ static _Noreturn void run_in_child(const struct host_seed_run *run, struct host_
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+    host_seed_outcome = run->outcome;
     request->options |= SIM_OPTION_SEED;
     const size_t count = request->given_count++;
     request->given =
@@ -49,10 +50,13 @@ bool host_seed_run_start(struct host_seed_run *run, struct host_request *request
     *run = (struct host_seed_run){.seed = seed,
                                   .output = {memfd_create("output", MFD_CLOEXEC),
                                              shared ? -1 : memfd_create("error", MFD_CLOEXEC)}};
+    void *const outcome =
+        mmap(NULL, sizeof *run->outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    run->outcome = outcome == MAP_FAILED ? NULL : outcome;
     int ends[2] = {-1, -1};
     const pid_t parent = getpid();
-    const bool ready = run->output[HOST_STDOUT] >= 0 && (shared || run->output[HOST_STDERR] >= 0) &&
-                       pipe2(ends, O_CLOEXEC) == 0;
+    const bool ready = run->outcome && run->output[HOST_STDOUT] >= 0 &&
+                       (shared || run->output[HOST_STDERR] >= 0) && pipe2(ends, O_CLOEXEC) == 0;
     const pid_t pid = ready ? fork() : -1;
     if (pid == 0)
         run_in_child(run, request, ends[0], parent);
@@ -105,6 +109,9 @@ void host_seed_run_close(struct host_seed_run *run)
         waitpid(run->pid, NULL, 0);
     }
     run->pid = 0;
+    if (run->outcome)
+        munmap(run->outcome, sizeof *run->outcome);
+    run->outcome = NULL;
     host_close(&run->input);
     host_close(&run->output[HOST_STDOUT]);
     host_close(&run->output[HOST_STDERR]);

@@ -6,6 +6,7 @@
 
 #include "host/daemon/console.h"
 #include "host/daemon/request.h"
+#include "host/tools/seed/seed.h"
 #include "host/util/util.h"
 
 struct host_seed_run {
@@ -15,6 +16,7 @@ struct host_seed_run {
     int output[HOST_STREAMS]; /* files in memory; the second is -1 if it shares the first */
     int input;                /* a pipe to its standard input, or -1 */
     size_t fed;
+    struct host_seed_outcome *outcome; /* shared with its process */
 };
 
 /* Our standard input so far, which every run gets from the start. */

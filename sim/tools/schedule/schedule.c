@@ -9,12 +9,13 @@
 #include "sim/util/atomic.h"
 
 enum {
-    UNSCHEDULED_REACTION_US = 200
+    UNSCHEDULED_REACTION_US = 200,
+    IDLE_CALLS = 16, /* this many in a row that move nothing may be a loop that polls a variable */
 };
 
 static SIM_THREAD_LOCAL bool is_main_thread;
 static bool idled;
-static uint32_t steps;
+static uint32_t steps, idle_calls;
 static bool pointed_at[SIM_MAX_PES]; /* by shmem_ptr */
 
 static bool start(void)
@@ -25,6 +26,7 @@ static bool start(void)
     sim_token_open();
     sim_watchdog_start();
     sim_token_take();
+    sim_store(&sim_scheduler->joined, 1);
     sim_watchdog_leave_library();
     return true;
 }
@@ -90,9 +92,21 @@ static int target_of(const struct sim_event *event, int pe)
                : sim_self.pe;
 }
 
+/* A loop such as `while (!flag) { shmem_quiet(); sched_yield(); }` is slow to use up a slice. */
+static bool only_marks_time(enum sim_event_kind kind)
+{
+    const bool moves_nothing = kind == SIM_EVENT_QUERY || kind == SIM_EVENT_TEAM_QUERY ||
+                               kind == SIM_EVENT_POINTER || kind == SIM_EVENT_FENCE ||
+                               kind == SIM_EVENT_QUIET;
+    idle_calls = moves_nothing ? idle_calls + 1 : 0;
+    return moves_nothing &&
+           idle_calls % (IDLE_CALLS * sim_scheduler_switch_interval(sim_scheduler)) == 0;
+}
+
 static void step(const struct sim_event *event)
 {
-    const bool may_poll = idled || ++steps % sim_scheduler->slice == 0;
+    const bool may_poll =
+        only_marks_time(event->kind) || idled || ++steps % sim_scheduler->slice == 0;
     idled = false;
     if (may_poll || (sim_scheduler->early_delivery &&
                      sim_scheduler_draw(sim_scheduler, sim_scheduler->early_delivery) == 0))

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -20,6 +21,9 @@ enum {
     LATER_TIMEOUT_US = 1000,
     LATER_TICK_US = 1000,
     MOST_STALLS = 64, /* after that, scheduling only slows the program down */
+    /* A thread that computes keeps its CPU for longer than this, however busy the machine is. */
+    SHORT_TURN_US = 400,
+    FEWEST_TURNS = 2,
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -29,26 +33,62 @@ static clockid_t main_clock;
 static pthread_t watchdog;
 static uint32_t main_ended;
 
-static uint64_t main_cpu_us(void)
+struct usage {
+    uint64_t cpu_us;
+    uint64_t turns; /* how often it has left a CPU */
+};
+
+/* The main thread's time outside the library, since it last left. */
+struct absence {
+    struct usage at_start;
+    uint64_t asleep_us, runnable_us;
+};
+
+static uint64_t turns_of(int who)
+{
+    struct rusage usage = {0};
+    getrusage(who, &usage);
+    return (uint64_t)usage.ru_nvcsw + (uint64_t)usage.ru_nivcsw;
+}
+
+static struct usage main_usage(void)
 {
     struct timespec used = {0};
     clock_gettime(main_clock, &used);
-    return (uint64_t)used.tv_sec * 1000000 + (uint64_t)used.tv_nsec / 1000;
+    const uint64_t own_turns = turns_of(RUSAGE_THREAD);
+    return (struct usage){(uint64_t)used.tv_sec * 1000000 + (uint64_t)used.tv_nsec / 1000,
+                          turns_of(RUSAGE_SELF) - own_turns};
 }
 
-static bool main_sleeps(void)
+/*
+ * Adds a tick, and returns how long the absence counts for. Waiting for a CPU does not count, or a
+ * busy machine would change the run. But a thread that polls with sched_yield gets next to no CPU
+ * time there, so one that takes only short turns is waiting by choice.
+ */
+static uint64_t extend(struct absence *absence, uint32_t tick_us)
 {
     const char state = sim_proc_status(SIM_PROC_SELF).state;
-    return state == 'S' || !state;
+    if (sim_token_output_is_relayed()) {
+        absence->asleep_us += state == 'S' || !state ? tick_us : 0;
+        absence->runnable_us += state == 'R' ? tick_us : 0;
+    }
+    const struct usage now = main_usage();
+    const uint64_t cpu_us = now.cpu_us - absence->at_start.cpu_us;
+    const int64_t turns = (int64_t)(now.turns - absence->at_start.turns);
+    const bool yields = turns >= FEWEST_TURNS && cpu_us < (uint64_t)turns * SHORT_TURN_US;
+    return absence->asleep_us +
+           (yields && absence->runnable_us > cpu_us ? absence->runnable_us : cpu_us);
 }
 
 void sim_watchdog_warn(const char *what_it_did)
 {
-    if (sim_add(&sim_scheduler->stalls, 1) == 0)
-        dprintf(STDERR_FILENO,
-                "epimesh: note: PE %d %s, so PEs now run at the same time, and this seed may not "
-                "repeat\n",
-                sim_self.pe, what_it_did);
+    if (sim_add(&sim_scheduler->stalls, 1) != 0)
+        return;
+    snprintf(sim_scheduler->why_unordered, sizeof sim_scheduler->why_unordered, "%s", what_it_did);
+    dprintf(STDERR_FILENO,
+            "epimesh: note: PE %d %s, so PEs now run at the same time, and this seed may not "
+            "repeat\n",
+            sim_self.pe, what_it_did);
 }
 
 static void preempt(uint32_t crossing)
@@ -72,11 +112,11 @@ static void sleep_until_token(void)
         sim_futex_wait(&token_taken.epoch, epoch, 0);
 }
 
-/* Counts CPU time and ticks asleep, not the clock: a busy machine or a debugger must not matter. */
 static void *watch_main_thread(void *unused)
 {
     uint32_t crossing = 0;
-    uint64_t cpu_at_start = 0, asleep_us = 0;
+    struct absence absence = {0};
+    sim_store(&sim_self.core->library_thread, (uint32_t)gettid());
     while (!sim_token_is_abandoned()) {
         sleep_until_token();
         const bool first = sim_load(&sim_scheduler->stalls) == 0;
@@ -85,19 +125,15 @@ static void *watch_main_thread(void *unused)
         const uint32_t now = sim_load(&crossings);
         if (now != crossing || now % 2 == 0 || sim_load(&sim_self.cores[0].cause)) {
             crossing = now;
-            cpu_at_start = main_cpu_us();
-            asleep_us = 0;
-            continue;
-        }
-        if (main_sleeps() && sim_token_output_is_relayed())
-            asleep_us += tick;
-        if (asleep_us + main_cpu_us() - cpu_at_start >=
-            (first ? FIRST_TIMEOUT_US : LATER_TIMEOUT_US))
+            absence = (struct absence){.at_start = main_usage()};
+        } else if (extend(&absence, tick) >= (first ? FIRST_TIMEOUT_US : LATER_TIMEOUT_US)) {
             preempt(crossing);
+        }
     }
     sim_pending_deliver_all(true);
-    while (!sim_load(&main_ended)) /* the daemon's count of threads includes this one */
+    while (!sim_load(&main_ended))
         sim_futex_wait(&main_ended, 0, 0);
+    sim_store(&sim_self.core->library_thread, 0); /* first, or the daemon counts too few threads */
     return unused;
 }
 
@@ -109,7 +145,6 @@ static void stop_watchdog(void *unused)
         return;
     sim_watchdog_warn("ends its main thread");
     sim_token_abandon();
-    sim_store(&sim_self.core->library_threads, 0);
     sim_store(&main_ended, 1);
     sim_futex_wake(&main_ended);
     sim_eventcount_wake_all(&token_taken);
@@ -127,7 +162,6 @@ void sim_watchdog_start(void)
     if (error)
         sim_fail(SIM_EXIT_FAILURE, "cannot start a thread for --seed: %s", strerror(error));
     pthread_setname_np(watchdog, "epimesh-seed");
-    sim_store(&sim_self.core->library_threads, 1);
     pthread_key_t at_thread_exit;
     if (pthread_key_create(&at_thread_exit, stop_watchdog) == 0)
         pthread_setspecific(at_thread_exit, &watchdog);

@@ -1,0 +1,15 @@
+/* What --explore needs of --seed in the daemon. */
+#ifndef HOST_TOOLS_SEED_SEED_H
+#define HOST_TOOLS_SEED_SEED_H
+
+struct host_seed_outcome {
+    char why_unordered[128]; /* empty if the seed ordered the whole run */
+};
+
+/* If this is set, the job fills it in as it ends. It starts as zero. */
+extern struct host_seed_outcome *host_seed_outcome;
+
+/* Turns address randomization off for the processes started from now on, or says that it cannot. */
+void host_seed_fix_addresses(void);
+
+#endif
