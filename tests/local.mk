@@ -23,6 +23,7 @@ include tests/control/local.mk
 include tests/exact/local.mk
 include tests/examples/local.mk
 include tests/gdb/local.mk
+include tests/generator/local.mk
 include tests/launcher/local.mk
 include tests/fortran/local.mk
 include tests/harness/local.mk
