@@ -7,6 +7,7 @@ AM_CFLAGS = -std=gnu11 $(WARNINGS) $(SANITIZERS)
 bin_PROGRAMS =
 bin_SCRIPTS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 lib_LIBRARIES =
 noinst_LIBRARIES =
 noinst_DATA =
@@ -28,6 +29,12 @@ CLEANFILES += $(package_files)
 install_steps += install-package-files
 uninstall_steps += uninstall-package-files
 
+# Symbolic links among them, as PATH=TARGET.
+package_links =
+package_link_paths = $(foreach link,$(package_links),$(firstword $(subst =, ,$(link))))
+noinst_DATA += $(package_link_paths)
+CLEANFILES += $(package_link_paths)
+
 copy = $(AM_V_at)$(MKDIR_P) $(@D) && cp -f $< $@
 
 include sim/local.mk
@@ -40,15 +47,22 @@ include man/local.mk
 include packaging/local.mk
 include tests/local.mk
 
+$(package_link_paths): Makefile
+	$(AM_V_at)$(MKDIR_P) $(@D) && ln -sfn $(patsubst $@=%,%,$(filter $@=%,$(package_links))) $@
+
 install-package-files: $(package_files)
 	for file in $(package_files:lib/%=%); do \
 	    if test -x "lib/$$file"; then mode=755; else mode=644; fi; \
 	    $(MKDIR_P) "$(DESTDIR)$(libdir)/$${file%/*}" && \
 	    $(INSTALL) -m $$mode "lib/$$file" "$(DESTDIR)$(libdir)/$$file" || exit; \
 	done
+	for link in $(package_links:lib/%=%); do \
+	    path=$${link%=*} && $(MKDIR_P) "$(DESTDIR)$(libdir)/$${path%/*}" && \
+	    ln -sfn "$${link#*=}" "$(DESTDIR)$(libdir)/$$path" || exit; \
+	done
 
 uninstall-package-files:
-	rm -f $(foreach file,$(package_files:lib/%=%),'$(DESTDIR)$(libdir)/$(file)')
+	rm -f $(foreach file,$(patsubst lib/%,%,$(package_files) $(package_link_paths)),'$(DESTDIR)$(libdir)/$(file)')
 
 install-data-local: $(install_steps)
 uninstall-local: $(uninstall_steps)

@@ -24,6 +24,7 @@ __attribute__((used)) static void export_constants(void)
     EXPORT(SIM_DRAM_BYTES);
     EXPORT(SIM_EXIT_FAILURE);
     EXPORT(SIM_GLOBALS_AT);
+    EXPORT(SIM_GROUP_CONFIG_AT);
     EXPORT(SIM_PROGRAM_AT);
     EXPORT(SIM_QUIT_SIGNAL);
     EXPORT(SIM_SHARED_DRAM_ADDRESS);

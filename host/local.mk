@@ -30,5 +30,6 @@ include host/tools/local.mk
 include host/sdk/hal/local.mk
 include host/sdk/coprthr/local.mk
 include host/sdk/esdk/local.mk
+include host/sdk/utils/local.mk
 include host/sdk/oshload/local.mk
 endif

@@ -24,6 +24,11 @@ static bool load_section(const struct sim_elf *elf, const Elf32_Shdr *section, u
     if ((section->sh_flags & SHF_ALLOC) || section->sh_addr == 0 || section->sh_size == 0)
         return true;
     uintptr_t to = section->sh_addr;
+    uint32_t slot;
+    if (!sim_exact_is_dram(to) && !sim_exact_slot_of(to, &slot)) {
+        errno = EFAULT; /* in the SRAM of a core that only the larger chip has */
+        return false;
+    }
     if (sim_exact_is_local(to)) {
         *sram_end = size_max(*sram_end, to + section->sh_size);
         to = sim_chip_address(sim_self.slot, to);

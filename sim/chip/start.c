@@ -5,7 +5,7 @@
 #include "sim/chip/program.h"
 
 extern char linked_chip[] __asm__("__epimesh_chip"); /* its address is an enum sim_chip */
-extern char linked_end[] __asm__("_end");
+extern char linked_end[] __asm__("__epimesh_globals_end");
 extern struct sim_group_config e_group_config __attribute__((weak));
 extern struct sim_dram_config e_emem_config __attribute__((weak));
 extern void (*const elib_vectors[])(void) __attribute__((weak));

@@ -1,3 +1,4 @@
+shell_tests += tests/exact/sections.test tests/exact/toolchain.test
 shell_tests += tests/exact/api.test tests/exact/elib.test tests/exact/esdk.test tests/exact/map.test \
 	tests/exact/openshmem.test tests/exact/reports.test tests/exact/sram.test tests/exact/tools.test
 EXTRA_DIST += $(addprefix tests/exact/,.lint-flags common.sh core.h dma.c elib.c interrupts.c map.c \

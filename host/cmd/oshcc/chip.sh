@@ -34,6 +34,7 @@ compile_flags=(-I"$includedir" -isystem "$chip/include" -B"$chip/" -m32 -msse2 -
 if "${compiler[@]}" --param=min-pagesize=0 -Werror -### -E - 2>/dev/null; then
     compile_flags+=(--param=min-pagesize=0)
 fi
+[[ ${compiler[*]} == *clang* ]] || compile_flags+=(-malign-data=abi) # see alignment.awk
 link_flags=(-m32 -B"$chip/" -no-pie -L"$chip" -Xlinker -rpath -Xlinker "$chip"
     "-Wl,--defsym=__epimesh_chip=$chip_number")
 libraries=(-le-lib -lshmem-chip)

@@ -28,16 +28,17 @@ $7 ~ /^2\*\*/ {
         if (start >= globals_at && start < window && end > globals_end)
             globals_end = end
     } else if (start > 0 && end > start) {
-        limit = start < window ? sram : dram_end
+        is_dram = start >= @SIM_DRAM_ADDRESS@ && start < dram_end
+        limit = is_dram ? dram_end : start - start % window + sram
         if (end > limit)
             fail(sprintf("section %s runs %d bytes past the end of %s", $2, end - limit,
-                limit == sram ? "SRAM" : "DRAM"))
+                is_dram ? "DRAM" : "SRAM"))
         for (other in starts)
             if (start < ends[other] && starts[other] < end)
                 fail("sections " other " and " $2 " overlap")
         starts[$2] = start
         ends[$2] = end
-        if (start < window && !in_dram)
+        if (start >= @SIM_PROGRAM_AT@ && start < window && !in_dram)
             placed += end - start
     }
     next

@@ -1,118 +1,155 @@
-# Reads eSDK linker scripts, the default last, and writes what the native link needs of them: the
-# sections that lie at fixed addresses of SRAM or DRAM, and the constants. `starts` holds the
-# linker's --section-start values. The library loads these sections, so they are marked INFO.
+# Reads the maps of real-ld's trial links, and writes the script for the native link: the variables
+# that lie at fixed addresses of SRAM or DRAM, and the script's symbols. The first map that places
+# a section or sets a symbol decides. The library loads these sections, so they are marked INFO.
+#
+# Before each map comes a file NAME.words, with the words of that map's scripts, one to a line.
 
-function is_literal(word) { return word ~ /^(0[xX][0-9a-fA-F]+|[0-9]+[KM]?)$/ }
-
-function number(word,    value, i) {
-    if (word !~ /^0[xX]/)
-        return word * (word ~ /K$/ ? 1024 : word ~ /M$/ ? 1048576 : 1)
+function hex(word,    value, i) {
     for (i = 3; i <= length(word); i++)
-        value = value * 16 + index("0123456789abcdef", tolower(substr(word, i, 1))) - 1
+        value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
     return value
 }
 
-# The first page has no local address here, so what lies in it stays among the globals.
-function can_be_placed(address) {
-    return (address >= 4096 && address < 131072) ||
-        (address >= @SIM_DRAM_ADDRESS@ && address < @SIM_DRAM_ADDRESS@ + @SIM_DRAM_BYTES@)
+function say(text) {
+    if (!(text in said))
+        print "epimesh: " text >"/dev/stderr"
+    said[text] = 1
 }
 
-# The compiler's own sections stay where the native link puts them.
-function is_standard(input) {
-    return input !~ /^\.?[A-Za-z_][A-Za-z0-9_.*]*$/ || input ~ /^(COMMON|CONSTRUCTORS)$|_array/ ||
-        input ~ /^\.(s?data1?|s?bss|rodata|text|init|fini|stack)(\.\*)?$/ ||
-        input ~ /^\.(gnu|rel|[cd]tors|eh_|gcc_|jcr|data\.rel|dyn|got|text\.)/
+function is_in_dram(address) {
+    return address >= @SIM_DRAM_ADDRESS@ && address < @SIM_DRAM_ADDRESS@ + @SIM_DRAM_BYTES@
 }
 
-function place(output, input, address,    key) {
-    if (input in placed || is_standard(input))
+# The compiler's own sections, which stay where the native link puts them.
+function is_standard(name) {
+    return name ~ /^(\.([st]?data[12]?|[st]?bss2?|rodata1?|text|init|fini|i?plt|stack)(\..*)?|COMMON)$/ ||
+        name ~ /^(\.gnu\.linkonce|e_vector_)/
+}
+
+# Empty if a section can start there. One that runs past the end of SRAM is left to fits.awk.
+function why_not_at(address,    id, row, col) {
+    id = int(address / @SIM_WINDOW_BYTES@)
+    row = int(id / 64) - @SIM_CHIP_FIRST_ROW@
+    col = id % 64 - @SIM_CHIP_FIRST_COL@
+    if (address < @SIM_GROUP_CONFIG_AT@)
+        return "the vectors hold machine code; use e_irq_attach"
+    if (address < 2 * @SIM_SRAM_BYTES@ || is_in_dram(address) ||
+        (row >= 0 && row < 8 && col >= 0 && col < 8 && address % @SIM_WINDOW_BYTES@ < @SIM_SRAM_BYTES@))
+        return ""
+    return "that is neither SRAM nor DRAM"
+}
+
+# A pattern for a file of the map, which writes an archive's member as `libx.a(member.o)`. It has a
+# wildcard, or the linker would load the file again. Link-time optimization renames its files.
+function pattern_for(file) {
+    if (file ~ /\.ltrans[0-9]*\.o$/)
+        return "*.ltrans*.o"
+    if (match(file, /\([^()]*\)$/))
+        file = substr(file, 1, RSTART - 1) ":" substr(file, RSTART + 1, RLENGTH - 2)
+    gsub(/[][\\"]/, "?", file)
+    return "\"" file "*\""
+}
+
+function place(input, address, file,    name, reason) {
+    reason = why_not_at(address)
+    if (reason != "") {
+        say(sprintf("warning: section %s cannot be placed at 0x%x, and stays among the globals: %s",
+            input, address, reason))
         return
-    placed[input] = 1
-    if (!can_be_placed(address))
+    }
+    name = is_standard(output) ? output "_placed" : output
+    if (name in starts && map_of[name] != maps)
+        name = name "_" maps
+    if (!(name in starts)) {
+        order[++outputs] = name
+        starts[name] = address
+        map_of[name] = maps
+    }
+    bodies[name] = bodies[name] sprintf("        . = MAX(., %d); KEEP(%s(\"%s\"))\n",
+        address - starts[name], pattern_for(file), input)
+}
+
+function read_input(input, address, bytes, file,    key) {
+    key = pattern_for(file) input
+    if (output == ".native_code" && bytes > 0 && input in words && !is_standard(input))
+        say("note: the functions of section " input " are native code, and are not placed")
+    if (output ~ /^\.native_/ || !is_scripted || bytes == 0 || key in decided)
         return
-    key = sprintf("%.0f", address)
-    if (!(key in inputs)) {
-        order[++outputs] = key
-        names[key] = output
-    }
-    inputs[key] = inputs[key] " " input
+    if (output == ".data" && maps == 1 && is_in_dram(address))
+        globals_in_dram = 1
+    decided[key] = 1
+    if (file ~ /(^|\/)(S?crt[a-zA-Z1]*\.o|lib(e-lib|gcc|c_nonshared)\.a\(.*\))$/ ||
+        input ~ /^\.(debug|stab|comment|gnu)/)
+        return
+    if (!is_standard(output) || !is_standard(input))
+        place(input, address, file)
+    else if (is_pinned && maps == 1)
+        say("warning: section " output " cannot be placed in a bank, and stays among the globals: " \
+            "give those variables a section of their own")
 }
 
-# `head` is what stands before an output section's brace, and `tail` what follows its body.
-function read_section(head, body, tail,    words, count, address, list, i, members) {
-    sub(/ *(\([A-Z]+\))? *:[^:]*$/, "", head)
-    sub(/.*[;}] *(> *[A-Za-z0-9_]+)?/, "", head)
-    count = split(head, words, " ")
-    if (is_literal(words[count]) && count > 1) {
-        address = number(words[count--])
-    } else if (count == 1 && match(tail, /^ *> *[A-Za-z0-9_]+/)) {
-        tail = substr(tail, 1, RLENGTH)
-        gsub(/[ >]/, "", tail)
-        address = origins[tail]
-    }
-    if (words[count] == ".data" && address >= @SIM_DRAM_ADDRESS@)
-        print "/* globals in DRAM */"
-    while (address && match(body, /\([^()]*\)/)) {
-        list = substr(body, RSTART + 1, RLENGTH - 2)
-        body = substr(body, RSTART + RLENGTH)
-        for (i = split(list, members, " "); i > 0; i--)
-            place(words[count], members[i], address)
-    }
+function read_output(name, address, bytes) {
+    output = name
+    is_scripted = name in words # otherwise an orphan, unless a pattern follows
+    # Sent to a bank, and not merely following what came before it.
+    is_pinned = address >= 8192 && address < @SIM_SRAM_BYTES@ &&
+        (address < previous_end || address > previous_end + 256) && name ~ /^\.(data|bss|rodata)$/
+    if (bytes > 0 && address < @SIM_SRAM_BYTES@)
+        previous_end = address + bytes
 }
 
-function read_regions(text,    region, words, count) {
-    region = "[A-Za-z0-9_]+ *([(][A-Za-z!]*[)])? *: *ORIGIN *= *[0-9A-Fa-fxXKM]+ *,"
-    while (match(text, region)) {
-        count = split(substr(text, RSTART, RLENGTH), words, /[ :=(,]+/)
-        text = substr(text, RSTART + RLENGTH)
-        origins[words[1]] = number(words[count - 1])
+# SDKs before 2016.3 gave every C name a leading underscore.
+function read_symbol(name, value, expression) {
+    if (name in values)
+        return
+    values[name] = value
+    if (expression ~ /^[A-Za-z_][A-Za-z0-9_]*$/ && !(expression in values))
+        value = expression
+    else if (value ~ /^0x0*10[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f]$/)
+        return # of native code, so it would be wrong
+    symbols = symbols name " = " value ";\n"
+    if (name ~ /^_/)
+        symbols = symbols "PROVIDE(" substr(name, 2) " = " value ");\n"
+}
+
+FILENAME ~ /\.words$/ {
+    if (FNR == 1) {
+        split("", words)
+        maps++
+        output = ""
     }
+    words[$1] = 1
+    next
 }
 
-function read_constants(text) {
-    while (match(text, /[A-Za-z_][A-Za-z0-9_]* *= *[0-9][0-9A-Fa-fxXKM]* *;/)) {
-        print "PROVIDE(" substr(text, RSTART, RLENGTH - 1) ");"
-        text = substr(text, RSTART + RLENGTH)
-    }
-}
+# A long name stands on a line of its own.
+/^ ?[^ (]+$/ { held = $0; next }
+held != "" && $1 ~ /^0x/ && $2 ~ /^0x/ { $0 = held $0 }
+{ held = "" }
 
-function read_script(text,    head, body) {
-    while (match(text, /\/\*([^*]|\*+[^*\/])*\*+\//))
-        text = substr(text, 1, RSTART - 1) " " substr(text, RSTART + RLENGTH)
-    read_regions(text)
-    read_constants(text)
-    gsub(/(MEMORY|SECTIONS) *[{]/, ";", text)
-    while (match(text, /[{][^{}]*[}]/)) {
-        head = substr(text, 1, RSTART - 1)
-        body = substr(text, RSTART + 1, RLENGTH - 2)
-        text = substr(text, RSTART + RLENGTH - 1)
-        read_section(head, body, substr(text, 2))
-    }
+/^[^ ]/ && $2 ~ /^0x/ && $3 ~ /^0x/ && (output != "" || $1 == ".native_code") {
+    read_output($1, hex($2), hex($3))
 }
-
-BEGIN {
-    for (i = split(starts, settings, " "); i > 0; i--) {
-        split(settings[i], pair, "=")
-        place(pair[1], pair[1], number(pair[2] ~ /^0[xX]/ ? pair[2] : "0x" pair[2]))
-    }
+output == "" { next }
+/^ [^ ]*\(/ { is_scripted = 1 }
+/^ [^ *(]+ +0x[0-9a-f]+ +0x[0-9a-f]+ ./ {
+    file = $0
+    sub(/^ [^ ]+ +[^ ]+ +[^ ]+ /, "", file)
+    read_input($1, hex($2), hex($3), file)
 }
-
-FNR == 1 && NR > 1 {
-    read_script(script)
-    script = ""
-}
-
-{
-    gsub(/[\t\r]/, " ")
-    script = script " " $0
+/^  +0x[0-9a-f]+ +(PROVIDE \()?[A-Za-z_][A-Za-z0-9_]* = / {
+    if (sub(/PROVIDE \(/, ""))
+        sub(/\)$/, "")
+    read_symbol($2, $1, NF == 4 ? $4 : "")
 }
 
 END {
-    read_script(script)
+    if (globals_in_dram)
+        print "/* globals in DRAM */"
     print "SECTIONS {"
+    print "    __epimesh_globals_end = ABSOLUTE(_end);"
     for (i = 1; i <= outputs; i++)
-        printf "    %s %s (INFO) : { INPUT_SECTION_FLAGS(!SHF_EXECINSTR) *(%s ) }\n",
-            names[order[i]], order[i], inputs[order[i]]
+        printf "    \"%s\" %.0f (INFO) : {\n%s    }\n", order[i], starts[order[i]], bodies[order[i]]
+    printf "%s", symbols
     print "} INSERT AFTER .comment;"
 }

@@ -11,4 +11,5 @@ EPIPHANY_HDF=$EPIPHANY_HOME/bsps/current/platform.hdf
 CROSS_COMPILE=epimesh-host-
 PATH=$EPIPHANY_HOME/tools/e-gnu/bin:$EPIPHANY_HOME/tools/host/bin:$PATH
 PATH=$(cd "$EPIPHANY_HOME/tools/e-gnu/bin/@esdk_to_bin@" >/dev/null && pwd -P):$PATH
-export EPIPHANY_HOME EPIPHANY_HDF CROSS_COMPILE PATH
+LD_LIBRARY_PATH=$EPIPHANY_HOME/tools/host/lib:$EPIPHANY_HOME/tools/host/lib32${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export EPIPHANY_HOME EPIPHANY_HDF CROSS_COMPILE PATH LD_LIBRARY_PATH

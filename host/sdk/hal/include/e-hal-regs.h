@@ -111,7 +111,12 @@ typedef enum {
     E_REG_RESETCORE = 0xf070c,
     E_REG_CMESHROUTE = 0xf0710,
     E_REG_XMESHROUTE = 0xf0714,
-    E_REG_RMESHROUTE = 0xf0718
+    E_REG_RMESHROUTE = 0xf0718,
+    /* As older SDKs named them. */
+    E_REG_MESHCFG = E_REG_MESHCONFIG,
+    E_REG_CORE_RESET = E_REG_RESETCORE,
+    E_CORE_GP_REG_BASE = E_REG_R0,
+    E_CORE_SP_REG_BASE = E_REG_R0
 } e_core_reg_id_t;
 
 typedef enum {
@@ -123,7 +128,18 @@ typedef enum {
     E_REG_SYNC = 0xf031c,
     E_REG_HALT = 0xf0320,
     E_REG_RESET = 0xf0324,
-    E_REG_LINKDEBUG = 0xf0328
+    E_REG_LINKDEBUG = 0xf0328,
+    /* As older SDKs named them. */
+    E_CHIP_REG_BASE = 0xf0000,
+    E_REG_IO_LINK_MODE_CFG = E_REG_LINKCFG,
+    E_REG_IO_LINK_TX_CFG = E_REG_LINKTXCFG,
+    E_REG_IO_LINK_RX_CFG = E_REG_LINKRXCFG,
+    E_REG_IO_GPIO_CFG = E_REG_GPIOCFG,
+    E_REG_IO_FLAG_CFG = E_REG_FLAGCFG,
+    E_REG_IO_SYNC_CFG = E_REG_SYNC,
+    E_REG_IO_HALT_CFG = E_REG_HALT,
+    E_REG_IO_RESET = E_REG_RESET,
+    E_REG_IO_LINK_DEBUG = E_REG_LINKDEBUG
 } e_chip_regs_t;
 
 #endif

@@ -81,4 +81,7 @@ e_hal_diag_t e_set_host_verbosity(e_hal_diag_t verbose);
 }
 #endif
 
+/* As in older SDKs. */
+#include "e-loader.h"
+
 #endif

@@ -1,0 +1,2 @@
+/* newlib has this header, which for the chip adds nothing to math.h. */
+#include <math.h>
