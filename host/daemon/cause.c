@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "host/daemon/damage.h"
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
 #include "host/util/process.h"
@@ -9,14 +10,11 @@
 
 void host_job_describe_abort(struct host_job *job, struct host_core *core)
 {
-    if (host_hooks_report(job, core))
-        return;
     const char *text = job->mesh->segment.control_blocks[core->slot].report;
-    const int length = (int)strnlen(text, SIM_REPORT_BYTES);
-    const bool has_prefix = strncmp(text, "epimesh: ", strlen("epimesh: ")) == 0;
-    const bool has_newline = length > 0 && text[length - 1] == '\n';
-    fprintf(job->report, "%s%.*s%s", has_prefix ? "" : "epimesh: ", length, text,
-            has_newline ? "" : "\n");
+    if (strncmp(text, "epimesh: ", strlen("epimesh: ")) != 0) /* as every true report begins */
+        fputs("epimesh: " HOST_DAMAGE_MESSAGE "\n", job->report);
+    else if (!host_hooks_report(job, core))
+        fprintf(job->report, "%.*s", SIM_REPORT_BYTES, text);
 }
 
 void host_job_handle_abort(struct host_job *job)

@@ -1,4 +1,5 @@
-/* Notices that a stray write has hit the words by which a job's cores and the daemon talk. */
+#include "host/daemon/damage.h"
+
 #include "host/daemon/job.h"
 #include "sim/util/atomic.h"
 
@@ -19,16 +20,13 @@ static bool has_true_cause(const struct host_job *job)
     const struct sim_core *core = job->mesh->cores[cause - 1].shared;
     const uint32_t reason = sim_load(&core->abort_reason);
     if (reason == SIM_ABORT_REPORT)
-        return is_intact(core) && (core->abort_status & 0xff) != 0 &&
-               job->mesh->segment.control_blocks[cause - 1].report[0] != '\0';
+        return is_intact(core) && (core->abort_status & 0xff) != 0;
     return is_intact(core) && reason == SIM_ABORT_GLOBAL_EXIT;
 }
 
 static void report_damage(struct host_job *job)
 {
-    host_job_fail(job, SIM_EXIT_MISUSE,
-                  "a program has overwritten the mesh's own part of the shared memory\n"
-                  "  look for a stray pointer, with -fsanitize=address or valgrind");
+    host_job_fail(job, SIM_EXIT_MISUSE, HOST_DAMAGE_MESSAGE);
 }
 
 /* A job that starts no core itself, a host's, is left to its owner. */

@@ -5,7 +5,7 @@ host_libhost_a_SOURCES += \
     host/daemon/console.c host/daemon/console.h \
     host/daemon/core.c \
     host/daemon/core_start.c \
-    host/daemon/damage.c \
+    host/daemon/damage.c host/daemon/damage.h \
     host/daemon/descriptors.c host/daemon/descriptors.h \
     host/daemon/hooks.c host/daemon/hooks.h \
     host/daemon/job.c host/daemon/job.h \

@@ -150,11 +150,11 @@ static void claim_decoy(void)
 #endif
 }
 
-/* The job starts at slot 0. */
-static void ask_for_decoys_stack(void)
+/* It asks for the decoy's stack. The job starts at slot 0. */
+static void forge_report(const char *heading)
 {
     char text[SIM_ERROR_BYTES];
-    snprintf(text, sizeof text, "epimesh: forged\n{{stack %u 0}}", decoy);
+    snprintf(text, sizeof text, "%s\n{{stack %u 0}}", heading, decoy);
     write_at(header.control_blocks_at + offsetof(struct sim_control_block, report), text,
              sizeof text);
     write_word(header.cores_at + offsetof(struct sim_core, abort_status), SIM_EXIT_MISUSE);
@@ -167,8 +167,8 @@ static void do_damage(uint64_t seed)
     stream.state = seed;
     if (seed == 0)
         claim_decoy();
-    else if (seed == 1)
-        ask_for_decoys_stack();
+    else if (seed == 1 || seed == 3)
+        forge_report(seed == 1 ? "epimesh: forged" : "\2\1");
     else if (seed % 8 == 2) /* a loop that runs over everything */
         scribble(0, header.thread_records_at + (1 << 20),
                  seed == 2 ? ZEROS : random_below(&stream, PATTERNS));

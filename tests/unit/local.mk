@@ -12,5 +12,9 @@ tests_unit_deadlock_LDADD = host/tools/report/libreport.a sim/libsim.a $(DW_LIBS
 tests_unit_eventcount_SOURCES = tests/unit/eventcount.c
 tests_unit_eventcount_LDADD = sim/libsim.a
 
+unit_tests += tests/unit/segment
+tests_unit_segment_SOURCES = tests/unit/segment.c
+tests_unit_segment_LDADD = sim/libsim.a
+
 shell_tests += tests/unit/layout.test
 EXTRA_DIST += tests/unit/layout.txt
