@@ -3,6 +3,7 @@ shell_tests += tests/bench/bench.test
 EXTRA_DIST += \
 	tests/bench/bench.c \
 	tests/bench/floor.c \
+	tests/bench/product.c \
 	tests/bench/run.py \
 	tests/bench/spin.c \
 	tests/bench/strain.c \

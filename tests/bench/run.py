@@ -192,6 +192,14 @@ class Bench:
         for work in ("e_barrier", "spin"):
             row(work, duration(ours[work]), duration(floor["spin"]), ratio(floor["spin"], ours[work]))
 
+    def addresses(self) -> None:
+        product = self.compile(self.bin / "oshcc", HERE / "product.c", "product", "--chip=e16")
+        (times,) = self.medians(self.ours(1, product))
+        table("Product of 32x32 floats on a core", "Time", "Times as long as at global addresses")
+        for name, place in (("literal", "at literal addresses"), ("global", "at global addresses"),
+                            ("variables", "in variables")):
+            row(place, duration(times[name]), ratio(times[name], times["global"]))
+
     def beside(self, earlier: "Bench", name: str) -> None:
         """Each build runs programs that it compiled itself, from today's sources."""
         def both(pes: int, words: Callable[[Bench], list[object]]) -> list[Figures]:
@@ -229,7 +237,8 @@ def build_of(earlier: str, build: Path) -> Path:
 
 
 SECTIONS = {section.__name__: section for section in (
-    Bench.peer, Bench.scale, Bench.resources, Bench.sharing, Bench.tools, Bench.spinning)}
+    Bench.peer, Bench.scale, Bench.resources, Bench.sharing, Bench.tools, Bench.spinning,
+    Bench.addresses)}
 
 
 def main() -> None:

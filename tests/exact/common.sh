@@ -9,12 +9,6 @@ if [[ ! -e $build/lib/epimesh/chip/libshmem-chip.so ]]; then
     finish
 fi
 
-has_low_pages() {
-    (($(cat /proc/sys/vm/mmap_min_addr) <= 4096)) && return
-    skip "SRAM's local addresses" "vm.mmap_min_addr is above 4096"
-    return 1
-}
-
 line_of() { # FILE TEXT: the number of the first line that has it
     grep -nF -m1 -- "$2" "$here/$1" | cut -d: -f1
 }

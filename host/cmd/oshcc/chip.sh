@@ -26,15 +26,20 @@ for argument in "${arguments[@]}"; do
 done
 
 # -B brings in the assembler and linker that know the chip's instructions and sections.
-# x86's string instructions reach SRAM only by way of two signals, so they are not used.
 sanitizers=()
 compile_flags=(-I"$includedir" -isystem "$chip/include" -B"$chip/" -m32 -msse2 -mfpmath=sse
-    -malign-double -funsigned-char -fno-pie -mstringop-strategy=libcall)
+    -malign-double -funsigned-char -fno-pie)
 # From version 12, gcc warns of any literal address in the first page.
 if "${compiler[@]}" --param=min-pagesize=0 -Werror -### -E - 2>/dev/null; then
     compile_flags+=(--param=min-pagesize=0)
 fi
-[[ ${compiler[*]} == *clang* ]] || compile_flags+=(-malign-data=abi) # see alignment.awk
+if [[ ${compiler[*]} == *clang* ]]; then
+    compile_flags+=(-fno-integrated-as)
+else
+    compile_flags+=(-malign-data=abi) # see alignment.awk
+    # x86's string instructions reach SRAM only by way of two signals, so they are not used.
+    compile_flags+=(-mstringop-strategy=libcall)
+fi
 link_flags=(-m32 -B"$chip/" -no-pie -L"$chip" -Xlinker -rpath -Xlinker "$chip"
     "-Wl,--defsym=__epimesh_chip=$chip_number")
 libraries=(-le-lib -lshmem-chip)

@@ -2,7 +2,7 @@
 host_libhost_a_SOURCES += host/tools/gdb/command.c host/tools/gdb/command.h host/tools/gdb/session.c
 host_libhost_a_CPPFLAGS += -DHOST_GDB_SCRIPT='"$(pkglibdir)/gdb/epimesh.py"'
 
-gdb_scripts = epimesh.py epimesh_job.py epimesh_life.py epimesh_watch.py
+gdb_scripts = epimesh.py epimesh_job.py epimesh_life.py epimesh_sram.py epimesh_watch.py
 EXTRA_DIST += host/tools/gdb/.lint-flags $(gdb_scripts:%=host/tools/gdb/python/%)
 package_files += $(gdb_scripts:%=lib/epimesh/gdb/%)
 

@@ -10,6 +10,7 @@ sys.dont_write_bytecode = True
 
 import epimesh_job as job
 import epimesh_life
+import epimesh_sram
 import epimesh_watch
 
 
@@ -163,4 +164,5 @@ for command in Command.__subclasses__():
     command()
 PeNumber()
 epimesh_life.install()
+epimesh_sram.install()
 epimesh_watch.install()

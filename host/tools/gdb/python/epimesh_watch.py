@@ -12,6 +12,7 @@ import gdb
 import epimesh_job as job
 
 _DEBUG_REGISTER_BYTES = 8
+_SRAM_BYTES, _STACK_AT = int("@SIM_SRAM_BYTES@"), int("@SIM_STACK_AT@")
 
 
 class Mapping(NamedTuple):
@@ -31,8 +32,10 @@ def _shared_mappings(pid: int) -> Iterator[Mapping]:
 
 
 def _place_of(pid: int, address: int) -> Optional[Tuple[Tuple[str, str], int]]:
+    # A core's SRAM is not mapped at its local addresses, but its stack, in the same window, is.
+    mapped = _STACK_AT if address < _SRAM_BYTES else address
     for each in _shared_mappings(pid):
-        if each.begin <= address < each.end:
+        if each.begin <= mapped < each.end:
             return each.file, each.offset + address - each.begin
     return None
 
@@ -41,6 +44,12 @@ def _addresses(pid: int, file: Tuple[str, str], offset: int) -> Iterator[int]:
     for each in _shared_mappings(pid):
         if each.file == file and 0 <= offset - each.offset < each.end - each.begin:
             yield each.begin + offset - each.offset
+
+
+def aliases_of(pid: int, address: int) -> List[int]:
+    """Every address at which the process has that byte of shared memory mapped."""
+    place = _place_of(pid, address)
+    return list(_addresses(pid, *place)) if place else []
 
 
 @contextlib.contextmanager
