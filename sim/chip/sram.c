@@ -19,6 +19,8 @@ enum {
     PREFIX_FS = 0x64,
     BREAKPOINT = 0xcc,
     USER_PRIVILEGE = 3,
+    NAME_MASK = 0xffff,
+    UNNAMED_BYTES = 8, /* the start-up code's, so that running off SRAM's end is still a fault */
 };
 
 /*
@@ -190,6 +192,36 @@ static bool leave_sram(greg_t *registers)
     return !were_flat;
 }
 
+uintptr_t sim_sram_widen(uintptr_t address, uintptr_t stack_pointer)
+{
+    const uintptr_t name = sim_exact_offset(address);
+    uint32_t slot;
+    if (name < SIM_SRAM_BYTES + UNNAMED_BYTES || name > NAME_MASK ||
+        !sim_exact_slot_of(address, &slot))
+        return address;
+    const uintptr_t global = (SIM_GLOBALS_AT & ~NAME_MASK) | name;
+    const uintptr_t frame = ((SIM_STACK_END - 1) & ~NAME_MASK) | name;
+    if (global < sim_program.globals_end)
+        return address - name + global;
+    const bool is_globals_page = global < size_round_up(sim_program.globals_end, PAGE_BYTES);
+    return frame >= stack_pointer && !is_globals_page ? address - name + frame : address;
+}
+
+/* Maps the page that a 16-bit name stands for: in `alias` if the name is local. */
+static bool open_name(uintptr_t address, uintptr_t stack_pointer)
+{
+    const uintptr_t whole = sim_sram_widen(address, stack_pointer);
+    uint32_t slot;
+    if (whole == address || !sim_exact_slot_of(address, &slot))
+        return false;
+    const uintptr_t page = size_round_down(address, PAGE_BYTES);
+    const uint64_t at = sim_window_at(sim_self.segment.header, slot) +
+                        size_round_down(sim_exact_offset(whole), PAGE_BYTES);
+    return mmap((void *)(sim_exact_is_local(page) ? alias + page : page), PAGE_BYTES,
+                PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, sim_self.segment.fd,
+                (off_t)at) != MAP_FAILED;
+}
+
 bool sim_sram_redirect(siginfo_t *info, ucontext_t *context)
 {
     greg_t *const registers = context->uc_mcontext.gregs;
@@ -202,7 +234,9 @@ bool sim_sram_redirect(siginfo_t *info, ucontext_t *context)
         return enter_sram(registers, address);
     if (address - alias < SIM_FIRST_PAGE_BYTES)
         return leave_sram(registers);
-    if (address - alias < SIM_STACK_END)
-        info->si_addr = (void *)(address - alias);
+    const uintptr_t used = address - alias < SIM_STACK_END ? address - alias : address;
+    if (open_name(used, (uintptr_t)registers[REG_ESP]))
+        return !sim_exact_is_local(address) || enter_sram(registers, address);
+    info->si_addr = (void *)used;
     return false;
 }

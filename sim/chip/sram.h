@@ -24,6 +24,13 @@ static inline bool sim_sram_has(uintptr_t address)
     return address >= SIM_SRAM_NULL_BYTES && address < SIM_SRAM_BYTES;
 }
 
+/*
+ * On the chip a variable's address has 16 bits, and programs keep only those, as DMA chains do. The
+ * low 16 bits of a global's address, or of the stack's in use, lie above SRAM and so can name it.
+ * This gives the whole address, local or global, for such a name, and any other address as it is.
+ */
+uintptr_t sim_sram_widen(uintptr_t address, uintptr_t stack_pointer);
+
 /* Sets up the segments, or ends the job. */
 void sim_sram_install(void);
 
