@@ -3,8 +3,8 @@
 #include "sim/util/size.h"
 
 /* Inlined, so that a program that never zeroes a block does not link the code for it. */
-__attribute__((always_inline)) static inline void *allocate(size_t alignment, size_t count,
-                                                            size_t size, size_t bytes, bool zeroed)
+__attribute__((always_inline)) static inline void *
+allocate(size_t alignment, size_t count, size_t size, size_t bytes, bool possible, bool zeroed)
 {
     struct sim_event event = osh_world_event(SIM_EVENT_ALLOCATE);
     event.allocation.count = count;
@@ -13,7 +13,7 @@ __attribute__((always_inline)) static inline void *allocate(size_t alignment, si
     port_begin(&event);
     void *block = NULL;
     if (bytes > 0) {
-        if (alignment == 0 || size_is_power_of_two(alignment))
+        if (possible)
             block = port_heap_allocate(alignment, bytes);
         if (block && zeroed)
             port_heap_zero(block, bytes);
@@ -25,17 +25,17 @@ __attribute__((always_inline)) static inline void *allocate(size_t alignment, si
 
 void *osh_allocate(size_t bytes)
 {
-    return allocate(0, bytes, 1, bytes, false);
+    return allocate(0, bytes, 1, bytes, true, false);
 }
 
 void *osh_allocate_aligned(size_t alignment, size_t bytes)
 {
-    return allocate(alignment, bytes, 1, bytes, false);
+    return allocate(alignment, bytes, 1, bytes, size_is_power_of_two(alignment), false);
 }
 
 void *osh_allocate_zeroed(size_t count, size_t size)
 {
-    return allocate(0, count, size, size_multiply(count, size), true);
+    return allocate(0, count, size, size_multiply(count, size), true, true);
 }
 
 static void *move_block(void *block, size_t bytes)
