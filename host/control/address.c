@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,26 +68,31 @@ bool host_address_list(void (*visit)(const char *name, void *context), void *con
     return true;
 }
 
+static bool refuses(const struct sockaddr_un *address, int type)
+{
+    int fd = socket(AF_UNIX, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    const bool refused = fd >= 0 &&
+                         connect(fd, (const struct sockaddr *)address, sizeof *address) < 0 &&
+                         errno == ECONNREFUSED;
+    host_close(&fd);
+    return refused;
+}
+
+/* A live socket refuses a stream between bind and listen, but fails a datagram with EPROTOTYPE. */
 bool host_address_reclaim(const struct sockaddr_un *address)
 {
     struct stat file;
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    const bool dead = fd >= 0 && lstat(address->sun_path, &file) == 0 && S_ISSOCK(file.st_mode) &&
-                      connect(fd, (const struct sockaddr *)address, sizeof *address) < 0 &&
-                      errno == ECONNREFUSED;
-    host_close(&fd);
-    return dead && unlink(address->sun_path) == 0;
+    return lstat(address->sun_path, &file) == 0 && S_ISSOCK(file.st_mode) &&
+           refuses(address, SOCK_DGRAM) && refuses(address, SOCK_STREAM) &&
+           unlink(address->sun_path) == 0;
 }
 
-/* A socket also refuses between bind and listen, so its process must be gone too. */
 static void sweep_one(const char *name, void *context)
 {
     (void)context;
-    uint64_t pid = 0;
     struct sockaddr_un address;
     char error[SIM_ERROR_BYTES];
-    if (host_parse_number(name, 1, INT32_MAX, &pid) && kill((pid_t)pid, 0) < 0 &&
-        host_address_of(name, &address, error))
+    if (host_address_of(name, &address, error))
         host_address_reclaim(&address);
 }
 

@@ -21,7 +21,7 @@ bool host_address_list(void (*visit)(const char *name, void *context), void *con
 /* Removes the socket if its daemon was killed. Returns whether it did. */
 bool host_address_reclaim(const struct sockaddr_un *address);
 
-/* Does that for every oshrun that is gone. */
+/* Does that for every oshrun and board that is gone. */
 void host_address_sweep(void);
 
 /* Whether the other end of a connection is a process of this user. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "host/control/address.h"
 #include "host/control/board_protocol.h"
 #include "host/control/client.h"
 
@@ -16,11 +17,13 @@ const char *host_board_name(void)
 int host_board_connect(const char *name, char error[SIM_ERROR_BYTES])
 {
     const int socket = host_client_connect(name, 0, error);
-    if (socket < 0 && (errno == ENOENT || errno == ECONNREFUSED))
+    if (socket < 0 && (errno == ENOENT || errno == ECONNREFUSED)) {
+        host_address_sweep();
         host_fail(error,
                   "board %s is not running: start it with `epimesh daemon %s`, or "
                   "unset " HOST_BOARD_VARIABLE,
                   name, name);
+    }
     return socket;
 }
 

@@ -1,13 +1,21 @@
 /* oshrun's side of a job on a standing board: it passes on signals, and waits for the status. */
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
+#include <uv.h>
 
 #include "host/cmd/oshrun/remote.h"
 #include "host/control/board_client.h"
 #include "host/control/board_protocol.h"
 #include "host/control/client.h"
+
+enum {
+    LOOK_MS = 500,
+    BOARD_PATIENCE_MS = 4000, /* longer than a board spends on a report */
+    NS_PER_MS = 1000000,
+};
 
 static void send_request(int socket, const struct host_request *request)
 {
@@ -51,50 +59,92 @@ static int catch_signals(void)
     return signalfd(-1, &set, SFD_CLOEXEC);
 }
 
-static void pass_signals_until_reply(int socket, int signals)
+/* Returns the signal if it asks for the end of the job, or else 0. */
+static int pass_signal(int socket, int signals)
+{
+    struct signalfd_siginfo caught;
+    if (read(signals, &caught, sizeof caught) != sizeof caught)
+        return 0;
+    const uint32_t number = caught.ssi_signo;
+    if (number != SIGTSTP) {
+        send_signal(socket, number);
+        return number == SIGUSR1 || number == SIGUSR2 ? 0 : (int)number;
+    }
+    send_signal(socket, SIGSTOP);
+    raise(SIGSTOP);
+    send_signal(socket, SIGCONT);
+    return 0;
+}
+
+static bool board_answers(const char *board)
+{
+    char error[SIM_ERROR_BYTES];
+    int socket = host_client_connect(board, BOARD_PATIENCE_MS, error);
+    if (socket < 0)
+        return errno != EAGAIN; /* its socket may have been removed, which proves nothing */
+    struct host_draft request = {0};
+    struct host_message reply;
+    host_draft_add(&request, "jobs");
+    const bool answered = host_client_call(socket, &request, &reply, error);
+    host_message_free(&reply);
+    host_close(&socket);
+    return answered;
+}
+
+/*
+ * The board ends the job, which may rightly take long, as for a slow reader. But a board that is
+ * stopped never will, so once the end is due, it must keep answering. Returns 0 when a reply has
+ * come, or else the status with which to give up.
+ */
+static int await_reply(int socket, int signals, const char *board, uint64_t timeout_ms)
 {
     struct pollfd watched[] = {{.fd = socket, .events = POLLIN}, {.fd = signals, .events = POLLIN}};
-    while (poll(watched, 2, -1) < 0 || !watched[0].revents) {
-        struct signalfd_siginfo caught;
-        if (!watched[1].revents || read(signals, &caught, sizeof caught) != sizeof caught)
-            continue;
-        watched[1].revents = 0;
-        if (caught.ssi_signo != SIGTSTP) {
-            send_signal(socket, caught.ssi_signo);
-            continue;
-        }
-        send_signal(socket, SIGSTOP);
-        raise(SIGSTOP);
-        send_signal(socket, SIGCONT);
+    const uint64_t started = uv_hrtime();
+    for (int due = 0;;) {
+        const int ready = poll(watched, 2, due || timeout_ms ? LOOK_MS : -1);
+        if (ready > 0 && watched[0].revents)
+            return 0;
+        const int number = ready > 0 ? pass_signal(socket, signals) : 0;
+        if (!due && number)
+            due = 128 + number;
+        if (!due && timeout_ms && (uv_hrtime() - started) / NS_PER_MS >= timeout_ms)
+            due = SIM_EXIT_TIMEOUT;
+        if (due && ready == 0 && !board_answers(board) && poll(watched, 1, 0) == 0)
+            return due;
     }
 }
 
-static bool run(const struct host_request *request, const char *board, uint64_t *status,
-                char error[SIM_ERROR_BYTES])
+static bool receive_status(int socket, uint64_t *status, char error[SIM_ERROR_BYTES])
 {
-    int socket = host_board_connect(board, error);
-    if (socket < 0)
-        return false;
-    int signals = catch_signals();
-    send_request(socket, request);
-    pass_signals_until_reply(socket, signals);
     struct host_message reply;
     const bool done =
         host_client_receive(socket, &reply, error) &&
         ((reply.count == 2 && host_parse_number(reply.words[1], 0, UINT8_MAX, status)) ||
          host_fail(error, "the board's reply has no status"));
     host_message_free(&reply);
-    host_close(&signals);
-    host_close(&socket);
     return done;
 }
 
 int host_run_on_board(const struct host_request *request, const char *board)
 {
     char error[SIM_ERROR_BYTES];
-    uint64_t status = 0;
-    if (run(request, board, &status, error))
-        return (int)status;
-    host_complain("%s", error);
-    return SIM_EXIT_FAILURE;
+    int socket = host_board_connect(board, error);
+    if (socket < 0) {
+        host_complain("%s", error);
+        return SIM_EXIT_FAILURE;
+    }
+    send_request(socket, request); /* may block, so until it is done, signals keep their effect */
+    int signals = catch_signals();
+    uint64_t status = (uint64_t)await_reply(socket, signals, board, request->timeout_ms);
+    if (status) {
+        host_complain("%sboard %s does not answer; it may be suspended, and will end the job when "
+                      "it resumes",
+                      status == SIM_EXIT_TIMEOUT ? "timeout: " : "", board);
+    } else if (!receive_status(socket, &status, error)) {
+        host_complain("%s", error);
+        status = SIM_EXIT_FAILURE;
+    }
+    host_close(&signals);
+    host_close(&socket);
+    return (int)status;
 }
