@@ -65,24 +65,29 @@ static void write_batch(struct host_sink *sink)
     sink->writing.size = 0;
 }
 
+/* Called, and returns, with the mutex held. */
+static void write_queued(struct host_sink *sink)
+{
+    const struct host_bytes spare = sink->writing;
+    sink->writing = sink->queued;
+    sink->queued = spare;
+    if (sink->writing.size >= FULL_BYTES)
+        uv_async_send(&sink->wakeup);
+    write_batch(sink);
+    if (sink->queued.size == 0 || sink->error)
+        uv_async_send(&sink->wakeup);
+}
+
 static void *write_until_closed(void *argument)
 {
     struct host_sink *sink = argument;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     pthread_mutex_lock(&sink->mutex);
     while (!sink->closing) {
-        if (sink->queued.size == 0) {
+        if (sink->queued.size == 0)
             pthread_cond_wait(&sink->work, &sink->mutex);
-            continue;
-        }
-        const struct host_bytes spare = sink->writing;
-        sink->writing = sink->queued;
-        sink->queued = spare;
-        if (sink->writing.size >= FULL_BYTES)
-            uv_async_send(&sink->wakeup);
-        write_batch(sink);
-        if (sink->queued.size == 0 || sink->error)
-            uv_async_send(&sink->wakeup);
+        else
+            write_queued(sink);
     }
     pthread_mutex_unlock(&sink->mutex);
     return NULL;
@@ -102,10 +107,6 @@ static void start_writer(struct host_sink *sink)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     pthread_attr_destroy(&attributes);
     sink->has_writer = error == 0;
-    if (error) {
-        sink->error = error;
-        uv_async_send(&sink->wakeup);
-    }
 }
 
 static void on_writer_progress(uv_async_t *handle)
@@ -167,6 +168,8 @@ void host_sink_write(struct host_sink *sink, uint64_t author, const char *bytes,
         if (sink->open_line && sink->open_line != author)
             host_bytes_append(&sink->queued, "\n", 1);
         host_bytes_append(&sink->queued, bytes, size);
+        if (!sink->has_writer) /* as under ulimit -u, which the report must get out to say */
+            write_queued(sink);
     }
     pthread_mutex_unlock(&sink->mutex);
     pthread_cond_signal(&sink->work);

@@ -170,13 +170,34 @@ int host_find_program(const char *name, char **path, char error[SIM_ERROR_BYTES]
     return host_explain_spawn(name, cause, error);
 }
 
+/* The file is there, so what is missing is the program that its first line names. */
+static void explain_interpreter(const char *path, char error[SIM_ERROR_BYTES])
+{
+    char line[256] = "";
+    FILE *script = fopen(path, "re");
+    const bool named = script && fgets(line, sizeof line, script) && strncmp(line, "#!", 2) == 0;
+    if (script)
+        fclose(script);
+    const char *name = line + 2 + strspn(line + 2, " \t");
+    const int length = (int)strcspn(name, " \t\r\n");
+    if (!named)
+        host_fail(error, "cannot execute %s: its interpreter is missing", path);
+    else if (name[length] == '\r')
+        host_fail(error,
+                  "cannot execute %s: it has Windows line ends (CRLF), which spoil its #! line; "
+                  "convert it with dos2unix",
+                  path);
+    else
+        host_fail(error, "cannot execute %s: its interpreter is missing: %.*s", path, length, name);
+}
+
 int host_explain_spawn(const char *path, int cause, char error[SIM_ERROR_BYTES])
 {
     switch (cause) {
     case ENOENT:
     case ENOTDIR:
         if (access(path, F_OK) == 0) {
-            host_fail(error, "cannot execute %s: its interpreter is missing", path);
+            explain_interpreter(path, error);
             return SIM_EXIT_CANNOT_EXECUTE;
         }
         host_fail(error, "program not found: %s", path);
