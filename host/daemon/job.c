@@ -10,7 +10,7 @@
 
 enum {
     REPEATED_SIGNAL_MS = 200, /* timeout(1) signals both its child and the group */
-    IDLE_READER_MS = 2000,
+    IDLE_READER_TICKS = 2000 / HOST_TICK_MS,
     EXIT_HANDLERS_MS = 10000, /* for the caller of shmem_global_exit to leave by itself */
 };
 
@@ -55,6 +55,7 @@ void host_job_review(struct host_job *job)
         host_sink_is_drained(job->console.sinks[HOST_STDOUT])) {
         host_job_handle_output(job);
         job->phase = HOST_JOB_DRAINING;
+        host_job_show_report(job); /* first, as a tool may take long to write its files */
         host_hooks_ended(job);
         host_job_show_report(job);
         fclose(job->report);
@@ -72,18 +73,20 @@ void host_job_review(struct host_job *job)
     }
 }
 
-/* In a hurry, an ending job gives up on a reader that takes none of its output. */
+/*
+ * In a hurry, an ending job gives up on a reader that takes none of its output. It counts ticks,
+ * so that time for which the daemon itself was busy or stopped is not held against the reader.
+ */
 static void on_ending_tick(uv_timer_t *timer)
 {
     struct host_job *job = timer->data;
-    const uint64_t now = uv_now(timer->loop);
     const uint64_t progress = host_console_progress(&job->console);
     if (progress != job->progress || host_console_is_drained(&job->console)) {
         job->progress = progress;
-        job->progress_at = now;
-    } else if (job->impatient && now >= job->progress_at + IDLE_READER_MS) {
+        job->idle_ticks = 0;
+    } else if (++job->idle_ticks >= IDLE_READER_TICKS && job->impatient) {
         host_console_abandon(&job->console);
-        job->progress_at = now;
+        job->idle_ticks = 0;
         if (job->status == 0)
             job->status = 128 + SIGPIPE;
     }
@@ -108,7 +111,6 @@ void host_job_end(struct host_job *job, int status)
     if (job->status == 0)
         job->status = status;
     job->phase = HOST_JOB_ENDING;
-    job->progress_at = uv_now(job->mesh->loop);
     uv_idle_stop(&job->starter);
     host_hooks_ending(job);
     if (job->ending)
@@ -147,7 +149,7 @@ void host_job_interrupt(struct host_job *job, int number)
         job->interrupted_at = now;
         for (uint32_t pe = 0; pe < job->started; pe++)
             if (host_core_is_alive(host_job_core(job, pe)))
-                host_core_signal(host_job_core(job, pe), number);
+                host_core_interrupt(host_job_core(job, pe), number);
         if (job->started < job->workgroup.pes || job->alive == 0)
             host_job_end(job, 128 + number);
     } else if (now >= job->interrupted_at + REPEATED_SIGNAL_MS) {

@@ -51,7 +51,8 @@ struct host_job {
     struct host_core *spared;
     int interruption;
     uint64_t interrupted_at;
-    uint64_t progress, progress_at;
+    uint64_t progress;
+    unsigned idle_ticks;        /* since the reader last made any */
     uint64_t used_ms, timed_at; /* for --timeout */
     bool output_failed;
     char *report_text;

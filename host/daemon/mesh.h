@@ -96,6 +96,9 @@ pid_t host_core_pid(const struct host_core *core);
 /* Signals the core's process, its wrappers and its children. */
 void host_core_signal(struct host_core *core, int number);
 
+/* The same, but a program that would die of the signal flushes its streams first. */
+void host_core_interrupt(struct host_core *core, int number);
+
 /*
  * Leaves the process `grace_ms` to end by itself, has it flush and quit, and kills what is left
  * then, unless a debugger has it. A later call can only hasten this.

@@ -1,9 +1,11 @@
 /* Ending a core's processes without losing what they wrote. */
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "host/daemon/mesh.h"
 #include "host/util/process.h"
 #include "sim/segment/launch.h"
+#include "sim/util/proc.h"
 
 enum {
     SWEEP_MS = 20,
@@ -47,6 +49,23 @@ static void ask_to_quit(struct host_core *core)
     if (!core->asked_to_quit)
         host_core_signal(core, SIGCONT);
     core->asked_to_quit = true;
+}
+
+static bool would_die_unflushed(pid_t pid, int number)
+{
+    const struct sim_proc_status status = sim_proc_status(pid);
+    const uint64_t signal = UINT64_C(1) << (number - 1), quit = UINT64_C(1)
+                                                                << (SIM_QUIT_SIGNAL - 1);
+    return !((status.blocked | status.ignored | status.caught) & signal) &&
+           (status.caught & ~status.blocked & quit) && !status.tracer;
+}
+
+void host_core_interrupt(struct host_core *core, int number)
+{
+    const pid_t pid = host_core_pid(core);
+    if (!pid || getpgid(pid) != core->group || !would_die_unflushed(pid, number) ||
+        sigqueue(pid, SIM_QUIT_SIGNAL, (union sigval){.sival_int = number}) != 0)
+        host_core_signal(core, number);
 }
 
 static void escalate(struct host_core *core)

@@ -218,7 +218,7 @@ static bool open_name(uintptr_t address, uintptr_t stack_pointer)
     const uint64_t at = sim_window_at(sim_self.segment.header, slot) +
                         size_round_down(sim_exact_offset(whole), PAGE_BYTES);
     return mmap((void *)(sim_exact_is_local(page) ? alias + page : page), PAGE_BYTES,
-                PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, sim_self.segment.fd,
+                PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, sim_segment_descriptor(),
                 (off_t)at) != MAP_FAILED;
 }
 

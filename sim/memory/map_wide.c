@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 #include "sim/memory/globals.h"
 #include "sim/memory/page_tables.h"
@@ -26,15 +27,29 @@ bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES])
     return sim_setting_heap_bytes(&plan->heap_bytes, error);
 }
 
+/* Spare room in each window, for PEs whose programs have more globals. Under a limit, little. */
+static uint64_t room_for_other_programs(const struct sim_header *header)
+{
+    enum {
+        MOST_BYTES = 64 << 20,
+        SHARE_OF_LIMIT = 32
+    };
+    struct rlimit addresses = {RLIM_INFINITY, RLIM_INFINITY}, file = addresses;
+    getrlimit(RLIMIT_AS, &addresses);
+    getrlimit(RLIMIT_FSIZE, &file);
+    const uint64_t limit = addresses.rlim_cur < file.rlim_cur ? addresses.rlim_cur : file.rlim_cur;
+    const uint64_t room = limit / SHARE_OF_LIMIT / (header->rows << header->col_bits);
+    return room < MOST_BYTES ? room : MOST_BYTES;
+}
+
 /* Only a core knows the size of its globals, and the environment behind a wrapper. */
 static bool settle_layout(uint64_t globals_bytes, char error[SIM_ERROR_BYTES])
 {
     const struct sim_header *const header = sim_self.segment.header;
-    const uint64_t room_for_other_programs = (uint64_t)64 << 20;
     uint64_t heap_bytes;
     if (!sim_setting_heap_bytes(&heap_bytes, error) ||
         !sim_segment_settle_windows(&sim_self.segment, heap_bytes,
-                                    globals_bytes + room_for_other_programs, error))
+                                    globals_bytes + room_for_other_programs(header), error))
         return false;
     if (header->heap_bytes + globals_bytes <= UINT64_C(1) << header->window_bits)
         return true;
@@ -75,9 +90,11 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
     void *const heap = windows ? map_heap((size_t)header->heap_bytes, own) : NULL;
     if (!heap) {
         snprintf(error, SIM_ERROR_BYTES,
-                 "cannot reserve %" PRIu64 " MiB of address space for the PEs' memory (%s): lower "
-                 "SHMEM_SYMMETRIC_SIZE, or raise ulimit -v",
-                 bytes >> 20, strerror(errno));
+                 "cannot reserve %" PRIu64 " MiB of address space for the PEs' memory (%s): %s, "
+                 "or raise ulimit -v",
+                 bytes >> 20, strerror(errno),
+                 header->heap_bytes > globals_bytes ? "lower SHMEM_SYMMETRIC_SIZE"
+                                                    : "use fewer PEs or smaller globals");
         return false;
     }
     sim_page_tables_guard(windows, (size_t)bytes);

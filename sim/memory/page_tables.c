@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "sim/pe/descriptors.h"
 #include "sim/pe/report.h"
 #include "sim/pe/self.h"
 #include "sim/util/atomic.h"
@@ -40,8 +41,11 @@ void sim_page_tables_guard(void *windows, size_t bytes)
 /* Mapping the same memory in the same place frees its tables, and no thread sees a gap. */
 static void give_back(void)
 {
+    const int fd = sim_segment_descriptor();
+    if (fd < 0)
+        return;
     if (mmap(guarded, guarded_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE | MAP_FIXED,
-             sim_self.segment.fd, (off_t)sim_window_at(sim_self.segment.header, 0)) == MAP_FAILED)
+             fd, (off_t)sim_window_at(sim_self.segment.header, 0)) == MAP_FAILED)
         sim_fail(SIM_EXIT_FAILURE, "cannot map the PEs' memory again: %s", strerror(errno));
     madvise(guarded, guarded_bytes, MADV_DONTDUMP);
 }

@@ -4,10 +4,10 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "sim/memory/map.h"
+#include "sim/pe/descriptors.h"
 #include "sim/pe/exit.h"
 #include "sim/pe/fork.h"
 #include "sim/pe/hooks.h"
@@ -16,6 +16,7 @@
 #include "sim/segment/eventcount.h"
 #include "sim/segment/launch.h"
 #include "sim/sync/barrier.h"
+#include "sim/util/proc.h"
 
 /* The fields of SIM_LAUNCH_VARIABLE. */
 enum {
@@ -38,45 +39,47 @@ static bool read_launch(int launch[LAUNCH_FIELDS])
     return text != NULL;
 }
 
-static int reopen(int pid, int fd, int flags)
-{
-    char path[SIM_NAME_BYTES];
-    if (pid)
-        snprintf(path, sizeof path, "/proc/%d/fd/%d", pid, fd);
-    else
-        snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    return sim_descriptor_lift(open(path, flags | O_CLOEXEC));
-}
-
 /* Reopened, as the kernel signals one owner for each opening. Works behind wrappers too. */
-static void die_with_daemon(int from_pid, int lifeline)
+static void die_with_daemon(struct sim_descriptor *lifeline)
 {
-    const int own = reopen(from_pid, lifeline, O_RDONLY | O_NONBLOCK);
+    const int shared = sim_descriptor_get(lifeline);
+    const int own = sim_descriptor_reopen(SIM_PROC_SELF, shared, lifeline->flags);
     if (own < 0)
         return;
     fcntl(own, F_SETOWN, getpid());
     fcntl(own, F_SETSIG, SIGKILL);
     fcntl(own, F_SETFL, O_ASYNC | O_NONBLOCK);
-    struct pollfd closed = {.fd = from_pid ? own : lifeline, .events = POLLIN};
+    struct pollfd closed = {.fd = shared, .events = POLLIN};
     if (poll(&closed, 1, 0) > 0 && (closed.revents & POLLHUP))
         raise(SIGKILL);
-    if (!from_pid)
-        close(lifeline);
+}
+
+static void take_pipes(const int launch[LAUNCH_FIELDS])
+{
+    sim_self.notify = sim_descriptor_of_pipe(launch[NOTIFY_FD], O_WRONLY | O_NONBLOCK);
+    fcntl(sim_descriptor_get(&sim_self.notify), F_SETFD, FD_CLOEXEC);
+    struct sim_descriptor lifeline =
+        sim_descriptor_of_pipe(launch[LIFELINE_FD], O_RDONLY | O_NONBLOCK);
+    /* The daemon has tied its own children, unless they have closed what it gave them. */
+    if (getppid() != sim_self.daemon_pid || !sim_descriptor_is_intact(&lifeline))
+        die_with_daemon(&lifeline);
+    if (sim_descriptor_is_intact(&lifeline))
+        close(lifeline.fd);
 }
 
 /* False if this process only inherited a core's environment: that core is taken, or gone. */
 static bool join_daemon(const int launch[LAUNCH_FIELDS])
 {
     char error[SIM_ERROR_BYTES];
-    const bool inherited = sim_descriptor_is_segment(launch[SEGMENT_FD]);
-    const int from_pid = inherited ? 0 : launch[DAEMON_PID];
-    const int fd = inherited ? launch[SEGMENT_FD] : reopen(from_pid, launch[SEGMENT_FD], O_RDWR);
+    const int fd = sim_descriptor_is_segment(launch[SEGMENT_FD])
+                       ? launch[SEGMENT_FD]
+                       : sim_descriptor_reopen(launch[DAEMON_PID], launch[SEGMENT_FD], O_RDWR);
     if (fd < 0)
         sim_fail(SIM_EXIT_FAILURE,
                  "cannot reach the mesh that %s names (%s): unset it to run by itself",
                  SIM_LAUNCH_VARIABLE, strerror(errno));
     if (!sim_segment_open(&sim_self.segment, fd, error))
-        sim_fail(SIM_EXIT_FAILURE, "%s", error);
+        sim_fail(SIM_EXIT_FAILURE, "%s", sim_say_text(error).text);
     const struct sim_header *const header = sim_self.segment.header;
     if ((uint32_t)launch[SLOT] >= header->rows << header->col_bits ||
         sim_self.segment.assignments[launch[SLOT]].workgroup.pes == 0)
@@ -91,13 +94,8 @@ static bool join_daemon(const int launch[LAUNCH_FIELDS])
     if (earlier != 0) /* a wrapper runs a second program, or the program has run itself again */
         sim_window_clear(&sim_self.segment, sim_self.slot);
     sim_self.daemon_pid = launch[DAEMON_PID];
-    sim_self.notify_fd =
-        inherited ? launch[NOTIFY_FD] : reopen(from_pid, launch[NOTIFY_FD], O_WRONLY | O_NONBLOCK);
-    fcntl(sim_self.notify_fd, F_SETFD, FD_CLOEXEC);
-    if (inherited && getppid() == sim_self.daemon_pid) /* which has tied its own children */
-        close(launch[LIFELINE_FD]);
-    else
-        die_with_daemon(from_pid, launch[LIFELINE_FD]);
+    sim_descriptors_start(launch[SEGMENT_FD]);
+    take_pipes(launch);
     return true;
 }
 
@@ -107,7 +105,8 @@ static void start_singleton(void)
     struct sim_plan plan;
     if (!sim_map_plan_singleton(&plan, error) ||
         !sim_segment_create(&sim_self.segment, &plan, error))
-        sim_fail(SIM_EXIT_FAILURE, "%s", error);
+        sim_fail(SIM_EXIT_FAILURE, "%s", sim_say_text(error).text);
+    sim_descriptors_start(-1);
     const struct sim_workgroup single = sim_grid_for(1);
     sim_self.slot = sim_core_prepare(&sim_self.segment, &single, 0, SIM_OPTION_CHECKS);
     sim_core_open_gate(&sim_self.segment.cores[sim_self.slot]);
@@ -162,7 +161,7 @@ __attribute__((constructor(101))) static void attach(void)
     }
     __atomic_store_n(&sim_self.core->pid, getpid(), __ATOMIC_RELEASE);
     if (!sim_map_attach(error))
-        sim_fail(SIM_EXIT_FAILURE, "%s", error);
+        sim_fail(SIM_EXIT_FAILURE, "%s", sim_say_text(error).text);
     sim_fork_install();
     sim_hooks_start();
     sim_self_derive();

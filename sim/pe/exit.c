@@ -1,52 +1,67 @@
 #include "sim/pe/exit.h"
 
-#include <stdio.h>
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 
 #include "sim/pe/call.h"
 #include "sim/pe/hooks.h"
+#include "sim/pe/parking.h"
 #include "sim/pe/self.h"
 #include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
 
-/* Weak, so null unless the program has that language's library. */
-extern void *cxx_cout[] __asm__("_ZSt4cout") __attribute__((weak, visibility("default")));
-extern void *cxx_flush(void *stream) __asm__("_ZNSo5flushEv")
-    __attribute__((weak, visibility("default")));
-extern void fortran_flush(const int32_t *unit) __asm__("_gfortran_flush_i4")
-    __attribute__((weak, visibility("default")));
+static volatile sig_atomic_t fatal_signal; /* that the daemon has held back until the flush */
 
-void sim_flush_streams(void)
+static _Noreturn void leave(void)
 {
-    fflush(NULL);
-    /* Without <iostream> in the program, cout is never constructed, and has no vtable. */
-    if (cxx_cout && cxx_cout[0] && cxx_flush)
-        cxx_flush(cxx_cout);
+    sim_hooks_before_exit();
+    const int number = fatal_signal;
+    if (number) {
+        sigset_t set;
+        sigemptyset(&set);
+        sigaddset(&set, number);
+        pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+        kill(0, number);
+    }
+    const int status = sim_self.core->abort_status;
+    _exit(status ? status : 128 + (number ? number : SIM_QUIT_SIGNAL));
+}
+
+static void on_quit(int signal, siginfo_t *info, void *interrupted)
+{
+    (void)signal;
+    const ucontext_t *const context = interrupted;
+    const int saved = errno, number = info->si_code == SI_QUEUE ? info->si_value.sival_int : 0;
+    if (number && sigismember(&context->uc_sigmask, number) == 1) {
+        kill(0, number); /* not fatal after all: /proc does not show that sigwait has it blocked */
+    } else {
+        if (number)
+            fatal_signal = number;
+        if (sim_parking_on_signal(context))
+            leave();
+    }
+    errno = saved;
+}
+
+void sim_exit_install_handler(void)
+{
+    struct sigaction action = {.sa_sigaction = on_quit, .sa_flags = SA_SIGINFO | SA_RESTART};
+    sigfillset(&action.sa_mask);
+    sigaction(SIM_QUIT_SIGNAL, &action, NULL);
 }
 
 void sim_flush_all(void)
 {
-    sim_flush_streams();
-    if (fortran_flush)
-        fortran_flush(NULL);
-}
-
-static volatile sig_atomic_t last_status;
-
-static void give_up(int signal)
-{
-    (void)signal;
-    _exit(last_status);
+    sim_exit_install_handler();
+    sim_park_and_flush();
 }
 
 static _Noreturn void flush_and_exit(int status)
 {
-    sim_flush_streams(); /* with no time limit, for a slow reader */
-    last_status = status;
-    signal(SIGALRM, give_up);
-    alarm(1);
-    sim_flush_all();
+    if (!sim_self.forked) /* whose buffers are copies of its parent's */
+        sim_flush_all();
     _exit(status);
 }
 
@@ -71,35 +86,6 @@ void sim_exit_now(int status)
     flush_and_exit(status);
 }
 
-/* Flushing from within a flush would print its text twice. */
-static bool stdout_is_in_use(void)
-{
-#ifdef __GLIBC__
-    const struct {
-        int word, depth;
-    } *const lock = stdout->_lock;
-    return lock && lock->depth > 0;
-#else
-    return false;
-#endif
-}
-
-/* Not async-signal-safe, and it need not be: if it sticks, the daemon sends SIGKILL. */
-static void quit(int signal)
-{
-    if (stdout_is_in_use())
-        return;
-    sim_flush_all();
-    sim_hooks_before_exit();
-    _exit(sim_self.core->abort_status ? sim_self.core->abort_status : 128 + signal);
-}
-
-void sim_exit_install_handler(void)
-{
-    const struct sigaction action = {.sa_handler = quit, .sa_flags = SA_RESTART};
-    sigaction(SIM_QUIT_SIGNAL, &action, NULL);
-}
-
 void sim_request_abort(enum sim_abort_reason abort_reason, int status)
 {
     sim_self.core->abort_status = status;
@@ -115,8 +101,24 @@ void sim_global_exit(int status)
     sim_await_global_exit();
     sim_self_begin_exit(); /* its exit handlers may call the library */
     if (first) {
-        sim_flush_streams(); /* exit closes Fortran's units */
+        sim_flush_streams(); /* in case a handler never returns */
         sim_request_abort(SIM_ABORT_GLOBAL_EXIT, status);
     }
     exit(status);
+}
+
+/* exit leaves out C++ streams that are not static, and flushes C's while other threads write. */
+static void finish_global_exit(int status, void *unused)
+{
+    (void)unused;
+    sim_flush_all();
+    if (!__libc_single_threaded) /* the rest of exit could wait for a parked thread's lock */
+        _exit(status);
+}
+
+/* A handler that a destructor registers runs after all of them, which may need their threads. */
+__attribute__((destructor)) static void register_last_handler(void)
+{
+    if (sim_self.life == SIM_LIFE_EXITING)
+        on_exit(finish_global_exit, NULL);
 }

@@ -1,19 +1,14 @@
-/* Ending a PE early without losing what it has printed. */
+/* Ending a PE early, without losing what it has written, or writing any of it twice. */
 #ifndef SIM_PE_EXIT_H
 #define SIM_PE_EXIT_H
 
+#include "sim/pe/streams.h"
 #include "sim/segment/segment.h"
 
 /* Makes SIM_QUIT_SIGNAL flush and exit. */
 void sim_exit_install_handler(void);
 
-/* Flushes C's streams, and C++'s if it is there. */
-void sim_flush_streams(void);
-
-/*
- * The same, and Fortran's units. That never returns within an I/O statement, which holds its
- * unit's lock: so it comes after sim_request_abort, when something else will end the process.
- */
+/* Stops the other threads for good, and flushes every stream. The caller then ends the process. */
 void sim_flush_all(void);
 
 /* Flushes what it can, and exits without running the program's handlers. */

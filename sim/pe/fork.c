@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 #include "sim/pe/call.h"
+#include "sim/pe/descriptors.h"
 #include "sim/pe/self.h"
 
 /* Taken before the fork: a copy made in the child would see the parent's later stores. */
 static SIM_THREAD_LOCAL void *snapshots[SIM_REGIONS];
+static SIM_THREAD_LOCAL int segment_fd;
 
 static off_t place_of(const struct sim_region *region)
 {
@@ -22,7 +24,7 @@ static void *snapshot(const struct sim_region *region)
 {
     uint8_t *const copy = mmap(NULL, region->bytes, PROT_READ | PROT_WRITE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    const int fd = sim_self.segment.fd;
+    const int fd = segment_fd;
     const off_t begin = place_of(region), end = begin + (off_t)region->bytes;
     for (off_t at = begin; copy != MAP_FAILED && at < end;) {
         at = lseek(fd, at, SEEK_DATA);
@@ -43,9 +45,10 @@ static void *snapshot(const struct sim_region *region)
 static void before_fork(void)
 {
     const int saved = errno;
+    segment_fd = sim_self.forked ? -1 : sim_segment_descriptor();
     for (size_t i = 0; i < SIM_REGIONS; i++)
         snapshots[i] =
-            sim_self.globals[i].bytes && !sim_self.forked ? snapshot(&sim_self.globals[i]) : NULL;
+            sim_self.globals[i].bytes && segment_fd >= 0 ? snapshot(&sim_self.globals[i]) : NULL;
     errno = saved;
 }
 
@@ -58,11 +61,10 @@ static void in_parent(void)
 
 static void in_child(void)
 {
-    /* If its number has been used again, the snapshots are of some other file. */
-    if (!sim_self.forked && !sim_descriptor_is_segment(sim_self.segment.fd)) {
+    if (!sim_self.forked && segment_fd < 0) {
         dprintf(STDERR_FILENO,
                 "epimesh: cannot give a forked child its own globals: PE %d has closed descriptor "
-                "%d, the mesh's memory\n",
+                "%d, the mesh's memory, and cannot get it back from an oshrun\n",
                 sim_self.pe, sim_self.segment.fd);
         _exit(SIM_EXIT_FAILURE);
     }
@@ -77,8 +79,7 @@ static void in_child(void)
     }
     if (!sim_self.forked && sim_self.segment.header->map == SIM_MAP_WIDE)
         (void)mmap((void *)sim_self.heap.begin, sim_self.heap.bytes, PROT_READ | PROT_WRITE,
-                   MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, sim_self.segment.fd,
-                   place_of(&sim_self.heap));
+                   MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, segment_fd, place_of(&sim_self.heap));
     sim_self_become_child();
 }
 

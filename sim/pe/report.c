@@ -64,6 +64,14 @@ void sim_misuse(const char *format, ...)
     fail(SIM_EXIT_MISUSE, heading.text, format, arguments);
 }
 
+struct sim_string sim_say_text(const char *text)
+{
+    struct sim_string safe = sim_format("%s", text);
+    for (char *at = safe.text; (at = strpbrk(at, SIM_MARKUP_BOTH));)
+        *at = '?';
+    return safe;
+}
+
 struct sim_string sim_say_pe(int pe)
 {
     const struct sim_header *const header = sim_self.segment.header;
@@ -74,13 +82,13 @@ struct sim_string sim_say_pe(int pe)
 
 struct sim_string sim_say_site(const void *site)
 {
-    return sim_format("{{site %d %#" PRIxPTR "}}", (int)gettid(), (uintptr_t)site);
+    return sim_format(SIM_MARKUP("site %d %#" PRIxPTR), (int)gettid(), (uintptr_t)site);
 }
 
 struct sim_string sim_say_call(int pe, const char *routine, uint64_t site)
 {
     const int pid = pe == sim_self.pe ? (int)gettid() : sim_core_of(pe)->pid;
-    return sim_format("%s at {{site %d %#" PRIx64 " %s}}", routine, pid, site, routine);
+    return sim_format("%s at " SIM_MARKUP("site %d %#" PRIx64 " %s"), routine, pid, site, routine);
 }
 
 /* "an 8", "an 11000" and "an 18", but "a 110". */
@@ -95,8 +103,9 @@ static const char *article_for(size_t number)
 struct sim_string sim_say_block(const struct sim_block *block)
 {
     const struct sim_string what =
-        block->name[0] ? sim_format("the %zu-byte block \"%s\"", block->bytes, block->name)
-                       : sim_format("%s %zu-byte block", article_for(block->bytes), block->bytes);
+        block->name[0]
+            ? sim_format("the %zu-byte block \"%s\"", block->bytes, sim_say_text(block->name).text)
+            : sim_format("%s %zu-byte block", article_for(block->bytes), block->bytes);
     return sim_format("%s allocated at %s%s%s", what.text, sim_say_site(block->allocated_at).text,
                       block->freed_at ? " and freed at " : "",
                       block->freed_at ? sim_say_site(block->freed_at).text : "");
@@ -106,8 +115,8 @@ struct sim_string sim_say_variable(const volatile void *address, size_t bytes)
 {
     struct sim_block block;
     if (!sim_region_has(&sim_self.heap, address) || !sim_blocks_find(address, &block))
-        return sim_format("{{variable %d %#" PRIxPTR " %zu}}", (int)gettid(), (uintptr_t)address,
-                          bytes);
+        return sim_format(SIM_MARKUP("variable %d %#" PRIxPTR " %zu"), (int)gettid(),
+                          (uintptr_t)address, bytes);
     const size_t within = (uintptr_t)address - block.address;
     if (within == 0)
         return sim_say_block(&block);

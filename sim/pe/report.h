@@ -1,10 +1,10 @@
 /*
  * Ending the job with a diagnostic, which is printed once however many PEs make one. A PE reads
- * no debug information: it writes markup, and the daemon replaces that by names.
+ * no debug information: it writes SIM_MARKUP, and the daemon replaces that by names.
  *
- *   {{site PID RETURN_ADDRESS [ROUTINE]}}   halo.c:41
- *   {{variable PID ADDRESS BYTES}}          flags[3]
- *   {{stack THREAD CONTEXT}}                the frames below a signal handler, one a line
+ *   site PID RETURN_ADDRESS [ROUTINE]   halo.c:41
+ *   variable PID ADDRESS BYTES          flags[3]
+ *   stack THREAD CONTEXT                the frames below a signal handler, one a line
  */
 #ifndef SIM_PE_REPORT_H
 #define SIM_PE_REPORT_H
@@ -12,6 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sim/abi/markup.h"
 #include "sim/memory/blocks.h"
 #include "sim/util/string.h"
 
@@ -23,6 +24,9 @@ _Noreturn void sim_misuse(const char *format, ...) __attribute__((format(printf,
 
 /* Hands a whole text to the daemon, or prints it if there is none. Flushes nothing. */
 void sim_report(int status, const char *text);
+
+/* Text that comes from the user, such as a label, made so that it cannot be read as markup. */
+struct sim_string sim_say_text(const char *text);
 
 /* "PE 3 (row 0, col 3)" */
 struct sim_string sim_say_pe(int pe);

@@ -7,7 +7,7 @@
 #include "sim/pe/hooks.h"
 #include "sim/segment/settings.h"
 
-struct sim_self sim_self = {.notify_fd = -1};
+struct sim_self sim_self = {.notify.fd = -1};
 
 void sim_self_derive(void)
 {
@@ -66,8 +66,8 @@ void sim_self_become_child(void)
 
 void sim_self_notify(void)
 {
-    /* A full pipe has woken the daemon already. */
-    while (sim_self.notify_fd >= 0 &&
-           write(sim_self.notify_fd, &sim_self.slot, sizeof sim_self.slot) < 0 && errno == EINTR)
+    const int fd = sim_self.daemon_pid ? sim_descriptor_get(&sim_self.notify) : -1;
+    /* A full pipe has woken the daemon already. With no pipe, it looks at its next tick. */
+    while (fd >= 0 && write(fd, &sim_self.slot, sizeof sim_self.slot) < 0 && errno == EINTR)
         continue;
 }

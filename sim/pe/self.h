@@ -2,6 +2,7 @@
 #ifndef SIM_PE_SELF_H
 #define SIM_PE_SELF_H
 
+#include "sim/pe/descriptors.h"
 #include "sim/segment/grid.h"
 
 /*
@@ -66,7 +67,7 @@ struct sim_self {
     struct sim_control_block *control_block;
     struct sim_thread_record *thread_record; /* the first */
     int daemon_pid;                          /* 0 in a program that runs by itself */
-    int notify_fd;
+    struct sim_descriptor notify;
 };
 
 extern struct sim_self sim_self __attribute__((visibility("hidden")));

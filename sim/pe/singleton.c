@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "sim/abi/markup.h"
+#include "sim/pe/descriptors.h"
 #include "sim/pe/exit.h"
 #include "sim/pe/self.h"
 #include "sim/util/atomic.h"
@@ -51,15 +53,16 @@ static bool run_tool(const char *command, const char *argument, int input)
 
 static void print_without_markup(const char *text)
 {
-    for (const char *open, *close; (open = strstr(text, "{{")) && (close = strstr(open, "}}"));
-         text = close + 2)
+    for (const char *open, *close;
+         (open = strstr(text, SIM_MARKUP_OPEN)) && (close = strstr(open, SIM_MARKUP_CLOSE));
+         text = close + 1)
         dprintf(STDERR_FILENO, "%.*s(no symbols)", (int)(open - text), text);
     dprintf(STDERR_FILENO, "%s", text);
 }
 
 void sim_singleton_print(const char *text)
 {
-    const bool has_markup = strstr(text, "{{") != NULL;
+    const bool has_markup = strstr(text, SIM_MARKUP_OPEN) != NULL;
     if (has_markup)
         prctl(PR_SET_PTRACER, getpid(), 0, 0, 0); /* under Yama, lets a child read our stack */
     if (!has_markup || !run_tool("expand", text, -1))
@@ -73,6 +76,13 @@ void sim_singleton_watch(void)
         return;
     const int saved = errno;
     sim_exit_install_handler();
-    run_tool("watch", sim_format("%u", sim_self.slot).text, sim_self.segment.fd);
+    const int segment = sim_segment_descriptor();
+    if (segment >= 0)
+        run_tool("watch", sim_format("%u", sim_self.slot).text, segment);
+    else
+        dprintf(STDERR_FILENO,
+                "epimesh: warning: a deadlock will go unnoticed: the program has closed descriptor "
+                "%d, the mesh's memory, and runs without oshrun\n",
+                sim_self.segment.fd);
     errno = saved;
 }

@@ -1,5 +1,6 @@
 #include "sim/util/proc.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,11 +16,12 @@ int sim_proc_open(pid_t pid, const char *name)
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 
-static void parse_line(char *line, struct sim_proc_status *status)
+/* Returns whether it was the last line that is wanted. */
+static bool parse_line(char *line, struct sim_proc_status *status)
 {
     char *value = strchr(line, '\t');
     if (!value)
-        return;
+        return false;
     *value++ = '\0';
     if (strcmp(line, "State:") == 0)
         status->state = *value;
@@ -33,9 +35,16 @@ static void parse_line(char *line, struct sim_proc_status *status)
         status->page_table_kb = (uint32_t)strtoul(value, NULL, 10);
     else if (strcmp(line, "Threads:") == 0)
         status->threads = (uint32_t)strtoul(value, NULL, 10);
+    else if (strcmp(line, "SigBlk:") == 0)
+        status->blocked = strtoull(value, NULL, 16);
+    else if (strcmp(line, "SigIgn:") == 0)
+        status->ignored = strtoull(value, NULL, 16);
+    else if (strcmp(line, "SigCgt:") == 0)
+        status->caught = strtoull(value, NULL, 16);
+    return strcmp(line, "SigCgt:") == 0;
 }
 
-/* The list of groups can be of any length, so the file is read in pieces. Threads comes last. */
+/* The list of groups can be of any length, so the file is read in pieces. */
 struct sim_proc_status sim_proc_status(pid_t pid)
 {
     struct sim_proc_status status = {0};
@@ -45,17 +54,35 @@ struct sim_proc_status sim_proc_status(pid_t pid)
     char text[1024];
     char line[32];
     size_t length = 0;
-    for (ssize_t size = 0; !status.threads && (size = read(fd, text, sizeof text)) > 0;)
-        for (ssize_t i = 0; i < size && !status.threads; i++)
+    bool done = false;
+    for (ssize_t size = 0; !done && (size = read(fd, text, sizeof text)) > 0;)
+        for (ssize_t i = 0; i < size && !done; i++)
             if (text[i] == '\n') {
                 line[length] = '\0';
-                parse_line(line, &status);
+                done = parse_line(line, &status);
                 length = 0;
             } else if (length < sizeof line - 1) {
                 line[length++] = text[i];
             }
     close(fd);
     return status;
+}
+
+bool sim_proc_list_own(const char *name, void (*visit)(int number, void *context), void *context)
+{
+    const int folder = sim_proc_open(SIM_PROC_SELF, name);
+    if (folder < 0)
+        return false;
+    _Alignas(struct dirent64) char entries[1024]; /* not opendir, which allocates */
+    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;)
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *const entry = (void *)(entries + at);
+            at += entry->d_reclen;
+            if (entry->d_name[0] != '.')
+                visit((int)strtol(entry->d_name, NULL, 10), context);
+        }
+    close(folder);
+    return true;
 }
 
 bool sim_proc_descends_from(pid_t pid, pid_t ancestor)

@@ -16,6 +16,7 @@ struct sim_proc_status {
     pid_t process; /* that a thread is in */
     pid_t parent, tracer;
     uint32_t threads, page_table_kb;
+    uint64_t blocked, ignored, caught; /* signal N is bit N - 1 */
 };
 
 /* Opens /proc/PID/NAME for reading. Returns -1 if it cannot. */
@@ -23,6 +24,9 @@ int sim_proc_open(pid_t pid, const char *name);
 
 /* All zero if the process is gone, or there is no /proc. */
 struct sim_proc_status sim_proc_status(pid_t pid);
+
+/* Visits the numbers in /proc/self/NAME, such as "task" or "fd". False if it cannot. */
+bool sim_proc_list_own(const char *name, void (*visit)(int number, void *context), void *context);
 
 /* Whether `pid` is `ancestor`, or a child of it, and so on. */
 bool sim_proc_descends_from(pid_t pid, pid_t ancestor);

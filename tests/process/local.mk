@@ -4,3 +4,6 @@ EXTRA_DIST += tests/process/endings.c tests/process/heap_size.c tests/process/me
     tests/process/lock_order.c tests/process/ring.c tests/process/threads.c
 shell_tests += tests/process/crowd.test
 EXTRA_DIST += tests/process/crowd.c tests/process/upheavals.c
+shell_tests += tests/process/descriptors.test tests/process/files.test
+EXTRA_DIST += tests/process/descriptors.c tests/process/files.c tests/process/streams.cc \
+    tests/process/units.f90

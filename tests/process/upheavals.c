@@ -1,8 +1,7 @@
-/* Threads that outlast their job or their main, and closed descriptors. The argument picks one. */
-#include <fcntl.h>
+/* Threads that outlast their job or their main, and closed standard streams. The argument picks
+ * one. */
 #include <pthread.h>
 #include <semaphore.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/api/job.h"
@@ -50,20 +49,6 @@ static void exit_beside_thread(void)
     shmem_global_exit(9);
 }
 
-/* Returns the child's status. */
-static int fork_with_other_descriptors(void)
-{
-    closefrom(STDERR_FILENO + 1);
-    for (int i = 0; i < 32; i++)
-        EXPECT(open("empty", O_RDWR | O_CREAT, 0600) >= 0);
-    int status;
-    const pid_t child = fork();
-    if (child == 0)
-        _exit(0);
-    EXPECT_EQ(waitpid(child, &status, 0), child);
-    return WEXITSTATUS(status);
-}
-
 static void print_much(void)
 {
     for (int line = 0; line < 4096; line++)
@@ -79,8 +64,6 @@ int main(int argc, char **argv)
     int level;
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
     me = shmem_my_pe();
-    if (is("closefrom"))
-        return fork_with_other_descriptors();
     if (is("print"))
         print_much();
     else if (!is("pthread_exit"))

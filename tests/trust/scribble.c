@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "sim/abi/markup.h"
 #include "sim/segment/profile_counters.h"
 #include "tests/expect.h"
 #include "tests/random.h"
@@ -154,7 +155,7 @@ static void claim_decoy(void)
 static void forge_report(const char *heading)
 {
     char text[SIM_ERROR_BYTES];
-    snprintf(text, sizeof text, "%s\n{{stack %u 0}}", heading, decoy);
+    snprintf(text, sizeof text, "%s\n" SIM_MARKUP("stack %u 0"), heading, decoy);
     write_at(header.control_blocks_at + offsetof(struct sim_control_block, report), text,
              sizeof text);
     write_word(header.cores_at + offsetof(struct sim_core, abort_status), SIM_EXIT_MISUSE);

@@ -6,9 +6,10 @@
 #include <string.h>
 
 #include "host/tools/report/stack.h"
+#include "sim/abi/markup.h"
 #include "sim/util/proc.h"
 
-/* `markup` is what stands between the braces. False if it is not markup after all. */
+/* `markup` is what stands between the delimiters. False if it is not markup after all. */
 static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup, pid_t author)
 {
     char *rest = strchr(markup, ' ');
@@ -44,16 +45,16 @@ void report_expand(FILE *out, const char *text, pid_t author)
 
     struct report_symbols *symbols = report_symbols_new();
     const char *rest = copy;
-    for (const char *open, *close; (open = strstr(rest, "{{")) && (close = strstr(open, "}}"));) {
+    for (const char *open; (open = strstr(rest, SIM_MARKUP_OPEN));) {
         fwrite(rest, 1, (size_t)(open - rest), out);
+        rest = open + 1;
+        const size_t length = strcspn(rest, SIM_MARKUP_BOTH);
+        if (rest[length] != *SIM_MARKUP_CLOSE) /* it was cut short, with a long text */
+            continue;
         char markup[256];
-        snprintf(markup, sizeof markup, "%.*s", (int)(close - open - 2), open + 2);
-        if (expand_one(out, symbols, markup, author)) {
-            rest = close + 2;
-        } else {
-            fputc('{', out);
-            rest = open + 1;
-        }
+        snprintf(markup, sizeof markup, "%.*s", (int)length, rest);
+        if (expand_one(out, symbols, markup, author))
+            rest += length + 1;
     }
     fputs(rest, out);
     report_symbols_free(symbols);

@@ -8,6 +8,7 @@
 #include "host/tools/report/running.h"
 #include "host/tools/report/table.h"
 #include "host/tools/report/threads.h"
+#include "sim/util/proc.h"
 
 enum {
     SMALL_JOB = 16, /* each of this many PEs may have a row of its own */
@@ -82,6 +83,10 @@ static bool add_activity(struct report_table *table, const struct report_job *jo
         return false;
     }
     report_read_process(job, pe, &process);
+    if (sim_proc_status(report_pid(job, pe)).state == 'T') {
+        add_state(table, pe, "stopped by a signal");
+        return waits == 0;
+    }
     if (waits > 0 && process.threads <= waits)
         return false;
     add_state(table, pe, process.traced ? "in a debugger" : waits ? "running too" : "running");

@@ -9,6 +9,7 @@
 #include "sim/pe/exit.h"
 #include "sim/pe/hooks.h"
 #include "sim/pe/report.h"
+#include "sim/pe/safe_point.h"
 #include "sim/pe/self.h"
 #include "sim/segment/launch.h"
 #include "sim/tools/check/valgrind.h"
@@ -52,9 +53,14 @@ static struct sim_string explain_address(const siginfo_t *info)
                                                    : "is not mapped");
 }
 
+static bool was_sent(const siginfo_t *info)
+{
+    return info->si_code <= 0 && info->si_pid != getpid();
+}
+
 static struct sim_string explain(const siginfo_t *info)
 {
-    if (info->si_code <= 0 && info->si_pid != getpid())
+    if (was_sent(info))
         return sim_format("process %d sent the signal", (int)info->si_pid);
     if (info->si_signo == SIGSEGV && (info->si_code == SEGV_MAPERR || info->si_code == SEGV_ACCERR))
         return explain_address(info);
@@ -73,7 +79,7 @@ static void report(const siginfo_t *info, const void *context)
         kind++;
     const struct sim_string why = explain(info);
     sim_report(128 + info->si_signo,
-               sim_format("epimesh: crash: %s got %s\n%s%s%s{{stack %d %p}}",
+               sim_format("epimesh: crash: %s got %s\n%s%s%s" SIM_MARKUP("stack %d %p"),
                           sim_say_pe(sim_self.pe).text, fatal[kind].name, why.text[0] ? "  " : "",
                           why.text, why.text[0] ? "\n" : "", (int)gettid(), context)
                    .text);
@@ -90,8 +96,13 @@ static void crashed(int number, siginfo_t *info, void *context)
         sigaddset(&quit, SIM_QUIT_SIGNAL);
         while (sim_self.daemon_pid && sigwaitinfo(&quit, NULL) < 0)
             continue;
-        alarm(1); /* in case it crashed holding a stream's lock */
-        sim_flush_all();
+        /* A fault cannot come between a stream's write and its note of that, but a kill can. */
+        if (!was_sent(info) || sim_safe_point_look(&(struct sim_looks){0}, context) == SIM_SAFE_NOW)
+            sim_flush_all();
+        sigset_t own;
+        sigemptyset(&own);
+        sigaddset(&own, number);
+        pthread_sigmask(SIG_UNBLOCK, &own, NULL);
     }
     raise(number);
 }

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "sim/pe/descriptors.h"
 #include "sim/pe/report.h"
 #include "sim/pe/self.h"
 #include "sim/util/atomic.h"
@@ -32,7 +33,7 @@ static size_t shadow_bytes(void)
 static void *map(uint64_t at, size_t bytes)
 {
     void *const base = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
-                            sim_self.segment.fd, (off_t)at);
+                            sim_segment_descriptor(), (off_t)at);
     if (base == MAP_FAILED)
         sim_fail(SIM_EXIT_FAILURE,
                  "cannot reserve %zu MiB of address space for --race (%s): lower "

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "sim/abi/markup.h"
 #include "sim/pe/self.h"
 #include "sim/tools/race/area.h"
 #include "sim/util/atomic.h"
@@ -112,6 +113,6 @@ struct sim_string sim_race_say_site(int pe, race_site site, const char *unnamed)
         address = own.module.begin + within;
         break;
     }
-    return sim_format("%s at {{site %d %#" PRIx64 "}}", call ? call->routine : unnamed, pid,
+    return sim_format("%s at " SIM_MARKUP("site %d %#" PRIx64), call ? call->routine : unnamed, pid,
                       address);
 }
