@@ -84,10 +84,13 @@ CASE(fetch_completed_by_a_barrier) /* cure: nothing orders them */
         data[0] = 1; /* RACE */
         if (right)
             shmem_long_atomic_set(flags, 1, 0);
+        shmem_quiet();
         return;
     }
     while (!other[0]) {
         shmem_long_atomic_fetch_nbi(other, flags, 0);
+        for (int i = 0; i < 5; i++) /* under a seed, others run while these are delivered */
+            shmem_long_atomic_inc(&flags[2], 0);
         shmem_barrier(me, 0, 1, words);
     }
     sink = shmem_long_g(data, 0); /* RACE */
