@@ -44,6 +44,8 @@ AS_IF([test $for_chip = no], [
         [AC_MSG_ERROR([libuv is missing (Debian: libuv1-dev)])])
     PKG_CHECK_MODULES([DW], [libdw], [],
         [AC_MSG_ERROR([libdw is missing (Debian: libdw-dev)])])
+    PKG_CHECK_MODULES([PNG], [libpng >= 1.6], [],
+        [AC_MSG_ERROR([libpng is missing (Debian: libpng-dev)])])
 ])
 
 AC_ARG_ENABLE([fortran], [AS_HELP_STRING([--disable-fortran],

@@ -9,3 +9,4 @@ EXTRA_DIST += examples/fortran/pi.f90 examples/python/squares.py examples/profil
 
 # A host program and its core program.
 EXTRA_DIST += $(addprefix examples/parallella/,.lint-flags Makefile core.c histogram.h host.c)
+EXTRA_DIST += $(addprefix examples/framebuffer/,.lint-flags Makefile core.c host.c screen.h)

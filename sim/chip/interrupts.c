@@ -8,7 +8,9 @@
 
 #include "sim/chip/dma.h"
 #include "sim/chip/exact.h"
+#include "sim/chip/progress.h"
 #include "sim/chip/tick.h"
+#include "sim/chip/together.h"
 #include "sim/segment/eventcount.h"
 #include "sim/util/size.h"
 
@@ -137,6 +139,8 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 void sim_interrupts_install(void)
 {
+    sim_progress_install();
+    sim_together_begin();
     if (!sim_program.group_config)
         return;
     const struct sigaction action = {.sa_sigaction = on_signal,
@@ -194,6 +198,8 @@ static void sleep_until(uint64_t until, uint32_t epoch)
         sim_futex_wait(&sim_self.core->eventcount.epoch, epoch,
                        size_min(left - WAKING_US, LONGEST_SLEEP_US));
         sleeping = false;
+        const size_t slept = (size_t)((sim_cycles_now() - now) / SIM_CHIP_MEGAHERTZ);
+        sim_add(&sim_progress_of(sim_self.slot)->timed_us, size_min(slept, left));
     }
     sim_interrupts_catch_up();
 }

@@ -5,15 +5,18 @@ chip_sources = \
 	sim/chip/dma.c sim/chip/dma.h \
 	sim/chip/exact.h \
 	sim/chip/fault.c \
+	sim/chip/framebuffer.c sim/chip/framebuffer.h \
 	sim/chip/interrupts.c sim/chip/interrupts.h \
 	sim/chip/libc.c \
 	sim/chip/load.c \
 	sim/chip/map.c \
 	sim/chip/place.c \
 	sim/chip/program.h \
+	sim/chip/progress.c sim/chip/progress.h \
 	sim/chip/run.c \
 	sim/chip/sram.c sim/chip/sram.h \
 	sim/chip/tick.c sim/chip/tick.h \
+	sim/chip/together.c sim/chip/together.h \
 	sim/chip/trampoline.c sim/chip/trampoline.h \
 	sim/chip/transfer.c sim/chip/transfer.h
 EXTRA_DIST += sim/chip/.lint-flags sim/chip/prefixes.awk

@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 
 #include "sim/chip/exact.h"
+#include "sim/chip/framebuffer.h"
 #include "sim/pe/count.h"
 #include "sim/segment/eventcount.h"
 #include "sim/util/size.h"
@@ -139,6 +140,7 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
                  strerror(errno));
         return false;
     }
+    sim_framebuffer_map();
     sim_self.window_bits = SIM_CHIP_WINDOW_BITS;
     sim_self.windows = (uint8_t *)sim_chip_address(sim_self.assignment->workgroup.first_slot, 0);
     sim_exact.own = sim_exact_view(sim_self.slot);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "sim/chip/exact.h"
+#include "sim/chip/framebuffer.h"
 #include "sim/util/size.h"
 
 enum {
@@ -71,6 +72,8 @@ bool sim_exact_explain(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BY
     uint32_t slot;
     if (sim_exact_slot_of(address, &slot))
         return explain_offset(address, bytes, reason);
+    if (address - SIM_FRAMEBUFFER_ADDRESS < SIM_FRAMEBUFFER_BYTES)
+        return sim_framebuffer_explain(address, bytes, reason);
     if (!sim_exact_is_dram(address))
         return explain_core(address, reason);
     if (size_fits(address - SIM_DRAM_ADDRESS, bytes, SIM_DRAM_BYTES))

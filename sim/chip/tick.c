@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "sim/chip/exact.h"
+#include "sim/chip/progress.h"
+#include "sim/chip/together.h"
 #include "sim/pe/report.h"
 #include "sim/util/atomic.h"
 #include "sim/util/proc.h"
@@ -15,7 +17,7 @@
 enum {
     TICK_US = 100,
     SPINNING_TICK_US = 30,
-    FULL_TICK_EVERY = 8, /* in case a short one is over before the program has moved */
+    RESUME_FLAG = 1 << 16,
     SLOWEST_TICK_US = 50000,
     DEBUGGED_TICK_US = 500000, /* any faster, and single steps would never get anywhere */
     DEBUGGER_CHECK_US = 20000,
@@ -52,6 +54,8 @@ static bool is_debugged(void)
         return debugged;
     next_check = now + (uint64_t)DEBUGGER_CHECK_US * SIM_CHIP_MEGAHERTZ;
     debugged = sim_proc_status(SIM_PROC_SELF).tracer != 0;
+    if (debugged)
+        sim_together_end();
     return debugged;
 }
 
@@ -82,12 +86,14 @@ static uint32_t mix(uint32_t hash, const void *words, size_t bytes)
     return hash;
 }
 
-/* A spin loop repeats a few register states, so a repeated state suggests that the core polls. */
+/* A spin loop repeats a few states of the registers and nearest frames, so a repeat suggests one.
+ */
 static bool is_spinning(const ucontext_t *context)
 {
     enum {
         SSE_REGISTERS_AT = 272, /* in the kernel's frame, after the x87's */
-        SSE_REGISTER_BYTES = 128
+        SSE_REGISTER_BYTES = 128,
+        FRAME_BYTES = 256,
     };
     static uint32_t states[REMEMBERED_STATES];
     static size_t oldest;
@@ -96,6 +102,9 @@ static bool is_spinning(const ucontext_t *context)
     if (context->uc_mcontext.fpregs)
         state = mix(state, (const char *)context->uc_mcontext.fpregs + SSE_REGISTERS_AT,
                     SSE_REGISTER_BYTES);
+    const uintptr_t stack = (uintptr_t)general[REG_ESP];
+    if (stack >= SIM_STACK_AT && stack < SIM_STACK_END)
+        state = mix(state, (const void *)stack, size_min(FRAME_BYTES, SIM_STACK_END - stack));
     for (size_t i = 0; i < REMEMBERED_STATES; i++)
         if (states[i] == state)
             return true;
@@ -116,19 +125,39 @@ static void end_time_slice(void)
     slice_ends = after + (share < LONGEST_SLICE_CYCLES ? share : LONGEST_SLICE_CYCLES);
 }
 
-void sim_tick_share_cpu(const ucontext_t *context)
+/*
+ * In a virtual machine, returning from a tick can take longer than the wait for the next. The CPU
+ * clears its resume flag after each instruction, so one that we set shows whether any has run.
+ */
+static bool has_run_since_last_tick(ucontext_t *context)
 {
-    static size_t spinning_ticks;
+    greg_t *const flags = &context->uc_mcontext.gregs[REG_EFL];
+    if (is_debugged()) /* the flag would skip a hardware breakpoint */
+        return true;
+    const bool has_run = !(*flags & RESUME_FLAG);
+    *flags |= RESUME_FLAG;
+    return has_run;
+}
+
+void sim_tick_share_cpu(ucontext_t *context)
+{
+    static size_t spinning_ticks, stalled_ticks;
+    stalled_ticks = has_run_since_last_tick(context) ? 0 : stalled_ticks + 1;
+    if (stalled_ticks > 0) {
+        arm(size_min(stalled_ticks * TICK_US, LONGEST_NAP_US));
+        return;
+    }
     spinning_ticks = is_spinning(context) ? spinning_ticks + 1 : 0;
     sleeping_us = 0;
-    if (spinning_ticks > TICKS_BEFORE_NAPS) {
+    const bool is_asked = sim_progress_tick(spinning_ticks > 0);
+    if (spinning_ticks > TICKS_BEFORE_NAPS && !is_asked) {
         const struct timespec nap =
             duration(size_min(spinning_ticks, LONGEST_NAP_US / NAP_US_PER_TICK) * NAP_US_PER_TICK);
         sigtimedwait(sim_tick_signals(), NULL, &nap); /* the caller serves whatever ends it */
     } else if (spinning_ticks > 0 || sim_cycles_now() >= slice_ends) {
         end_time_slice();
     }
-    arm(spinning_ticks % FULL_TICK_EVERY ? SPINNING_TICK_US : TICK_US);
+    arm(spinning_ticks > 0 ? SPINNING_TICK_US : TICK_US);
 }
 
 void sim_tick_slow_down(uint64_t alarm)

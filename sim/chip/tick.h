@@ -15,7 +15,7 @@ const sigset_t *sim_tick_signals(void);
 void sim_tick_start(void);
 
 /* For a tick that found the program running: lets other cores run. */
-void sim_tick_share_cpu(const ucontext_t *context);
+void sim_tick_share_cpu(ucontext_t *context);
 
 /* For one that found it asleep: the next comes later, but by the cycle `alarm` unless that is 0. */
 void sim_tick_slow_down(uint64_t alarm);

@@ -36,6 +36,7 @@ enum {
     SIM_STACK_AT = 0x80000,
     SIM_STACK_END = 0xe0000,
     SIM_REGISTER_FILE_AT = 0xef000, /* struct sim_registers */
+    SIM_PROGRESS_AT = 0xefc00,      /* struct sim_progress */
     SIM_REGISTERS_AT = 0xf0000,     /* no memory: use sim/segment/registers.h */
     SIM_WINDOW_BYTES = 1 << SIM_CHIP_WINDOW_BITS,
 };
@@ -43,6 +44,11 @@ enum {
 /* SIM_AREA_DRAM, as cores address it. */
 #define SIM_DRAM_ADDRESS UINT32_C(0x8e000000)
 #define SIM_DRAM_BYTES (UINT32_C(32) << 20)
+
+/* The room for a host's framebuffer, and the variable that names its file to the cores. */
+#define SIM_FRAMEBUFFER_ADDRESS UINT32_C(0x3d000000)
+#define SIM_FRAMEBUFFER_BYTES (UINT32_C(16) << 20)
+#define SIM_FRAMEBUFFER_VARIABLE "EPIMESH_FRAMEBUFFER_MEMORY"
 
 /* Section `shared_dram` and the table of named regions both start here, as on the board. */
 #define SIM_SHARED_DRAM_ADDRESS UINT32_C(0x8f000000)

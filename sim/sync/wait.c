@@ -74,16 +74,22 @@ static void sleep_until_ready(const struct sim_wait *wait)
     sim_wait_record_withdraw(record);
 }
 
-void sim_wait(const struct sim_wait *wait)
+void sim_wait_slowly(const struct sim_wait *wait)
 {
-    if (wait->ready(wait->argument))
-        return;
     sim_page_tables_review();
     if ((sim_self.hooked && sim_hooks_wait(wait)) || sim_yield_until_ready(wait))
         return;
     if (sim_self.ending) /* in an exit handler, for PEs that are being ended */
         sim_exit_now(sim_self.core->abort_status);
     sleep_until_ready(wait);
+}
+
+void (*sim_wait_slow_path)(const struct sim_wait *wait) = sim_wait_slowly;
+
+void sim_wait(const struct sim_wait *wait)
+{
+    if (!wait->ready(wait->argument))
+        sim_wait_slow_path(wait);
 }
 
 static bool try_lock(void *word)

@@ -26,6 +26,10 @@ struct sim_wait {
 /* Returns once `ready` has returned true, and does not call it again. */
 void sim_wait(const struct sim_wait *wait);
 
+/* All of sim_wait after its first test, and the hook by which the exact map wraps that. */
+void sim_wait_slowly(const struct sim_wait *wait);
+extern void (*sim_wait_slow_path)(const struct sim_wait *wait);
+
 /* Tells writers which offsets to notify for: those watched if `only_waiter`, or else all. */
 void sim_wait_watch(const struct sim_wait *wait, bool only_waiter);
 

@@ -1,4 +1,4 @@
-/* epimesh daemon: a standing board, or the private board of one host program. */
+/* epimesh daemon: a standing board, or one host program's private board or frame recorder. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -8,6 +8,7 @@
 
 #include "host/board/board.h"
 #include "host/cmd/epimesh/commands.h"
+#include "host/tools/framebuffer/recorder.h"
 
 #define CHIP_OPTION "--chip="
 
@@ -23,6 +24,7 @@ struct daemon {
     uv_signal_t signals[ENDING_SIGNALS];
     enum sim_chip chip;
     const char *name;
+    const char *frames; /* null unless it is a recorder */
 };
 
 static bool parse(struct daemon *daemon, char **words, char error[SIM_ERROR_BYTES])
@@ -34,6 +36,9 @@ static bool parse(struct daemon *daemon, char **words, char error[SIM_ERROR_BYTE
                 return host_fail(error, "%s: the chips are e16 and e64", *words);
         } else if (strcmp(*words, HOST_PRIVATE_OPTION) == 0) {
             daemon->board.is_private = true;
+        } else if (daemon->board.is_private &&
+                   strncmp(*words, HOST_FRAMES_OPTION, strlen(HOST_FRAMES_OPTION)) == 0) {
+            daemon->frames = *words + strlen(HOST_FRAMES_OPTION);
         } else if (**words == '-' || daemon->name) {
             return host_fail(error, "usage: epimesh daemon [--chip=e16|e64] [NAME]");
         } else {
@@ -130,6 +135,8 @@ bool host_daemon(struct host_inventory *inventory, char **words, size_t count,
     struct daemon daemon = {.chip = SIM_CHIP_E16};
     if (!parse(&daemon, words, error) || (daemon.board.is_private && !part_from_host(error)))
         return false;
+    if (daemon.frames)
+        return host_record_frames(HOST_PRIVATE_FD, daemon.name, daemon.frames, error);
     const int failure = uv_loop_init(&daemon.loop);
     if (failure)
         return host_fail(error, "cannot start the daemon: %s", uv_strerror(failure));

@@ -8,4 +8,4 @@ bin_epimesh_SOURCES = \
     host/cmd/epimesh/ps.c \
     host/cmd/epimesh/inventory.c host/cmd/epimesh/inventory.h
 bin_epimesh_CPPFLAGS = $(host_libhost_a_CPPFLAGS)
-bin_epimesh_LDADD = $(host_libraries)
+bin_epimesh_LDADD = $(host_libraries) $(PNG_LIBS)

@@ -1,6 +1,5 @@
 /* Running a function on the cores. The chip runs one at a time. */
 #include <errno.h>
-#include <unistd.h>
 
 #include "host/sdk/coprthr/device.h"
 #include "host/sdk/coprthr/launch.h"
@@ -48,7 +47,7 @@ static int finish(const char *caller)
             thread = (struct coprthr_thread){.result = ECANCELED};
             return thread.result;
         }
-        usleep(POLL_MICROSECONDS);
+        hal_nap(POLL_MICROSECONDS);
     }
     coprthr_cancel(caller);
     hal_tell(caller, "flush");

@@ -1,7 +1,5 @@
 /* Starting, signalling, halting and resetting cores, by call or by register. */
-#include <unistd.h>
-
-#include "host/sdk/hal/hal.h"
+#include "host/sdk/hal/catch_up.h"
 #include "host/util/process.h"
 #include "sim/segment/registers.h"
 #include "sim/util/atomic.h"
@@ -14,7 +12,7 @@ enum {
     START_POLLS = 2000, /* a core that is halted, or in a debugger, never starts */
 };
 
-static struct sim_register_view view_of(uint32_t slot)
+struct sim_register_view hal_register_view(uint32_t slot)
 {
     return (struct sim_register_view){(void *)(hal_window(slot) + SIM_REGISTER_FILE_AT),
                                       &hal_board.segment.cores[slot], slot, &hal_board.segment};
@@ -32,9 +30,10 @@ static host_core_mask in_state(host_core_mask mask, enum sim_core_state state)
 static void raise_on(host_core_mask mask, uint32_t interrupts)
 {
     for (host_core_mask rest = mask; rest; rest &= rest - 1) {
-        const struct sim_register_view view = view_of(host_first_slot(rest));
+        const struct sim_register_view view = hal_register_view(host_first_slot(rest));
         sim_registers_raise(&view, interrupts);
     }
+    hal_note_write(mask);
 }
 
 /* All of a workgroup is readied at once: readying a core would erase an early peer's signals. */
@@ -56,10 +55,11 @@ int hal_start(const char *caller, host_core_mask mask, host_core_mask group)
         hal_fail(caller,
                  "warning: leaving main halts a core: reset or load it before it can start");
     hal_await_debugger(in_state(mask, SIM_CORE_LOADED));
+    hal_catch_up_include(mask);
     raise_on(in_state(mask, SIM_CORE_LOADED) | in_state(mask, SIM_CORE_RUNNING), SYNC);
-    /* Hosts often sleep a fixed time for results, so wait here until the cores have a CPU. */
+    /* What the host does next, such as a second start, must find them running. */
     for (int polls = 0; polls < START_POLLS && in_state(mask, SIM_CORE_LOADED); polls++)
-        usleep(POLL_MICROSECONDS);
+        hal_nap(POLL_MICROSECONDS);
     return E_OK;
 }
 
@@ -90,6 +90,7 @@ int e_signal(e_epiphany_t *dev, unsigned row, unsigned col)
 
 static int command(const char *caller, const char *name, host_core_mask mask)
 {
+    hal_note_write(mask);
     return mask ? hal_ask_about(caller, name, mask) : E_ERR;
 }
 
@@ -141,7 +142,7 @@ int ee_soft_reset_core(e_epiphany_t *dev, unsigned row, unsigned col)
 
 int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t *value)
 {
-    const struct sim_register_view view = view_of(slot);
+    const struct sim_register_view view = hal_register_view(slot);
     char error[SIM_ERROR_BYTES];
     if (!sim_register_read(&view, offset, value, error))
         return hal_fail(caller, "%s", error);
@@ -162,7 +163,7 @@ int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint3
             return E_ERR;
         value &= ~(uint32_t)SYNC;
     }
-    const struct sim_register_view view = view_of(slot);
+    const struct sim_register_view view = hal_register_view(slot);
     char error[SIM_ERROR_BYTES];
     return sim_register_write(&view, offset, value, error) ? E_OK : hal_fail(caller, "%s", error);
 }

@@ -2,14 +2,8 @@
  * Copies go upwards, and touch each word of shared memory once, as on the board. memcpy may store a
  * flag before the data in front of it, or store it again after a core has cleared it.
  */
-#include <sched.h>
-
 #include "host/sdk/hal/hal.h"
 #include "sim/util/atomic.h"
-
-enum {
-    READS_IN_A_ROUND = 256 /* more than a wait for a flag on every core makes */
-};
 
 static size_t widest_step(const uint8_t *shared, size_t bytes)
 {
@@ -34,17 +28,4 @@ void hal_copy_out(void *shared, const void *from, size_t bytes)
         sim_move((uint8_t *)shared + at, (const uint8_t *)from + at, step);
     }
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
-}
-
-/* A host that reads an address again is polling, so let the cores have its CPU. */
-void hal_note_read(const void *shared)
-{
-    static __thread const void *beginning;
-    static __thread unsigned reads;
-    if (shared == beginning)
-        sched_yield();
-    if (shared == beginning || reads++ % READS_IN_A_ROUND == 0) {
-        beginning = shared;
-        reads = 1;
-    }
 }

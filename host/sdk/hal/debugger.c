@@ -36,7 +36,7 @@ void hal_await_debugger(host_core_mask mask)
             (int)getpid());
     bool any_alive = true;
     for (int before = -1, now = 0; any_alive && (now == 0 || now != before);) {
-        usleep(POLL_MICROSECONDS);
+        hal_nap(POLL_MICROSECONDS);
         before = now;
         now = count_debugged(mask, &any_alive);
     }

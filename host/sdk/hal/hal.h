@@ -12,6 +12,12 @@ extern e_platform_t e_platform;
 
 #include "host/control/board_protocol.h"
 #include "host/control/message.h"
+#include "sim/segment/registers.h"
+
+/* Marks a function that takes the place of the C library's, unless the program has its own. */
+#define HAL_INTERPOSES __attribute__((weak, visibility("default")))
+
+#define HAL_ALL_CORES (~(host_core_mask)0)
 
 struct hal_board {
     struct sim_segment segment;            /* its header is null until e_init has succeeded */
@@ -32,6 +38,9 @@ void hal_trace(e_hal_diag_t level, const char *caller, const char *format, ...)
 /* link.c. A link lasts until the process ends, so that memory outlives e_finalize. */
 bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES]);
 bool hal_is_initialized(const char *caller);
+
+/* Runs `epimesh daemon --private OPTION NAME`, and returns a socket of that type to it, or -1. */
+int hal_start_daemon(int type, const char *option, const char *name, char error[SIM_ERROR_BYTES]);
 
 /* Sends and frees a request. These return E_OK, or E_ERR once they have printed why. */
 int hal_ask(const char *caller, struct host_draft *request);
@@ -61,6 +70,7 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
 
 /* control.c. Of `group`, those that were reset are readied to run again if any of `mask` was. */
 int hal_start(const char *caller, host_core_mask mask, host_core_mask group);
+struct sim_register_view hal_register_view(uint32_t slot);
 int hal_reset(const char *caller, host_core_mask mask);
 int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t *value);
 int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t value);
@@ -72,8 +82,14 @@ void hal_await_debugger(host_core_mask mask);
 void hal_copy_in(void *to, const void *shared, size_t bytes);
 void hal_copy_out(void *shared, const void *from, size_t bytes);
 
-/* Call for each read, which may be a host's wait for a flag: the cores then need its CPU. */
+/* polling.c. Call these before a read, after anything to which cores may react, and after a sleep.
+ */
 void hal_note_read(const void *shared);
+void hal_note_write(host_core_mask mask);
+void hal_note_sleep(void);
+
+/* sleep.c: the library's own sleep, for which no core has to catch up. */
+void hal_nap(unsigned microseconds);
 
 /* A page-aligned view, as the eSDK describes one. */
 e_mmap_t hal_mapping(uint32_t address, void *base, size_t bytes);

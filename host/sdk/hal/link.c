@@ -11,7 +11,7 @@
 
 #include "host/control/board_client.h"
 #include "host/control/client.h"
-#include "host/sdk/hal/hal.h"
+#include "host/sdk/hal/framebuffer.h"
 #include "sim/segment/mapping.h"
 
 struct hal_board hal_board;
@@ -31,12 +31,10 @@ bool hal_is_initialized(const char *caller)
     return e_platform.initialized && hal_board.segment.header;
 }
 
-static int spawn_daemon(enum sim_chip chip, int socket, pid_t *pid)
+static int spawn_daemon(const char *option, const char *name, int socket, pid_t *pid)
 {
-    char words[][SIM_NAME_BYTES] = {"epimesh", "daemon", HOST_PRIVATE_OPTION, "", ""};
-    snprintf(words[3], sizeof *words, "--chip=%s", sim_chip_name(chip));
-    snprintf(words[4], sizeof *words, "%d", (int)getpid());
-    char *argv[] = {words[0], words[1], words[2], words[3], words[4], NULL};
+    char words[][SIM_NAME_BYTES] = {"epimesh", "daemon", HOST_PRIVATE_OPTION};
+    char *argv[] = {words[0], words[1], words[2], (char *)option, (char *)name, NULL};
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -57,15 +55,15 @@ static int spawn_daemon(enum sim_chip chip, int socket, pid_t *pid)
     return failure;
 }
 
-static int start_private_board(enum sim_chip chip, char error[SIM_ERROR_BYTES])
+int hal_start_daemon(int type, const char *option, const char *name, char error[SIM_ERROR_BYTES])
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0) {
+    if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends) < 0) {
         host_fail(error, "cannot make a socket: %s", strerror(errno));
         return -1;
     }
     pid_t pid = 0;
-    const int failure = spawn_daemon(chip, ends[1], &pid);
+    const int failure = spawn_daemon(option, name, ends[1], &pid);
     close(ends[1]);
     if (failure) {
         host_fail(error, "cannot start %s, or epimesh from PATH: %s", hal_daemon_path,
@@ -76,6 +74,14 @@ static int start_private_board(enum sim_chip chip, char error[SIM_ERROR_BYTES])
     while (!failure && waitpid(pid, NULL, 0) < 0 && errno == EINTR)
         continue;
     return ends[0];
+}
+
+static int start_private_board(enum sim_chip chip, char error[SIM_ERROR_BYTES])
+{
+    char option[SIM_NAME_BYTES], name[SIM_NAME_BYTES];
+    snprintf(option, sizeof option, "--chip=%s", sim_chip_name(chip));
+    snprintf(name, sizeof name, "%d", (int)getpid());
+    return hal_start_daemon(SOCK_STREAM, option, name, error);
 }
 
 static void unmap_board(void)
@@ -208,5 +214,6 @@ int hal_ask_about(const char *caller, const char *command, host_core_mask mask)
 void hal_draft_add_context(struct host_draft *request)
 {
     host_draft_add_directory(request);
+    hal_draft_add_framebuffer(request);
     host_draft_add_words(request, environ);
 }

@@ -9,9 +9,12 @@ hal_aliases = epiphany-hal.h epiphany-hal-api.h epiphany-hal-data.h epiphany-hal
 hal_sources = $(host_util_sources) $(host_control_sources) \
     $(sim_shared_sources) \
     host/sdk/hal/buffer.c \
+    host/sdk/hal/catch_up.c host/sdk/hal/catch_up.h \
     host/sdk/hal/control.c \
     host/sdk/hal/copy.c \
     host/sdk/hal/debugger.c \
+    host/sdk/hal/devices.c \
+    host/sdk/hal/framebuffer.c host/sdk/hal/framebuffer.h \
     host/sdk/hal/group.c \
     host/sdk/hal/hal.h \
     host/sdk/hal/hdf.c \
@@ -20,7 +23,9 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/log.c \
     host/sdk/hal/lower.c \
     host/sdk/hal/platform.c \
+    host/sdk/hal/polling.c \
     host/sdk/hal/regions.c \
+    host/sdk/hal/sleep.c \
     host/sdk/hal/transfer.c
 hal_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-lto
 hal_width =

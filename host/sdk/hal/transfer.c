@@ -11,12 +11,14 @@ struct transfer {
     size_t bytes;
 };
 
-static ssize_t move(const struct transfer *transfer, uint8_t *shared)
+/* `readers` are the cores that a write is meant for. */
+static ssize_t move(const struct transfer *transfer, uint8_t *shared, host_core_mask readers)
 {
     if (!transfer->buffer && transfer->bytes > 0)
         return hal_fail(transfer->caller, "the host's buffer is null");
     if (transfer->writes) {
         hal_copy_out(shared, transfer->buffer, transfer->bytes);
+        hal_note_write(readers);
     } else {
         hal_note_read(shared);
         hal_copy_in(transfer->buffer, shared, transfer->bytes);
@@ -33,6 +35,7 @@ static ssize_t with_register(const struct transfer *transfer, uint32_t slot)
     if (transfer->writes) {
         hal_copy_in(&value, transfer->buffer, sizeof value);
         const int status = hal_write_register(transfer->caller, slot, offset, value);
+        hal_note_write(host_mask_of_slot(slot));
         return status == E_OK ? (ssize_t)sizeof value : E_ERR;
     }
     hal_note_read(hal_window(slot) + offset);
@@ -53,7 +56,7 @@ static ssize_t with_slot(const struct transfer *transfer, uint32_t slot)
         return hal_fail(transfer->caller,
                         "%zu bytes at 0x%lx are out of bounds: a core's SRAM is 0x0 to 0x%x",
                         transfer->bytes, offset, SIM_SRAM_BYTES - 1);
-    const ssize_t moved = move(transfer, hal_window(slot) + offset);
+    const ssize_t moved = move(transfer, hal_window(slot) + offset, host_mask_of_slot(slot));
     if (transfer->writes)
         sim_eventcount_notify(&hal_board.segment.cores[slot].eventcount);
     return moved;
@@ -81,7 +84,7 @@ static ssize_t with_buffer(const struct transfer *transfer, const e_mem_t *mbuf)
                         offset, mbuf->emap_size);
     hal_trace(H_D2, transfer->caller, "%zu bytes at 0x%zx", transfer->bytes,
               (size_t)(SIM_DRAM_ADDRESS + at + offset));
-    return move(transfer, (uint8_t *)mbuf->base + offset);
+    return move(transfer, (uint8_t *)mbuf->base + offset, HAL_ALL_CORES);
 }
 
 static ssize_t with_either(const struct transfer *transfer, const void *dev, unsigned row,

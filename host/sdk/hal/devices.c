@@ -1,0 +1,158 @@
+/*
+ * The C library's ways to open and control a file, which lead a host to the board's devices and
+ * never to the machine's. They are defined by their symbols, since the headers rename some of them.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/ioctl.h>
+#include <linux/major.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "host/sdk/hal/framebuffer.h"
+
+typedef FILE *stream_opener(const char *path, const char *mode);
+
+HAL_INTERPOSES int hal_open(const char *path, int flags, ...) __asm__("open");
+HAL_INTERPOSES int hal_open64(const char *path, int flags, ...) __asm__("open64");
+HAL_INTERPOSES int hal_openat(int folder, const char *path, int flags, ...) __asm__("openat");
+HAL_INTERPOSES int hal_openat64(int folder, const char *path, int flags, ...) __asm__("openat64");
+HAL_INTERPOSES int hal_fortified_open(const char *path, int flags) __asm__("__open_2");
+HAL_INTERPOSES int hal_fortified_open64(const char *path, int flags) __asm__("__open64_2");
+HAL_INTERPOSES stream_opener hal_fopen __asm__("fopen");
+HAL_INTERPOSES stream_opener hal_fopen64 __asm__("fopen64");
+HAL_INTERPOSES int hal_ioctl(int fd, unsigned long request, ...) __asm__("ioctl");
+
+/* glibc's other name for fopen, which a static program also has. */
+stream_opener libc_fopen __asm__("_IO_fopen");
+
+enum device {
+    ORDINARY,
+    FRAMEBUFFER,
+    PHYSICAL_MEMORY
+};
+
+static enum device device_at(int folder, const char *path)
+{
+    static const char *const names[] = {"/dev/fb0", "/dev/fb", "/dev/fb/0", "/dev/graphics/fb0"};
+    for (size_t i = 0; path && i < sizeof names / sizeof *names; i++)
+        if (strcmp(path, names[i]) == 0)
+            return FRAMEBUFFER;
+    const int saved = errno;
+    struct stat64 file;
+    const bool is_device = path && fstatat64(folder, path, &file, 0) == 0 && S_ISCHR(file.st_mode);
+    errno = saved;
+    if (is_device && major(file.st_rdev) == FB_MAJOR)
+        return FRAMEBUFFER;
+    return is_device && file.st_rdev == makedev(MEM_MAJOR, 1) ? PHYSICAL_MEMORY : ORDINARY;
+}
+
+static int open_device(enum device device, int flags)
+{
+    if (device == FRAMEBUFFER)
+        return hal_framebuffer_open(flags);
+    host_complain("/dev/mem is refused: the board's addresses mean something else on this machine");
+    errno = EPERM;
+    return -1;
+}
+
+static int open_file(int folder, const char *path, int flags, mode_t mode)
+{
+    const enum device device = device_at(folder, path);
+    return device == ORDINARY ? (int)syscall(SYS_openat, folder, path, flags, mode)
+                              : open_device(device, flags);
+}
+
+static int open_with_mode(int folder, const char *path, int flags, va_list arguments)
+{
+    const bool has_mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE;
+    return open_file(folder, path, flags, has_mode ? va_arg(arguments, mode_t) : 0);
+}
+
+int hal_open(const char *path, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    const int fd = open_with_mode(AT_FDCWD, path, flags, arguments);
+    va_end(arguments);
+    return fd;
+}
+
+int hal_open64(const char *path, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    const int fd = open_with_mode(AT_FDCWD, path, flags | O_LARGEFILE, arguments);
+    va_end(arguments);
+    return fd;
+}
+
+int hal_openat(int folder, const char *path, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    const int fd = open_with_mode(folder, path, flags, arguments);
+    va_end(arguments);
+    return fd;
+}
+
+int hal_openat64(int folder, const char *path, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    const int fd = open_with_mode(folder, path, flags | O_LARGEFILE, arguments);
+    va_end(arguments);
+    return fd;
+}
+
+int hal_fortified_open(const char *path, int flags)
+{
+    return open_file(AT_FDCWD, path, flags, 0);
+}
+
+int hal_fortified_open64(const char *path, int flags)
+{
+    return open_file(AT_FDCWD, path, flags | O_LARGEFILE, 0);
+}
+
+static FILE *open_stream(const char *symbol, const char *path, const char *mode)
+{
+    const enum device device = device_at(AT_FDCWD, path);
+    if (device == ORDINARY) {
+        stream_opener *next = NULL;
+        *(void **)&next = dlsym(RTLD_NEXT, symbol);
+        return (next ? next : libc_fopen)(path, mode);
+    }
+    int fd = open_device(device, O_RDWR | (strchr(mode, 'e') ? O_CLOEXEC : 0));
+    FILE *stream = fd < 0 ? NULL : fdopen(fd, mode);
+    if (!stream)
+        host_close(&fd);
+    return stream;
+}
+
+FILE *hal_fopen(const char *path, const char *mode)
+{
+    return open_stream("fopen", path, mode);
+}
+
+FILE *hal_fopen64(const char *path, const char *mode)
+{
+    return open_stream("fopen64", path, mode);
+}
+
+int hal_ioctl(int fd, unsigned long request, ...)
+{
+    va_list arguments;
+    va_start(arguments, request);
+    void *argument = va_arg(arguments, void *);
+    va_end(arguments);
+    return _IOC_TYPE(request) == 'F' && hal_is_framebuffer(fd)
+               ? hal_framebuffer_control(request, argument)
+               : (int)syscall(SYS_ioctl, fd, request, argument);
+}

@@ -1,0 +1,138 @@
+#include "sim/chip/together.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "sim/chip/exact.h"
+#include "sim/chip/progress.h"
+#include "sim/util/proc.h"
+
+enum {
+    ENOUGH_MOVES = 30, /* ticks of 100 us */
+    NAP_US = 500,
+    UNSTARTED_MS = 100, /* a host may start its cores one by one, or leave some unstarted */
+    LONGEST_HOLD_MS = 2000,
+};
+
+static struct sigaction earlier;
+static volatile sig_atomic_t is_closed;
+
+static uint32_t slot_of(int pe)
+{
+    return (uint32_t)(sim_core_of(pe) - sim_self.segment.cores);
+}
+
+static void protect_others(int protection)
+{
+    for (int pe = 0; pe < sim_self.pes; pe++)
+        if (pe != sim_self.pe) {
+            mprotect(sim_window_of(pe), SIM_SRAM_BYTES, protection);
+            mprotect(sim_window_of(pe) + SIM_GLOBALS_AT, SIM_STACK_AT - SIM_GLOBALS_AT, protection);
+        }
+}
+
+static void join(void)
+{
+    sim_store(&sim_progress_of(sim_self.slot)->joined, (uint32_t)getpid());
+}
+
+void sim_together_end(void)
+{
+    if (!is_closed)
+        return;
+    join();
+    protect_others(PROT_READ | PROT_WRITE);
+    is_closed = false;
+}
+
+static uint64_t milliseconds_since(uint64_t cycle)
+{
+    return (sim_cycles_now() - cycle) / (SIM_CHIP_MEGAHERTZ * 1000);
+}
+
+static bool is_starting(int pe, uint64_t began)
+{
+    const struct sim_core *const core = sim_core_of(pe);
+    const uint32_t state = sim_load(&core->state);
+    if (state == SIM_CORE_LOADED)
+        return sim_load(&core->gate) || milliseconds_since(began) < UNSTARTED_MS;
+    return state == SIM_CORE_RUNNING &&
+           sim_load(&sim_progress_of(slot_of(pe))->joined) != (uint32_t)core->pid;
+}
+
+static bool is_stopped(pid_t pid)
+{
+    const char state = sim_proc_status(pid).state;
+    return state == 'T' || state == 't';
+}
+
+/* A core's counters when it was asked. */
+struct inquiry {
+    uint32_t question, moves, timed_us;
+};
+
+static struct inquiry inquire(int pe)
+{
+    const struct sim_register_view view = sim_exact_view(slot_of(pe));
+    struct sim_progress *const progress = sim_progress_of(slot_of(pe));
+    return (struct inquiry){sim_progress_ask(progress, &view), sim_load(&progress->moves),
+                            sim_load(&progress->timed_us)};
+}
+
+static bool has_had_time(int pe, const struct inquiry *inquiry)
+{
+    const struct sim_progress *const progress = sim_progress_of(slot_of(pe));
+    return sim_progress_has_answered(progress, inquiry->question) ||
+           sim_load(&progress->moves) - inquiry->moves >= ENOUGH_MOVES ||
+           sim_load(&progress->timed_us) != inquiry->timed_us || is_stopped(sim_core_of(pe)->pid);
+}
+
+static void await_others(void)
+{
+    static struct inquiry inquiries[SIM_CHIP_MOST_CORES];
+    const uint64_t began = sim_cycles_now();
+    for (int pe = 0; pe < sim_self.pes; pe++)
+        if (is_starting(pe, began))
+            inquiries[pe] = inquire(pe);
+    for (int pe = 0; pe < sim_self.pes; pe++)
+        while (is_starting(pe, began) && !has_had_time(pe, &inquiries[pe]) &&
+               milliseconds_since(began) < LONGEST_HOLD_MS)
+            usleep(NAP_US);
+}
+
+static void on_fault(int number, siginfo_t *info, void *context)
+{
+    const uintptr_t address = (uintptr_t)info->si_addr;
+    uint32_t slot;
+    if (!is_closed || info->si_code != SEGV_ACCERR || !sim_exact_slot_of(address, &slot) ||
+        slot == sim_self.slot) {
+        earlier.sa_sigaction(number, info, context);
+        return;
+    }
+    const int saved = errno;
+    struct sim_progress *const progress = sim_progress_of(sim_self.slot);
+    sim_store(&progress->is_held, true);
+    sim_together_end();
+    await_others();
+    sim_add(&progress->wakes, 1);
+    sim_store(&progress->is_held, false);
+    sigaction(SIGSEGV, &earlier, NULL);
+    errno = saved;
+}
+
+void sim_together_begin(void)
+{
+    sim_store(&sim_progress_of(sim_self.slot)->is_held, false);
+    if (!sim_program.group_config || sim_self.pes == 1 || sim_proc_status(SIM_PROC_SELF).tracer) {
+        join();
+        return;
+    }
+    sigaction(SIGSEGV, NULL, &earlier);
+    struct sigaction action = earlier;
+    action.sa_sigaction = on_fault;
+    action.sa_flags |= SA_NODEFER; /* the earlier handler may itself be the first to reach out */
+    sigaction(SIGSEGV, &action, NULL);
+    is_closed = true;
+    protect_others(PROT_NONE);
+}
