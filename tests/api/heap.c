@@ -125,6 +125,7 @@ int main(int argc, char **argv)
     }
     EXPECT_EQ(largest_block(), room);
     EXPECT(!shmem_malloc(0) && !shmem_calloc(0, 8) && !shmem_calloc(8, 0) && !shmem_align(8, 0));
+    EXPECT(!shmem_align(0, 8));
     EXPECT(!shmem_calloc(SIZE_MAX / 2 + 2, 2) && !shmem_malloc(SIZE_MAX));
     return finish_job();
 }

@@ -1,3 +1,4 @@
 shell_tests += tests/launcher/endings.test tests/launcher/limits.test tests/launcher/options.test \
 	tests/launcher/output.test
-EXTRA_DIST += tests/launcher/ending.c tests/launcher/jobs.sh tests/launcher/terminal.py
+EXTRA_DIST += tests/launcher/ending.c tests/launcher/jobs.sh tests/launcher/slow_disk.c \
+	tests/launcher/terminal.py
