@@ -5,6 +5,9 @@
  */
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
+#include <limits.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
 
 #include "sim/chip/exact.h"
 #include "sim/chip/sram.h"
@@ -15,6 +18,7 @@ enum {
     P2 = 1 << 1,
     P3 = 1 << 2,
     P4 = 1 << 3,
+    P5 = 1 << 4,
     INTO_FIRST = 1 << 8,
     MOST_ARGUMENTS = 6
 };
@@ -42,25 +46,37 @@ enum {
     X(rmdir, P1) X(remove, P1) X(unlink, P1) X(link, P1 | P2) X(rename, P1 | P2) \
     X(readlink, P1 | P2) X(getcwd, P1 | INTO_FIRST) X(pipe, P1) X(poll, P1) \
     X(stat, P1 | P2) X(lstat, P1 | P2) X(fstat, P2) X(times, P1) X(uname, P1) \
-    X(gethostname, P1) X(getrandom, P1) X(getentropy, P1) X(nanosleep, P1 | P2)
+    X(gethostname, P1) X(getrandom, P1) X(getentropy, P1) X(nanosleep, P1 | P2) \
+    X(clock_nanosleep, P3 | P4) X(getrusage, P2) X(pipe2, P1) X(socketpair, P4) \
+    X(send, P2) X(recv, P2) X(select, P2 | P3 | P4 | P5)
 /* clang-format on */
 
 /* On i386 every argument is words on the stack, and a function ignores those beyond its own. */
 typedef uintptr_t any_function(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
-static any_function *find(const char *name)
+static void *find(const char *name)
 {
     /* RTLD_NEXT would find a function's oldest version, before glibc 2.36. */
-    return (any_function *)dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), name);
+    return dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), name);
+}
+
+static inline uintptr_t reachable(uintptr_t address)
+{
+    return sim_sram_has(address) ? sim_chip_address(sim_self.slot, address) : address;
+}
+
+static inline void make_reachable(unsigned kinds, uintptr_t words[MOST_ARGUMENTS])
+{
+    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
+        if (kinds >> i & 1)
+            words[i] = reachable(words[i]);
 }
 
 static inline uintptr_t forward(any_function *function, unsigned kinds,
                                 uintptr_t words[MOST_ARGUMENTS])
 {
     const uintptr_t first = words[0];
-    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
-        if ((kinds >> i & 1) && sim_sram_has(words[i]))
-            words[i] = sim_chip_address(sim_self.slot, words[i]);
+    make_reachable(kinds, words);
     const uintptr_t result = function(words[0], words[1], words[2], words[3], words[4], words[5]);
     return (kinds & INTO_FIRST) && result ? result - (words[0] - first) : result;
 }
@@ -77,9 +93,71 @@ static inline uintptr_t forward(any_function *function, unsigned kinds,
     }
 FUNCTIONS(DEFINE)
 
+static unsigned pointers_of_system_call(long number)
+{
+    switch (number) {
+    case SYS_read:
+    case SYS_write:
+    case SYS_pread64:
+    case SYS_pwrite64:
+    case SYS_openat:
+    case SYS_clock_gettime:
+        return P2;
+    case SYS_open:
+    case SYS_unlink:
+    case SYS_getcwd:
+    case SYS_getrandom:
+    case SYS_pipe:
+    case SYS_uname:
+        return P1;
+    case SYS_gettimeofday:
+    case SYS_nanosleep:
+        return P1 | P2;
+    default:
+        return 0;
+    }
+}
+
+typedef long system_call(long number, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
+                         uintptr_t);
+static system_call *real_syscall;
+
+SIM_EXPORTED system_call sim_libc_syscall __asm__("syscall");
+
+long sim_libc_syscall(long number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e,
+                      uintptr_t f)
+{
+    uintptr_t words[] = {a, b, c, d, e, f};
+    make_reachable(pointers_of_system_call(number), words);
+    system_call *const function = real_syscall ? real_syscall : find("syscall");
+    return function(number, words[0], words[1], words[2], words[3], words[4], words[5]);
+}
+
+static ssize_t transfer_parts(long number, int fd, const struct iovec *parts, int count)
+{
+    const size_t used = count > 0 && count <= IOV_MAX && parts ? (size_t)count : 0;
+    struct iovec copies[IOV_MAX];
+    for (size_t i = 0; i < used; i++)
+        copies[i] =
+            (struct iovec){(void *)reachable((uintptr_t)parts[i].iov_base), parts[i].iov_len};
+    return sim_libc_syscall(number, (uintptr_t)fd, (uintptr_t)(used ? copies : parts),
+                            (uintptr_t)count, 0, 0, 0);
+}
+
+SIM_EXPORTED ssize_t readv(int fd, const struct iovec *iovec, int count)
+{
+    return transfer_parts(SYS_readv, fd, iovec, count);
+}
+
+SIM_EXPORTED ssize_t writev(int fd, const struct iovec *iovec, int count)
+{
+    return transfer_parts(SYS_writev, fd, iovec, count);
+}
+
 /* A signal handler could not look them up. */
 __attribute__((constructor(101))) static void find_all(void)
 {
 #define FIND(name, kinds) real_##name = find(#name);
     FUNCTIONS(FIND)
+    real_syscall = find("syscall");
 }

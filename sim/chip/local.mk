@@ -10,6 +10,7 @@ chip_sources = \
 	sim/chip/libc.c \
 	sim/chip/load.c \
 	sim/chip/map.c \
+	sim/chip/mirror.c sim/chip/mirror.h \
 	sim/chip/place.c \
 	sim/chip/program.h \
 	sim/chip/progress.c sim/chip/progress.h \
@@ -27,7 +28,8 @@ include sim/chip/elib/local.mk
 m32_cflags = -std=gnu11 $(WARNINGS) -m32 -msse2 -mfpmath=sse
 # The library follows the program's pointers into SRAM, so it needs the program's assembler.
 exact_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/exact -I$(srcdir)/libshmem/port/sim \
-	-B$(chip_dir)/ -Wa,-defsym,EPIMESH_LIBRARY=1 -mstringop-strategy=libcall
+	-B$(chip_dir)/ -Wa,-defsym,EPIMESH_LIBRARY=1 \
+	$(if $(findstring clang,$(CC)),-fno-integrated-as,-mstringop-strategy=libcall)
 exact_cflags = $(m32_cflags) -funsigned-char -fPIC -fvisibility=hidden -pthread
 
 if !FOR_CHIP

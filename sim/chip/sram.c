@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "sim/chip/exact.h"
+#include "sim/chip/mirror.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
 
@@ -23,22 +24,18 @@ enum {
     UNNAMED_BYTES = 8, /* the start-up code's, so that running off SRAM's end is still a fault */
 };
 
-/*
- * Both of ours cover the globals and the stack too, so that code which copies between those and
- * SRAM does not fault each time. `guarded` lacks the first page, so null pointers still fault.
- */
+/* `mirrored` leads to mirror.h's memory, and `whole` to the core's window with its first page. */
 static struct {
-    greg_t flat, guarded, whole;
+    greg_t flat, mirrored, whole;
 } selectors;
 
-/* The base of `guarded`: a further mapping of the core's window. */
-static uintptr_t alias;
+static struct sim_mirror mirror;
 
 /* The code that prefixes.awk has seen: the program's and this library's. */
 static struct text {
     uintptr_t begin, end;
     bool writable;
-} texts[2];
+} texts[2], constants;
 
 static _Noreturn void give_up(const char *step)
 {
@@ -46,34 +43,17 @@ static _Noreturn void give_up(const char *step)
              strerror(errno));
 }
 
-static greg_t make_segment(uintptr_t base)
+static greg_t make_segment(uintptr_t base, size_t bytes)
 {
     struct user_desc segment = {.entry_number = -1U,
                                 .base_addr = base,
-                                .limit = SIM_STACK_END - 1,
+                                .limit = bytes / PAGE_BYTES - 1,
+                                .limit_in_pages = 1,
                                 .seg_32bit = 1,
                                 .useable = 1};
     if (syscall(SYS_set_thread_area, &segment) != 0)
         give_up("set_thread_area");
     return (greg_t)(segment.entry_number << 3 | USER_PRIVILEGE);
-}
-
-static void open_alias(uintptr_t begin, uintptr_t end)
-{
-    if (mprotect((void *)(alias + begin), end - begin, PROT_READ | PROT_WRITE) != 0)
-        give_up("mprotect");
-}
-
-static void map_alias(void)
-{
-    void *const base = mmap(NULL, SIM_STACK_END, PROT_NONE, MAP_SHARED, sim_self.segment.fd,
-                            (off_t)sim_window_at(sim_self.segment.header, sim_self.slot));
-    if (base == MAP_FAILED)
-        give_up("mmap");
-    alias = (uintptr_t)base;
-    open_alias(SIM_FIRST_PAGE_BYTES, SIM_SRAM_BYTES);
-    open_alias(SIM_GLOBALS_AT, size_round_up(sim_program.globals_end, PAGE_BYTES));
-    open_alias(SIM_STACK_AT, SIM_STACK_END);
 }
 
 /* gdb can change and watch only what is mapped. If the system refuses, it can still print it. */
@@ -103,20 +83,25 @@ static int find_texts(struct dl_phdr_info *object, size_t bytes, void *unused)
         for (size_t which = 0; which < sizeof texts / sizeof *texts; which++)
             if (part->p_type == PT_LOAD && text_has(&text, members[which]))
                 texts[which] = text;
+        if (part->p_type == PT_LOAD && !(part->p_flags & PF_W) &&
+            text_has(&text, (uintptr_t)&sim_program))
+            constants = text;
     }
     return 0;
 }
 
 void sim_sram_install(void)
 {
-    map_alias();
+    mirror = sim_mirror_create();
+    if (!mirror.base)
+        give_up("mmap");
     map_for_debugger();
     dl_iterate_phdr(find_texts, NULL);
-    selectors.guarded = make_segment(alias);
-    selectors.whole = make_segment(sim_chip_address(sim_self.slot, 0));
+    selectors.mirrored = make_segment(mirror.base, mirror.bytes);
+    selectors.whole = make_segment(sim_chip_address(sim_self.slot, 0), SIM_STACK_END);
     __asm__("mov %%ds, %0" : "=r"(selectors.flat));
     selectors.flat = (uint16_t)selectors.flat;
-    __asm__ volatile("mov %0, %%fs" : : "r"(selectors.guarded)); /* i386 glibc leaves it alone */
+    __asm__ volatile("mov %0, %%fs" : : "r"(selectors.mirrored)); /* i386 glibc leaves it alone */
 }
 
 /*
@@ -171,10 +156,10 @@ static bool enter_sram(greg_t *registers, uintptr_t address)
     uint8_t *const prefix = prefix_of((uint8_t *)registers[REG_EIP]);
     if (!prefix)
         return change_default_segment(registers, address,
-                                      first_page ? selectors.whole : selectors.guarded);
+                                      first_page ? selectors.whole : selectors.mirrored);
     *prefix = first_page ? PREFIX_ES : PREFIX_FS;
     /* The program's own setcontext or thread may have lost FS; a signal handler gets a flat ES. */
-    registers[first_page ? REG_ES : REG_FS] = first_page ? selectors.whole : selectors.guarded;
+    registers[first_page ? REG_ES : REG_FS] = first_page ? selectors.whole : selectors.mirrored;
     return true;
 }
 
@@ -192,6 +177,16 @@ static bool leave_sram(greg_t *registers)
     return !were_flat;
 }
 
+static bool may_use_mirror(const greg_t *registers)
+{
+    const uint8_t *const prefix = prefix_of((uint8_t *)registers[REG_EIP]);
+    if (prefix && *prefix != PREFIX_DS)
+        return *prefix == PREFIX_FS;
+    return (uint16_t)registers[REG_DS] == selectors.mirrored ||
+           (uint16_t)registers[REG_ES] == selectors.mirrored ||
+           (uint16_t)registers[REG_SS] == selectors.mirrored;
+}
+
 uintptr_t sim_sram_widen(uintptr_t address, uintptr_t stack_pointer)
 {
     const uintptr_t name = sim_exact_offset(address);
@@ -207,7 +202,7 @@ uintptr_t sim_sram_widen(uintptr_t address, uintptr_t stack_pointer)
     return frame >= stack_pointer && !is_globals_page ? address - name + frame : address;
 }
 
-/* Maps the page that a 16-bit name stands for: in `alias` if the name is local. */
+/* Maps the page that a 16-bit name stands for: in the mirror if the name is local. */
 static bool open_name(uintptr_t address, uintptr_t stack_pointer)
 {
     const uintptr_t whole = sim_sram_widen(address, stack_pointer);
@@ -217,7 +212,7 @@ static bool open_name(uintptr_t address, uintptr_t stack_pointer)
     const uintptr_t page = size_round_down(address, PAGE_BYTES);
     const uint64_t at = sim_window_at(sim_self.segment.header, slot) +
                         size_round_down(sim_exact_offset(whole), PAGE_BYTES);
-    return mmap((void *)(sim_exact_is_local(page) ? alias + page : page), PAGE_BYTES,
+    return mmap((void *)(sim_exact_is_local(page) ? mirror.base + page : page), PAGE_BYTES,
                 PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, sim_segment_descriptor(),
                 (off_t)at) != MAP_FAILED;
 }
@@ -232,9 +227,12 @@ bool sim_sram_redirect(siginfo_t *info, ucontext_t *context)
         return false;
     if (sim_sram_has(address))
         return enter_sram(registers, address);
-    if (address - alias < SIM_FIRST_PAGE_BYTES)
+    const uintptr_t offset = address - mirror.base;
+    if (offset < SIM_FIRST_PAGE_BYTES)
         return leave_sram(registers);
-    const uintptr_t used = address - alias < SIM_STACK_END ? address - alias : address;
+    if (offset >= SIM_STACK_END && offset < mirror.bytes && may_use_mirror(registers))
+        return sim_mirror_add(offset, text_has(&constants, offset)) || leave_sram(registers);
+    const uintptr_t used = offset < SIM_STACK_END ? offset : address;
     if (open_name(used, (uintptr_t)registers[REG_ESP]))
         return !sim_exact_is_local(address) || enter_sram(registers, address);
     info->si_addr = (void *)used;

@@ -31,7 +31,6 @@ enum {
     SIM_DRAM_CONFIG_AT = 0x50,
     SIM_PROGRAM_AT = 0x100,
     SIM_SRAM_BYTES = 0x8000,
-    SIM_SPARE_SRAM_AT = 0x10000, /* holds the heap where the system refuses low pages */
     SIM_GLOBALS_AT = 0x28000,
     SIM_STACK_AT = 0x80000,
     SIM_STACK_END = 0xe0000,

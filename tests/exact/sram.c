@@ -2,6 +2,8 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "tests/exact/core.h"
@@ -70,6 +72,26 @@ static void alternating(void)
     for (int i = 0; i < count; i++)
         EXPECT_EQ(*places[i], 2 * count);
     free(private);
+}
+
+__attribute__((noinline)) static int fetch(const volatile int *place)
+{
+    return *place;
+}
+
+/* Were each turn to take a signal, this would outlast the time limit. */
+static void turning_often(void)
+{
+    static const int constant = 1;
+    int *const local = at(0x4000), *const shared = (int *)0x8e001000 + my_number();
+    const int *const places[] = {local,    on_core(my_number() + 1, local), local, shared, local,
+                                 &constant};
+    *local = *shared = 1;
+    meet();
+    int sum = 0;
+    for (int i = 0; i < 12000000; i++)
+        sum += fetch(places[i % 6]);
+    EXPECT_EQ(sum, 12000000);
 }
 
 static void structs(void)
@@ -150,6 +172,10 @@ static void system_calls(void)
     EXPECT_EQ(read(fd, to, bytes), bytes);
     EXPECT_EQ(memcmp(from, to, bytes), 0);
     EXPECT_EQ(write(fd, to, 7), 7);
+    EXPECT_EQ(syscall(SYS_write, fd, to, 8), 8);
+    struct iovec *const parts = at(0x7800);
+    parts[0] = parts[1] = (struct iovec){from, 5};
+    EXPECT_EQ(writev(fd, parts, 2), 10);
     EXPECT_EQ(write(fd, at(0), 7), -1);
     EXPECT_EQ(close(fd) | unlink(name), 0);
 }
@@ -178,8 +204,9 @@ static void interrupted(void)
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        CASE(every_word), CASE(alternating),  CASE(structs),     CASE(arithmetic),
-        CASE(library),    CASE(system_calls), CASE(interrupted), {0}};
+        CASE(every_word),   CASE(alternating), CASE(turning_often),
+        CASE(structs),      CASE(arithmetic),  CASE(library),
+        CASE(system_calls), CASE(interrupted), {0}};
     if (argc < 3)
         return run_cases(cases, argv[1]);
     for (int i = 2; i < argc; i++) {
