@@ -30,6 +30,7 @@ static void (*handlers[SIM_INTERRUPTS])(void);
 static volatile sig_atomic_t holds, missed, grace, sleeping;
 static volatile uint32_t served;
 static uint32_t soon;
+static void (*volatile action_soon)(void);
 
 static struct sim_registers *own(void)
 {
@@ -38,6 +39,10 @@ static struct sim_registers *own(void)
 
 static void latch_finished(void)
 {
+    void (*const action)(void) = action_soon;
+    action_soon = NULL;
+    if (action)
+        action();
     uint32_t due = __atomic_exchange_n(&soon, 0, __ATOMIC_RELAXED);
     for (unsigned timer = 0; timer < SIM_TIMERS; timer++)
         if (sim_timer_expire(own(), timer))
@@ -94,6 +99,22 @@ static void run_handler(uint32_t bit)
     sim_add(&sim_self.core->eventcount.epoch, 1); /* so that an interrupted sleep does not resume */
 }
 
+static bool is_resumed(void *unused)
+{
+    (void)unused;
+    return !sim_load(&own()->halted);
+}
+
+/* A halted core runs nothing, not even its handlers. */
+static void await_resume(void)
+{
+    if (is_resumed(NULL))
+        return;
+    sim_wait(&(struct sim_wait){
+        .kind = SIM_WAIT_BARRIER, .ready = is_resumed, .eventcount = &sim_self.core->eventcount});
+    sim_tick_resume();
+}
+
 void sim_interrupts_hold(void)
 {
     holds++;
@@ -106,6 +127,7 @@ void sim_interrupts_release(void)
     while (holds == 1) {
         missed = false;
         sim_dma_advance();
+        await_resume();
         for (uint32_t bit; (bit = next_interrupt());)
             run_handler(bit);
         holds = 0;
@@ -156,6 +178,7 @@ void sim_interrupts_reset(void)
     own()->imask = ALL_INTERRUPTS & ~(1U << SIM_INTERRUPT_SYNC); /* as the eSDK's crt0 leaves it */
     own()->ipend = 0;
     own()->status = 0;
+    own()->halted = own()->wand = false;
     sim_registers_set_active(own(), true);
     holds = sleeping = 0;
 }
@@ -174,6 +197,12 @@ void sim_interrupts_raise_soon(unsigned interrupt)
 {
     grace = GRACE_TICKS;
     __atomic_fetch_or(&soon, 1U << interrupt, __ATOMIC_RELAXED);
+}
+
+void sim_interrupts_do_soon(void (*action)(void))
+{
+    grace = GRACE_TICKS;
+    action_soon = action;
 }
 
 void sim_interrupts_put_off(void)
@@ -228,9 +257,8 @@ static bool was_interrupted(void *before)
     return served != *(const uint32_t *)before;
 }
 
-void sim_interrupts_idle(void)
+void sim_interrupts_release_and_idle(void)
 {
-    sim_interrupts_hold();
     uint32_t before = served;
     sim_registers_set_active(own(), false);
     sim_interrupts_release();

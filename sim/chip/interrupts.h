@@ -12,12 +12,15 @@ void sim_interrupts_reset(void);
 void sim_interrupts_attach(unsigned interrupt, void (*handler)(void));
 void sim_interrupts_enable(bool enabled);
 
-/* No interrupt is handled between these. They nest. */
+/* No interrupt is handled between these, and the core does not halt. They nest. */
 void sim_interrupts_hold(void);
 void sim_interrupts_release(void);
 
 /* Raises one of the core's own, once the program could have reached an `idle` that follows. */
 void sim_interrupts_raise_soon(unsigned interrupt);
+
+/* Calls a function as late as that, with interrupts held. */
+void sim_interrupts_do_soon(void (*action)(void));
 
 /* Delays in the same way the interrupt of a timer that has just been set. */
 void sim_interrupts_put_off(void);
@@ -28,8 +31,8 @@ void sim_interrupts_catch_up(void);
 /* sim_wait, but no deadlock while a timer may yet interrupt it. */
 void sim_interrupts_wait(const struct sim_wait *wait);
 
-/* Sleeps until an interrupt has been served. */
-void sim_interrupts_idle(void);
+/* Ends a hold, and sleeps until an interrupt has been served: one that came during it counts. */
+void sim_interrupts_release_and_idle(void);
 
 /* Sleeps until a timer has run out or been stopped. */
 void sim_interrupts_await_timer(unsigned timer);

@@ -1,5 +1,7 @@
 #include "sim/chip/transfer.h"
 
+#include <stdio.h>
+
 #include "sim/chip/dma.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
@@ -23,6 +25,12 @@ static bool is_timing(uint32_t offset)
     return offset == SIM_REG_CONFIG || offset == SIM_REG_CTIMER0 || offset == SIM_REG_CTIMER1;
 }
 
+void sim_exact_warn(enum sim_chip_warning kind, const char *text)
+{
+    if (!(__atomic_fetch_or(&sim_exact_view(0).registers->warnings, kind, __ATOMIC_RELAXED) & kind))
+        fprintf(stderr, "epimesh: warning: %s\n", text);
+}
+
 uint32_t sim_exact_read_register(uintptr_t address)
 {
     const struct sim_register_view view = view_at(address);
@@ -44,6 +52,8 @@ void sim_exact_write_register(uintptr_t address, uint32_t value)
     const uint32_t offset = sim_exact_offset(address);
     const bool own = view.slot == sim_self.slot;
     char error[SIM_ERROR_BYTES];
+    if (offset == SIM_REG_CONFIG && sim_timer_explain_event(value, error))
+        sim_exact_warn(SIM_CHIP_WARNING_EVENT, error);
     if (own && (is_timing(offset) || offset == SIM_REG_ILATCL))
         sim_interrupts_catch_up();
     sim_interrupts_hold();

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "sim/segment/eventcount.h"
 #include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
 
@@ -155,7 +156,7 @@ bool sim_register_read(const struct sim_register_view *view, uint32_t offset, ui
     else if (offset == SIM_REG_STATUS)
         *value = sim_load(&view->registers->status) & ~(exited ? (uint32_t)SIM_STATUS_ACTIVE : 0);
     else if (offset == SIM_REG_DEBUGSTATUS)
-        *value = exited; /* leaving main halts a core */
+        *value = exited || sim_load(&view->registers->halted); /* leaving main halts a core */
     else if (offset == SIM_REG_CTIMER0 || offset == SIM_REG_CTIMER1)
         *value = timer_value(view->registers, offset == SIM_REG_CTIMER1);
     else if (offset == SIM_REG_COREID)
@@ -165,16 +166,42 @@ bool sim_register_read(const struct sim_register_view *view, uint32_t offset, ui
     return true;
 }
 
+bool sim_timer_explain_event(uint32_t config, char text[SIM_ERROR_BYTES])
+{
+    static const char *const names[16] = {
+        [0x4] = "E_CTIMER_IALU_INST",      [0x5] = "E_CTIMER_FPU_INST",
+        [0x6] = "E_CTIMER_DUAL_INST",      [0x7] = "E_CTIMER_E1_STALLS",
+        [0x8] = "E_CTIMER_RA_STALLS",      [0xc] = "E_CTIMER_EXT_FETCH_STALLS",
+        [0xd] = "E_CTIMER_EXT_LOAD_STALLS"};
+    for (unsigned timer = 0; timer < SIM_TIMERS; timer++) {
+        const uint32_t event = timer_mode(config, timer);
+        if (event > SIM_TIMER_IDLE) {
+            snprintf(text, SIM_ERROR_BYTES,
+                     "timer %u cannot count %s (0x%x), which happens only in the chip's pipeline "
+                     "or routers; for any such event a timer reads as stopped",
+                     timer, names[event] ? names[event] : "its event", event);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Of STATUS's bits, these can be written; native code has no use for the arithmetic flags. */
+static void write_status(struct sim_registers *registers, uint32_t value, bool forced)
+{
+    change_status(registers, SIM_STATUS_WAND, value & SIM_STATUS_WAND);
+    if (forced)
+        change_status(registers, SIM_STATUS_INTERRUPTS_OFF, value & SIM_STATUS_INTERRUPTS_OFF);
+}
+
+static void command(const struct sim_register_view *view, uint32_t value)
+{
+    __atomic_store_n(&view->registers->halted, value & SIM_DEBUG_HALTED, __ATOMIC_SEQ_CST);
+    sim_eventcount_notify(&view->core->eventcount);
+}
+
 static bool configure(struct sim_registers *registers, uint32_t config, char error[SIM_ERROR_BYTES])
 {
-    for (unsigned timer = 0; timer < SIM_TIMERS; timer++)
-        if (timer_mode(config, timer) > SIM_TIMER_IDLE) {
-            snprintf(error, SIM_ERROR_BYTES,
-                     "timer %u cannot count event 0x%x, which happens only in the chip's pipeline "
-                     "or routers: use E_CTIMER_CLK or E_CTIMER_IDLE",
-                     timer, timer_mode(config, timer));
-            return false;
-        }
     if (config & CONFIG_FLOAT_TRAPS) {
         snprintf(error, SIM_ERROR_BYTES,
                  "CONFIG cannot be 0x%x: native arithmetic raises none of the chip's exceptions",
@@ -201,9 +228,11 @@ bool sim_register_store(const struct sim_register_view *view, uint32_t offset, u
         __atomic_fetch_and(&registers->ilat, ~value, __ATOMIC_SEQ_CST);
     else if (offset == SIM_REG_CTIMER0 || offset == SIM_REG_CTIMER1)
         set_timer(registers, offset == SIM_REG_CTIMER1, value);
-    else if (offset == SIM_REG_FSTATUS)
-        change_status(registers, SIM_STATUS_INTERRUPTS_OFF, value & SIM_STATUS_INTERRUPTS_OFF);
-    else if (offset != SIM_REG_STATUS) /* whose only writable bits are the arithmetic flags */
+    else if (offset == SIM_REG_STATUS || offset == SIM_REG_FSTATUS)
+        write_status(registers, value, offset == SIM_REG_FSTATUS);
+    else if (offset == SIM_REG_DEBUGCMD)
+        command(view, value);
+    else
         return refuse("written", offset, error);
     return true;
 }

@@ -23,6 +23,7 @@ enum sim_register {
     SIM_REG_CTIMER0 = 0xf0438,
     SIM_REG_CTIMER1 = 0xf043c,
     SIM_REG_FSTATUS = 0xf0440,
+    SIM_REG_DEBUGCMD = 0xf0448,
     SIM_REG_DMA = 0xf0500, /* two of struct sim_dma */
     SIM_REG_MESHCFG = 0xf0700,
     SIM_REG_COREID = 0xf0704,
@@ -32,10 +33,14 @@ enum {
     SIM_INTERRUPTS = 10,
     SIM_INTERRUPT_SYNC = 0,
     SIM_INTERRUPT_TIMER = 3, /* and the next */
+    SIM_INTERRUPT_WAND = 8,
     SIM_TIMERS = 2,
     SIM_DMA_CHANNELS = 2,
     SIM_STATUS_ACTIVE = 1 << 0,
     SIM_STATUS_INTERRUPTS_OFF = 1 << 1,
+    SIM_STATUS_WAND = 1 << 3,
+    SIM_CONFIG_MBKPT = 1 << 23, /* lets mbkpt halt this core */
+    SIM_DEBUG_HALTED = 1 << 0,  /* in DEBUGSTATUS, and in DEBUGCMD to make it so */
 };
 
 /* What a timer counts: four bits of CONFIG. */
@@ -59,6 +64,8 @@ struct sim_registers {
     struct sim_dma_rest {
         uint32_t outer_stride, inner_count, lock;
     } dma_rest[SIM_DMA_CHANNELS]; /* of each channel's descriptor */
+    uint32_t halted, wand;        /* it waits to be resumed; for the other cores' WAND */
+    uint32_t wand_lock, warnings; /* the whole chip's, in its first core */
 };
 
 /* One core's registers, in this process. */
@@ -81,6 +88,9 @@ bool sim_register_store(const struct sim_register_view *view, uint32_t offset, u
 
 /* A write to ILATST. SYNC starts a loaded core, and restarts the `main` of a running one. */
 void sim_registers_raise(const struct sim_register_view *view, uint32_t interrupts);
+
+/* True, with a warning's text, if this CONFIG has a timer count what cannot be counted natively. */
+bool sim_timer_explain_event(uint32_t config, char text[SIM_ERROR_BYTES]);
 
 /* The native clock, in the chip's cycles. */
 uint64_t sim_cycles_now(void);

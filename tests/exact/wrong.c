@@ -43,8 +43,6 @@ int main(int argc, char **argv)
         e_mutex_lock(0, 0, (e_mutex_t *)0x8e000000);
     else if (strcmp(name, "register") == 0)
         e_reg_read(E_REG_PC);
-    else if (strcmp(name, "event") == 0)
-        e_ctimer_start(E_CTIMER_0, E_CTIMER_FPU_INST);
     else if (strcmp(name, "stack") == 0)
         recurse(0);
     else if (strcmp(name, "fork") == 0)

@@ -136,6 +136,20 @@ static void halt(void)
     EXPECT_EQ(ee_read_reg(&dev, 1, 2, E_REG_COREID), 0x84a);
 }
 
+static void traps(void)
+{
+    start_all(&dev, TASK_TRAP);
+    for (uint32_t frame = 1; frame <= 20; frame++) {
+        while (look(&dev, 6).result < frame)
+            continue;
+        EXPECT_EQ(look(&dev, 6).result, frame);
+        EXPECT_EQ(e_resume(&dev, 1, 2), E_OK);
+    }
+    while (ee_read_reg(&dev, 0, 0, E_REG_DEBUGSTATUS) != 1)
+        continue;
+    EXPECT_EQ(look(&dev, 0).result, 1);
+}
+
 static void signals(void)
 {
     start_all(&dev, TASK_SIGNAL);
@@ -261,10 +275,19 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } scenarios[] = {
-        {"platform", platform}, {"workgroups", workgroups}, {"programs", programs},
-        {"reload", reload},     {"rerun", rerun},           {"restart", restart},
-        {"halt", halt},         {"signals", signals},       {"waking", waking},
-        {"buffers", buffers},   {"regions", regions},       {"large-chip", large_chip},
+        {"platform", platform},
+        {"workgroups", workgroups},
+        {"programs", programs},
+        {"reload", reload},
+        {"rerun", rerun},
+        {"restart", restart},
+        {"halt", halt},
+        {"traps", traps},
+        {"signals", signals},
+        {"waking", waking},
+        {"buffers", buffers},
+        {"regions", regions},
+        {"large-chip", large_chip},
         {"refusals", refusals},
     };
     for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {

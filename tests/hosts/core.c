@@ -64,6 +64,13 @@ static void perform(void)
     case TASK_SPIN:
         for (;;)
             order->result++;
+    case TASK_TRAP:
+        for (;;) {
+            order->result++;
+            for (volatile int delay = 0; delay < 10000; delay++) /* so that the host is early */
+                continue;
+            __asm__ __volatile__("trap 4");
+        }
     case TASK_SIGNAL:
         e_irq_attach(E_USER_INT, count_interrupt);
         e_irq_mask(E_USER_INT, E_FALSE);

@@ -22,6 +22,7 @@ enum task {
     TASK_CRASH,
     TASK_MISUSE,
     TASK_EXIT_ALL,
+    TASK_TRAP, /* counts in `result`, and halts after each */
 };
 
 struct order {

@@ -17,13 +17,8 @@ chip=$libdir/epimesh/chip
     die "--chip needs a compiler that can build 32-bit x86 programs (Debian: gcc-multilib)," \
         "and Epimesh was built without one"
 
-previous=
-for argument in "${arguments[@]}"; do
-    [[ $argument != *.[sS] || $previous == -o ]] ||
-        die "$argument: Epiphany assembly does not run here, where cores run native code"
-    [[ $argument != -shared ]] || die "--chip and -shared cannot be combined: a core has no shared libraries"
-    previous=$argument
-done
+[[ " ${arguments[*]} " != *" -shared "* ]] ||
+    die "--chip and -shared cannot be combined: a core has no shared libraries"
 
 # -B brings in the assembler and linker that know the chip's instructions and sections.
 sanitizers=()
@@ -39,6 +34,7 @@ else
     compile_flags+=(-malign-data=abi) # see alignment.awk
     # x86's string instructions reach SRAM only by way of two signals, so they are not used.
     compile_flags+=(-mstringop-strategy=libcall)
+    compile_flags+=(-wrapper "$chip/compiler")
 fi
 link_flags=(-m32 -B"$chip/" -no-pie -L"$chip" -Xlinker -rpath -Xlinker "$chip"
     "-Wl,--defsym=__epimesh_chip=$chip_number")

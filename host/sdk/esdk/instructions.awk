@@ -1,35 +1,184 @@
-# Rewrites the inline assembly in a compiler's output. The few Epiphany instructions that have a
-# meaning natively become calls into e-lib. Any other is an error, even if x86 has one so named.
+# Finds the chip's assembly: the asm statements in a compiler's output, or the functions of a file
+# that was written by hand. What operations.awk cannot translate is an error, even if x86 has an
+# instruction so named.
 
-function translate(statement,    word) {
-    sub(/(\/\/|\/\*).*/, "", statement)
-    gsub(/^[ \t]+|[ \t]+$/, "", statement)
-    word = tolower(statement)
-    if (word ~ /^(idle|gie|gid)$/)
-        return "call elib_asm_" word
-    if (word ~ /^trap[ \t]+#?(0x)?3$/)
-        return "call elib_asm_halt"
-    if (word ~ /^(nop|#.*|[a-z0-9_.$]+:|\.(balign|p2align|align|globl|global|loc)[ \t].*)?$/)
-        return statement
+function refuse(statement) {
     if (!(place in refused))
-        printf "%s: error: `%s` is assembly, and cores run native code here: only idle, nop, " \
-            "gie, gid and trap 3 are understood\n", place, statement >"/dev/stderr"
+        printf "%s: error: `%s` is assembly that does not run here, where cores run native code\n", \
+            place, statement >"/dev/stderr"
     refused[place] = failed = 1
-    return ""
 }
 
-# The compiler brackets each asm statement with these two lines.
-/^# 0 "" 2$/ { place = "" }
-place != "" {
-    count = split($0, statements, ";")
-    for (i = 1; i <= count; i++)
-        print translate(statements[i])
-    next
+function trim(text) {
+    gsub(/^[ \t\r]+|[ \t\r]+$/, "", text)
+    return text
 }
-/^# [0-9]+ ".*" 1$/ {
-    split($0, quoted, "\"")
-    place = quoted[2] ":" $2
-}
-{ print }
 
-END { exit failed }
+function without_comments(text,    kept, at) {
+    for (kept = ""; text != ""; in_comment = !in_comment) {
+        at = index(text, in_comment ? "*/" : "/*")
+        if (!in_comment && index(substr(text, 1, at ? at : length(text)), "//"))
+            return kept substr(text, 1, index(text, "//") - 1)
+        if (!in_comment)
+            kept = kept (at ? substr(text, 1, at - 1) " " : text)
+        if (!at)
+            break
+        text = substr(text, at + 2)
+    }
+    return kept
+}
+
+function is_understood(statement,    before, arithmetic_before, understood) {
+    before = code
+    arithmetic_before = arithmetic
+    understood = translate(statement)
+    code = before
+    arithmetic = arithmetic_before
+    return understood
+}
+
+# For the chip's assembler a backquote ends a statement, and a semicolon starts a comment. In inline
+# assembly, an instruction that follows a semicolon is still run.
+function split_line(text, statements,    parts, count, i) {
+    count = split(without_comments(text), parts, ";")
+    text = parts[1]
+    for (i = 2; compiled && i <= count && is_understood(trim(parts[i])); i++) {
+        text = text "`" parts[i]
+        if (!(place in warned) && tolower(trim(parts[i])) != "nop")
+            printf "%s: warning: the chip's assembler takes `;%s` for a comment: use \\n\n", \
+                warned[place] = place, parts[i] >"/dev/stderr"
+    }
+    return split(text, statements, "`")
+}
+
+# Whether `idle` is the next instruction after line `at`, of which `rest` is left, but for `gie`.
+function idle_is_next(rest, at,    text) {
+    for (text = rest; at < NR && length(text) < 400 && tolower(text) !~ /idle/; text = text "`" lines[at])
+        at++
+    text = tolower(text) "`"
+    gsub(/;/, "`", text)
+    return text ~ /^([ \t]*([#.\/][^`]*|(gie|nop)[ \t]*(\/[^`]*)?)?`)*[ \t]*idle[ \t`\/]/
+}
+
+function rest_of(statements, from, count,    text) {
+    for (text = ""; from <= count; from++)
+        text = text "`" statements[from]
+    return text
+}
+
+function check_purpose() {
+    if (arithmetic != "" && !moves_special)
+        refuse(arithmetic)
+}
+
+function inline_line(at,    statements, count, i, statement) {
+    count = split_line(lines[at], statements)
+    for (i = 1; i <= count; i++) {
+        statement = trim(statements[i])
+        if (statement ~ /^([A-Za-z0-9_.$]+:|\.(globl|global|loc)[ \t].*)$/)
+            print statement
+        else if (statement !~ /^(#.*|\.(b|p2)?align[wl]?[ \t].*)?$/ &&
+                 !translate(statement, idle_is_next(rest_of(statements, i + 1, count), at)))
+            refuse(statement)
+    }
+}
+
+# The compiler brackets each asm statement with two lines that give its place.
+function read_compiled(    at, quoted, functions, count) {
+    for (at = 1; at <= NR; at++) {
+        if (place != "" && lines[at] != "# 0 \"\" 2") {
+            inline_line(at)
+            continue
+        }
+        if (place != "") {
+            check_purpose()
+            if (code != "") {
+                print "\tcall asm." ++count
+                functions = functions end_function("asm." count)
+            }
+            place = ""
+        } else if (lines[at] ~ /^# [0-9]+ ".*" 1$/) {
+            split(lines[at], quoted, "\"")
+            place = quoted[2] ":" (substr(quoted[1], 3) + 0)
+            begin_function()
+        } else if (lines[at] ~ /^[ \t]*# bound [a-z0-9]+ %e..$/) { # from registers.awk
+            split(lines[at], quoted, " ")
+            bound[quoted[3]] = quoted[4]
+        }
+        print lines[at]
+    }
+    printf "%s", functions
+}
+
+# r0 to r3 are the arguments, and r0 is the result.
+function begin_written(name,    i) {
+    begin_function()
+    current = name
+    for (i = 0; i < 4; i++) {
+        emit("mov " 8 + 4 * i "(%ebp), %eax")
+        store("r" i)
+    }
+}
+
+function end_written() {
+    check_purpose()
+    load("r0", "%eax")
+    store("%eax")
+    printf "%s\t.globl %s\n", end_function(current), current
+    if (current ~ /^_/) # older compilers put this before C's names
+        printf "\t.weak %s\n\t.set %s, %s\n", substr(current, 2), substr(current, 2), current
+    current = ""
+    written++
+}
+
+function written_statement(statement, idle_follows) {
+    if (match(statement, /^[A-Za-z_.][A-Za-z0-9_.$]*:/)) {
+        if (current == "")
+            begin_written(substr(statement, 1, RLENGTH - 1))
+        sub(/^[^:]*:[ \t]*/, "", statement)
+    }
+    if (statement ~ /^(\.(file|text|section|type|size|globa?l|(b|p2)?align[wl]?)([ \t].*)?)?$/)
+        return
+    if (current != "" && tolower(statement) ~ /^(rts|rti|jr[ \t]+lr)$/)
+        end_written()
+    else if (current == "" || !translate(statement, idle_follows))
+        refuse(statement)
+}
+
+# Only straight functions that move special registers. After the first error there is no more to say.
+function read_written(    at, file, line, quoted, statements, count, i) {
+    file = FILENAME
+    for (at = 1; at <= NR && !failed; at++) {
+        place = file ":" ++line
+        if (lines[at] ~ /^# [0-9]+ "/) {
+            split(lines[at], quoted, "\"")
+            file = quoted[2]
+            line = substr(quoted[1], 3) - 1
+        }
+        count = lines[at] ~ /^[ \t]*#/ ? 0 : split_line(lines[at], statements)
+        for (i = 1; i <= count; i++)
+            written_statement(trim(statements[i]),
+                idle_is_next(rest_of(statements, i + 1, count), at))
+    }
+    print "\t.section .note.GNU-stack, \"\", @progbits"
+    if (failed || !written || current != "") {
+        printf "%s: Epiphany assembly does not run here, but for short functions that move special " \
+            "registers\n", file >"/dev/stderr"
+        failed = 1
+    }
+}
+
+{ lines[NR] = $0 }
+/^\t\.section\t"?\.note\.GNU-stack"?,/ { compiled = 1 }
+
+END {
+    if (compiled)
+        read_compiled()
+    else
+        read_written()
+    if (failed && compiled)
+        print "epimesh: note: these are understood: idle, nop, gie, gid, wand, trap, mbkpt, bitr, " \
+            "shifts, testset,\n  and movfs and movts with the integer operations that serve them" \
+            >"/dev/stderr"
+    exit failed
+}

@@ -1,4 +1,6 @@
 /* Starting, signalling, halting and resetting cores, by call or by register. */
+#include <stdio.h>
+
 #include "host/sdk/hal/catch_up.h"
 #include "host/util/process.h"
 #include "sim/segment/registers.h"
@@ -6,8 +8,7 @@
 
 enum {
     SYNC = 1 << E_SYNC,
-    HALT_COMMAND = 1,
-    HALTED = 1,
+    TRAP_NANOSECONDS = 200 * 1000,
     POLL_MICROSECONDS = 50,
     START_POLLS = 2000, /* a core that is halted, or in a debugger, never starts */
 };
@@ -99,9 +100,28 @@ int e_halt(e_epiphany_t *dev, unsigned row, unsigned col)
     return command(__func__, "halt", hal_core_mask(__func__, dev, row, col, 1, 1));
 }
 
+/*
+ * A core tells its host that it is done and then runs `trap`. On a board it has halted before the
+ * host can answer; here it is given the time to, or it would halt after the resume and stay so.
+ */
+static int resume(const char *caller, host_core_mask mask)
+{
+    if (!mask)
+        return E_ERR;
+    const struct sim_register_view view = hal_register_view(host_first_slot(mask));
+    if (!sim_load(&view.registers->halted)) {
+        struct hal_catch_up catch_up;
+        hal_catch_up_begin(&catch_up, mask);
+        hal_catch_up_finish(&catch_up, TRAP_NANOSECONDS);
+    }
+    char error[SIM_ERROR_BYTES];
+    sim_register_store(&view, SIM_REG_DEBUGCMD, 0, error);
+    return command(caller, "resume", mask);
+}
+
 int e_resume(e_epiphany_t *dev, unsigned row, unsigned col)
 {
-    return command(__func__, "resume", hal_core_mask(__func__, dev, row, col, 1, 1));
+    return resume(__func__, hal_core_mask(__func__, dev, row, col, 1, 1));
 }
 
 int hal_reset(const char *caller, host_core_mask mask)
@@ -147,7 +167,7 @@ int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32
     if (!sim_register_read(&view, offset, value, error))
         return hal_fail(caller, "%s", error);
     if (offset == E_REG_DEBUGSTATUS && host_process_is_stopped(view.core->pid))
-        *value |= HALTED;
+        *value |= SIM_DEBUG_HALTED;
     return E_OK;
 }
 
@@ -155,7 +175,7 @@ int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint3
 {
     const host_core_mask mask = host_mask_of_slot(slot);
     if (offset == E_REG_DEBUGCMD)
-        return command(caller, value & HALT_COMMAND ? "halt" : "resume", mask);
+        return value & SIM_DEBUG_HALTED ? command(caller, "halt", mask) : resume(caller, mask);
     if (offset == E_REG_RESETCORE)
         return value & 1 ? hal_reset(caller, mask) : E_OK;
     if (offset == E_REG_ILATST && (value & SYNC)) {
@@ -165,5 +185,10 @@ int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint3
     }
     const struct sim_register_view view = hal_register_view(slot);
     char error[SIM_ERROR_BYTES];
+    static bool has_warned;
+    if (offset == E_REG_CONFIG && !has_warned && sim_timer_explain_event(value, error)) {
+        has_warned = true;
+        fprintf(stderr, "epimesh: warning: %s\n", error);
+    }
     return sim_register_write(&view, offset, value, error) ? E_OK : hal_fail(caller, "%s", error);
 }

@@ -28,5 +28,13 @@ SIM_EXPORTED void elib_idle(const void *site);
 SIM_EXPORTED void elib_gie(const void *site);
 SIM_EXPORTED void elib_gid(const void *site);
 SIM_EXPORTED void elib_halt(const void *site);
+SIM_EXPORTED void elib_gie_before_idle(const void *site);
+SIM_EXPORTED void elib_wand(const void *site);
+SIM_EXPORTED void elib_wand_before_idle(const void *site);
+SIM_EXPORTED void elib_trap(const void *site, uint32_t number);
+SIM_EXPORTED void elib_mbkpt(const void *site);
+SIM_EXPORTED uint32_t elib_movfs(const void *site, uint32_t offset);
+SIM_EXPORTED void elib_movts(const void *site, uint32_t offset, uint32_t value);
+SIM_EXPORTED uint32_t elib_testset(const void *site, uintptr_t address, uint32_t value);
 
 #endif

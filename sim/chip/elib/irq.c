@@ -1,6 +1,4 @@
-/* Interrupts, registers, and the instructions that control them. */
-#include <stdlib.h>
-
+/* Interrupts and registers. */
 #include "sim/chip/elib/elib.h"
 
 static uint32_t bit_of(unsigned irq)
@@ -64,28 +62,4 @@ void e_reg_write(e_core_reg_id_t reg_id, unsigned val)
 {
     ELIB_ENTER();
     sim_exact_write_register(checked(reg_id), val);
-}
-
-void elib_idle(const void *site)
-{
-    sim_call_enter("idle", site);
-    sim_interrupts_idle();
-}
-
-void elib_gie(const void *site)
-{
-    sim_call_enter("gie", site);
-    sim_interrupts_enable(true);
-}
-
-void elib_gid(const void *site)
-{
-    sim_call_enter("gid", site);
-    sim_interrupts_enable(false);
-}
-
-void elib_halt(const void *site)
-{
-    sim_call_enter("trap", site);
-    exit(EXIT_SUCCESS);
 }

@@ -6,11 +6,13 @@ SIM_EXPORTED struct sim_group_config e_group_config;
 SIM_EXPORTED struct sim_dram_config e_emem_config;
 
 /*
- * The assembler turns an instruction such as `idle` into a call of elib_asm_idle. The compiler
- * expects it to change no register, so it saves them all around the C function.
+ * The assembler turns an asm statement into a function (operations.awk), which calls elib_asm_idle
+ * for `idle`, and so on. The compiler expects no register to change: that function has saved the
+ * general ones, and this saves the rest. The C function gets the statement's place, %eax and %edx.
  */
 __asm__(".pushsection .text\n"
-        ".irp name, idle, gie, gid, halt\n"
+        ".irp name, idle, gie, gie_before_idle, gid, wand, wand_before_idle, trap, mbkpt, "
+        "movfs, movts, testset\n"
         ".globl elib_asm_\\name\n"
         ".type elib_asm_\\name, @function\n"
         "elib_asm_\\name:\n"
@@ -20,20 +22,18 @@ __asm__(".pushsection .text\n"
         "    .cfi_offset %ebp, -8\n"
         "    mov %esp, %ebp\n"
         "    .cfi_def_cfa_register %ebp\n"
-        "    pushf\n"
-        "    pusha\n"
         "    sub $528, %esp\n"
         "    and $-16, %esp\n"
         "    fxsave 16(%esp)\n"
         "    emms\n"
-        "    mov 4(%ebp), %eax\n"
+        "    mov %edx, 8(%esp)\n"
+        "    mov %eax, 4(%esp)\n"
+        "    mov (%ebp), %eax\n"
+        "    mov 4(%eax), %eax\n"
         "    mov %eax, (%esp)\n"
         "    call elib_\\name\n"
         "    fxrstor 16(%esp)\n"
-        "    lea -36(%ebp), %esp\n"
-        "    popa\n"
-        "    popf\n"
-        "    pop %ebp\n"
+        "    leave\n"
         "    .cfi_def_cfa %esp, 4\n"
         "    ret\n"
         "    .cfi_endproc\n"

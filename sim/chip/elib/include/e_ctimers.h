@@ -13,7 +13,7 @@ typedef enum {
     E_CTIMER_1
 } e_ctimer_id_t;
 
-/* Only the first three exist natively; the others are refused. */
+/* Only the first three exist natively; with any other, a timer stands still, after a warning. */
 typedef enum {
     E_CTIMER_OFF = 0x0,
     E_CTIMER_CLK = 0x1,
