@@ -15,9 +15,8 @@ enum {
     SHORTEST_WAIT_US = 50,
     LONGEST_WAIT_US = 2000,
     HANDLER_LOOKS = 30,
-    LOOP_LOOKS = 100,
+    COMPUTING_LOOKS = 500,
     MOST_LOOKS = 2000,
-    CODE_PAGE_BYTES = 4096,
 };
 
 /* The registers that tell of a system call. The kernel points `pc` back at one that is to resume.
@@ -113,7 +112,7 @@ static bool names_overflow(const struct dl_phdr_info *object)
 {
     static const char name[] = "\0__overflow";
     const uintptr_t names = dynamic_entry(object, DT_STRTAB);
-    return holds(object, names) &&
+    return names && holds(object, names) &&
            memmem((void *)names, dynamic_entry(object, DT_STRSZ), name, sizeof name);
 }
 
@@ -190,11 +189,10 @@ enum sim_safety sim_safe_point_look(struct sim_looks *looks, const ucontext_t *c
     if (!moved)
         return SIM_SAFE_LATER;
 
-    /* A thread that stays in one page of code, with no system call, is in a loop like memset's. */
-    const uintptr_t page = point.pc / CODE_PAGE_BYTES;
-    looks->in_page = page == looks->page && !in_call ? looks->in_page + 1 : 0;
-    looks->page = page;
-    if (looks->in_page >= LOOP_LOOKS)
+    /* A thread that goes this long with no system call is not writing, but in memset or the like.
+     */
+    looks->since_call = in_call ? 0 : looks->since_call + 1;
+    if (looks->since_call >= COMPUTING_LOOKS)
         return SIM_SAFE_NOW;
     return ++looks->count < MOST_LOOKS ? SIM_SAFE_LATER : SIM_SAFE_NEVER;
 }

@@ -19,9 +19,9 @@ enum sim_safety {
 
 /* What earlier looks at one thread have found. It starts as zero. */
 struct sim_looks {
-    uintptr_t page, registers;
+    uintptr_t registers;
     uint32_t count, wait_us;
-    uint32_t in_page, in_handler; /* how many in a row */
+    uint32_t since_call, in_handler; /* how many in a row */
 };
 
 enum sim_safety sim_safe_point_look(struct sim_looks *looks, const ucontext_t *context);
