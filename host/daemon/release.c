@@ -39,6 +39,20 @@ static bool waits_for_reader(const struct host_core *core)
     return false;
 }
 
+static uint64_t mask_of(int number)
+{
+    return UINT64_C(1) << (number - 1);
+}
+
+/* A thread that sleeps in the library looks for the signal when it is probed. */
+static void wake_if_deaf(const struct host_core *core, pid_t pid)
+{
+    if (sim_proc_status(pid).blocked & mask_of(SIM_QUIT_SIGNAL)) {
+        sim_core_probe(&core->mesh->segment, core->slot);
+        sim_wake_sleepers(&core->mesh->segment, &(struct sim_workgroup){core->slot, 1, 1, 1});
+    }
+}
+
 static void ask_to_quit(struct host_core *core)
 {
     const pid_t pid = host_core_pid(core);
@@ -48,16 +62,16 @@ static void ask_to_quit(struct host_core *core)
         host_core_signal(core, SIGTERM);
     if (!core->asked_to_quit)
         host_core_signal(core, SIGCONT);
+    else if (pid)
+        wake_if_deaf(core, pid);
     core->asked_to_quit = true;
 }
 
 static bool would_die_unflushed(pid_t pid, int number)
 {
     const struct sim_proc_status status = sim_proc_status(pid);
-    const uint64_t signal = UINT64_C(1) << (number - 1), quit = UINT64_C(1)
-                                                                << (SIM_QUIT_SIGNAL - 1);
-    return !((status.blocked | status.ignored | status.caught) & signal) &&
-           (status.caught & ~status.blocked & quit) && !status.tracer;
+    return !((status.blocked | status.ignored | status.caught) & mask_of(number)) &&
+           (status.caught & ~status.blocked & mask_of(SIM_QUIT_SIGNAL)) && !status.tracer;
 }
 
 void host_core_interrupt(struct host_core *core, int number)

@@ -58,6 +58,15 @@ void sim_flush_all(void)
     sim_park_and_flush();
 }
 
+void sim_exit_if_asked(void)
+{
+    sigset_t pending;
+    if (sigpending(&pending) == 0 && sigismember(&pending, SIM_QUIT_SIGNAL) == 1) {
+        sim_flush_all();
+        leave();
+    }
+}
+
 static _Noreturn void flush_and_exit(int status)
 {
     if (!sim_self.forked) /* whose buffers are copies of its parent's */

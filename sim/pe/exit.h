@@ -11,6 +11,9 @@ void sim_exit_install_handler(void);
 /* Stops the other threads for good, and flushes every stream. The caller then ends the process. */
 void sim_flush_all(void);
 
+/* Acts on SIM_QUIT_SIGNAL if it is pending, for a program that blocks it. From a safe point. */
+void sim_exit_if_asked(void);
+
 /* Flushes what it can, and exits without running the program's handlers. */
 _Noreturn void sim_exit_now(int status);
 

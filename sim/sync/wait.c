@@ -56,11 +56,14 @@ static void sleep_until_ready(const struct sim_wait *wait)
 {
     sim_wait_watch(wait, __libc_single_threaded);
     struct sim_wait_record *const record = sim_wait_record_publish(wait->eventcount);
-    uint32_t nap = 0, backoff = 0;
+    uint32_t nap = 0, backoff = 0, last_probe = 0;
     for (;;) {
         const uint32_t epoch = sim_eventcount_prepare_wait(wait->eventcount);
         /* Pairs with sim_core_probe. Read first, so that the test is newer than the probe. */
         const uint32_t probe = sim_load(&sim_self.assignment->probe);
+        if (probe != last_probe)
+            sim_exit_if_asked();
+        last_probe = probe;
         if (wait->kind == SIM_WAIT_MEMORY)
             sim_let_stores_land();
         if (wait->ready(wait->argument))

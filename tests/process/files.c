@@ -78,6 +78,10 @@ static void ignore(int number)
 
 static void prepare(const char *activity)
 {
+    sigset_t all;
+    sigfillset(&all);
+    if (strcmp(activity, "waits_deaf") == 0)
+        sigprocmask(SIG_BLOCK, &all, NULL);
     if (strcmp(activity, "thread_reads") == 0)
         start_thread(read_line, silent_pipe());
     if (strcmp(activity, "thread_prints") == 0)
