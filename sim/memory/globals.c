@@ -3,12 +3,14 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "sim/memory/limit.h"
 #include "sim/util/size.h"
 
 enum {
@@ -60,6 +62,71 @@ bool sim_globals_are_constant(const volatile void *address, size_t bytes)
                                header->p_memsz);
 }
 
+bool sim_globals_contain(const void *address)
+{
+    return address && header_at((uintptr_t)address, PT_LOAD);
+}
+
+static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t count)
+{
+    for (size_t at = 0; at < count; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + at, size_min(sizeof word, count - at));
+        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+/* The linker's hash of the whole program; 0 if it wrote none. */
+static uint64_t hash_build_id(const ElfW(Phdr) * notes)
+{
+    const uintptr_t begin = executable()->bias + notes->p_vaddr;
+    if (notes->p_type != PT_NOTE || !header_at(begin, PT_LOAD))
+        return 0;
+    const size_t unit = notes->p_align == 8 ? 8 : 4;
+    for (size_t at = 0; size_fits(at, sizeof(ElfW(Nhdr)), notes->p_memsz);) {
+        const ElfW(Nhdr) *const note = (const void *)(begin + at);
+        const size_t text_at = size_round_up(at + sizeof *note + note->n_namesz, unit);
+        if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
+            memcmp(note + 1, "GNU", sizeof "GNU") == 0)
+            return hash_bytes(1, (const void *)(begin + text_at), note->n_descsz);
+        at = size_round_up(text_at + note->n_descsz, unit);
+    }
+    return 0;
+}
+
+/* From the file, since in memory it has relocations, and perhaps a debugger's breakpoints. */
+static uint64_t hash_loaded_parts(void)
+{
+    const struct executable *const program = executable();
+    uint64_t hash =
+        hash_bytes(1, (const void *)program->headers, program->count * sizeof *program->headers);
+    const int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    for (size_t i = 0; i < program->count && fd >= 0; i++) {
+        const ElfW(Phdr) *const header = &program->headers[i];
+        uint8_t bytes[4096];
+        /* The ELF header tells where the sections are, which strip changes. */
+        size_t at = header->p_offset == 0 ? sizeof(ElfW(Ehdr)) : 0;
+        for (; header->p_type == PT_LOAD && at < header->p_filesz; at += sizeof bytes) {
+            const ssize_t got = pread(fd, bytes, size_min(sizeof bytes, header->p_filesz - at),
+                                      (off_t)(header->p_offset + at));
+            hash = hash_bytes(hash, bytes, got > 0 ? (size_t)got : 0);
+        }
+    }
+    if (fd >= 0)
+        close(fd);
+    return hash;
+}
+
+uint64_t sim_globals_fingerprint(void)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < executable()->count && hash == 0; i++)
+        hash = hash_build_id(&executable()->headers[i]);
+    return (hash ? hash : hash_loaded_parts()) | 1;
+}
+
 /* dlopen adds a library to the global scope, if at all, only after its constructors have run. */
 bool sim_globals_can_be_shared(void)
 {
@@ -77,7 +144,7 @@ uint64_t sim_globals_find(struct sim_region regions[SIM_REGIONS])
     const size_t page = (size_t)getpagesize();
     uint64_t total = 0;
     size_t found = 0;
-    for (size_t i = 0; i < program->count && found < SIM_REGIONS; i++) {
+    for (size_t i = 0; i < program->count; i++) {
         const ElfW(Phdr) *const header = &program->headers[i];
         if (header->p_type != PT_LOAD || !(header->p_flags & PF_W))
             continue;
@@ -88,6 +155,13 @@ uint64_t sim_globals_find(struct sim_region regions[SIM_REGIONS])
             begin = program->bias + relro->p_vaddr + relro->p_memsz;
         if (begin >= end)
             continue;
+        if (found == SIM_REGIONS) {
+            sim_limit_met(SIM_LIMIT_REGIONS,
+                          "the program has more than %d writable segments: the variables from "
+                          "address %#" PRIxPTR " of its file on are not symmetric",
+                          SIM_REGIONS, (uintptr_t)header->p_vaddr);
+            break;
+        }
         begin = size_round_down(begin, page);
         regions[found] = (struct sim_region){begin, size_round_up(end, page) - begin, total};
         total += regions[found++].bytes;

@@ -16,4 +16,10 @@ bool sim_globals_share(const struct sim_region *region, char error[SIM_ERROR_BYT
 /* Whether these bytes are the executable's and never change, and so are alike on every PE. */
 bool sim_globals_are_constant(const volatile void *address, size_t bytes);
 
+/* Whether the address is anywhere in the executable. */
+bool sim_globals_contain(const void *address);
+
+/* Differs between two executables, but not between copies of one. Never 0. */
+uint64_t sim_globals_fingerprint(void);
+
 #endif

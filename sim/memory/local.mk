@@ -4,8 +4,10 @@ sim_pe_sources += \
 	sim/memory/address.c sim/memory/address.h \
 	sim/memory/blocks.c sim/memory/blocks.h \
 	sim/memory/globals.c sim/memory/globals.h \
+	sim/memory/limit.c sim/memory/limit.h \
 	sim/memory/map.h \
 	sim/memory/page_tables.c sim/memory/page_tables.h \
+	sim/memory/programs.c sim/memory/programs.h \
 	sim/memory/transfer.h \
 	sim/memory/tree.c sim/memory/tree.h
 sim_wide_sources += sim/memory/map_wide.c

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "sim/memory/globals.h"
+#include "sim/memory/limit.h"
 #include "sim/memory/page_tables.h"
 #include "sim/pe/self.h"
 #include "sim/segment/mapping.h"
@@ -14,12 +15,14 @@
 #include "sim/util/atomic.h"
 #include "sim/util/size.h"
 
-/*
- * Only hints. Valgrind can map the most at the first. The second gives the heap one address on
- * all PEs, as on the chip, for programs that pass pointers to one another.
- */
+/* Only a hint. Valgrind can map the most there. */
 #define WINDOWS_HINT ((uintptr_t)UINT64_C(0x200000000000))
-#define HEAP_HINT ((uintptr_t)UINT64_C(0x1c0000000000))
+
+/*
+ * The heap has one address on all PEs, as on the chip, for programs that pass pointers to one
+ * another. The second is for ThreadSanitizer, and for kernels with 39-bit addresses.
+ */
+static const uint64_t heap_addresses[] = {UINT64_C(0x1c0000000000), UINT64_C(0x4000000000)};
 
 bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES])
 {
@@ -62,11 +65,27 @@ static bool settle_layout(uint64_t globals_bytes, char error[SIM_ERROR_BYTES])
 static void *map_heap(size_t bytes, uint64_t at)
 {
     const size_t alignment = (size_t)1 << size_bits_for(bytes);
-    void *const hinted = sim_mapping_open(sim_self.segment.fd, at, bytes, HEAP_HINT);
-    if (!hinted || sim_is_aligned(hinted, alignment))
-        return hinted;
-    sim_mapping_close(hinted, bytes);
+    for (size_t i = 0; i < sizeof heap_addresses / sizeof *heap_addresses; i++) {
+        void *const heap =
+            sim_mapping_open(sim_self.segment.fd, at, bytes, (uintptr_t)heap_addresses[i]);
+        if (!heap || ((uintptr_t)heap == heap_addresses[i] && sim_is_aligned(heap, alignment)))
+            return heap;
+        sim_mapping_close(heap, bytes);
+    }
     return sim_mapping_open_aligned(sim_self.segment.fd, at, bytes, alignment);
+}
+
+static void compare_heap_address(uintptr_t own)
+{
+    sim_u64 first = 0;
+    if (!__atomic_compare_exchange_n(&sim_self.segment.common->heap_address, &first, own, false,
+                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED) &&
+        first != own)
+        sim_limit_met(
+            SIM_LIMIT_HEAP_ADDRESS,
+            "the heap of PE %d is at %#" PRIxPTR " and another PE's at %#" PRIx64
+            ", as the usual place was taken: a pointer into it means nothing to another PE",
+            sim_self.pe, own, first);
 }
 
 bool sim_map_attach(char error[SIM_ERROR_BYTES])
@@ -97,6 +116,7 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
                                                     : "use fewer PEs or smaller globals");
         return false;
     }
+    compare_heap_address((uintptr_t)heap);
     sim_page_tables_guard(windows, (size_t)bytes);
     sim_self.window_bits = header->window_bits;
     sim_self.windows =

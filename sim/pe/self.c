@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "sim/memory/blocks.h"
+#include "sim/memory/programs.h"
 #include "sim/pe/hooks.h"
 #include "sim/segment/settings.h"
 
@@ -44,8 +45,10 @@ void sim_self_start(void)
     introduced = true;
     if (!sim_self.observed)
         sim_blocks_trust((struct sim_span){sim_self.heap.begin, sim_self.heap.bytes});
-    if (sim_self.life == SIM_LIFE_ATTACHED)
+    if (sim_self.life == SIM_LIFE_ATTACHED) {
+        sim_programs_announce();
         enter(SIM_LIFE_INITIALIZED);
+    }
 }
 
 void sim_self_stop(void)

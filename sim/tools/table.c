@@ -1,4 +1,5 @@
 /* The tools in a PE's process, in the order in which their hooks run. */
+#include "sim/memory/programs.h"
 #include "sim/pe/hooks.h"
 
 /* clang-format off */
@@ -17,4 +18,4 @@
 #define ADDRESS(name, attributes) &(name),
 
 TOOLS(DECLARE)
-const struct sim_tool *const sim_tools[SIM_MAX_TOOLS] = {TOOLS(ADDRESS)};
+const struct sim_tool *const sim_tools[SIM_MAX_TOOLS] = {&sim_programs_tool, TOOLS(ADDRESS)};
