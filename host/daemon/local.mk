@@ -22,4 +22,5 @@ host_libhost_a_SOURCES += \
     host/daemon/signals.c host/daemon/signals.h \
     host/daemon/sink.c host/daemon/sink.h \
     host/daemon/spawn.c host/daemon/spawn.h \
+    host/daemon/stack.c host/daemon/stack.h \
     host/daemon/timeout.c

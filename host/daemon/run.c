@@ -6,6 +6,7 @@
 #include "host/daemon/server.h"
 #include "host/daemon/signals.h"
 #include "host/daemon/spawn.h"
+#include "host/daemon/stack.h"
 #include "host/util/util.h"
 
 struct run {
@@ -38,8 +39,9 @@ static bool open_mesh(struct run *run, struct host_request *request, char error[
     return false;
 }
 
-int host_run(struct host_request *request)
+static int run_job(void *argument)
 {
+    struct host_request *request = argument;
     static const int fds[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
     struct run run;
     char error[SIM_ERROR_BYTES];
@@ -56,4 +58,9 @@ int host_run(struct host_request *request)
     uv_run(&run.loop, UV_RUN_DEFAULT);
     uv_loop_close(&run.loop);
     return run.job.status;
+}
+
+int host_run(struct host_request *request)
+{
+    return host_run_with_stack(run_job, request);
 }
