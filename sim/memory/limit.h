@@ -4,6 +4,7 @@
 
 enum sim_limit {
     SIM_LIMIT_WAITS,
+    SIM_LIMIT_COLLECTIVES,
     SIM_LIMIT_REGIONS,
     SIM_LIMIT_HEAP_ADDRESS,
 };

@@ -44,6 +44,21 @@ static void *sync_team(void *team)
     return NULL;
 }
 
+static void *sync_active_set(void *psync)
+{
+    shmem_sync(0, 0, 2, psync);
+    return NULL;
+}
+
+/* PE 1 joins none of them. */
+static void crowd_of_collectives(int threads)
+{
+    long(*const psyncs)[SHMEM_SYNC_SIZE] = shmem_calloc((size_t)threads, sizeof *psyncs);
+    for (int i = 0; i < threads && shmem_my_pe() == 0; i++)
+        start_thread(sync_active_set, psyncs[i]);
+    pause();
+}
+
 /* While `others` threads of PE 0 are in collectives, a collect overruns its dest, or just fits. */
 static void collect_in_crowd(int others, bool overruns)
 {
@@ -93,6 +108,8 @@ int main(int argc, char **argv)
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
     if (strcmp(scenario, "deadlock") == 0)
         deadlock(count);
+    else if (strcmp(scenario, "crowd") == 0)
+        crowd_of_collectives(count);
     else if (strstr(scenario, "collect"))
         collect_in_crowd(count, strcmp(scenario, "long-collect") == 0);
     else if (strcmp(scenario, "heap") == 0)

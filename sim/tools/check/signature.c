@@ -1,5 +1,6 @@
 #include "sim/tools/check/signature.h"
 
+#include "sim/memory/limit.h"
 #include "sim/util/atomic.h"
 
 #define IN_HEAP (UINT64_C(1) << 62)
@@ -70,8 +71,14 @@ bool check_read_signature(const struct sim_signature *signature, struct sim_sign
 
 const struct sim_signature *check_used_signature(uint32_t slot, uint32_t index)
 {
-    if (index >= sim_self.segment.header->thread_records)
+    /* The thread that takes the last signature gets here, as it looks at those of the others. */
+    if (index >= sim_self.segment.header->thread_records) {
+        sim_limit_met(SIM_LIMIT_COLLECTIVES,
+                      "%u threads of one PE are in collectives at once: any further calls are not "
+                      "fully checked",
+                      index);
         return NULL;
+    }
     const struct sim_signature *const signature =
         &sim_thread_record(&sim_self.segment, slot, index)->signature;
     /* The state alone comes round to 0 again. */
