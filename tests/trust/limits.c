@@ -94,7 +94,8 @@ static void print_heap(void)
  */
 static void overrun(bool of_heap)
 {
-    volatile char *at = of_heap ? shmem_malloc(1) : malloc(1 << 20);
+    static volatile char *at;
+    at = of_heap ? shmem_malloc(1) : malloc(1 << 20);
     if (shmem_my_pe() == 0)
         for (;; at += of_heap ? -1 : 1)
             *at = 0;
