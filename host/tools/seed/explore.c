@@ -248,7 +248,8 @@ static int explore(struct host_request *request)
     while (going && (going = start_runs(&search, error)) && search.running > 0) {
         await_events(&search);
         reap(&search);
-        show_progress(&search);
+        if (search.passed + search.unordered < search.count) /* the last line says the rest */
+            show_progress(&search);
     }
     if (!going)
         host_complain("%s", error);
