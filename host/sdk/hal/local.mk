@@ -1,5 +1,6 @@
-# e-hal and e-loader, in the SDK tree. Both are one static library, so that a host program needs no
-# run path, under a linker script for each name by which the eSDK's build lines ask for it.
+# e-hal and e-loader, in the SDK tree. Both are one library, under each name by which the eSDK's
+# build lines ask for it. The SDK's compilers link it statically; the shared form is for dlopen and
+# for any other compiler.
 hal_tree = lib/epimesh/esdk/tools/host
 hal_names = e-hal e-loader
 hal_headers = e-hal.h e-hal-regs.h e-hal-types.h e-loader.h epiphany-hal-api-local.h
@@ -28,9 +29,10 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/sleep.c \
     host/sdk/hal/transfer.c
 hal_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-lto
+hal_libraries = -lpthread -ldl -lrt
 hal_width =
 
-# Never built: they are here to compile the sources for each width.
+# These compile the sources for each width.
 EXTRA_LIBRARIES += host/sdk/hal/libhal.a host/sdk/hal/libhal32.a
 host_sdk_hal_libhal_a_SOURCES = $(hal_sources)
 host_sdk_hal_libhal_a_CFLAGS = $(hal_cflags)
@@ -39,14 +41,17 @@ host_sdk_hal_libhal32_a_CFLAGS = $(hal_cflags) -m32 -fno-sanitize=all
 
 hal_archives = $(hal_tree)/lib/libepimesh-host.a $(hal_tree)/lib32/libepimesh-host.a
 hal_files = $(addprefix $(hal_tree)/include/,$(hal_headers) $(hal_aliases)) \
-    $(hal_names:%=$(hal_tree)/lib/lib%.so) $(hal_names:%=$(hal_tree)/lib/lib%.a) \
-    $(hal_names:%=$(hal_tree)/lib32/lib%.a)
+    $(hal_names:%=$(hal_tree)/lib/lib%.a) $(hal_names:%=$(hal_tree)/lib32/lib%.a)
+hal_shared = $(hal_tree)/lib/libe-hal.so $(hal_tree)/lib32/libe-hal.so
+hal_links = $(foreach name,$(filter-out e-hal,$(hal_names)), \
+    $(patsubst %e-hal.so,%$(name).so=libe-hal.so,$(hal_shared)))
 
 EXTRA_DIST += $(hal_headers:%=host/sdk/hal/include/%)
-CLEANFILES += $(hal_archives) host/sdk/hal/lib.o host/sdk/hal/lib32.o
+CLEANFILES += $(hal_archives) $(hal_shared) host/sdk/hal/lib.o host/sdk/hal/lib32.o
 if EXACT
 package_files += $(hal_files)
-noinst_DATA += $(hal_archives)
+package_links += $(hal_links)
+noinst_DATA += $(hal_archives) $(hal_shared)
 install_steps += install-hal
 uninstall_steps += uninstall-hal
 endif
@@ -73,11 +78,16 @@ hal_archive = $(MKDIR_P) "$$(dirname $1)" && rm -f $1 && \
 $(hal_archives): $(hal_tree)/%/libepimesh-host.a: host/sdk/hal/%.o
 	$(AM_V_GEN)$(call hal_archive,$@,$<,$(hal_width),$(abs_builddir)/bin)
 
+# $(call hal_share,PREFIX,FOLDER,FLAGS): its name is its whole path, so that a host needs no run path.
+hal_share = rm -f '$1$2/libe-hal.so' && $(CC) $3 $(LDFLAGS) -shared -o '$1$2/libe-hal.so' \
+    -Xlinker -soname -Xlinker '$(if $(filter /%,$(firstword $2)),,$(abs_builddir)/)$2/libe-hal.so' \
+    -Wl,--whole-archive '$1$2/libepimesh-host.a' -Wl,--no-whole-archive $(hal_libraries)
+
+$(hal_shared): %/libe-hal.so: %/libepimesh-host.a Makefile
+	$(AM_V_CCLD)$(call hal_share,,$*,$(if $(filter %32,$*),-m32,$(SANITIZERS)))
+
 # The linker tries .so first, and passes over one of the wrong width, so lib/ serves both. EXTERN
-# lets the library stand anywhere on the command line, as a shared one may.
-$(hal_names:%=$(hal_tree)/lib/lib%.so): Makefile
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo 'OUTPUT_FORMAT(elf64-x86-64) EXTERN(e_init)' \
-	    'INPUT(libepimesh-host.a $(if $(SANITIZERS),-lasan -lubsan))' >$@
+# lets the library stand anywhere on the command line.
 $(hal_names:%=$(hal_tree)/lib/lib%.a) $(hal_names:%=$(hal_tree)/lib32/lib%.a):
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && echo 'EXTERN(e_init) INPUT(../lib32/libepimesh-host.a)' >$@
 
@@ -86,6 +96,9 @@ hal_installed = $(DESTDIR)$(libdir)/$(hal_tree:lib/%=%)
 install-hal: host/sdk/hal/lib.o host/sdk/hal/lib32.o
 	$(call hal_archive,'$(hal_installed)/lib/libepimesh-host.a',host/sdk/hal/lib.o,,$(bindir))
 	$(call hal_archive,'$(hal_installed)/lib32/libepimesh-host.a',host/sdk/hal/lib32.o,-m32,$(bindir))
+	$(call hal_share,$(DESTDIR),$(libdir)/$(hal_tree:lib/%=%)/lib,$(SANITIZERS))
+	$(call hal_share,$(DESTDIR),$(libdir)/$(hal_tree:lib/%=%)/lib32,-m32)
 
 uninstall-hal:
-	rm -f $(foreach width,lib lib32,'$(hal_installed)/$(width)/libepimesh-host.a')
+	rm -f $(foreach width,lib lib32,'$(hal_installed)/$(width)/libepimesh-host.a' \
+	    '$(hal_installed)/$(width)/libe-hal.so')

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "host/control/board_client.h"
+#include "host/control/client.h"
 #include "host/sdk/utils/utils.h"
 
 #define DEFAULT_BOARD "default"
@@ -23,7 +24,7 @@ bool utils_has_board(void)
     if (host_board_name())
         return true;
     char error[SIM_ERROR_BYTES];
-    const int socket = host_board_connect(DEFAULT_BOARD, error);
+    const int socket = host_client_connect(DEFAULT_BOARD, 0, error);
     if (socket < 0 && errno != ENOENT && errno != ECONNREFUSED)
         utils_fail("%s", error);
     return socket >= 0 && close(socket) == 0;
