@@ -25,6 +25,7 @@ include tests/examples/local.mk
 include tests/gdb/local.mk
 include tests/generator/local.mk
 include tests/launcher/local.mk
+include tests/findings/local.mk
 include tests/fortran/local.mk
 include tests/harness/local.mk
 include tests/hosts/local.mk

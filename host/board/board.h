@@ -8,6 +8,7 @@
 #include "host/daemon/job.h"
 #include "host/daemon/server.h"
 
+struct host_findings;
 struct host_group;
 struct host_remote_job;
 struct host_profile;
@@ -31,6 +32,11 @@ struct host_session {
     char *name;
     int fds[3];
     bool has_left;
+
+    /* A host's options, read at its first load. */
+    uint32_t options; /* enum sim_option */
+    struct host_findings *findings;
+    char *notes; /* on those that do not apply, until a workgroup has shown them */
 
     host_core_mask opened, loaded;
     host_core_mask claimed;                          /* by the request in progress, or by its job */
@@ -86,6 +92,10 @@ void host_session_defer(struct host_session *session, struct host_message *reque
                         void (*step)(struct host_session *session));
 void host_session_answer(struct host_session *session, const char *refusal);
 
+/* Reads a host's options, once. `context` is the host's directory, then its environment. */
+bool host_session_read_options(struct host_session *session, char *const *context,
+                               char error[SIM_ERROR_BYTES]);
+
 /* group.c: the cores of one workgroup of one host, which are shown to the user as a job. */
 bool host_group_start_core(struct host_session *session, struct host_board_core *board_core,
                            uint32_t options, char *const *context, char error[SIM_ERROR_BYTES]);
@@ -100,10 +110,10 @@ void host_groups_end(struct host_board *board, const struct host_session *sessio
 /* Leaves the session's cores running, with their output on the daemon's own. */
 void host_groups_disown(struct host_session *session);
 
-/* The commands of load.c, control.c and remote_job.c. */
+/* The commands of load.c, control.c, session.c and remote_job.c. */
 typedef void host_board_command(struct host_connection *connection, struct host_message *request);
 host_board_command host_board_load, host_board_rearm, host_board_attach, host_board_note_open,
     host_board_reset, host_board_halt, host_board_resume, host_board_flush, host_board_leave,
-    host_board_submit, host_board_signal;
+    host_board_submit, host_board_signal, host_board_status;
 
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "host/tools/findings/findings.h"
 #include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
 
@@ -70,6 +71,9 @@ static struct host_group *new_group(struct host_session *session,
     group->job.number = free_number(session);
     group->job.external_writers = 1;
     group->job.ending = on_job_ending;
+    host_job_share_findings(&group->job, session->findings);
+    fputs(session->notes, group->job.report);
+    *session->notes = '\0';
     LIST_INSERT_HEAD(&session->board->groups, group, link);
     return group;
 }
@@ -94,6 +98,8 @@ static struct host_group *group_for(struct host_session *session,
 bool host_group_start_core(struct host_session *session, struct host_board_core *board_core,
                            uint32_t options, char *const *context, char error[SIM_ERROR_BYTES])
 {
+    if (!host_session_read_options(session, context, error))
+        return false;
     struct host_group *group = group_for(session, board_core);
     if (!group)
         return host_fail(error, "the daemon is out of file descriptors (see ulimit -n)");
@@ -113,7 +119,8 @@ bool host_group_start_core(struct host_session *session, struct host_board_core 
         free(session->board->last_host);
         session->board->last_host = host_format("%s", session->name);
     }
-    sim_core_prepare(segment, &board_core->workgroup, pe, options);
+    sim_core_prepare(segment, &board_core->workgroup, pe, options | session->options);
+    host_findings_prepare(session->findings, &segment->assignments[board_core->core->slot]);
     const struct host_launch launch = {.path = board_core->path,
                                        .argv = (char *[]){board_core->path, NULL},
                                        .directory = context[0],

@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 
 #include "host/board/group.h"
+#include "host/daemon/hooks.h"
 #include "host/util/process.h"
 #include "sim/util/atomic.h"
 
@@ -46,6 +47,12 @@ static void handle_abort(struct host_core *core)
     host_core_release(core, 0);
 }
 
+static void on_core_notified(struct host_core *core)
+{
+    host_hooks_notified(core->job, core);
+    handle_abort(core);
+}
+
 /* As on a real board, main's return value is ignored. */
 static void on_core_exited(struct host_core *core)
 {
@@ -77,5 +84,5 @@ static void on_core_released(struct host_core *core)
     host_board_wake(group->board);
 }
 
-const struct host_core_events host_group_core_events = {handle_abort, on_core_exited,
+const struct host_core_events host_group_core_events = {on_core_notified, on_core_exited,
                                                         on_core_released};

@@ -98,7 +98,7 @@ static void load_once_free(struct host_session *session)
         stat(board_core->path, &board_core->file);
         sim_window_clear(&board->mesh.segment, board_core->core->slot);
     }
-    start_cores(session, SIM_OPTION_CHECKS, words + LOAD_CONTEXT);
+    start_cores(session, 0, words + LOAD_CONTEXT);
 }
 
 void host_board_load(struct host_connection *connection, struct host_message *request)
@@ -130,8 +130,7 @@ static void rearm_once_free(struct host_session *session)
         }
     }
     if (host_board_release(session->board, session->claimed))
-        start_cores(session, SIM_OPTION_CHECKS | SIM_OPTION_WARM,
-                    session->request.words + REARM_CONTEXT);
+        start_cores(session, SIM_OPTION_WARM, session->request.words + REARM_CONTEXT);
 }
 
 void host_board_rearm(struct host_connection *connection, struct host_message *request)

@@ -1,8 +1,10 @@
 /* A client of the board, from its first request until its socket closes. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
 #include "host/board/board.h"
+#include "host/tools/findings/findings.h"
 
 void host_board_shut(struct host_board *board)
 {
@@ -28,6 +30,8 @@ static void on_closed(struct host_connection *connection)
     for (size_t i = 0; i < sizeof session->fds / sizeof *session->fds; i++)
         host_close(&session->fds[i]);
     host_message_free(&session->request);
+    host_findings_release(session->findings);
+    free(session->notes);
     free(session->name);
     free(session);
     if (connection == board->only_host && !board->is_closing)
@@ -128,4 +132,43 @@ void host_session_answer(struct host_session *session, const char *refusal)
     session->step = NULL;
     session->claimed = 0;
     host_message_free(&session->request);
+}
+
+bool host_session_read_options(struct host_session *session, char *const *context,
+                               char error[SIM_ERROR_BYTES])
+{
+    if (session->findings)
+        return true;
+    struct host_request request = {
+        .directory = context[0], .environment = (char **)context + 1, .options = SIM_OPTION_CHECKS};
+    const char *text = host_request_getenv(&request, HOST_OPTIONS_VARIABLE);
+    if (!text)
+        text = host_request_getenv(&request, SIM_OPTIONS_VARIABLE);
+    free(session->notes);
+    size_t size = 0;
+    FILE *notes = host_check_memory(open_memstream(&session->notes, &size));
+    if (host_options_inherit(&request, text ? text : "", "a host program's cores yet", notes,
+                             error))
+        session->findings = host_findings_new(&request, error);
+    fclose(notes);
+    session->options = request.options;
+    host_options_free(&request);
+    return session->findings != NULL;
+}
+
+/* As on a real board, a core's failure is not its host's, unless the user has asked for that. */
+void host_board_status(struct host_connection *connection, struct host_message *request)
+{
+    (void)request;
+    const struct host_session *session = host_session_of(connection);
+    if (!session)
+        return;
+    const struct host_findings *findings = session->findings;
+    int status = 0;
+    if (findings && (findings->policy.is_strict || findings->policy.keeps_going))
+        status = findings->status ? findings->status : findings->stop_status;
+    struct host_draft reply = {0};
+    host_draft_add(&reply, HOST_REPLY_OK);
+    host_draft_add_number(&reply, (uint64_t)status);
+    host_reply(connection, &reply);
 }

@@ -8,6 +8,7 @@
  *   rearm CORES CONTEXT            the same for their last programs, over the memory as it is
  *   reset CORES | reset-all | halt CORES | resume CORES
  *   flush                          answered once the cores' output and reports are written
+ *   status                         the one that findings give the host, or 0
  *   leave                          the host ends of its own accord
  *   submit PATH DIRECTORY OPTION_COUNT ARGUMENT_COUNT OPTION... ARGUMENT... VARIABLE...
  *                                  oshrun's job; answered with its exit status
@@ -19,6 +20,9 @@
 #include "sim/segment/chip.h"
 
 #define HOST_BOARD_VARIABLE "EPIMESH_BOARD"
+
+/* The options that oshrun passes to a host program's cores, in place of SIM_OPTIONS_VARIABLE. */
+#define HOST_OPTIONS_VARIABLE "EPIMESH_HOST_OPTIONS"
 
 /* Makes `epimesh daemon` the private board of the host at the other end of this descriptor. */
 #define HOST_PRIVATE_OPTION "--private"

@@ -41,6 +41,13 @@ void host_hooks_tick(struct host_job *job)
             host_tools[i]->tick(job);
 }
 
+void host_hooks_notified(struct host_job *job, struct host_core *core)
+{
+    for (size_t i = 0; host_tools[i]; i++)
+        if (host_tools[i]->notified)
+            host_tools[i]->notified(job, core);
+}
+
 bool host_hooks_report(struct host_job *job, struct host_core *core)
 {
     for (size_t i = 0; host_tools[i]; i++)

@@ -18,6 +18,8 @@ struct host_request;
 struct host_tool {
     /* The tool's options of oshrun. The last entry has no name. */
     const struct host_option *options;
+    /* They also apply to a program that runs by itself, and to a host program's cores. */
+    bool needs_no_oshrun;
 
     /* With the workgroup known, before the segment is made: may size the plan's areas. */
     bool (*planned)(struct host_request *request, char error[SIM_ERROR_BYTES]);
@@ -26,6 +28,9 @@ struct host_tool {
 
     /* Every HOST_TICK_MS while the job runs, once all its cores have been started. */
     void (*tick)(struct host_job *job);
+
+    /* A core has called sim_self_notify. Such a notice can be lost, so look at each tick too. */
+    void (*notified)(struct host_job *job, struct host_core *core);
 
     /* A core has set SIM_ABORT_REPORT. Returns true if it has written that core's report. */
     bool (*report)(struct host_job *job, struct host_core *core);
@@ -53,6 +58,7 @@ size_t host_tool_count(void);
 bool host_hooks_planned(struct host_request *request, char error[SIM_ERROR_BYTES]);
 bool host_hooks_start(struct host_job *job, char error[SIM_ERROR_BYTES]);
 void host_hooks_tick(struct host_job *job);
+void host_hooks_notified(struct host_job *job, struct host_core *core);
 bool host_hooks_report(struct host_job *job, struct host_core *core);
 void host_hooks_timeout(struct host_job *job);
 void host_hooks_exited(struct host_job *job, struct host_core *core);

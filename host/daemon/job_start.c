@@ -34,6 +34,7 @@ static void on_console_changed(void *owner)
 
 static void on_core_notified(struct host_core *core)
 {
+    host_hooks_notified(core->owner, core);
     host_job_handle_abort(core->owner);
 }
 

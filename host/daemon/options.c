@@ -115,6 +115,118 @@ bool host_option_apply(const struct host_option *option, struct host_request *re
            host_fail(error, "%.*s %.80s: %s", length, word, value ? value : "", wanted);
 }
 
+char *host_option_take(const struct host_option *option, char ***words)
+{
+    const char *first = *(*words)++;
+    return option->value && !strchr(first, '=') && **words
+               ? host_format("%s=%s", first, *(*words)++)
+               : host_format("%s", first);
+}
+
+void host_options_add(struct host_request *request, char *word)
+{
+    request->given = host_check_memory(
+        reallocarray(request->given, request->given_count + 1, sizeof *request->given));
+    request->given[request->given_count++] = word;
+}
+
+void host_options_free(struct host_request *request)
+{
+    while (request->given_count > 0)
+        free(request->given[--request->given_count]);
+    free(request->given);
+    request->given = NULL;
+}
+
+bool host_options_split(const char *text, wordexp_t *words, char error[SIM_ERROR_BYTES])
+{
+    char *line = host_format("%s", text);
+    for (char *end = line; (end = strpbrk(end, "\r\n"));)
+        *end = ' ';
+    const int failure = wordexp(line, words, WRDE_NOCMD);
+    free(line);
+    return !failure ||
+           host_fail(error, "a quote is not closed, or a character such as ; or ( needs one");
+}
+
+static bool needs_oshrun(const struct host_option *option)
+{
+    for (const struct host_tool *const *tool = host_tools; *tool; tool++)
+        for (const struct host_option *own = (*tool)->options; own && own->name; own++)
+            if (own == option)
+                return !(*tool)->needs_no_oshrun;
+    return option->apply != no_checks;
+}
+
+static bool inherit_option(struct host_request *request, char ***words, const char *where,
+                           FILE *notes, char error[SIM_ERROR_BYTES])
+{
+    const struct host_option *option = host_option_find(**words);
+    if (!option)
+        return host_fail(error, "unknown option %s (see oshrun --help)", **words);
+    char *word = host_option_take(option, words);
+    if (needs_oshrun(option)) {
+        fprintf(notes, "epimesh: warning: %s does not apply to %s\n", option->name, where);
+        free(word);
+        return true;
+    }
+    host_options_add(request, word);
+    return host_option_apply(option, request, word, error);
+}
+
+bool host_options_inherit(struct host_request *request, const char *text, const char *where,
+                          FILE *notes, char error[SIM_ERROR_BYTES])
+{
+    char reason[SIM_ERROR_BYTES];
+    wordexp_t words;
+    bool good = host_options_split(text, &words, reason);
+    if (good) {
+        for (char **rest = words.we_wordv; good && *rest;)
+            good = inherit_option(request, &rest, where, notes, reason);
+        wordfree(&words);
+    }
+    return good || host_fail(error, SIM_OPTIONS_VARIABLE ": %s", reason);
+}
+
+static bool is_about_launch(const struct host_option *option)
+{
+    for (const struct host_option *own = job_options; own->name; own++)
+        if (own == option)
+            return option->apply != no_checks;
+    return strcmp(option->name, "--profile") == 0; /* which has a variable of its own */
+}
+
+static void append_quoted(struct host_bytes *text, const char *word)
+{
+    host_bytes_append(text, "'", 1);
+    for (; *word; word++)
+        *word == '\'' ? host_bytes_append(text, "'\\''", 4) : host_bytes_append(text, word, 1);
+    host_bytes_append(text, "' ", 2);
+}
+
+void host_options_bequeath(const struct host_request *request)
+{
+    struct host_bytes text = {0};
+    for (size_t i = 0; i < request->given_count; i++) {
+        const char *word = request->given[i];
+        const struct host_option *option = host_option_find(word);
+        if (is_about_launch(option))
+            continue;
+        append_quoted(&text, option->name);
+        if (!option->value)
+            continue;
+        const char *value = strchr(word, '=') + 1;
+        /* A script may start the host in another folder. */
+        char *path = strcmp(option->value, "FILE") == 0 ? host_request_path(request, value) : NULL;
+        append_quoted(&text, path ? path : value);
+        free(path);
+    }
+    host_bytes_append(&text, "", 1);
+    if (*text.data || getenv(SIM_OPTIONS_VARIABLE))
+        setenv(HOST_OPTIONS_VARIABLE, text.data, 1);
+    host_bytes_free(&text);
+}
+
 const char *host_option_value(const struct host_request *request, const char *name)
 {
     const struct host_option *option = host_option_find(name);

@@ -2,6 +2,9 @@
 #ifndef HOST_DAEMON_OPTIONS_H
 #define HOST_DAEMON_OPTIONS_H
 
+#include <stdio.h>
+#include <wordexp.h>
+
 #include "host/control/board_protocol.h"
 #include "host/daemon/request.h"
 
@@ -31,6 +34,26 @@ const struct host_option *host_option_find(const char *word);
 /* Checks that the word has a value if and only if the option takes one, and runs `apply`. */
 bool host_option_apply(const struct host_option *option, struct host_request *request,
                        const char *word, char error[SIM_ERROR_BYTES]);
+
+/* Takes an option from the front of `*words`, with its value, as one word that the caller frees. */
+char *host_option_take(const struct host_option *option, char ***words);
+
+/* Adds a word to those that the request was given. host_options_free frees them. */
+void host_options_add(struct host_request *request, char *word);
+void host_options_free(struct host_request *request);
+
+/* Splits the value of an environment variable as a shell would. On success, call wordfree. */
+bool host_options_split(const char *text, wordexp_t *words, char error[SIM_ERROR_BYTES]);
+
+/*
+ * For cores that no oshrun starts: reads the options in `text`, and applies those that can do
+ * without one. For each of the others it writes a warning to `notes`, which ends with `where`.
+ */
+bool host_options_inherit(struct host_request *request, const char *text, const char *where,
+                          FILE *notes, char error[SIM_ERROR_BYTES]);
+
+/* Sets HOST_OPTIONS_VARIABLE, since the program that oshrun starts may be a host. */
+void host_options_bequeath(const struct host_request *request);
 
 /* The last value that the job was given for this option, "" if it takes none; or null. */
 const char *host_option_value(const struct host_request *request, const char *name);

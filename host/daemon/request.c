@@ -1,5 +1,9 @@
 #include "host/daemon/request.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
 #include "host/daemon/hooks.h"
 #include "host/util/util.h"
 #include "sim/segment/chip.h"
@@ -8,6 +12,26 @@
 enum {
     DEFAULT_PES = 16
 };
+
+const char *host_request_getenv(const struct host_request *request, const char *name)
+{
+    const size_t length = strlen(name);
+    for (char **each = request->environment ? request->environment : environ; *each; each++)
+        if (strncmp(*each, name, length) == 0 && (*each)[length] == '=')
+            return *each + length + 1;
+    return NULL;
+}
+
+char *host_request_path(const struct host_request *request, const char *path)
+{
+    if (*path == '/')
+        return host_format("%s", path);
+    char *own = getcwd(NULL, 0);
+    const char *directory = request->directory ? request->directory : own ? own : ".";
+    char *absolute = host_format("%s%s%s", directory, *path ? "/" : "", path);
+    free(own);
+    return absolute;
+}
 
 /* The program may be an argument of a wrapper such as env or valgrind. */
 static enum sim_chip chip_of(const struct host_request *request)

@@ -29,6 +29,12 @@ struct host_request {
     struct sim_workgroup workgroup;
 };
 
+/* A variable of the job's environment, or null. */
+const char *host_request_getenv(const struct host_request *request, const char *name);
+
+/* A path that the user gave, made absolute. The caller frees it. */
+char *host_request_path(const struct host_request *request, const char *path);
+
 /* Settles the map, the shape of the mesh and the size of the heap, with the tools' hooks. */
 bool host_request_plan(struct host_request *request, char error[SIM_ERROR_BYTES]);
 

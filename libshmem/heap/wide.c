@@ -97,6 +97,7 @@ static void *record(size_t offset, size_t bytes)
 
 void *port_heap_allocate(size_t alignment, size_t bytes)
 {
+    bytes = size_max(bytes, sim_call.largest_allocation);
     if (alignment > sim_self.heap.bytes)
         return NULL;
     size_t offset;
@@ -121,6 +122,7 @@ size_t port_heap_block_bytes(const void *block)
 
 bool port_heap_resize(void *block, size_t bytes)
 {
+    bytes = size_max(bytes, sim_call.largest_allocation);
     const size_t old_bytes = port_heap_block_bytes(block);
     const size_t offset = (uintptr_t)block - sim_self.heap.begin;
     const size_t had = footprint(old_bytes), needs = footprint(bytes);

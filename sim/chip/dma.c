@@ -57,7 +57,8 @@ static void fetch(const struct channel *channel)
     const uint32_t bits = dma->config >> HALF;
     const uintptr_t at = as_seen_here(channel, sim_dma_descriptor_at(bits));
     if (at % _Alignof(e_dma_desc_t))
-        sim_misuse("the DMA descriptor at 0x%zx is misaligned: it needs 8 bytes", at);
+        sim_refuse(SIM_FINDING_ALIGNMENT,
+                   "the DMA descriptor at 0x%zx is misaligned: it needs 8 bytes", at);
     const e_dma_desc_t *const descriptor = sim_exact_memory(at, sizeof *descriptor, "descriptor");
     dma->stride = descriptor->inner_stride;
     dma->count = descriptor->count;
@@ -120,7 +121,8 @@ static void move(const struct channel *channel, uintptr_t from, uint32_t items,
     const struct sim_dma *const dma = channel->dma;
     const uint32_t size = item_bytes(dma);
     if ((from | dma->destination) % size)
-        sim_misuse("DMA channel %u: a transfer of %u-byte items from 0x%zx to 0x%x is misaligned",
+        sim_refuse(SIM_FINDING_ALIGNMENT,
+                   "DMA channel %u: a transfer of %u-byte items from 0x%zx to 0x%x is misaligned",
                    channel->number, size, from, dma->destination);
     const uintptr_t to = as_seen_here(channel, dma->destination);
     sim_exact_move(to, from, items * size);

@@ -3,7 +3,7 @@
 #define SIM_CHIP_EXACT_H
 
 #include "sim/chip/program.h"
-#include "sim/pe/report.h"
+#include "sim/pe/finding.h"
 #include "sim/pe/self.h"
 #include "sim/segment/registers.h"
 

@@ -53,12 +53,12 @@ static void begin_step(uint32_t *address, uint32_t slot, ucontext_t *context)
     sim_call_enter(writes ? "a store to a register" : "a load from a register", site);
     sim_interrupts_hold();
     if ((uintptr_t)address % sizeof *address || page_of(address) != page_of(address + 1))
-        sim_misuse("%p is no register's address", (void *)address);
+        sim_refuse(SIM_FINDING_ADDRESS, "%p is no register's address", (void *)address);
     const uint32_t value =
         writes ? value_if_readable(address, slot) : sim_exact_read_register((uintptr_t)address);
     if (mmap(page_of(address), PAGE_BYTES, PROT_READ | PROT_WRITE,
              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
-        sim_misuse("no memory is left for reaching %p", (void *)address);
+        sim_refuse(SIM_FINDING_ADDRESS, "no memory is left for reaching %p", (void *)address);
     address[0] = value;
     address[1] = step.next_word = value_if_readable(address + 1, slot);
     step.address = address;

@@ -31,8 +31,8 @@ void sim_program_restart(void)
 
 static void refuse_fork(void)
 {
-    sim_fail(
-        SIM_EXIT_MISUSE,
+    sim_stop(
+        SIM_FINDING_FORK,
         "misuse: PE %d called fork, which a core of the chip cannot: its stack is shared memory",
         sim_self.pe);
 }

@@ -40,7 +40,7 @@ uint32_t sim_exact_read_register(uintptr_t address)
     if (offset == SIM_REG_ILAT || offset - SIM_REG_DMA < sizeof view.registers->dma)
         sim_interrupts_catch_up();
     if (!sim_register_read(&view, offset, &value, error))
-        sim_misuse("%s", error);
+        sim_refuse(SIM_FINDING_ADDRESS, "%s", error);
     if (value == 0 && is_timing(offset))
         sim_interrupts_catch_up();
     return value;
@@ -59,7 +59,7 @@ void sim_exact_write_register(uintptr_t address, uint32_t value)
     sim_interrupts_hold();
     if (!sim_dma_feed(&view, offset, value) &&
         !(own ? sim_register_store : sim_register_write)(&view, offset, value, error))
-        sim_misuse("%s", error);
+        sim_refuse(SIM_FINDING_ADDRESS, "%s", error);
     if (own && is_timing(offset))
         sim_interrupts_put_off();
     sim_interrupts_release();
@@ -69,7 +69,7 @@ void *sim_exact_memory(uintptr_t address, size_t bytes, const char *what)
 {
     char reason[SIM_ERROR_BYTES];
     if (sim_exact_explain(address, bytes, reason))
-        sim_misuse("%s: %s", what, reason);
+        sim_refuse(SIM_FINDING_ADDRESS, "%s: %s", what, reason);
     return (void *)(sim_exact_is_local(address) ? sim_chip_address(sim_self.slot, address)
                                                 : address);
 }
@@ -78,7 +78,7 @@ static void move_registers(uintptr_t to, uintptr_t from, size_t bytes)
 {
     uint32_t word;
     if (bytes % sizeof word)
-        sim_misuse("registers are 4 bytes each, and this moves %zu", bytes);
+        sim_refuse(SIM_FINDING_ALIGNMENT, "registers are 4 bytes each, and this moves %zu", bytes);
     for (size_t at = 0; at < bytes; at += sizeof word) {
         if (is_register(from))
             word = sim_exact_read_register(from + at);

@@ -3,7 +3,7 @@
 #include "sim/memory/globals.h"
 #include "sim/memory/map.h"
 #include "sim/pe/call.h"
-#include "sim/pe/report.h"
+#include "sim/pe/finding.h"
 #include "sim/segment/eventcount.h"
 
 struct sim_string (*sim_map_explain_fault)(const void *address);
@@ -25,8 +25,8 @@ void *sim_address_elsewhere(int pe, uint64_t offset)
         (void *)(uintptr_t)((offset + sim_self.globals[0].begin) & ~SIM_OFFSET_PRIVATE);
     /* Even without checks: another PE has no such place. */
     if (pe != sim_self.pe && !sim_globals_are_constant(address, 1))
-        sim_fail(SIM_EXIT_MISUSE, "misuse: PE %d in %s: %p is not a symmetric address", sim_self.pe,
-                 sim_call_routine(), address);
+        sim_stop(SIM_FINDING_ADDRESS, "misuse: PE %d in %s: %p is not a symmetric address",
+                 sim_self.pe, sim_call_routine(), address);
     return address;
 }
 

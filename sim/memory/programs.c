@@ -1,8 +1,8 @@
 #include "sim/memory/programs.h"
 
 #include "sim/memory/globals.h"
+#include "sim/pe/finding.h"
 #include "sim/pe/hooks.h"
-#include "sim/pe/report.h"
 #include "sim/util/atomic.h"
 
 static bool mixed;
@@ -26,7 +26,8 @@ static void check_on_member(const struct sim_event *event, const char *argument,
         return;
     const int pe = sim_set_member(&event->set, rank);
     if (!sim_programs_share(address, pe))
-        sim_misuse("%s is %s, a global or static variable, but PE %d runs another executable\n"
+        sim_refuse(SIM_FINDING_ADDRESS,
+                   "%s is %s, a global or static variable, but PE %d runs another executable\n"
                    "  between different executables only the heap is symmetric: use shmem_malloc",
                    argument, sim_say_variable(address, 1).text, pe);
 }

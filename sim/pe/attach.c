@@ -13,6 +13,7 @@
 #include "sim/pe/hooks.h"
 #include "sim/pe/report.h"
 #include "sim/pe/self.h"
+#include "sim/pe/singleton.h"
 #include "sim/segment/eventcount.h"
 #include "sim/segment/launch.h"
 #include "sim/sync/barrier.h"
@@ -126,6 +127,8 @@ static void find_place(void)
     sim_self.grid = sim_grid_make(group->cols, segment->header->col_bits);
     sim_self.pe = (int)sim_pe_of_slot(segment->header, group, sim_self.slot);
     sim_self.pes = (int)group->pes;
+    if (!sim_self.daemon_pid)
+        sim_singleton_read_options();
     sim_self.checked = sim_self.assignment->options & SIM_OPTION_CHECKS;
     const char *const no_fast_paths = getenv("EPIMESH_NO_FAST_PATHS");
     sim_self.no_fast_paths = no_fast_paths && *no_fast_paths;
@@ -176,4 +179,6 @@ __attribute__((destructor(101))) static void detach(void)
     if (sim_self.life == SIM_LIFE_INITIALIZED)
         sim_barrier_leave_main();
     sim_hooks_before_exit();
+    if (sim_singleton_status(0))
+        sim_exit_now(sim_singleton_status(0));
 }

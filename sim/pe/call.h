@@ -20,6 +20,8 @@ struct sim_call {
     bool delivering; /* the accesses now made are an earlier call's, which a tool had deferred */
     /* See sim_barrier_wait. The checks set the first as a call begins, and read the second. */
     bool barrier_is_interruptible, barrier_was_interrupted;
+    /* Where the PEs may ask for blocks of different sizes, the checks set this: each gets it. */
+    size_t largest_allocation;
 };
 
 extern SIM_THREAD_LOCAL struct sim_call sim_call;

@@ -1,7 +1,7 @@
 #include "sim/pe/hooks.h"
 
 #include "sim/pe/call.h"
-#include "sim/pe/report.h"
+#include "sim/pe/finding.h"
 #include "sim/pe/self.h"
 
 SIM_THREAD_LOCAL struct sim_call sim_call;
@@ -44,7 +44,7 @@ static void refuse_in_forked_child(const struct sim_event *event)
     if (event->kind != SIM_EVENT_QUERY && event->kind != SIM_EVENT_TEAM_QUERY &&
         event->kind != SIM_EVENT_FINALIZE && event->kind != SIM_EVENT_FREE &&
         event->kind != SIM_EVENT_GLOBAL_EXIT)
-        sim_fail(SIM_EXIT_MISUSE, "misuse: a child forked by PE %d called %s, but it is not a PE",
+        sim_stop(SIM_FINDING_FORK, "misuse: a child forked by PE %d called %s, but it is not a PE",
                  sim_self.pe, sim_call_routine());
 }
 

@@ -6,6 +6,7 @@ sim_pe_sources += \
 	sim/pe/debug.c sim/pe/debug.h \
 	sim/pe/descriptors.c sim/pe/descriptors.h \
 	sim/pe/exit.c sim/pe/exit.h \
+	sim/pe/finding.c sim/pe/finding.h \
 	sim/pe/fork.c sim/pe/fork.h \
 	sim/pe/hooks.c sim/pe/hooks.h \
 	sim/pe/parking.c sim/pe/parking.h \

@@ -17,7 +17,7 @@ static bool has_daemon(void)
     return sim_self.daemon_pid && sim_self.control_block && !sim_self.forked;
 }
 
-void sim_report(int status, const char *text)
+void sim_report(enum sim_finding finding, int status, const char *text)
 {
     static uint32_t reported;
     if (!sim_replace(&reported, 0, 1)) {
@@ -25,43 +25,35 @@ void sim_report(int status, const char *text)
             pause();
     }
     if (!has_daemon()) {
-        sim_singleton_print(text);
+        sim_singleton_print(text, finding);
         return;
     }
     snprintf(sim_self.control_block->report, sizeof sim_self.control_block->report, "%s", text);
+    sim_self.control_block->reported = finding < SIM_FINDINGS ? finding + 1 : 0;
     sim_debug_submit_report(status);
 }
 
-static _Noreturn __attribute__((format(printf, 3, 0))) void
-fail(int status, const char *heading, const char *format, va_list arguments)
+void sim_end_job(enum sim_finding finding, int status, const char *text)
 {
-    char text[SIM_REPORT_BYTES] = "";
-    const size_t used = (size_t)snprintf(text, sizeof text, "epimesh: %s", heading);
-    vsnprintf(text + used, sizeof text - used - 1, format, arguments);
-    text[strlen(text)] = '\n';
+    char whole[SIM_REPORT_BYTES];
+    snprintf(whole, sizeof whole, "epimesh: %.*s\n", (int)(sizeof whole - sizeof "epimesh: \n"),
+             text);
 
     sim_flush_streams();
-    sim_report(status, text);
+    sim_report(finding, status, whole);
     while (has_daemon())
         pause();
-    sim_exit_now(status);
+    sim_exit_now(sim_singleton_status(status));
 }
 
 void sim_fail(int status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fail(status, "", format, arguments);
-}
-
-void sim_misuse(const char *format, ...)
-{
-    const struct sim_string heading =
-        sim_format("misuse: %s in %s\n  ", sim_say_pe(sim_self.pe).text,
-                   sim_say_call(sim_self.pe, sim_call_routine(), (uintptr_t)sim_call_site()).text);
-    va_list arguments;
-    va_start(arguments, format);
-    fail(SIM_EXIT_MISUSE, heading.text, format, arguments);
+    char text[SIM_REPORT_BYTES];
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    sim_end_job(SIM_FINDINGS, status, text);
 }
 
 struct sim_string sim_say_text(const char *text)
@@ -100,15 +92,20 @@ static const char *article_for(size_t number)
     return vowel ? "an" : "a";
 }
 
+static struct sim_string say_origin(const void *site)
+{
+    return sim_format(SIM_MARKUP("origin %d %#" PRIxPTR), (int)gettid(), (uintptr_t)site);
+}
+
 struct sim_string sim_say_block(const struct sim_block *block)
 {
     const struct sim_string what =
-        block->name[0]
-            ? sim_format("the %zu-byte block \"%s\"", block->bytes, sim_say_text(block->name).text)
-            : sim_format("%s %zu-byte block", article_for(block->bytes), block->bytes);
-    return sim_format("%s allocated at %s%s%s", what.text, sim_say_site(block->allocated_at).text,
+        block->name[0] ? sim_format("the %zu-byte block \"" SIM_MARKUP("label %d 0 %s") "\"",
+                                    block->bytes, (int)gettid(), sim_say_text(block->name).text)
+                       : sim_format("%s %zu-byte block", article_for(block->bytes), block->bytes);
+    return sim_format("%s allocated at %s%s%s", what.text, say_origin(block->allocated_at).text,
                       block->freed_at ? " and freed at " : "",
-                      block->freed_at ? sim_say_site(block->freed_at).text : "");
+                      block->freed_at ? say_origin(block->freed_at).text : "");
 }
 
 struct sim_string sim_say_variable(const volatile void *address, size_t bytes)

@@ -3,6 +3,8 @@
  * no debug information: it writes SIM_MARKUP, and the daemon replaces that by names.
  *
  *   site PID RETURN_ADDRESS [ROUTINE]   halo.c:41
+ *   origin PID RETURN_ADDRESS           the same, for where a block was allocated or freed
+ *   label PID 0 TEXT                    TEXT, which is a block's name
  *   variable PID ADDRESS BYTES          flags[3]
  *   stack THREAD CONTEXT                the frames below a signal handler, one a line
  */
@@ -12,18 +14,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sim/abi/findings.h"
 #include "sim/abi/markup.h"
 #include "sim/memory/blocks.h"
 #include "sim/util/string.h"
 
-/* The text gets "epimesh: " before it and a newline after it. */
+/* For a failure of Epimesh's own; see finding.h for the program's. The text gets "epimesh: " before
+ * it and a newline after it. */
 _Noreturn void sim_fail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* The same, under a heading that names this PE and its call. Indent further lines by two. */
-_Noreturn void sim_misuse(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+/* The same for a finding. In this and the next, SIM_FINDINGS stands for none. */
+_Noreturn void sim_end_job(enum sim_finding finding, int status, const char *text);
 
 /* Hands a whole text to the daemon, or prints it if there is none. Flushes nothing. */
-void sim_report(int status, const char *text);
+void sim_report(enum sim_finding finding, int status, const char *text);
 
 /* Text that comes from the user, such as a label, made so that it cannot be read as markup. */
 struct sim_string sim_say_text(const char *text);

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 #include "sim/pe/descriptors.h"
 #include "sim/pe/exit.h"
 #include "sim/pe/self.h"
+#include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
 #include "sim/util/string.h"
 
@@ -32,13 +34,22 @@ static void find_tool(char path[PATH_MAX])
     snprintf(path, PATH_MAX, "%s/report", SIM_TOOLS_DIRECTORY);
 }
 
+static char *find_variable(const char *name)
+{
+    char *const value = getenv(name);
+    return value ? value - strlen(name) - 1 : NULL;
+}
+
 /* Gives the tool `input` as its standard input, unless that is -1. */
-static bool run_tool(const char *command, const char *argument, int input)
+static bool run_tool(const char *command, const char *argument, const char *name, int input)
 {
     char path[PATH_MAX];
     find_tool(path);
-    char *const arguments[] = {path, (char *)command, (char *)argument, NULL};
-    char *const environment[] = {NULL}; /* nothing that was preloaded for the program */
+    char *const arguments[] = {path, (char *)command, (char *)argument, (char *)name, NULL};
+    /* Nothing that was preloaded for the program. */
+    char *const log = find_variable(SIM_SARIF_VARIABLE), *const options =
+                                                             find_variable(SIM_OPTIONS_VARIABLE);
+    char *const environment[] = {log ? log : options, log ? options : NULL, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (input >= 0)
@@ -60,12 +71,13 @@ static void print_without_markup(const char *text)
     dprintf(STDERR_FILENO, "%s", text);
 }
 
-void sim_singleton_print(const char *text)
+void sim_singleton_print(const char *text, enum sim_finding finding)
 {
     const bool has_markup = strstr(text, SIM_MARKUP_OPEN) != NULL;
     if (has_markup)
         prctl(PR_SET_PTRACER, getpid(), 0, 0, 0); /* under Yama, lets a child read our stack */
-    if (!has_markup || !run_tool("expand", text, -1))
+    const char *const name = finding < SIM_FINDINGS ? sim_finding_rule(finding)->name : NULL;
+    if (!(has_markup || name) || !run_tool("expand", text, name, -1))
         print_without_markup(text);
 }
 
@@ -78,11 +90,42 @@ void sim_singleton_watch(void)
     sim_exit_install_handler();
     const int segment = sim_segment_descriptor();
     if (segment >= 0)
-        run_tool("watch", sim_format("%u", sim_self.slot).text, segment);
+        run_tool("watch", sim_format("%u", sim_self.slot).text, NULL, segment);
     else
         dprintf(STDERR_FILENO,
                 "epimesh: warning: a deadlock will go unnoticed: the program has closed descriptor "
                 "%d, the mesh's memory, and runs without oshrun\n",
                 sim_self.segment.fd);
     errno = saved;
+}
+
+void sim_singleton_read_options(void)
+{
+    const char *const options = getenv(SIM_OPTIONS_VARIABLE);
+    if (!(options && *options) && !getenv(SIM_SARIF_VARIABLE))
+        return;
+    sim_singleton_watch();
+    const struct sim_control_block *const block = sim_self.control_block;
+    if (block->final_status)
+        _exit(block->final_status);
+    if (block->watcher <= 0)
+        dprintf(STDERR_FILENO, "epimesh: warning: " SIM_OPTIONS_VARIABLE
+                               " is ignored, since the tool that reads it did not start\n");
+    else if (block->asked.text[0]) /* where the watcher leaves the path of --findings */
+        setenv(SIM_SARIF_VARIABLE, block->asked.text, 1);
+}
+
+bool sim_singleton_notify(void)
+{
+    sim_singleton_watch();
+    const pid_t watcher = sim_self.control_block->watcher;
+    return watcher > 0 && kill(watcher, SIM_QUESTION_SIGNAL) == 0;
+}
+
+int sim_singleton_status(int status)
+{
+    const struct sim_control_block *const block = sim_self.control_block;
+    return block && !sim_self.daemon_pid && !sim_self.forked && block->final_status
+               ? block->final_status
+               : status;
 }

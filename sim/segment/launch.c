@@ -83,6 +83,12 @@ void sim_core_open_gate(struct sim_core *core)
     sim_eventcount_notify(&core->eventcount);
 }
 
+void sim_core_answer(struct sim_core *core, enum sim_question answer)
+{
+    sim_store(&core->question, answer);
+    sim_futex_wake(&core->question);
+}
+
 uint32_t sim_core_probe(const struct sim_segment *segment, uint32_t slot)
 {
     return sim_add(&segment->assignments[slot].probe, 1) + 1;

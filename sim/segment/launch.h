@@ -25,6 +25,9 @@
 /* For when no core has a process: forgets all that earlier jobs left in the shared pools. */
 void sim_mesh_reclaim(const struct sim_segment *segment);
 
+/* Tells the watcher of a program that runs by itself to look for a question. */
+#define SIM_QUESTION_SIGNAL SIGURG
+
 /* Readies an empty core for a new process: PE `pe` of `group`. Returns its slot. */
 uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_workgroup *group,
                           uint32_t pe, uint32_t options);
@@ -43,6 +46,9 @@ void sim_core_open_gate(struct sim_core *core);
  * the core stores in its record's `answered` if it then wakes and must still wait.
  */
 uint32_t sim_core_probe(const struct sim_segment *segment, uint32_t slot);
+
+/* Answers the core's question about a finding. */
+void sim_core_answer(struct sim_core *core, enum sim_question answer);
 
 /* Makes every sleeping thread look at its condition again. */
 void sim_wake_sleepers(const struct sim_segment *segment, const struct sim_workgroup *group);

@@ -17,6 +17,7 @@
 #include <stdint.h>
 
 #include "sim/abi/event.h"
+#include "sim/abi/findings.h"
 #include "sim/abi/limits.h"
 
 #define SIM_MAGIC UINT64_C(0x004853454d495045) /* "EPIMESH" */
@@ -137,8 +138,9 @@ struct sim_workgroup {
 /* What the daemon tells a core. Everybody else maps it read-only. */
 struct sim_assignment {
     struct sim_workgroup workgroup;
-    uint32_t options; /* enum sim_option */
-    uint32_t probe;   /* raised to have every sleeper test again and answer */
+    uint32_t options;                  /* enum sim_option */
+    uint32_t probe;                    /* raised to have every sleeper test again and answer */
+    uint8_t levels[SIM_MOST_FINDINGS]; /* enum sim_level, by enum sim_finding */
 };
 
 enum sim_abort_reason {
@@ -162,6 +164,7 @@ struct sim_core {
     sim_u64 program;       /* tells its executable from another */
     uint32_t abort_reason; /* enum sim_abort_reason, stored after abort_status */
     int32_t abort_status;
+    uint32_t question; /* enum sim_question */
     uint32_t barriers_lock, first_barrier;
     uint32_t library_thread;         /* the id of one that is not the program's, or 0 */
     struct sim_eventcount run_token; /* under --seed, notified when it may run */
@@ -171,7 +174,9 @@ struct sim_core {
     uint32_t raw_stores;     /* someone may store without notifying, so sleepers must poll */
     uint32_t page_tables_kb; /* how much of the job's budget for page tables is spent */
     uint32_t programs_differ;
-    sim_u64 first_program; /* that of the first core to attach */
+    sim_u64 first_program;      /* that of the first core to attach */
+    uint32_t sized_allocations; /* see sim/tools/check/agreement.c */
+    sim_u64 largest_allocation;
     struct sim_barrier world, finalize;
 };
 
@@ -226,10 +231,23 @@ struct sim_thread_record {
     _Alignas(2 * SIM_CACHE_LINE) struct sim_wait_record wait;
 };
 
+/* A finding that a PE asks about; see enum sim_question. */
+struct sim_finding_box {
+    uint32_t finding; /* enum sim_finding */
+    /* With GO_ON: the same holds for the same sites, while the first global is in this range. */
+    sim_u64 settled_begin, settled_end;
+    char text[SIM_REPORT_BYTES];
+};
+
 /* A core's cold state, sparse until it is used. */
 struct sim_control_block {
     _Alignas(4096) uint8_t control[SIM_CONTROL_BYTES]; /* the library's own symmetric words */
     char report[SIM_REPORT_BYTES];
+    uint32_t reported; /* 1 + the report's enum sim_finding, or 0 if it is no finding */
+    /* For a program that runs by itself: its watcher's pid, and the status that it is to end with.
+     */
+    int32_t watcher, final_status;
+    struct sim_finding_box asked;
 };
 
 #endif

@@ -3,6 +3,7 @@ sim_shared_sources += \
 	sim/util/atomic.h \
 	sim/util/cpus.c sim/util/cpus.h \
 	sim/util/elf.c sim/util/elf.h \
+	sim/util/hash.h \
 	sim/util/pe_list.c sim/util/pe_list.h \
 	sim/util/proc.c sim/util/proc.h \
 	sim/util/size.h \

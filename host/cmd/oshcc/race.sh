@@ -19,8 +19,10 @@ if [[ $("${compiler[@]}" --version 2>/dev/null) == *clang* ]]; then
     compile_flags+=(-fsanitize=thread -fno-sanitize-link-runtime -fno-sanitize-thread-func-entry-exit)
     # Or clang takes an element of a local array for private, although the array was passed on.
     compile_flags+=(-Qunused-arguments -mllvm -capture-tracking-max-uses-to-explore=0)
+    compile_flags+=(-mllvm -tsan-distinguish-volatile)
 else
     compile_flags+=(-specs="$race_dir/gcc.specs" --param=tsan-instrument-func-entry-exit=0)
+    compile_flags+=(--param=tsan-distinguish-volatile=1)
     # A loop keeps its lines, and a constant memset stays a call that can be seen.
     compile_flags+=(-fno-tree-loop-distribute-patterns)
     [[ $("${compiler[@]}" -dumpmachine 2>/dev/null) != x86_64* ]] ||

@@ -64,22 +64,36 @@ static bool show_help(struct host_request *request, const char *value, char erro
 /* Consumes one option and its value from the front of request->argv. */
 static bool parse_option(struct host_request *request, char error[SIM_ERROR_BYTES])
 {
-    const char *first = *request->argv++;
+    const char *first = *request->argv;
     const struct host_option *own = own_options;
     while (own->name && !host_option_matches(own, first))
         own++;
     const struct host_option *option = own->name ? own : host_option_find(first);
     if (!option)
         return host_fail(error, "unknown option %s (see oshrun --help)", first);
-    char *word = option->value && !strchr(first, '=') && *request->argv
-                     ? host_format("%s=%s", first, *request->argv++)
-                     : host_format("%s", first);
+    char *word = host_option_take(option, &request->argv);
     const bool applied = host_option_apply(option, request, word, error);
     if (option == own)
         free(word);
     else
-        request->given[request->given_count++] = word;
+        host_options_add(request, word);
     return applied;
+}
+
+/* They come first, so that the command line overrides them. */
+static bool parse_environment(struct host_request *request, char error[SIM_ERROR_BYTES])
+{
+    const char *text = getenv(SIM_OPTIONS_VARIABLE);
+    char reason[SIM_ERROR_BYTES];
+    wordexp_t words;
+    bool good = host_options_split(text ? text : "", &words, reason);
+    if (good) {
+        for (request->argv = words.we_wordv; good && *request->argv;)
+            good = parse_option(request, reason);
+        wordfree(&words);
+    }
+    request->argv = request->command + 1;
+    return good || host_fail(error, SIM_OPTIONS_VARIABLE ": %s", reason);
 }
 
 static bool parse_options(struct host_request *request, char error[SIM_ERROR_BYTES])
@@ -97,24 +111,21 @@ static bool parse_options(struct host_request *request, char error[SIM_ERROR_BYT
 
 int main(int argc, char **argv)
 {
+    (void)argc;
     host_fill_standard_descriptors();
-    struct host_request request = {.command = argv,
-                                   .argv = argv + 1,
-                                   .given = host_allocate((size_t)argc, sizeof *request.given),
-                                   .options = SIM_OPTION_CHECKS,
-                                   .run = host_run};
+    struct host_request request = {.command = argv, .options = SIM_OPTION_CHECKS, .run = host_run};
     char error[SIM_ERROR_BYTES];
-    int status = parse_options(&request, error)
+    int status = parse_environment(&request, error) && parse_options(&request, error)
                      ? host_find_program(request.argv[0], &request.path, error)
                      : SIM_EXIT_FAILURE;
     const char *board = host_board_name();
-    if (status == 0)
+    if (status == 0) {
+        host_options_bequeath(&request);
         status = board ? host_run_on_board(&request, board) : request.run(&request);
-    else
+    } else {
         host_complain("%s", error);
-    while (request.given_count > 0)
-        free(request.given[--request.given_count]);
-    free(request.given);
+    }
+    host_options_free(&request);
     free(request.path);
     return status;
 }

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -143,14 +144,35 @@ static void leave(void)
     host_close(&link_socket);
 }
 
+static int status_of_findings(void)
+{
+    if (!getenv(SIM_OPTIONS_VARIABLE) && !getenv(HOST_OPTIONS_VARIABLE))
+        return 0;
+    struct host_draft request = {0};
+    struct host_message reply;
+    char error[SIM_ERROR_BYTES];
+    uint64_t status = 0;
+    host_draft_add(&request, "status");
+    if (!host_client_call(link_socket, &request, &reply, error))
+        return 0;
+    const bool given = reply.count == 2 && host_parse_number(reply.words[1], 0, UINT8_MAX, &status);
+    host_message_free(&reply);
+    return given ? (int)status : 0;
+}
+
 /* Last, after the program's own exit handlers. */
 __attribute__((destructor(101))) static void leave_at_exit(void)
 {
     if (link_socket < 0 || link_owner != getpid() || pthread_mutex_trylock(&link_lock) != 0)
         return;
     fflush(stdout); /* a debugger on a core may keep us waiting */
+    const int status = status_of_findings();
     leave();
     pthread_mutex_unlock(&link_lock);
+    if (status) {
+        fflush(NULL);
+        _exit(status);
+    }
 }
 
 static bool link_is_reusable(enum sim_chip chip)

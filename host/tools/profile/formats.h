@@ -2,8 +2,8 @@
 #ifndef HOST_TOOLS_PROFILE_FORMATS_H
 #define HOST_TOOLS_PROFILE_FORMATS_H
 
-#include "host/tools/profile/json.h"
 #include "host/tools/profile/totals.h"
+#include "host/util/json.h"
 
 #define HOST_NOT_COUNTED "computation and stores through a raw pointer are not counted"
 

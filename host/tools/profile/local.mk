@@ -5,7 +5,6 @@ host_libhost_a_SOURCES += \
 	host/tools/profile/tool.c \
 	host/tools/profile/folder.c host/tools/profile/folder.h \
 	host/tools/profile/formats.h \
-	host/tools/profile/json.c host/tools/profile/json.h \
 	host/tools/profile/lines.c host/tools/profile/lines.h \
 	host/tools/profile/page.c \
 	host/tools/profile/profile.c host/tools/profile/profile.h \

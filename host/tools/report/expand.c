@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/tools/report/places.h"
 #include "host/tools/report/stack.h"
 #include "sim/abi/markup.h"
 #include "sim/util/proc.h"
@@ -23,6 +24,11 @@ static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup, 
 
     if (strcmp(markup, "site") == 0) {
         report_site(out, symbols, pid, address, *rest ? rest + 1 : NULL);
+    } else if (strcmp(markup, "origin") == 0) {
+        report_origin(out, symbols, pid, address);
+    } else if (strcmp(markup, "label") == 0 && *rest) {
+        fputs(rest + 1, out);
+        report_note_label(rest + 1);
     } else if (strcmp(markup, "variable") == 0) {
         if (!report_variable(out, symbols, pid, address, strtoull(rest, NULL, 0)))
             fprintf(out, "%#" PRIx64, address);

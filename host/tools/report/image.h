@@ -23,6 +23,7 @@ struct report_image {
 struct report_place {
     const char *function, *file;
     int line;
+    const char *path, *directory; /* of `file`, and what that path is relative to */
 };
 
 /* Null if it is not an ELF file. */
@@ -32,6 +33,13 @@ void report_image_close(struct report_image *image);
 /* The functions that an instruction is in, innermost inlined one first. Returns at least 1. */
 size_t report_image_places(struct report_image *image, uint64_t address,
                            struct report_place places[REPORT_INLINE_DEPTH]);
+
+/* The first of those places that is not in a public header, from which C++ inlines overloads. */
+size_t report_first_user_place(const struct report_place *places, size_t count);
+
+/* The call instruction behind a return address. With `routine`, one made as a jump is found too. */
+uint64_t report_image_call(struct report_image *image, uint64_t return_address,
+                           const char *routine);
 
 /*
  * Prints the call that returns to an address as "file:line", or else as its function. `routine`

@@ -31,13 +31,21 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
     return value;
 }
 
+static const char *directory_of(Dwarf_Die *unit)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+}
+
 static struct report_place caller_of(Dwarf_Die *unit, Dwarf_Die *inlined)
 {
     Dwarf_Files *files = NULL;
     dwarf_getsrcfiles(unit, &files, NULL);
     const char *file = dwarf_filesrc(files, number_of(inlined, DW_AT_call_file), NULL, NULL);
     return (struct report_place){.file = file ? basename(file) : NULL,
-                                 .line = (int)number_of(inlined, DW_AT_call_line)};
+                                 .line = (int)number_of(inlined, DW_AT_call_line),
+                                 .path = file,
+                                 .directory = directory_of(unit)};
 }
 
 /*
@@ -74,6 +82,8 @@ size_t report_image_places(struct report_image *image, uint64_t address,
         const char *file = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
         if (file && dwarf_lineno(line, &place.line) == 0 && place.line > 0)
             place.file = basename(file);
+        place.path = file;
+        place.directory = directory_of(&unit);
 
         Dwarf_Die functions[REPORT_INLINE_DEPTH];
         size_t depth = functions_at(&unit, address, functions, REPORT_INLINE_DEPTH);
@@ -192,21 +202,31 @@ static uint64_t follow_tail_calls(struct report_image *image, uint64_t return_ad
     return search.matches == 1 ? search.found : return_address;
 }
 
-/* The C++ overloads are inlined from the public headers. */
+uint64_t report_image_call(struct report_image *image, uint64_t return_address, const char *routine)
+{
+    return follow_tail_calls(image, return_address, routine) - 1;
+}
+
 static bool is_public_header(const char *file)
 {
     return file && (!strcmp(file, "shmem.h") || !strcmp(file, "shmemx.h"));
+}
+
+size_t report_first_user_place(const struct report_place *places, size_t count)
+{
+    size_t first = 0;
+    while (first < count - 1 && is_public_header(places[first].file))
+        first++;
+    return first;
 }
 
 void report_image_site(FILE *out, struct report_image *image, uint64_t return_address,
                        const char *routine)
 {
     struct report_place places[REPORT_INLINE_DEPTH];
-    const uint64_t address = follow_tail_calls(image, return_address, routine) - 1;
+    const uint64_t address = report_image_call(image, return_address, routine);
     const size_t count = report_image_places(image, address, places);
-    const struct report_place *place = places;
-    while (place < places + count - 1 && is_public_header(place->file))
-        place++;
+    const struct report_place *place = places + report_first_user_place(places, count);
 
     if (place->file) {
         fprintf(out, "%s:%d", place->file, place->line);

@@ -3,7 +3,8 @@ noinst_LIBRARIES += host/tools/report/libreport.a
 host_tools_report_libreport_a_CPPFLAGS = $(AM_CPPFLAGS) $(DW_CFLAGS)
 host_tools_report_libreport_a_SOURCES = \
 	host/tools/report/deadlock.c host/tools/report/expand.c host/tools/report/image.c host/tools/report/image.h \
-	host/tools/report/lines.c host/tools/report/reason.c \
+	host/tools/report/lines.c host/tools/report/places.c host/tools/report/places.h \
+	host/tools/report/reason.c \
 	host/tools/report/reason.h host/tools/report/report.h host/tools/report/running.c host/tools/report/running.h \
 	host/tools/report/stack.c host/tools/report/stack.h host/tools/report/symbols.c host/tools/report/symbols.h \
 	host/tools/report/table.c host/tools/report/table.h host/tools/report/threads.c host/tools/report/threads.h \
@@ -12,5 +13,6 @@ host_libhost_a_SOURCES += host/tools/report/tool.c
 
 reportdir = $(pkglibdir)
 report_PROGRAMS = lib/epimesh/report
-lib_epimesh_report_SOURCES = host/tools/report/main.c
-lib_epimesh_report_LDADD = host/tools/report/libreport.a sim/libsim.a $(DW_LIBS)
+lib_epimesh_report_SOURCES = host/tools/report/main.c host/tools/report/watcher.c host/tools/report/watcher.h
+lib_epimesh_report_CPPFLAGS = $(AM_CPPFLAGS) $(UV_CFLAGS)
+lib_epimesh_report_LDADD = $(host_libraries)

@@ -1,56 +1,29 @@
 /*
  * Does the daemon's reporting for a program that runs by itself; see sim/pe/singleton.h.
  *
- *   report expand TEXT
+ *   report expand TEXT [FINDING]
  *   report watch SLOT <SEGMENT
  */
-#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "host/tools/findings/findings.h"
+#include "host/tools/findings/names.h"
 #include "host/tools/report/report.h"
-#include "sim/segment/launch.h"
+#include "host/tools/report/watcher.h"
 
-enum {
-    QUIT_ATTEMPTS = 100,
-    QUIT_INTERVAL_MS = 10
-};
-
-/* Sleeps, but no longer than the program lives: whoever reads its output waits for us too. */
-static bool outlives(pid_t pid, int handle, int milliseconds)
+static void expand(const char *text, const char *name)
 {
-    struct pollfd exit = {.fd = handle, .events = POLLIN};
-    return poll(&exit, 1, milliseconds) <= 0 && kill(pid, 0) == 0;
-}
-
-static pid_t only_process(const void *pid, uint32_t slot)
-{
-    (void)slot;
-    return *(const pid_t *)pid;
-}
-
-static void watch_core(const struct sim_segment *segment, uint32_t slot, pid_t pid)
-{
-    const int handle = (int)syscall(SYS_pidfd_open, pid, 0);
-    const struct report_job job = {segment, {slot, 1, 1, 1}, only_process, &pid};
-    sim_segment_protect_assignments(segment, false); /* for the probe */
-    struct report_watch *watch = report_watch_new(&job);
-    bool deadlocked = false;
-    while (watch && !deadlocked && outlives(pid, handle, REPORT_WATCH_MS))
-        deadlocked = report_watch_tick(watch);
-    report_watch_free(watch);
-    if (!deadlocked)
+    char ignored[SIM_ERROR_BYTES];
+    enum sim_finding finding;
+    if (!name || !host_finding_named(name, &finding, ignored)) {
+        report_expand(stderr, text, getppid());
         return;
-
-    report_deadlock(stderr, &job);
-    segment->cores[slot].abort_status = SIM_EXIT_DEADLOCK;
-    for (int attempt = 1; attempt <= QUIT_ATTEMPTS; attempt++) {
-        kill(pid, attempt < QUIT_ATTEMPTS ? SIM_QUIT_SIGNAL : SIGKILL);
-        if (!outlives(pid, handle, QUIT_INTERVAL_MS))
-            break;
     }
+    struct host_findings *findings = host_findings_new(&(struct host_request){0}, ignored);
+    host_findings_show_last(findings, finding, text, getppid(), stderr);
+    host_findings_release(findings);
 }
 
 static int watch_slot(const char *number)
@@ -67,16 +40,16 @@ static int watch_slot(const char *number)
     const unsigned long slot = strtoul(number, NULL, 10);
     const pid_t program = getppid();
     if (slot < segment.header->rows << segment.header->col_bits &&
-        program == segment.header->creator && fork() == 0)
-        watch_core(&segment, (uint32_t)slot, program);
+        program == segment.header->creator)
+        report_start_watcher(&segment, (uint32_t)slot, program);
     sim_segment_close(&segment);
     return 0;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc == 3 && strcmp(argv[1], "expand") == 0) {
-        report_expand(stderr, argv[2], getppid());
+    if ((argc == 3 || argc == 4) && strcmp(argv[1], "expand") == 0) {
+        expand(argv[2], argv[3]);
         return 0;
     }
     if (argc == 3 && strcmp(argv[1], "watch") == 0)

@@ -45,7 +45,7 @@ static void print_variable(FILE *out, const struct report_snapshot *snapshot,
         fputs(record->block_name, out);
     } else {
         fputs("(block from ", out);
-        report_site(out, snapshot->symbols, record->thread, record->block_site, NULL);
+        report_origin(out, snapshot->symbols, record->thread, record->block_site);
         fputc(')', out);
     }
     const uint64_t within = record->address - record->block_address;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "host/tools/report/image.h"
+#include "host/tools/report/places.h"
 
 enum {
     MOST_FRAMES = 256,
@@ -176,6 +177,7 @@ static void print_trace(FILE *out, struct report_symbols *symbols, pid_t thread,
                         const struct trace *trace, size_t first)
 {
     size_t lines = 0;
+    bool noted = false;
     for (size_t i = skip_library(out, symbols, thread, trace, first); i < trace->count; i++) {
         if (lines++ == MOST_LINES) {
             fputs("    ...\n", out);
@@ -187,6 +189,11 @@ static void print_trace(FILE *out, struct report_symbols *symbols, pid_t thread,
         const size_t count = places_of(symbols, thread, &address, &image, places);
         for (size_t j = 0; j < count; j++)
             print_place(out, &places[j], image, address);
+        if (image && noted)
+            report_note_caller(image, address);
+        else if (image)
+            report_note_site(image, address, false);
+        noted |= image != NULL;
         if (is_outermost(places[count - 1].function))
             return;
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "host/tools/report/image.h"
+#include "host/tools/report/places.h"
 
 enum {
     MOST_MAPPINGS = 512,
@@ -27,6 +28,7 @@ struct answer {
     uint64_t address, bytes; /* no bytes for a site */
     char routine[NAME_BYTES];
     char text[NAME_BYTES];
+    uint64_t call; /* a site's instruction */
 };
 
 struct report_symbols {
@@ -158,44 +160,65 @@ void report_add_modules(struct report_symbols *symbols, pid_t pid, struct Dwfl *
         dwfl_report_module(session, name, symbols->vdso_start, symbols->vdso_end);
 }
 
-static const char *name_of(struct report_symbols *symbols, struct report_image *image,
-                           uint64_t address, uint64_t bytes, const char *routine)
+static const struct answer *answer_for(struct report_symbols *symbols, struct report_image *image,
+                                       uint64_t address, uint64_t bytes, const char *routine)
 {
     struct answer *answer =
         &symbols->answers[address % (sizeof symbols->answers / sizeof *symbols->answers)];
     if (answer->image == image && answer->address == address && answer->bytes == bytes &&
         strcmp(answer->routine, routine) == 0)
-        return answer->text;
+        return answer;
     *answer = (struct answer){.image = image, .address = address, .bytes = bytes};
     snprintf(answer->routine, sizeof answer->routine, "%s", routine);
+    if (!bytes)
+        answer->call = report_image_call(image, address, *routine ? routine : NULL);
     FILE *text = fmemopen(answer->text, sizeof answer->text - 1, "w");
     if (!text)
-        return "";
+        return answer;
     if (bytes)
         report_image_variable(text, image, address, bytes);
     else
         report_image_site(text, image, address, *routine ? routine : NULL);
     fclose(text);
-    return answer->text;
+    return answer;
+}
+
+static void print_site(FILE *out, struct report_symbols *symbols, pid_t pid,
+                       uint64_t return_address, const char *routine, bool is_origin)
+{
+    struct report_image *image = report_locate(symbols, pid, &return_address);
+    if (!image) {
+        fprintf(out, "%#" PRIx64, return_address);
+        return;
+    }
+    const struct answer *answer = answer_for(symbols, image, return_address, 0, routine);
+    fputs(answer->text, out);
+    report_note_site(image, answer->call, is_origin);
 }
 
 void report_site(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t return_address,
                  const char *routine)
 {
-    struct report_image *image = report_locate(symbols, pid, &return_address);
-    if (image)
-        fputs(name_of(symbols, image, return_address, 0, routine ? routine : ""), out);
-    else
-        fprintf(out, "%#" PRIx64, return_address);
+    print_site(out, symbols, pid, return_address, routine ? routine : "", false);
+}
+
+void report_origin(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t return_address)
+{
+    print_site(out, symbols, pid, return_address, "", true);
 }
 
 bool report_variable(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t address,
                      uint64_t bytes)
 {
-    struct report_image *image = report_locate(symbols, pid, &address);
-    const char *name = image ? name_of(symbols, image, address, bytes ? bytes : 1, "") : "";
+    uint64_t in_image = address;
+    struct report_image *image = report_locate(symbols, pid, &in_image);
+    const char *name =
+        image ? answer_for(symbols, image, in_image, bytes ? bytes : 1, "")->text : "";
+    if (!*name)
+        return false;
     fputs(name, out);
-    return *name != '\0';
+    report_note_global(name, image, in_image, address);
+    return true;
 }
 
 bool report_find_variable(struct report_symbols *symbols, pid_t pid, const char *name,

@@ -24,6 +24,8 @@ void report_add_modules(struct report_symbols *symbols, pid_t pid, struct Dwfl *
 /* These are image.h's functions, for a process's addresses. */
 void report_site(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t return_address,
                  const char *routine);
+void report_origin(FILE *out, struct report_symbols *symbols, pid_t pid,
+                   uint64_t return_address); /* where a block was allocated or freed */
 bool report_variable(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t address,
                      uint64_t bytes);
 bool report_find_variable(struct report_symbols *symbols, pid_t pid, const char *name,

@@ -1,6 +1,7 @@
 /* The reports' hooks in a job: a PE's error, the watch for deadlock, and the table at a timeout. */
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
+#include "host/tools/findings/findings.h"
 #include "host/tools/report/report.h"
 
 extern const struct host_tool host_report_tool;
@@ -37,8 +38,9 @@ static void tick(struct host_job *job)
         report_watch_forget(watch);
     } else if (report_watch_tick(watch)) {
         const struct report_job view = view_of(job);
-        report_deadlock(job->report, &view);
-        host_job_end(job, SIM_EXIT_DEADLOCK);
+        struct host_finding *deadlock = host_finding_new(SIM_FINDING_DEADLOCK);
+        report_deadlock(deadlock->out, &view);
+        host_job_report_finding(job, deadlock);
     }
 }
 

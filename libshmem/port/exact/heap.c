@@ -40,6 +40,7 @@ static void explain_exhaustion(size_t bytes)
 
 void *port_heap_allocate(size_t alignment, size_t bytes)
 {
+    bytes = size_max(bytes, sim_call.largest_allocation);
     void *const block = arena_allocate(&arena, alignment, bytes);
     if (block)
         record(block, bytes);
@@ -55,6 +56,7 @@ size_t port_heap_block_bytes(const void *block)
 
 bool port_heap_resize(void *block, size_t bytes)
 {
+    bytes = size_max(bytes, sim_call.largest_allocation);
     if (!arena_resize(&arena, block, bytes))
         return false;
     record(block, bytes);

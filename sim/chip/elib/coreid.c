@@ -29,7 +29,8 @@ uintptr_t elib_address_on(unsigned row, unsigned col, const volatile void *addre
     if (sim_exact_is_local((uintptr_t)address) && !means_self(row, col) &&
         (group->first_row - SIM_CHIP_FIRST_ROW + row >= header->rows ||
          group->first_col - SIM_CHIP_FIRST_COL + col >= header->cols))
-        sim_misuse("row %d, col %d is not in the mesh: the workgroup is %ux%u, and rows and "
+        sim_refuse(SIM_FINDING_PE_RANGE,
+                   "row %d, col %d is not in the mesh: the workgroup is %ux%u, and rows and "
                    "columns count from its first core",
                    (int)row, (int)col, group->rows, group->cols);
     return global_address(row, col, (uintptr_t)address);

@@ -13,7 +13,8 @@ static uint32_t short_address(const e_dma_desc_t *descriptor, const char *name)
     uint32_t slot;
     if (!descriptor || !sim_exact_slot_of(address, &slot) || slot != sim_self.slot ||
         sim_dma_descriptor_at((uint16_t)address) != sim_exact_offset(address))
-        sim_misuse("%s is %p: a descriptor must be in this core's SRAM, globals or stack", name,
+        sim_refuse(SIM_FINDING_ADDRESS,
+                   "%s is %p: a descriptor must be in this core's SRAM, globals or stack", name,
                    (const void *)descriptor);
     return (uint16_t)address;
 }
@@ -91,7 +92,7 @@ int e_dma_copy(void *dst, void *src, size_t n)
 {
     ELIB_ENTER();
     if (n > 0 && (!dst || !src))
-        sim_misuse("%s is null", dst ? "src" : "dst");
+        sim_refuse(SIM_FINDING_ADDRESS, "%s is null", dst ? "src" : "dst");
     await_channel(E_DMA_1);
     struct sim_count count = sim_count_begin(true);
     sim_exact_move((uintptr_t)dst, (uintptr_t)src, n);

@@ -18,15 +18,15 @@ static uintptr_t remote_address(const void *remote, unsigned row, unsigned col, 
     const bool named = region->objtype == E_SHARED_MEM;
     const size_t limit = named ? region->size : SIM_DRAM_BYTES;
     if (bytes > 0 && !size_fits(offset, bytes, limit))
-        sim_misuse("%zu bytes at offset 0x%zx do not fit in %s, which has %zu", bytes, offset,
-                   named ? "the region" : "DRAM", limit);
+        sim_refuse(SIM_FINDING_ADDRESS, "%zu bytes at offset 0x%zx do not fit in %s, which has %zu",
+                   bytes, offset, named ? "the region" : "DRAM", limit);
     return (named ? (uintptr_t)region->ephy_base : SIM_DRAM_ADDRESS) + offset;
 }
 
 static void require_buffer(const void *buffer, const char *name, size_t bytes)
 {
     if (!buffer && bytes > 0)
-        sim_misuse("%s is null", name);
+        sim_refuse(SIM_FINDING_ADDRESS, "%s is null", name);
 }
 
 static void copy(uintptr_t to, uintptr_t from, size_t bytes)

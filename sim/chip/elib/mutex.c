@@ -7,12 +7,14 @@ static uint32_t *mutex_word(unsigned row, unsigned col, const e_mutex_t *mutex)
     const uintptr_t address = elib_address_on(row, col, mutex);
     uint32_t slot;
     if (!mutex)
-        sim_misuse("mutex is null");
+        sim_refuse(SIM_FINDING_ADDRESS, "mutex is null");
     if (address % sizeof *mutex)
-        sim_misuse("the mutex at %p is misaligned: it needs 4 bytes", (const void *)mutex);
+        sim_refuse(SIM_FINDING_ALIGNMENT, "the mutex at %p is misaligned: it needs 4 bytes",
+                   (const void *)mutex);
     uint32_t *const word = sim_exact_memory(address, sizeof *mutex, "mutex");
     if (!sim_exact_slot_of(address, &slot))
-        sim_misuse("the mutex at %p is in no core's memory, and TESTSET works only there",
+        sim_refuse(SIM_FINDING_ADDRESS,
+                   "the mutex at %p is in no core's memory, and TESTSET works only there",
                    (const void *)mutex);
     return word;
 }
@@ -76,7 +78,8 @@ void e_barrier_init(volatile e_barrier_t bar_array[], volatile e_barrier_t *tgt_
     ELIB_ENTER();
     const unsigned cols = sim_exact.group.cols;
     if (!bar_array || !sim_exact_is_local((uintptr_t)bar_array))
-        sim_misuse("bar_array is %p: each core needs its own, at one local address",
+        sim_refuse(SIM_FINDING_ADDRESS,
+                   "bar_array is %p: each core needs its own, at one local address",
                    (void *)bar_array);
     tgt_bar_array[0] = (void *)elib_address_on(0, 0, &bar_array[sim_self.pe]);
     for (unsigned pe = 1; sim_self.pe == 0 && pe < (unsigned)sim_self.pes; pe++)

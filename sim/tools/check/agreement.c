@@ -30,12 +30,14 @@ enum {
 static SIM_THREAD_LOCAL struct sim_barrier *barrier;
 static SIM_THREAD_LOCAL struct sim_signature *published;
 
-static uint64_t hash_of(const sim_u64 terms[CHECK_TERMS])
+static uint64_t hash_of(const sim_u64 terms[CHECK_TERMS], bool size_may_differ)
 {
     /* A collect's other terms are compared when its total is known. */
     const size_t count = (uint32_t)terms[CHECK_ROUTINE] == SIM_EVENT_COLLECT ? 1 : CHECK_TERMS;
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++) {
+        if (i == CHECK_COUNT && size_may_differ)
+            continue;
         hash = (hash ^ terms[i]) * UINT64_C(0x9e3779b97f4a7c15);
         hash ^= hash >> 32;
     }
@@ -81,7 +83,8 @@ static void check_other_threads(const struct sim_signature *own)
         if (other != own && check_read_signature(other, &copy) && copy.key == own->key &&
             copy.terms[CHECK_ROUTINE] != SIM_EVENT_TEAM_DESTROY &&
             memcmp(&copy.set, &own->set, sizeof copy.set) == 0)
-            sim_misuse("another thread is in %s, with the same team or pSync\n"
+            sim_refuse(SIM_FINDING_COLLECTIVE_THREADS,
+                       "another thread is in %s, with the same team or pSync\n"
                        "  threads that call collectives at once need a team each",
                        sim_say_call(sim_self.pe, copy.routine, copy.site).text);
     }
@@ -131,6 +134,34 @@ static void check_collect(const struct sim_event *event, uint32_t round)
     check_collected(event, check_address_of(source), most, total);
 }
 
+/* Run by the last member to arrive. Heaps stay symmetric only if every block has the same size. */
+static void publish_largest(const struct sim_event *event, uint32_t round)
+{
+    uint64_t largest = 0;
+    struct sim_signature member;
+    for (int rank = 0; rank < event->set.size; rank++)
+        if (check_signature_of(event, rank, round, &member) && member.terms[CHECK_COUNT] > largest)
+            largest = member.terms[CHECK_COUNT];
+    check_report_sizes(event, round);
+    sim_self.cores[0].largest_allocation = largest;
+    sim_add(&sim_self.cores[0].sized_allocations, 1);
+    sim_eventcount_notify(&barrier->released);
+}
+
+static bool has_largest(void *sized_before)
+{
+    return sim_load(&sim_self.cores[0].sized_allocations) != *(const uint32_t *)sized_before;
+}
+
+static void await_largest(uint32_t sized_before)
+{
+    sim_wait(&(struct sim_wait){.kind = SIM_WAIT_BARRIER,
+                                .ready = has_largest,
+                                .argument = &sized_before,
+                                .eventcount = &barrier->released});
+    sim_call.largest_allocation = (size_t)sim_self.cores[0].largest_allocation;
+}
+
 static bool never(void *unused)
 {
     (void)unused;
@@ -152,7 +183,9 @@ static void announce(const struct sim_event *event)
 {
     sim_u64 terms[CHECK_TERMS];
     check_terms_of(event, terms);
-    const uint64_t hash = hash_of(terms);
+    const bool size_may_differ = check_size_may_differ(event);
+    const uint64_t hash = hash_of(terms, size_may_differ);
+    const uint32_t sized = size_may_differ ? sim_load(&sim_self.cores[0].sized_allocations) : 0;
 
     barrier = sim_barrier_get(&event->set, event->set_key);
     sim_u64 word = __atomic_load_n(&barrier->agreement, __ATOMIC_RELAXED), next;
@@ -176,6 +209,10 @@ static void announce(const struct sim_event *event)
         check_refuse_disagreement(event, round);
     if (event->kind == SIM_EVENT_COLLECT && !(next & ARRIVALS_MASK))
         check_collect(event, round);
+    if (size_may_differ && !(next & ARRIVALS_MASK))
+        publish_largest(event, round);
+    if (size_may_differ)
+        await_largest(sized);
 }
 
 void check_agreement_begin(const struct sim_event *event)
@@ -201,6 +238,7 @@ void check_agreement_end(void)
     if (sim_call.barrier_was_interrupted) /* this will not match, so it ends in a report */
         announce(sim_call.event);
     sim_call.barrier_is_interruptible = false;
+    sim_call.largest_allocation = 0;
     if (published)
         sim_store(&published->state,
                   published->state + (SIM_SIGNATURE_USE - SIM_SIGNATURE_PUBLISHED));

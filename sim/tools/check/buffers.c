@@ -9,11 +9,16 @@ enum {
     NEARBY_BYTES = 256 /* an address this close before a block is taken to be meant for it */
 };
 
-static _Noreturn void refuse(const struct check_buffer *buffer, const char *fault)
+static struct sim_string say_why(const struct check_buffer *buffer)
 {
     const struct sim_string why =
         buffer->explain ? buffer->explain(buffer) : (struct sim_string){""};
-    sim_misuse("%s %s%s%s", buffer->name, fault, why.text[0] ? "\n  " : "", why.text);
+    return why.text[0] ? sim_format("\n  %s", why.text) : why;
+}
+
+static _Noreturn void refuse(const struct check_buffer *buffer, const char *fault)
+{
+    sim_refuse(SIM_FINDING_ADDRESS, "%s %s%s", buffer->name, fault, say_why(buffer).text);
 }
 
 static void check_length(const struct check_buffer *buffer)
@@ -64,17 +69,26 @@ static bool find_live_block(const void *address, struct sim_block *block)
            (uintptr_t)address - block->address < block->bytes;
 }
 
-static _Noreturn void refuse_in_heap(const struct check_buffer *buffer)
+/* The program can go on if the buffer stays within the heap, all of which is mapped. */
+static void report_in_heap(const struct check_buffer *buffer)
 {
+    const bool is_mapped = size_fits((uintptr_t)buffer->address - sim_self.heap.begin,
+                                     check_buffer_bytes(buffer), sim_self.heap.bytes);
     struct sim_block block;
-    if (!find_live_block(buffer->address, &block))
-        sim_misuse("%s %s", buffer->name, check_say_stray(buffer->address).text);
+    const bool in_block = sim_blocks_find(buffer->address, &block) &&
+                          (uintptr_t)buffer->address - block.address < block.bytes;
+    const enum sim_finding finding = !is_mapped                   ? SIM_FINDING_ADDRESS
+                                     : in_block && block.freed_at ? SIM_FINDING_USE_AFTER_FREE
+                                                                  : SIM_FINDING_HEAP_BOUNDS;
+    if (!in_block || block.freed_at) {
+        sim_call_finding(finding, "%s %s", buffer->name, check_say_stray(buffer->address).text);
+        return;
+    }
     check_length(buffer);
     const size_t room = block.address + block.bytes - (uintptr_t)buffer->address;
-    refuse(buffer,
-           sim_format("runs %s past %s", sim_say_bytes(check_buffer_bytes(buffer) - room).text,
-                      sim_say_block(&block).text)
-               .text);
+    sim_call_finding(finding, "%s runs %s past %s%s", buffer->name,
+                     sim_say_bytes(check_buffer_bytes(buffer) - room).text,
+                     sim_say_block(&block).text, say_why(buffer).text);
 }
 
 static const struct sim_region *globals_at(const void *address)
@@ -90,10 +104,10 @@ static _Noreturn void refuse_outside_heap(const struct check_buffer *buffer)
     char reason[SIM_ERROR_BYTES];
     if (sim_map_explain_range &&
         sim_map_explain_range((uintptr_t)buffer->address, check_buffer_bytes(buffer), reason))
-        sim_misuse("%s: %s", buffer->name, reason);
+        sim_refuse(SIM_FINDING_ADDRESS, "%s: %s", buffer->name, reason);
     const bool constant = sim_globals_are_constant(buffer->address, 1);
     if (constant && buffer->written)
-        sim_misuse("%s is %s, which is constant", buffer->name,
+        sim_refuse(SIM_FINDING_ADDRESS, "%s is %s, which is constant", buffer->name,
                    sim_say_variable(buffer->address, buffer->size).text);
     if (constant || globals_at(buffer->address)) {
         check_length(buffer);
@@ -103,8 +117,8 @@ static _Noreturn void refuse_outside_heap(const struct check_buffer *buffer)
     }
     const struct sim_string stray = check_say_stray(buffer->address);
     if (stray.text[0])
-        sim_misuse("%s %s", buffer->name, stray.text);
-    sim_misuse("%s is not symmetric: it is %s\n  %s", buffer->name,
+        sim_refuse(SIM_FINDING_ADDRESS, "%s %s", buffer->name, stray.text);
+    sim_refuse(SIM_FINDING_ADDRESS, "%s is not symmetric: it is %s\n  %s", buffer->name,
                check_say_foreign(buffer->address).text, check_say_cure(buffer->address).text);
 }
 
@@ -118,7 +132,8 @@ static bool is_within_globals(const struct check_buffer *buffer, size_t bytes)
 
 static _Noreturn void refuse_misaligned(const struct check_buffer *buffer)
 {
-    sim_misuse("%s is misaligned: it is %s past a multiple of %zu\n  it is %s", buffer->name,
+    sim_refuse(SIM_FINDING_ALIGNMENT,
+               "%s is misaligned: it is %s past a multiple of %zu\n  it is %s", buffer->name,
                sim_say_bytes((uintptr_t)buffer->address % buffer->alignment).text,
                buffer->alignment, sim_say_variable(buffer->address, 1).text);
 }
@@ -130,7 +145,7 @@ void check_symmetric(const struct check_buffer *buffer)
     const size_t bytes = check_buffer_bytes(buffer);
     if (sim_region_has(&sim_self.heap, buffer->address)) {
         if (!sim_blocks_hold(buffer->address, bytes))
-            refuse_in_heap(buffer);
+            report_in_heap(buffer);
     } else if (!is_within_globals(buffer, bytes)) {
         refuse_outside_heap(buffer);
     }
@@ -143,10 +158,10 @@ void check_local(const struct check_buffer *buffer)
     if (buffer->count == 0)
         return;
     if (!buffer->address)
-        sim_misuse("%s is a null pointer", buffer->name);
+        sim_refuse(SIM_FINDING_ADDRESS, "%s is a null pointer", buffer->name);
     if (sim_region_has(&sim_self.heap, buffer->address) &&
         !sim_blocks_hold(buffer->address, check_buffer_bytes(buffer)))
-        refuse_in_heap(buffer);
+        report_in_heap(buffer);
     check_length(buffer);
 }
 
@@ -155,17 +170,20 @@ void check_block_start(const void *address)
     struct sim_block block;
     if (sim_blocks_find(address, &block) && block.address == (uintptr_t)address) {
         if (block.freed_at)
-            sim_misuse("ptr has been freed already: it is %s", sim_say_block(&block).text);
+            sim_refuse(SIM_FINDING_BAD_FREE, "ptr has been freed already: it is %s",
+                       sim_say_block(&block).text);
         return;
     }
     if (find_live_block(address, &block))
-        sim_misuse("ptr is not the start of a block: it is %s", sim_say_variable(address, 1).text);
+        sim_refuse(SIM_FINDING_BAD_FREE, "ptr is not the start of a block: it is %s",
+                   sim_say_variable(address, 1).text);
     if (sim_region_has(&sim_self.heap, address))
-        sim_misuse("ptr %s", check_say_stray(address).text);
+        sim_refuse(SIM_FINDING_BAD_FREE, "ptr %s", check_say_stray(address).text);
     if (globals_at(address) || sim_globals_are_constant(address, 1))
-        sim_misuse("ptr is not from shmem_malloc: it is the variable %s",
+        sim_refuse(SIM_FINDING_BAD_FREE, "ptr is not from shmem_malloc: it is the variable %s",
                    sim_say_variable(address, SIZE_MAX).text);
-    sim_misuse("ptr is not from shmem_malloc: it is %s", check_say_foreign(address).text);
+    sim_refuse(SIM_FINDING_BAD_FREE, "ptr is not from shmem_malloc: it is %s",
+               check_say_foreign(address).text);
 }
 
 struct sim_string check_say_count(const char *name, size_t count)

@@ -8,9 +8,9 @@ const void *check_finalized_at;
 static _Noreturn void refuse_uninitialized(void)
 {
     if (check_finalized_at)
-        sim_misuse("it is called after shmem_finalize at %s",
+        sim_refuse(SIM_FINDING_INITIALIZATION, "it is called after shmem_finalize at %s",
                    sim_say_site(check_finalized_at).text);
-    sim_misuse("it is called before shmem_init");
+    sim_refuse(SIM_FINDING_INITIALIZATION, "it is called before shmem_init");
 }
 
 static void check_allocation(const struct sim_event *event)

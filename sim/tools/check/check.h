@@ -1,9 +1,9 @@
-/* The misuse checks. Each returns if all is well, and otherwise ends the job with a report. */
+/* The misuse checks. Each returns if all is well, or if the user goes on past what it found. */
 #ifndef SIM_TOOLS_CHECK_CHECK_H
 #define SIM_TOOLS_CHECK_CHECK_H
 
 #include "sim/abi/event.h"
-#include "sim/pe/report.h"
+#include "sim/pe/finding.h"
 #include "sim/pe/self.h"
 
 /* One argument of a call, and the memory that the call would touch through it. */

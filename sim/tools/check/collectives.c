@@ -12,20 +12,24 @@ static void check_active_set(const struct sim_event *event)
 {
     const struct sim_set *const set = &event->set;
     if (set->size < 1)
-        sim_misuse("PE_size is %d, but an active set has at least one PE", set->size);
+        sim_refuse(SIM_FINDING_ACTIVE_SET, "PE_size is %d, but an active set has at least one PE",
+                   set->size);
     if (set->start < 0 || set->start >= sim_self.pes)
-        sim_misuse("PE_start is %d, but the PEs are 0 to %d", set->start, sim_self.pes - 1);
+        sim_refuse(SIM_FINDING_ACTIVE_SET, "PE_start is %d, but the PEs are 0 to %d", set->start,
+                   sim_self.pes - 1);
     if (set->stride == 0)
-        sim_misuse("logPE_stride is negative, or too large for the mesh");
+        sim_refuse(SIM_FINDING_ACTIVE_SET, "logPE_stride is negative, or too large for the mesh");
     const int64_t last = set->start + (int64_t)(set->size - 1) * set->stride;
     if (last >= sim_self.pes)
-        sim_misuse("the active set ends at PE %lld, but the PEs are 0 to %d\n"
+        sim_refuse(SIM_FINDING_ACTIVE_SET,
+                   "the active set ends at PE %lld, but the PEs are 0 to %d\n"
                    "  PE_start is %d, PE_size is %d, and logPE_stride is %u: a stride of %d",
                    (long long)last, sim_self.pes - 1, set->start, set->size,
                    size_bits_for((uint64_t)set->stride), set->stride);
     if (sim_self.pe < set->start || sim_self.pe > last ||
         ((sim_self.pe - set->start) & (set->stride - 1)))
-        sim_misuse("it is not in the active set, which is %s\n  only its members may call",
+        sim_refuse(SIM_FINDING_ACTIVE_SET,
+                   "it is not in the active set, which is %s\n  only its members may call",
                    sim_set_format(set).text);
     check_symmetric(&(struct check_buffer){.name = "pSync",
                                            .address = event->psync,
@@ -42,8 +46,9 @@ static void check_root(const struct sim_event *event)
     const char *const group = has_active_set(event) ? "active set" : "team";
     const int last = event->set.size - 1;
     if (event->set.size == sim_self.pes)
-        sim_misuse("PE_root is %d, but the PEs are 0 to %d", event->pe, last);
-    sim_misuse("PE_root is %d, but the %s has members 0 to %d\n"
+        sim_refuse(SIM_FINDING_PE_RANGE, "PE_root is %d, but the PEs are 0 to %d", event->pe, last);
+    sim_refuse(SIM_FINDING_PE_RANGE,
+               "PE_root is %d, but the %s has members 0 to %d\n"
                "  the root is numbered within the %s, which is %s",
                event->pe, group, last, group, sim_set_format(&event->set).text);
 }
@@ -94,10 +99,11 @@ static void check_apart(const struct sim_event *event, const struct check_buffer
         !check_overlap(dest->address, check_buffer_bytes(dest), source->address,
                        check_buffer_bytes(source)))
         return;
-    sim_misuse("dest and source overlap, and must be %s\n  dest is %s\n  source is %s",
-               in_place_works ? "the same or apart" : "apart",
-               sim_say_variable(dest->address, dest->size).text,
-               sim_say_variable(source->address, source->size).text);
+    sim_call_finding(SIM_FINDING_OVERLAP,
+                     "dest and source overlap, and must be %s\n  dest is %s\n  source is %s",
+                     in_place_works ? "the same or apart" : "apart",
+                     sim_say_variable(dest->address, dest->size).text,
+                     sim_say_variable(source->address, source->size).text);
 }
 
 void check_collective(const struct sim_event *event)

@@ -78,7 +78,7 @@ static void report(const siginfo_t *info, const void *context)
     while (fatal[kind].number != info->si_signo)
         kind++;
     const struct sim_string why = explain(info);
-    sim_report(128 + info->si_signo,
+    sim_report(SIM_FINDING_CRASH, 128 + info->si_signo,
                sim_format("epimesh: crash: %s got %s\n%s%s%s" SIM_MARKUP("stack %d %p"),
                           sim_say_pe(sim_self.pe).text, fatal[kind].name, why.text[0] ? "  " : "",
                           why.text, why.text[0] ? "\n" : "", (int)gettid(), context)

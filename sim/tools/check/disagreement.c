@@ -45,6 +45,16 @@ static void await_members(const struct sim_event *event, uint32_t round)
     }
 }
 
+static bool allocates(const struct sim_event *event)
+{
+    return event->kind == SIM_EVENT_ALLOCATE || event->kind == SIM_EVENT_REALLOCATE;
+}
+
+bool check_size_may_differ(const struct sim_event *event)
+{
+    return allocates(event) && sim_finding_level(SIM_FINDING_ALLOCATION_SIZE) <= SIM_LEVEL_WARN;
+}
+
 static bool is_free_to_differ(const struct sim_signature *signature, enum check_term term)
 {
     return (uint32_t)signature->terms[CHECK_ROUTINE] == SIM_EVENT_COLLECT &&
@@ -128,28 +138,50 @@ static const struct side *minority(const struct dispute *dispute)
     return smallest;
 }
 
+static void describe(const struct sim_event *event, const struct dispute *dispute,
+                     char text[SIM_REPORT_BYTES])
+{
+    const struct side *const odd = minority(dispute);
+    snprintf(text, SIM_REPORT_BYTES,
+             "misuse: %s in %s\n  the PEs in this collective disagree on %s",
+             sim_say_pe(odd->pe).text,
+             sim_say_call(odd->pe, odd->signature.routine, odd->signature.site).text,
+             term_name(event, dispute));
+    for (const struct side *side = dispute->sides; side < dispute->sides + dispute->count; side++)
+        snprintf(text + strlen(text), SIM_REPORT_BYTES - strlen(text), "\n  %s: %s",
+                 sim_pes_format(&side->pes).text, say_side(event, dispute, side).text);
+    if (sim_pes_count(&dispute->others))
+        snprintf(text + strlen(text), SIM_REPORT_BYTES - strlen(text), "\n  %s: yet others",
+                 sim_pes_format(&dispute->others).text);
+}
+
+void check_report_sizes(const struct sim_event *event, uint32_t round)
+{
+    struct dispute dispute = {.term = CHECK_COUNT};
+    take_sides(event, round, &dispute);
+    if (dispute.count < 2)
+        return;
+    char text[SIM_REPORT_BYTES];
+    describe(event, &dispute, text);
+    sim_finding(SIM_FINDING_ALLOCATION_SIZE, "%s", text);
+}
+
 void check_refuse_disagreement(const struct sim_event *event, uint32_t round)
 {
     await_members(event, round);
     struct dispute dispute = {0};
     for (enum check_term term = 0; term < CHECK_TERMS && dispute.count < 2; term++) {
         dispute = (struct dispute){.term = term};
-        take_sides(event, round, &dispute);
+        if (term != CHECK_COUNT || !check_size_may_differ(event))
+            take_sides(event, round, &dispute);
     }
     if (dispute.count < 2)
-        sim_misuse("another PE of %s has made a different collective call",
+        sim_refuse(SIM_FINDING_COLLECTIVE_MISMATCH,
+                   "another PE of %s has made a different collective call",
                    sim_set_format(&event->set).text);
-
-    char sides[SIM_REPORT_BYTES] = "";
-    for (const struct side *side = dispute.sides; side < dispute.sides + dispute.count; side++)
-        snprintf(sides + strlen(sides), sizeof sides - strlen(sides), "\n  %s: %s",
-                 sim_pes_format(&side->pes).text, say_side(event, &dispute, side).text);
-    const struct side *const odd = minority(&dispute);
-    sim_fail(SIM_EXIT_MISUSE, "misuse: %s in %s\n  the PEs in this collective disagree on %s%s%s",
-             sim_say_pe(odd->pe).text,
-             sim_say_call(odd->pe, odd->signature.routine, odd->signature.site).text,
-             term_name(event, &dispute), sides,
-             sim_pes_count(&dispute.others)
-                 ? sim_format("\n  %s: yet others", sim_pes_format(&dispute.others).text).text
-                 : "");
+    char text[SIM_REPORT_BYTES];
+    describe(event, &dispute, text);
+    sim_stop(dispute.term == CHECK_COUNT && allocates(event) ? SIM_FINDING_ALLOCATION_SIZE
+                                                             : SIM_FINDING_COLLECTIVE_MISMATCH,
+             "%s", text);
 }

@@ -100,13 +100,15 @@ static _Noreturn void refuse_dead(const char *name, const char *kind, uintptr_t 
 {
     for (const struct grave *grave = handles->graves; grave < handles->graves + GRAVES; grave++)
         if (grave->handle == handle)
-            sim_misuse("%s was destroyed by %s", name,
+            sim_refuse(SIM_FINDING_HANDLE, "%s was destroyed by %s", name,
                        sim_say_call(sim_self.pe, grave->routine, (uintptr_t)grave->site).text);
     if (check_finalized_at)
-        sim_misuse(
+        sim_refuse(
+            SIM_FINDING_HANDLE,
             "%s is not a live %s: it was never created, or shmem_finalize at %s destroyed it", name,
             kind, sim_say_site(check_finalized_at).text);
-    sim_misuse("%s is %#" PRIxPTR ", which is not a live %s: was it ever created?", name, handle,
+    sim_refuse(SIM_FINDING_HANDLE,
+               "%s is %#" PRIxPTR ", which is not a live %s: was it ever created?", name, handle,
                kind);
 }
 
@@ -121,7 +123,8 @@ void check_team(const struct sim_event *event)
 void check_require_team(const struct sim_event *event)
 {
     if (event->team == SIM_HANDLE_INVALID)
-        sim_misuse("team is SHMEM_TEAM_INVALID\n"
+        sim_refuse(SIM_FINDING_HANDLE,
+                   "team is SHMEM_TEAM_INVALID\n"
                    "  a split gives that to the PEs that it leaves out, and they must not call");
     check_team(event);
 }
@@ -153,8 +156,10 @@ void check_context(const struct sim_event *event)
         refuse_dead("ctx", "context", event->ctx);
     /* A question about a context is no use of it. */
     if (event->kind != SIM_EVENT_CTX_QUERY && !is_usable_by_this_thread(context->owner))
-        sim_misuse("ctx belongs to another thread, which created it with SHMEM_CTX_PRIVATE at %s",
-                   sim_say_site(context->created_at).text);
+        sim_call_finding(
+            SIM_FINDING_PRIVATE_CONTEXT,
+            "ctx belongs to another thread, which created it with SHMEM_CTX_PRIVATE at %s",
+            sim_say_site(context->created_at).text);
     remember(context);
     unlock();
 }
@@ -162,7 +167,8 @@ void check_context(const struct sim_event *event)
 void check_require_context(const struct sim_event *event)
 {
     if (event->ctx == SIM_HANDLE_INVALID)
-        sim_misuse("ctx is SHMEM_CTX_INVALID\n  did its creation return an error?");
+        sim_refuse(SIM_FINDING_HANDLE,
+                   "ctx is SHMEM_CTX_INVALID\n  did its creation return an error?");
     check_context(event);
 }
 
@@ -185,7 +191,7 @@ void check_note_context(const struct sim_event *event)
 void check_context_destroy(const struct sim_event *event)
 {
     if (event->ctx == SIM_CTX_DEFAULT)
-        sim_misuse("ctx is SHMEM_CTX_DEFAULT, which cannot be destroyed");
+        sim_refuse(SIM_FINDING_HANDLE, "ctx is SHMEM_CTX_DEFAULT, which cannot be destroyed");
     if (event->ctx == SIM_HANDLE_INVALID)
         return;
     check_context(event);
@@ -201,9 +207,10 @@ static void bury_contexts_of(size_t slot, bool private_too)
     for (struct context *context = LIST_FIRST(&handles->contexts_of[slot]), *next; context;
          context = next) {
         if (context->owner && !private_too)
-            sim_misuse("team still has a context created with SHMEM_CTX_PRIVATE at %s\n"
-                       "  destroy that first",
-                       sim_say_site(context->created_at).text);
+            sim_call_finding(SIM_FINDING_PRIVATE_CONTEXT,
+                             "team still has a context created with SHMEM_CTX_PRIVATE at %s\n"
+                             "  destroy that first",
+                             sim_say_site(context->created_at).text);
         next = LIST_NEXT(context, siblings);
         bury_context(context);
     }
@@ -212,7 +219,7 @@ static void bury_contexts_of(size_t slot, bool private_too)
 void check_team_destroy(const struct sim_event *event)
 {
     if (event->team == SIM_TEAM_WORLD || event->team == SIM_TEAM_SHARED)
-        sim_misuse("team is SHMEM_TEAM_%s, which cannot be destroyed",
+        sim_refuse(SIM_FINDING_HANDLE, "team is SHMEM_TEAM_%s, which cannot be destroyed",
                    event->team == SIM_TEAM_WORLD ? "WORLD" : "SHARED");
     if (event->team == SIM_HANDLE_INVALID)
         return;

@@ -95,7 +95,8 @@ static void explain_asan_report(const char *text)
     if (place.text[0])
         sim_singleton_print(
             sim_format("epimesh: %s: that address %s\n", sim_say_pe(sim_self.pe).text, place.text)
-                .text);
+                .text,
+            SIM_FINDINGS);
 }
 
 static size_t windows_bytes(void)

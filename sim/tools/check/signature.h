@@ -34,6 +34,12 @@ bool check_read_signature(const struct sim_signature *signature, struct sim_sign
 bool check_signature_of(const struct sim_event *event, int rank, uint32_t round,
                         struct sim_signature *copy);
 
+/* Whether the call's size may differ among the members, since the user goes on past that. */
+bool check_size_may_differ(const struct sim_event *event);
+
+/* Reports, once all have arrived, that it does. */
+void check_report_sizes(const struct sim_event *event, uint32_t round);
+
 /* Gives the other members a moment to arrive, then reports how their calls differ. */
 _Noreturn void check_refuse_disagreement(const struct sim_event *event, uint32_t round);
 

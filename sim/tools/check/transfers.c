@@ -10,15 +10,18 @@ static _Noreturn void refuse_pe(const struct sim_event *event, const char *name,
 {
     const int size = event->set.size;
     if (event->team != SIM_TEAM_WORLD)
-        sim_misuse("%s is %d, but the context's team has PEs 0 to %d\n"
+        sim_refuse(SIM_FINDING_PE_RANGE,
+                   "%s is %d, but the context's team has PEs 0 to %d\n"
                    "  PEs are numbered within the team: see shmem_team_translate_pe",
                    name, pe, size - 1);
     const char *const cure = pe == size ? "\n  a right neighbor is (me + 1) % n"
                              : pe == -1 ? "\n  a left neighbor is (me + n - 1) % n"
                                         : "";
     if (size == 1)
-        sim_misuse("%s is %d, but the only PE is 0\n  oshrun -np starts more", name, pe);
-    sim_misuse("%s is %d, but the PEs are 0 to %d%s", name, pe, size - 1, cure);
+        sim_refuse(SIM_FINDING_PE_RANGE, "%s is %d, but the only PE is 0\n  oshrun -np starts more",
+                   name, pe);
+    sim_refuse(SIM_FINDING_PE_RANGE, "%s is %d, but the PEs are 0 to %d%s", name, pe, size - 1,
+               cure);
 }
 
 static void check_target(const struct sim_event *event)
@@ -66,8 +69,9 @@ static void check_signal(const struct sim_event *event, size_t dest_bytes)
                                            .alignment = check_alignment(sizeof *event->signal),
                                            .written = true});
     if (check_overlap(event->dest, dest_bytes, event->signal, sizeof *event->signal))
-        sim_misuse("sig_addr lies within dest, and they must not overlap\n  it is %s",
-                   sim_say_variable(event->signal, sizeof *event->signal).text);
+        sim_call_finding(SIM_FINDING_OVERLAP,
+                         "sig_addr lies within dest, and they must not overlap\n  it is %s",
+                         sim_say_variable(event->signal, sizeof *event->signal).text);
 }
 
 /* The fast paths' own test, so that a call gets the same answer on every path. */
@@ -200,7 +204,7 @@ void check_lock(const struct sim_event *event)
     const int holder = holder_of(event);
     if (holder == sim_self.pe)
         return;
-    sim_misuse("the lock is held by %s\n  it is %s",
+    sim_refuse(SIM_FINDING_UNHELD_LOCK, "the lock is held by %s\n  it is %s",
                holder >= 0 ? sim_format("PE %d, not by this PE", holder).text : "no PE",
                sim_say_variable(event->dest, sizeof(long)).text);
 }

@@ -26,8 +26,9 @@ struct race_pe {
     /* Guards this PE's shadow, the operations whose home it is, and these. */
     _Alignas(SIM_CACHE_LINE) uint32_t lock;
     race_ref spare[RACE_SMALL_UNITS], fresh, fresh_end;
-    race_ref groups;  /* whose first member this is */
-    uint64_t recheck; /* the first of the lines that the owner must check again, plus one */
+    race_ref groups;           /* whose first member this is */
+    uint32_t has_polled_lines; /* among those to recheck */
+    sim_u64 recheck; /* the first of the lines that the owner must check again, plus one */
 
     _Alignas(SIM_CACHE_LINE) race_ref spare_clocks;
     uint32_t module_count;

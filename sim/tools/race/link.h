@@ -53,6 +53,8 @@ struct race_calls {
     void (*acquire)(uintptr_t address, size_t bytes, const void *site);
     /* The file that holds this code has hooks. */
     void (*note_code)(uintptr_t address);
+    /* Before a volatile load of up to 8 bytes, which is how programs poll. */
+    void (*poll)(uintptr_t address, size_t bytes, const void *site);
 };
 
 struct race_link {

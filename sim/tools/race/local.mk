@@ -9,6 +9,7 @@ sim_wide_sources += \
 	sim/tools/race/link.h \
 	sim/tools/race/memory.c sim/tools/race/memory.h \
 	sim/tools/race/operation.c sim/tools/race/operation.h \
+	sim/tools/race/poll.c sim/tools/race/poll.h \
 	sim/tools/race/race.c \
 	sim/tools/race/record.c sim/tools/race/record.h \
 	sim/tools/race/report.c sim/tools/race/report.h \

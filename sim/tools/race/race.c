@@ -9,6 +9,7 @@
 #include "sim/tools/race/context.h"
 #include "sim/tools/race/events.h"
 #include "sim/tools/race/memory.h"
+#include "sim/tools/race/poll.h"
 #include "sim/tools/race/shadow.h"
 
 #pragma weak epimesh_race_1
@@ -30,6 +31,7 @@ static bool enter(const char *what, const void *site)
         return false;
     busy = true;
     saved_errno = errno;
+    sim_race_see_flags();
     return true;
 }
 
@@ -55,6 +57,14 @@ static void on_access(uintptr_t address, size_t bytes, bool writes, const void *
         return;
     sim_race_touch(race_span((void *)address, bytes), writes ? RACE_WRITES : RACE_READS,
                    race_site_of_access(site));
+    leave();
+}
+
+static void on_poll(uintptr_t address, size_t bytes, const void *site)
+{
+    if (!enter_from_hook(address, bytes, site))
+        return;
+    sim_race_poll(address, bytes, site);
     leave();
 }
 
@@ -92,7 +102,8 @@ static void on_new_code(uintptr_t address)
         sim_race_note_code(address);
 }
 
-static const struct race_calls calls = {on_access, on_call, on_release, on_acquire, on_new_code};
+static const struct race_calls calls = {on_access,  on_call,     on_release,
+                                        on_acquire, on_new_code, on_poll};
 
 static struct race_range range_of_globals(void)
 {

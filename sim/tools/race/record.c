@@ -135,8 +135,8 @@ static race_ref *remove_bytes(race_ref *link, uint64_t mask)
     return link;
 }
 
-static _Noreturn void report(const struct race_record *old, struct race_bytes bytes,
-                             const struct race_access *access)
+static void report(const struct race_record *old, struct race_bytes bytes,
+                   const struct race_access *access)
 {
     bytes.mask &= old->mask;
     sim_race_report(access->pe, bytes, race_party_of(old->kind, old->operation),

@@ -82,7 +82,7 @@ static inline struct race_record *race_record(race_ref record)
 /* A record of the tree at `record` whose operation this PE does not know to be done; or null. */
 const struct race_record *sim_race_find_open(race_ref record);
 
-/* Ends the job if a load or store of the owner's races with a record. */
+/* Reports it if a load or store of the owner's races with a record. */
 struct race_hazards sim_race_check(race_ref list, struct race_bytes bytes,
                                    const struct race_access *access);
 

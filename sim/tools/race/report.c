@@ -2,9 +2,17 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 
-#include "sim/pe/report.h"
+#include "sim/pe/finding.h"
 #include "sim/pe/self.h"
+#include "sim/tools/race/poll.h"
+#include "sim/tools/race/shadow.h"
+#include "sim/util/hash.h"
+
+enum {
+    RECENT_RACES = 256
+};
 
 struct race_party sim_race_party(const struct race_access *access)
 {
@@ -119,12 +127,46 @@ static const char *note_on(race_kind a, race_kind b)
     return "\n  atomics of different types do not exclude each other";
 }
 
+/* Wording a report takes far longer than finding the race, which a loop may do at every turn. */
+static bool is_recent(int owner, struct race_bytes bytes, race_site first, race_site second)
+{
+    static uint64_t recent[RECENT_RACES];
+    const uint64_t at = bytes.line + (unsigned)__builtin_ctzll(bytes.mask),
+                   in_heap = at - sim_self.heap.offset;
+    struct sim_block block;
+    const bool in_block =
+        owner >= 0 && in_heap < sim_self.heap.bytes &&
+        sim_blocks_find((const void *)(sim_self.heap.begin + (uintptr_t)in_heap), &block);
+    const uint64_t race[] = {first, second, in_block ? block.address : at};
+    const uint64_t key = sim_hash(0, race, sizeof race);
+    const bool found = recent[key % RECENT_RACES] == key;
+    recent[key % RECENT_RACES] = key;
+    return found;
+}
+
+static void report(enum sim_finding finding, int owner, struct race_bytes bytes,
+                   const struct race_party *first, const struct race_party *second)
+{
+    char text[SIM_REPORT_BYTES];
+    snprintf(text, sizeof text, "data race: %s\n  %s\n  %s%s\n  %s", say_place(owner, bytes).text,
+             say_party(first).text, say_party(second).text, note_on(first->kind, second->kind),
+             say_cure(first, second).text);
+    if (!sim_finding_stops(finding, text))
+        return;
+    race_hold(-1);
+    sim_stop(finding, "%s", text);
+}
+
 void sim_race_report(int owner, struct race_bytes bytes, struct race_party first,
                      struct race_party second)
 {
-    const struct sim_string cure = say_cure(&first, &second);
-    race_hold(-1);
-    sim_fail(SIM_EXIT_RACE, "data race: %s\n  %s\n  %s%s\n  %s", say_place(owner, bytes).text,
-             say_party(&first).text, say_party(&second).text, note_on(first.kind, second.kind),
-             cure.text);
+    const struct race_party *const load = first.kind & RACE_WRITES ? &second : &first;
+    const struct race_party *const write = load == &first ? &second : &first;
+    const enum sim_finding finding =
+        sim_race_is_polling(load, write) ? SIM_FINDING_POLLING : SIM_FINDING_RACE;
+    if (sim_finding_level(finding) != SIM_LEVEL_OFF &&
+        !is_recent(owner, bytes, first.site, second.site))
+        report(finding, owner, bytes, &first, &second);
+    if (load->pe == owner && sim_race_loads_flag(load, write))
+        sim_race_shadow_note_polled(owner, bytes);
 }

@@ -21,8 +21,11 @@ static inline struct race_party race_party_of(race_kind kind, race_ref operation
 /* This PE, making that access. */
 struct race_party sim_race_party(const struct race_access *access);
 
-/* Ends the job. The second is this PE's; `owner` is -1 for its private memory. */
-_Noreturn void sim_race_report(int owner, struct race_bytes bytes, struct race_party first,
-                               struct race_party second);
+/*
+ * Ends the job, unless the user goes on past it. The second is this PE's; `owner` is -1 for its
+ * private memory.
+ */
+void sim_race_report(int owner, struct race_bytes bytes, struct race_party first,
+                     struct race_party second);
 
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "sim/tools/race/report.h"
+#include "sim/util/atomic.h"
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
@@ -18,6 +19,7 @@ struct line {
     race_ref records;
     uint8_t planes; /* that have a stamp here */
     bool recheck;
+    uint8_t polled; /* a bit for each 8 bytes: see sim_race_shadow_note_polled */
 };
 
 /* In sizes of the window: lines from 0, gates from 1, and planes of 1, 1, 2, 2, 4, 4, 8 and 8. */
@@ -68,27 +70,28 @@ static unsigned planes_in_conflict(race_kind kind)
     return kind & RACE_WRITES ? ALL_PLANES : STORE_PLANES;
 }
 
-/* Looks for an access of the owner's after `time`, and narrows the bytes to it. */
-static bool find_stamp(int owner, struct race_bytes *bytes, unsigned planes, uint64_t time,
-                       struct race_party *found)
+/* Reports the owner's accesses after `time` that conflict with another, which this PE may have
+ * made. */
+static void check_stamps(int owner, const struct line *line, struct race_bytes bytes, uint64_t time,
+                         struct race_party other, bool other_is_first)
 {
+    unsigned planes = line->planes & planes_in_conflict(other.kind);
     for (; planes; planes &= planes - 1) {
         const unsigned plane = (unsigned)__builtin_ctz(planes), size = plane % RACE_SIZES;
-        const uint64_t *const stamps = stamps_at(owner, plane, bytes->line);
-        for (uint64_t left = bytes->mask; left;) {
+        const uint64_t *const stamps = stamps_at(owner, plane, bytes.line);
+        for (uint64_t left = bytes.mask; left;) {
             const unsigned element = (unsigned)__builtin_ctzll(left) >> size;
             const uint64_t mask = ((UINT64_C(1) << (1U << size)) - 1) << (element << size);
             const uint64_t stamp = __atomic_load_n(&stamps[element], __ATOMIC_RELAXED);
             left &= ~mask;
             if ((stamp & ((UINT64_C(1) << RACE_TIME_BITS) - 1)) <= time)
                 continue;
-            bytes->mask &= mask;
-            *found = (struct race_party){owner, plane < RACE_SIZES ? RACE_READS : RACE_WRITES,
-                                         (race_site)(stamp >> RACE_TIME_BITS), NULL};
-            return true;
+            const struct race_party own = {owner, plane < RACE_SIZES ? RACE_READS : RACE_WRITES,
+                                           (race_site)(stamp >> RACE_TIME_BITS), NULL};
+            sim_race_report(owner, (struct race_bytes){bytes.line, bytes.mask & mask},
+                            other_is_first ? other : own, other_is_first ? own : other);
         }
     }
-    return false;
 }
 
 /* In the largest aligned pieces. Returns the planes that it used. */
@@ -125,23 +128,36 @@ static void own_access(uint64_t at, uint64_t end, const struct race_access *acce
     }
 }
 
+static void list_for_recheck(int pe, uint64_t offset)
+{
+    struct line *const line = line_at(pe, offset);
+    if (line->recheck)
+        return;
+    line->recheck = true;
+    line->next_recheck = race_pe(pe)->recheck;
+    race_pe(pe)->recheck = offset + 1;
+}
+
+void sim_race_shadow_note_polled(int owner, struct race_bytes bytes)
+{
+    line_at(owner, bytes.line)->polled |= (uint8_t)(1U << __builtin_ctzll(bytes.mask) / 8);
+    list_for_recheck(owner, bytes.line);
+    sim_store(&race_pe(owner)->has_polled_lines, 1);
+}
+
 /*
  * The owner takes no lock at an open gate, so its stamp may still be in its store buffer when the
  * gate is shut. Such lines are listed, and the owner checks them again in sim_race_shadow_recheck.
  */
-static void shut_gates(struct line *line, struct race_bytes bytes, const struct race_access *access)
+static void shut_gates(struct race_bytes bytes, const struct race_access *access)
 {
     uint64_t *const gates = gates_at(access->pe, bytes.line);
     const uint64_t shut = *gates & gate_bits(bytes.mask, planes_in_conflict(access->kind));
     if (!shut)
         return;
     __atomic_store_n(gates, *gates & ~shut, __ATOMIC_RELAXED);
-    if (line->recheck || access->pe == sim_self.pe)
-        return;
-    struct race_pe *const owner = race_pe(access->pe);
-    line->recheck = true;
-    line->next_recheck = owner->recheck;
-    owner->recheck = bytes.line + 1;
+    if (access->pe != sim_self.pe)
+        list_for_recheck(access->pe, bytes.line);
 }
 
 static void recorded_access(uint64_t at, uint64_t end, const struct race_access *access)
@@ -152,11 +168,9 @@ static void recorded_access(uint64_t at, uint64_t end, const struct race_access 
         sim_race_record(&line->records, bytes, access);
         if (!line->planes)
             continue;
-        shut_gates(line, bytes, access);
-        struct race_party owner;
-        if (find_stamp(access->pe, &bytes, line->planes & planes_in_conflict(access->kind),
-                       sim_race_clock[access->pe], &owner))
-            sim_race_report(access->pe, bytes, owner, sim_race_party(access));
+        shut_gates(bytes, access);
+        check_stamps(access->pe, line, bytes, sim_race_clock[access->pe], sim_race_party(access),
+                     false);
     }
 }
 
@@ -226,16 +240,19 @@ void sim_race_shadow_recheck(void)
         const uint64_t offset = own->recheck - 1;
         struct line *const line = line_at(me, offset);
         own->recheck = line->next_recheck;
-        line->recheck = false;
         if (own->recheck)
             sim_race_shadow_prefetch(me, own->recheck - 1, sizeof(uint64_t));
         for (race_ref link = line->records; link; link = race_record(link)->next) {
             const struct race_record *const record = sim_race_find_open(link);
-            struct race_bytes bytes = {offset, race_record(link)->mask};
-            struct race_party late;
-            if (record && find_stamp(me, &bytes, line->planes & planes_in_conflict(record->kind),
-                                     sim_race_clock[me] - 1, &late))
-                sim_race_report(me, bytes, race_party_of(record->kind, record->operation), late);
+            if (record)
+                check_stamps(me, line, (struct race_bytes){offset, race_record(link)->mask},
+                             sim_race_clock[me] - 1, race_party_of(record->kind, record->operation),
+                             true);
         }
+        for (; line->polled; line->polled &= (uint8_t)(line->polled - 1))
+            sim_race_observe(&line->records, UINT64_C(0xff) << 8 * __builtin_ctz(line->polled),
+                             RACE_BY_FLAG);
+        line->recheck = false;
     }
+    sim_store(&own->has_polled_lines, 0);
 }

@@ -25,4 +25,10 @@ void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site);
 /* To be called before this PE's clock changes. */
 void sim_race_shadow_recheck(void);
 
+/*
+ * The owner's plain load of a flag has raced with its write, and the program goes on. Its next
+ * loads may never reach the detector, so it is taken to have seen the flag at its next recheck.
+ */
+void sim_race_shadow_note_polled(int owner, struct race_bytes bytes);
+
 #endif

@@ -95,6 +95,11 @@ race_site sim_race_site_of_call(const void *address, const char *routine)
     return known->site;
 }
 
+const char *sim_race_routine_of(race_site site)
+{
+    return site & 1 ? ((const struct call *)race_at(site >> 1))->routine : NULL;
+}
+
 /* The other PE may be gone, so where this process has the same file, the site is named in that. */
 struct sim_string sim_race_say_site(int pe, race_site site, const char *unnamed)
 {

@@ -16,6 +16,9 @@ static inline race_site race_site_of_access(const void *address)
 /* `routine` is a string that lasts. */
 race_site sim_race_site_of_call(const void *address, const char *routine);
 
+/* Null for a load or a store. */
+const char *sim_race_routine_of(race_site site);
+
 /* Publishes where the file that holds this code is loaded. */
 void sim_race_note_code(uintptr_t address);
 

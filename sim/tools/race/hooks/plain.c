@@ -53,23 +53,36 @@ RACE_INLINE void touch_twice(const void *pointer, unsigned size, bool writes)
     touch((const char *)pointer + ((size_t)1 << size), size, writes);
 }
 
+RACE_INLINE void touch_volatile(const void *pointer, unsigned size, bool writes)
+{
+    if (writes)
+        touch(pointer, size, true);
+    else if (race_is_watched(&epimesh_race_1, (uintptr_t)pointer, (size_t)1 << size))
+        epimesh_race_1.calls->poll((uintptr_t)pointer, (size_t)1 << size, RACE_CALLER);
+}
+
 #define HOOK(name, action, size, writes)                                                           \
     RACE_HOOK(void, __tsan_##name, const void *pointer)                                            \
     {                                                                                              \
         action(pointer, size, writes);                                                             \
     }
 
-#define HOOKS(bytes, action, size)                                                                 \
-    HOOK(read##bytes, action, size, false)                                                         \
-    HOOK(write##bytes, action, size, true)                                                         \
-    HOOK(unaligned_read##bytes, action, size, false)                                               \
-    HOOK(unaligned_write##bytes, action, size, true)
+#define HOOKS(kind, bytes, action, size)                                                           \
+    HOOK(kind##read##bytes, action, size, false)                                                   \
+    HOOK(kind##write##bytes, action, size, true)                                                   \
+    HOOK(unaligned_##kind##read##bytes, action, size, false)                                       \
+    HOOK(unaligned_##kind##write##bytes, action, size, true)
 
-HOOKS(1, touch, 0)
-HOOKS(2, touch, 1)
-HOOKS(4, touch, 2)
-HOOKS(8, touch, 3)
-HOOKS(16, touch_twice, 3)
+HOOKS(, 1, touch, 0)
+HOOKS(, 2, touch, 1)
+HOOKS(, 4, touch, 2)
+HOOKS(, 8, touch, 3)
+HOOKS(, 16, touch_twice, 3)
+HOOKS(volatile_, 1, touch_volatile, 0)
+HOOKS(volatile_, 2, touch_volatile, 1)
+HOOKS(volatile_, 4, touch_volatile, 2)
+HOOKS(volatile_, 8, touch_volatile, 3)
+HOOKS(volatile_, 16, touch_twice, 3)
 HOOK(vptr_read, touch_range, sizeof(void *), false)
 
 RACE_HOOK(void, __tsan_vptr_update, void *const *pointer, const void *table)

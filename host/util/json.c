@@ -1,4 +1,4 @@
-#include "host/tools/profile/json.h"
+#include "host/util/json.h"
 
 #include <inttypes.h>
 #include <string.h>

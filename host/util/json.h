@@ -1,6 +1,6 @@
 /* A JSON writer. It supplies the quotes, commas and brackets. */
-#ifndef HOST_TOOLS_PROFILE_JSON_H
-#define HOST_TOOLS_PROFILE_JSON_H
+#ifndef HOST_UTIL_JSON_H
+#define HOST_UTIL_JSON_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,0 +1,113 @@
+#include "host/tools/report/places.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/tools/report/image.h"
+
+static struct report_places *collected;
+
+void report_places_collect(struct report_places *places)
+{
+    collected = places;
+}
+
+void report_places_clear(struct report_places *places)
+{
+    for (size_t i = 0; i < places->stack_count; i++) {
+        struct report_stack *stack = &places->stacks[i];
+        for (size_t frame = 0; frame < stack->depth; frame++) {
+            free(stack->frames[frame].function);
+            free(stack->frames[frame].path);
+        }
+        free(stack->module);
+    }
+    for (size_t i = 0; i < places->variable_count; i++)
+        free(places->variables[i].name);
+    places->stack_count = places->variable_count = 0;
+}
+
+static char *function_of(const struct report_place *place)
+{
+    char *name = NULL;
+    size_t size = 0;
+    FILE *out = place->function ? open_memstream(&name, &size) : NULL;
+    if (out) {
+        report_print_symbol(out, place->function);
+        fclose(out);
+    }
+    return name;
+}
+
+static char *path_of(const struct report_place *place)
+{
+    if (!place->file)
+        return NULL;
+    if (*place->path == '/' || !place->directory)
+        return strdup(place->path);
+    char *path = NULL;
+    return asprintf(&path, "%s/%s", place->directory, place->path) < 0 ? NULL : path;
+}
+
+static void add_frames(struct report_stack *stack, struct report_image *image, uint64_t address)
+{
+    struct report_place places[REPORT_INLINE_DEPTH];
+    const size_t count = report_image_places(image, address, places);
+    for (size_t i = report_first_user_place(places, count);
+         i < count && stack->depth < REPORT_MOST_FRAMES; i++)
+        stack->frames[stack->depth++] =
+            (struct report_frame){function_of(&places[i]), path_of(&places[i]), places[i].line};
+}
+
+void report_note_site(struct report_image *image, uint64_t address, bool is_origin)
+{
+    if (!collected || collected->stack_count == REPORT_MOST_PLACES)
+        return;
+    for (size_t i = 0; i < collected->stack_count; i++) {
+        struct report_stack *known = &collected->stacks[i];
+        if (known->address == address && strcmp(known->module, image->name) == 0) {
+            known->is_origin &= is_origin;
+            return;
+        }
+    }
+    char *module = strdup(image->name);
+    if (!module)
+        return;
+    struct report_stack *stack = &collected->stacks[collected->stack_count++];
+    *stack = (struct report_stack){.module = module, .address = address, .is_origin = is_origin};
+    add_frames(stack, image, address);
+}
+
+void report_note_caller(struct report_image *image, uint64_t address)
+{
+    if (collected && collected->stack_count > 0)
+        add_frames(&collected->stacks[collected->stack_count - 1], image, address);
+}
+
+static void note_variable(const char *name, uint64_t begin, uint64_t end)
+{
+    if (!collected || collected->variable_count == REPORT_MOST_VARIABLES)
+        return;
+    char *copy = strdup(name);
+    if (copy)
+        collected->variables[collected->variable_count++] = (struct report_named){copy, begin, end};
+}
+
+void report_note_global(const char *name, struct report_image *image, uint64_t address,
+                        uint64_t address_in_process)
+{
+    GElf_Off offset;
+    GElf_Sym symbol;
+    if (collected &&
+        dwfl_module_addrinfo(image->module, address, &offset, &symbol, NULL, NULL, NULL) &&
+        offset < symbol.st_size)
+        note_variable(name, address_in_process - offset,
+                      address_in_process - offset + symbol.st_size);
+    else
+        note_variable(name, address_in_process, address_in_process + 1);
+}
+
+void report_note_label(const char *label)
+{
+    note_variable(label, 0, UINT64_MAX);
+}

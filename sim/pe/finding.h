@@ -1,0 +1,35 @@
+/*
+ * Reporting a finding from a PE. Its places are the sites that its text names, with the functions
+ * of report.h; the first is the one at fault. The text gets "epimesh: " before it and a newline
+ * after it. Indent further lines by two.
+ */
+#ifndef SIM_PE_FINDING_H
+#define SIM_PE_FINDING_H
+
+#include <stdbool.h>
+
+#include "sim/abi/findings.h"
+#include "sim/pe/report.h"
+
+#define SIM_FINDING_FORMAT __attribute__((format(printf, 2, 3), cold))
+
+/* Ends the job, or warns and returns, or does nothing: as its level and the user's options say. */
+void sim_finding(enum sim_finding finding, const char *format, ...) SIM_FINDING_FORMAT;
+
+/* The same, under a heading that names this PE and the library call that it is in. */
+void sim_call_finding(enum sim_finding finding, const char *format, ...) SIM_FINDING_FORMAT;
+
+/* Those two, for a finding that cannot be survived. */
+_Noreturn void sim_stop(enum sim_finding finding, const char *format, ...) SIM_FINDING_FORMAT;
+_Noreturn void sim_refuse(enum sim_finding finding, const char *format, ...) SIM_FINDING_FORMAT;
+
+/* The commonest case. */
+#define sim_misuse(...) sim_refuse(SIM_FINDING_ARGUMENT, __VA_ARGS__)
+
+/* sim_finding's first half, for a caller that must release a lock before it calls sim_stop. */
+bool sim_finding_stops(enum sim_finding finding, const char *text);
+
+/* For skipping a check that is off. SIM_LEVEL_WARN means that the program may go on after it. */
+enum sim_level sim_finding_level(enum sim_finding finding);
+
+#endif
