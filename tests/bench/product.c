@@ -19,7 +19,7 @@ static inline __attribute__((always_inline)) int measure(const char *name, matri
         b[i / SIDE][i % SIDE] = i / SIDE == i % SIDE ? 2 : 0;
     }
     for (long rounds = 1; rounds > 0;) {
-        const double start = seconds_now();
+        const clock_t start = clock(); /* the CPU's time, since nothing here waits */
         for (long round = 0; round < rounds; round++) {
             for (int i = 0; i < SIDE; i++)
                 for (int j = 0; j < SIDE; j++) {
@@ -30,7 +30,8 @@ static inline __attribute__((always_inline)) int measure(const char *name, matri
                 }
             __asm__ volatile("" : : : "memory");
         }
-        const double seconds = seconds_now() - start, each = seconds / (double)rounds;
+        const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+        const double each = seconds / (double)rounds;
         rounds = next_rounds(rounds, seconds);
         if (rounds == 0)
             printf("%s %g\n", name, each);

@@ -193,7 +193,8 @@ class Bench:
             row(work, duration(ours[work]), duration(floor["spin"]), ratio(floor["spin"], ours[work]))
 
     def addresses(self) -> None:
-        product = self.compile(self.bin / "oshcc", HERE / "product.c", "product", "--chip=e16")
+        product = self.compile(self.bin / "oshcc", HERE / "product.c", "product", "--chip=e16",
+                               "-falign-loops=64")  # or where each loop lies decides
         (times,) = self.medians(self.ours(1, product))
         table("Product of 32x32 floats on a core", "Time", "Times as long as at global addresses")
         for name, place in (("literal", "at literal addresses"), ("global", "at global addresses"),
