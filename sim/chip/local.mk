@@ -19,7 +19,8 @@ chip_sources = \
 	sim/chip/tick.c sim/chip/tick.h \
 	sim/chip/together.c sim/chip/together.h \
 	sim/chip/trampoline.c sim/chip/trampoline.h \
-	sim/chip/transfer.c sim/chip/transfer.h
+	sim/chip/transfer.c sim/chip/transfer.h \
+	sim/chip/vectors.c sim/chip/vectors.h
 EXTRA_DIST += sim/chip/.lint-flags sim/chip/prefixes.awk
 
 include sim/chip/elib/local.mk

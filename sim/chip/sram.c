@@ -10,6 +10,7 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/mirror.h"
+#include "sim/chip/vectors.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
 
@@ -177,6 +178,12 @@ static bool leave_sram(greg_t *registers)
     return !were_flat;
 }
 
+static bool sets_vector(const greg_t *registers, uintptr_t address)
+{
+    const uint8_t *const prefix = prefix_of((uint8_t *)registers[REG_EIP]);
+    return address < SIM_SRAM_NULL_BYTES && prefix && sim_vector_is_set_by(prefix + 1, registers);
+}
+
 static bool may_use_mirror(const greg_t *registers)
 {
     const uint8_t *const prefix = prefix_of((uint8_t *)registers[REG_EIP]);
@@ -225,7 +232,7 @@ bool sim_sram_redirect(siginfo_t *info, ucontext_t *context)
         return leave_sram(registers);
     if (info->si_code <= 0 || address == (uintptr_t)registers[REG_EIP]) /* sent, or a wild jump */
         return false;
-    if (sim_sram_has(address))
+    if (sim_sram_has(address) || sets_vector(registers, address))
         return enter_sram(registers, address);
     const uintptr_t offset = address - mirror.base;
     if (offset < SIM_FIRST_PAGE_BYTES)

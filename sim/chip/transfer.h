@@ -14,6 +14,7 @@ void sim_exact_move(uintptr_t to, uintptr_t from, size_t bytes);
 enum sim_chip_warning {
     SIM_CHIP_WARNING_EVENT = 1 << 0,
     SIM_CHIP_WARNING_WAND = 1 << 1,
+    SIM_CHIP_WARNING_VECTOR = 1 << 2,
 };
 
 /* Prints each kind once for the whole chip. */

@@ -13,13 +13,20 @@ enum {
 unsigned swap_timer(unsigned value);
 void clear_wand_flag(void);
 
+/* Only oshcc knows the names of the chip's registers. */
+#ifdef __clang_analyzer__
+#define CHIP_NAME(name) "ebx"
+#else
+#define CHIP_NAME(name) name
+#endif
+
 static void moves(void)
 {
-    register unsigned id __asm__("r0");
+    register unsigned id __asm__(CHIP_NAME("r0"));
     unsigned value;
     __asm__ volatile("movfs %0, coreid;" : "=r"(id)::);
     EXPECT_EQ(id, e_get_coreid());
-    __asm__ volatile("MOVTS IMASK, %0" : : "r"(0x155) : "config", "r40");
+    __asm__ volatile("MOVTS IMASK, %0" : : "r"(0x155) : CHIP_NAME("config"), CHIP_NAME("r40"));
     __asm__ volatile("movfs %[out], imask ; a comment" : [out] "=r"(value));
     EXPECT_EQ(value, 0x155);
     EXPECT_EQ(e_reg_read(E_REG_IMASK), 0x155);
@@ -30,7 +37,7 @@ static void moves(void)
                      "movts imask, r16"
                      :
                      : "r"(0xf)
-                     : "r16", "r17");
+                     : CHIP_NAME("r16"), CHIP_NAME("r17"));
     EXPECT_EQ(e_reg_read(E_REG_IMASK), 0x205);
     e_reg_write(E_REG_IMASK, 0x3fe);
 }
@@ -40,8 +47,8 @@ static volatile unsigned pending;
 static void note_pending(void)
 {
     __asm__("movfs r0, ipend");
-    register unsigned copy __asm__("r0");
-    pending = copy;
+    register unsigned copy __asm__(CHIP_NAME("r0"));
+    pending = copy; /* NOLINT(clang-analyzer-core.uninitialized.Assign) */
 }
 
 static void named_in_the_text(void)

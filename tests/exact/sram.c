@@ -180,6 +180,15 @@ static void system_calls(void)
     EXPECT_EQ(close(fd) | unlink(name), 0);
 }
 
+static void vector(void)
+{
+    const unsigned branch = ((uintptr_t)twice - 0x10) >> 1 << 8 | 0xe8;
+    *(volatile unsigned *)at(0xc) = 0x1d2; /* rti */
+    *(volatile unsigned *)0x14 = 0x1d2;
+    *(volatile unsigned *)at(0x10) = branch;
+    EXPECT_EQ(*(volatile unsigned *)global(at(0x10)), branch);
+}
+
 static void count_interrupt(int unused)
 {
     (void)unused;
@@ -207,8 +216,9 @@ int main(int argc, char **argv)
         CASE(every_word),   CASE(alternating), CASE(turning_often),
         CASE(structs),      CASE(arithmetic),  CASE(library),
         CASE(system_calls), CASE(interrupted), {0}};
+    static const struct test_case warning[] = {CASE(vector), {0}};
     if (argc < 3)
-        return run_cases(cases, argv[1]);
+        return run_cases(argc > 1 ? warning : cases, argv[1]);
     for (int i = 2; i < argc; i++) {
         void *const place = at(strtoul(argv[i], NULL, 0));
         printf("%d\n", strcmp(argv[1], "own") == 0 ? increment(place) : (int)strspn(place, "ab"));
