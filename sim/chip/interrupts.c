@@ -167,7 +167,8 @@ void sim_interrupts_install(void)
         return;
     const struct sigaction action = {.sa_sigaction = on_signal,
                                      .sa_flags = SA_SIGINFO | SA_RESTART};
-    memcpy(handlers, sim_program.vectors, sizeof handlers);
+    if (sim_program.vectors) /* null if it has its own e_group_config, and nothing of e-lib */
+        memcpy(handlers, sim_program.vectors, sizeof handlers);
     holds = 1;
     sigaction(SIM_INTERRUPT_SIGNAL, &action, NULL);
     sim_tick_start();

@@ -93,10 +93,11 @@ static void write_configuration(void)
     uint8_t *const window = sim_window_of(sim_self.pe);
     memcpy(window + SIM_GROUP_CONFIG_AT, &sim_exact.group, sizeof sim_exact.group);
     memcpy(window + SIM_DRAM_CONFIG_AT, &dram, sizeof dram);
-    if (sim_program.group_config) {
+    /* A program's own, in section workgroup_cfg or ext_mem_cfg, are the ones in SRAM. */
+    if ((uintptr_t)sim_program.group_config >= SIM_GLOBALS_AT)
         *sim_program.group_config = sim_exact.group;
+    if ((uintptr_t)sim_program.dram_config >= SIM_GLOBALS_AT)
         *sim_program.dram_config = dram;
-    }
 }
 
 /* The globals lie elsewhere, but the heap gives up the room that they would take. */

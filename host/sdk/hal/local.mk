@@ -46,7 +46,7 @@ hal_shared = $(hal_tree)/lib/libe-hal.so $(hal_tree)/lib32/libe-hal.so
 hal_links = $(foreach name,$(filter-out e-hal,$(hal_names)), \
     $(patsubst %e-hal.so,%$(name).so=libe-hal.so,$(hal_shared)))
 
-EXTRA_DIST += $(hal_headers:%=host/sdk/hal/include/%)
+EXTRA_DIST += host/sdk/hal/needed.c $(hal_headers:%=host/sdk/hal/include/%)
 CLEANFILES += $(hal_archives) $(hal_shared) host/sdk/hal/lib.o host/sdk/hal/lib32.o
 if EXACT
 package_files += $(hal_files)
@@ -80,10 +80,11 @@ $(hal_archives): $(hal_tree)/%/libepimesh-host.a: host/sdk/hal/%.o
 
 # $(call hal_share,PREFIX,FOLDER,FLAGS): its name is its whole path, so that a host needs no run path.
 hal_share = rm -f '$1$2/libe-hal.so' && $(CC) $3 $(LDFLAGS) -shared -o '$1$2/libe-hal.so' \
+    $(AM_CPPFLAGS) -fPIC $(srcdir)/host/sdk/hal/needed.c \
     -Xlinker -soname -Xlinker '$(if $(filter /%,$(firstword $2)),,$(abs_builddir)/)$2/libe-hal.so' \
     -Wl,--whole-archive '$1$2/libepimesh-host.a' -Wl,--no-whole-archive $(hal_libraries)
 
-$(hal_shared): %/libe-hal.so: %/libepimesh-host.a Makefile
+$(hal_shared): %/libe-hal.so: %/libepimesh-host.a host/sdk/hal/needed.c Makefile
 	$(AM_V_CCLD)$(call hal_share,,$*,$(if $(filter %32,$*),-m32,$(SANITIZERS)))
 
 # The linker tries .so first, and passes over one of the wrong width, so lib/ serves both. EXTERN

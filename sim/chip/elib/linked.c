@@ -1,9 +1,10 @@
 /* The part of e-lib that lies in the program itself. */
 #include "sim/chip/program.h"
 
-/* Constant to the program; the library fills them in. */
-SIM_EXPORTED struct sim_group_config e_group_config;
-SIM_EXPORTED struct sim_dram_config e_emem_config;
+/* Constant to the program; the library fills them in. One that does without e-lib may have its own.
+ */
+SIM_EXPORTED struct sim_group_config e_group_config __attribute__((weak));
+SIM_EXPORTED struct sim_dram_config e_emem_config __attribute__((weak));
 
 /*
  * The assembler turns an asm statement into a function (operations.awk), which calls elib_asm_idle

@@ -2,8 +2,8 @@
 #if !defined(EPIMESH_E_NATIVE_H) && !defined(__ASSEMBLER__) && !defined(ELIB_ITSELF)
 #define EPIMESH_E_NATIVE_H
 
-/* A program that has this symbol gets interrupts, and shares its CPU when it spins. */
-__asm__(".globl e_group_config");
+/* A program that has these symbols gets interrupts, and shares its CPU when it spins. */
+__asm__(".globl e_group_config, elib_vectors");
 
 /*
  * Handlers are ordinary functions here, and x86 has another attribute of this name. So it becomes
