@@ -4,7 +4,7 @@
 
 #include <pshmem.h>
 
-#include "libshmem/portable/osh.h"
+#include "libshmem/portable/inline.h"
 
 /* Here these are the routines, not the generic macros. */
 #undef shmem_sync
@@ -24,6 +24,10 @@ enum {
 
 #define API_TEAM(handle) (&(struct osh_members){.team = (osh_team)(handle)})
 #define API_ACTIVE_SET(first, log, count, sync)                                                    \
-    (&(struct osh_members){.start = (first), .log_stride = (log), .size = (count), .psync = (sync)})
+    (&(struct osh_members){.start = (first),                                                       \
+                           .log_stride = (log),                                                    \
+                           .size = (count),                                                        \
+                           .psync = (sync),                                                        \
+                           .is_active_set = true})
 
 #endif

@@ -1,7 +1,10 @@
 /*
  * The part of port.h that is the same on any bare machine: one thread a core, no observer, no late
- * delivery and no central barrier. A port_inline.h includes it after defining the rest, and
- * port_is_ending: true in the exit handlers of shmem_global_exit, when nobody is left to wait for.
+ * delivery and no central barrier. A port_inline.h includes it after defining the rest, and these:
+ *
+ *   port_is_ending   true in the exit handlers of shmem_global_exit, when nobody is left to wait
+ * for port_await_dma   returns when the library's DMA has sent all its writes, and has all its
+ * reads
  */
 #ifndef PORT_BARE_H
 #define PORT_BARE_H
@@ -51,6 +54,8 @@ static inline bool port_fast_barrier(void)
 /* Sizes are powers of two, and a multiplication is long and slow on the chip. */
 static inline size_t port_bytes(size_t count, size_t element_size)
 {
+    if (__builtin_constant_p(element_size))
+        return count * element_size;
     while (element_size >>= 1)
         count += count;
     return count;
@@ -82,7 +87,10 @@ static inline uint64_t port_load_own(const volatile void *address, size_t size)
         return *(const volatile uint64_t *)address;
     if (size == 4)
         return *(const volatile uint32_t *)address;
-    return size == 2 ? *(const volatile uint16_t *)address : *(const volatile uint8_t *)address;
+    if (size == 2)
+        return *(const volatile uint16_t *)address;
+    __asm__ volatile("" : : : "memory"); /* gcc would widen a volatile byte in two more steps */
+    return *(const uint8_t *)address;
 }
 
 static inline bool port_defer(uintptr_t ctx, int pe, port_task *task, const void *job,
@@ -93,20 +101,24 @@ static inline bool port_defer(uintptr_t ctx, int pe, port_task *task, const void
 
 static inline void port_complete(uintptr_t ctx, int pe)
 {
+    /* DMA leaves its PE dirty, and the drain that follows begins with port_order. */
 }
 
 static inline void port_order(uintptr_t ctx)
 {
+    port_await_dma();
 }
 
-static inline void port_wait_remote(port_ready *ready, void *argument)
+__attribute__((always_inline)) static inline void port_wait_remote(port_ready *ready,
+                                                                   void *argument)
 {
     while (!ready(argument) && !port_is_ending())
         port_idle();
     __asm__ volatile("" : : : "memory"); /* what was waited for is read afresh */
 }
 
-static inline void port_wait(port_ready *ready, void *argument, port_offset watched, size_t bytes)
+__attribute__((always_inline)) static inline void port_wait(port_ready *ready, void *argument,
+                                                            port_offset watched, size_t bytes)
 {
     port_wait_remote(ready, argument);
 }

@@ -4,6 +4,10 @@
  *   PORT_ENTER()   the first statement of an entry point: notes its name and its caller
  *   PORT_WORK(a)   optional: notes a pWrk, which the library has no use for
  *   PORT_KERNEL    attributes for a reduction's kernel
+ *   PORT_IN_PLACE  defined by a bare machine, whose entry points use portable/in_place.h
+ *
+ * Any other port defines port_put_word, port_get_word and port_atomic_word, for portable/inline.h:
+ * the fast paths for one element on the default context. One that returns false did nothing.
  */
 #ifndef PORT_ENTRY_H
 #define PORT_ENTRY_H
@@ -14,14 +18,6 @@
 
 /* Inlined into an entry point, where the size and the operation are constants. */
 #define PORT_INLINE static inline __attribute__((always_inline))
-
-/* The fast path for one element on the default context. One that returns false did nothing. */
-PORT_INLINE bool port_put_word(void *dest, const void *source, size_t count, int pe,
-                               sim_flags flags);
-PORT_INLINE bool port_get_word(void *dest, const void *source, size_t count, int pe,
-                               sim_flags flags);
-PORT_INLINE bool port_atomic_word(const void *dest, const void *operands, void *fetched, int pe,
-                                  sim_flags flags);
 
 #include "port_entry.h"
 

@@ -3,11 +3,14 @@
  * include path. Its port_types.h defines the following, and its port_inline.h the functions below.
  *
  *   port_offset        an integer type: a place in any PE's symmetric memory
+ *   PORT_BARE          whether it includes bare.h: each PE has a processor, and nothing watches it
  *   PORT_POSTS_WRITES  whether a read can overtake a write (see portable/order.h)
  *   PORT_POSTED_PES    if so, the most PEs there can be; otherwise 1
+ *   PORT_DIRTY_BITS    and how many bits say which are dirty: a power of two, at most 32
  *   PORT_THREADS       whether a PE may have threads
  *   PORT_TEAMS         slots for teams, a power of two, the three fixed ones included
- *   PORT_CHUNK_BYTES   how much stack a reduction may take, twice; at least 16
+ *   PORT_CHUNK_BYTES   how much of a reduction is done at once, in rank order; at least 16
+ *   PORT_TREE_BYTES    and up a tree; either is kept on the stack
  */
 #ifndef PORT_PORT_H
 #define PORT_PORT_H
@@ -38,6 +41,17 @@ static inline void *port_pointer(const void *symmetric, int pe); /* null if ther
 /* Remote memory. An aligned 1, 2, 4 or 8 bytes are moved by one load and one store. */
 static inline void port_put(uintptr_t ctx, int pe, port_offset to, const void *from, size_t bytes);
 static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, size_t bytes);
+/* The library's own access to an aligned 1, 2, 4 or 8 bytes. */
+static inline void port_store(int pe, port_offset to, uint64_t value, size_t size);
+static inline uint64_t port_load(int pe, port_offset from, size_t size);
+/*
+ * The program's transfers, whose flags give the elements' size. One that is SIM_NONBLOCKING may go
+ * on after it returns, until the next port_order or port_complete.
+ */
+static inline void port_put_elements(uintptr_t ctx, int pe, port_offset to, const void *from,
+                                     size_t bytes, sim_flags flags);
+static inline void port_get_elements(uintptr_t ctx, int pe, void *to, port_offset from,
+                                     size_t bytes, sim_flags flags);
 /* Between two addresses, either of which may have come from port_pointer. */
 static inline void port_move(void *to, const void *from, size_t bytes);
 /* TESTSET on a PE's lock word: true if it was free. Releasing it is a write like any other. */

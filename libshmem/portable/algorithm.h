@@ -16,21 +16,39 @@
 
 /* Not a table: on the chip the test is constant, and only the functions in use are linked. */
 #define OSH_ALGORITHM(name, ...)                                                                   \
-    (port_has_central_barrier() ? osh_central_##name : osh_tree_##name)(__VA_ARGS__)
+    (port_has_central_barrier() ? osh_central_##name(__VA_ARGS__) : osh_tree_##name(__VA_ARGS__))
 
 /* Where writes are posted, this also drains the caller's. */
 void osh_tree_barrier(const struct osh_group *group);
+/* For all the PEs of a bare machine: half the tree's steps, for more messages. */
+void osh_dissemination_barrier(void);
 void osh_central_barrier(const struct osh_group *group);
 
+/* From the root's `source` down a binomial tree, into each other member's `dest`. With no bytes, it
+ * is a barrier's release. */
+void osh_tree_spread(const struct osh_group *group, port_offset dest, size_t bytes, int root,
+                     port_offset source);
+
 /* The root's own dest is written only if `to_root`. */
-void osh_tree_broadcast(const struct osh_group *group, void *dest, const void *source, size_t bytes,
-                        int root, bool to_root);
+OSH_INLINE void osh_tree_broadcast(const struct osh_group *group, void *dest, const void *source,
+                                   size_t bytes, int root, bool to_root)
+{
+    const port_offset to = port_offset_of(dest), from = port_offset_of(source);
+    osh_tree_barrier(group);
+    if (bytes == 0)
+        return;
+    osh_tree_spread(group, to, bytes, root, from);
+    if (to_root && group->rank == root && to != from)
+        port_copy(port_my_pe(), to, port_my_pe(), from, bytes);
+}
 void osh_central_broadcast(const struct osh_group *group, void *dest, const void *source,
                            size_t bytes, int root, bool to_root);
 
 /* Unless `fixed`, each member has its own `bytes`, and one that has none may have no source. */
 void osh_tree_collect(const struct osh_group *group, port_offset dest, port_offset source,
                       size_t bytes, bool fixed);
+void osh_tree_fcollect(const struct osh_group *group, port_offset dest, port_offset source,
+                       size_t bytes);
 void osh_central_collect(const struct osh_group *group, port_offset dest, port_offset source,
                          size_t bytes, bool fixed);
 
@@ -42,10 +60,6 @@ struct osh_alltoall {
 void osh_tree_alltoall(const struct osh_group *group, const struct osh_alltoall *exchange);
 void osh_central_alltoall(const struct osh_group *group, const struct osh_alltoall *exchange);
 
-/*
- * A reduction or scan. The algorithm narrows it to one chunk after another, and has one member run
- * `task` on each: that reads the chunk from every source, and writes it to every dest.
- */
 struct osh_reduction {
     const struct sim_set *set;
     osh_kernel *kernel;
@@ -53,10 +67,49 @@ struct osh_reduction {
     port_offset dest, source;
     size_t count, bytes;
 };
+
+/* How many elements fit in a chunk. A power of two, though i386's long double has 12 bytes. */
+OSH_INLINE size_t osh_chunk_count(size_t element_size, size_t chunk_bytes)
+{
+    const unsigned shift = element_size > 16  ? 5
+                           : element_size > 8 ? 4
+                           : element_size > 4 ? 3
+                                              : (unsigned)element_size / 2;
+    return chunk_bytes >> shift;
+}
+
+/*
+ * A scan, or a central reduction. The algorithm narrows the job to one chunk after another, and has
+ * one member run `task` on each: that reads the chunk from every source, and writes it to every
+ * dest.
+ */
 typedef void osh_chunk_task(const struct osh_reduction *chunk);
-void osh_tree_reduce(const struct osh_group *group, struct osh_reduction *job,
-                     osh_chunk_task *task);
-void osh_central_reduce(const struct osh_group *group, struct osh_reduction *job,
-                        osh_chunk_task *task);
+void osh_tree_share(const struct osh_group *group, struct osh_reduction *job, osh_chunk_task *task);
+void osh_central_share(const struct osh_group *group, struct osh_reduction *job,
+                       osh_chunk_task *task);
+
+/* The reductions of tree_reduce.c, which take `chunk` elements of `size` bytes at a time. */
+struct osh_fold {
+    osh_kernel *kernel;
+    port_offset dest, source;
+    size_t count, size, chunk;
+};
+void osh_tree_reduce_by_halves(const struct osh_group *group, const struct osh_fold *fold);
+void osh_tree_reduce_in_order(const struct osh_group *group, const struct osh_fold *fold);
+
+/* Only integers give the same bits however they are grouped. */
+OSH_INLINE void osh_tree_reduce(const struct osh_group *group, port_offset dest, port_offset source,
+                                size_t count, osh_kernel *kernel, sim_flags flags)
+{
+    const sim_flags class = flags & SIM_CLASS_MASK;
+    const bool integer = class == SIM_SIGNED || class == SIM_UNSIGNED;
+    const size_t size = sim_element_size(flags);
+    const size_t chunk = osh_chunk_count(size, integer ? PORT_TREE_BYTES : PORT_CHUNK_BYTES);
+    const struct osh_fold fold = {kernel, dest, source, count, size, chunk};
+    if (integer)
+        osh_tree_reduce_by_halves(group, &fold);
+    else
+        osh_tree_reduce_in_order(group, &fold);
+}
 
 #endif

@@ -1,6 +1,5 @@
 #include "libshmem/portable/atomic.h"
 
-#include "libshmem/portable/scalar.h"
 #include "libshmem/portable/transfer.h"
 
 static bool took_lock_word(void *pe)
@@ -8,26 +7,23 @@ static bool took_lock_word(void *pe)
     return port_testset(*(const int *)pe);
 }
 
+/* Earlier writes to the PE land first: the last release, and whatever the atomic must see. */
 void osh_lock_word_await(int pe)
 {
+    osh_drain(pe);
     port_wait_remote(took_lock_word, &pe);
 }
 
-static inline uint64_t perform(const struct osh_atomic_job *job)
+/* The release follows the atomic's own write to the same core, so it cannot arrive before it. */
+void osh_lock_word_release_posted(int pe)
 {
-    const size_t size = sim_element_size(job->flags) == 8 ? 8 : 4;
-    uint64_t old = 0;
-    osh_lock_word_take(job->pe);
-    port_get(SIM_CTX_LIBRARY, job->pe, osh_low_bytes(&old, size), job->at, size);
-    uint64_t value = sim_atomic_result(job->flags, old, job->value, job->condition);
-    if (value != old)
-        port_put(SIM_CTX_LIBRARY, job->pe, job->at, osh_low_bytes(&value, size), size);
-    osh_lock_word_release(job->pe);
-    if (job->fetched) {
-        osh_store_scalar(job->fetched, old, size);
-        osh_drain(job->pe); /* one that returns a value has happened, for every observer */
-    }
-    return old;
+    osh_mark_dirty(pe);
+    port_release(pe);
+}
+
+static uint64_t perform(const struct osh_atomic_job *job)
+{
+    return osh_atomic_perform(job);
 }
 
 static void perform_deferred(const void *job)
@@ -52,16 +48,8 @@ PORT_SLOW_PATH static void atomic_with_event(osh_ctx ctx, const void *dest, cons
         osh_transfer_event(SIM_EVENT_ATOMIC, ctx, dest, operands, 1, pe, flags);
     event.fetched = fetched;
     port_begin(&event);
-    const size_t size = sim_element_size(flags) == 8 ? 8 : 4;
-    const bool conditional = (flags & SIM_OP_MASK) == SIM_COMPARE_SWAP;
-    const struct osh_atomic_job job = {
-        .value = operands ? port_load_own(operands, size) : 0,
-        .condition =
-            operands && conditional ? port_load_own((const char *)operands + size, size) : 0,
-        .at = port_offset_of(dest),
-        .fetched = fetched,
-        .pe = osh_ctx_target(ctx, pe),
-        .flags = flags};
+    const struct osh_atomic_job job =
+        osh_atomic_job_of(dest, operands, fetched, osh_ctx_target(ctx, pe), flags);
     osh_atomic_issue(ctx, &job);
     port_end(&event, 0);
 }

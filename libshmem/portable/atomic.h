@@ -3,6 +3,7 @@
 #define LIBSHMEM_PORTABLE_ATOMIC_H
 
 #include "libshmem/portable/order.h"
+#include "libshmem/portable/scalar.h"
 
 struct osh_atomic_job {
     uint64_t value, condition;
@@ -16,20 +17,51 @@ struct osh_atomic_job {
 void osh_atomic_issue(osh_ctx ctx, const struct osh_atomic_job *job);
 
 void osh_lock_word_await(int pe);
+void osh_lock_word_release_posted(int pe);
 
-/* Earlier writes to the PE land first: the last release, and whatever the atomic must see. */
 static inline void osh_lock_word_take(int pe)
 {
-    osh_drain(pe);
-    if (!port_testset(pe))
+    if (PORT_POSTS_WRITES || !port_testset(pe))
         osh_lock_word_await(pe);
 }
 
-/* The release follows the atomic's own write to the same core, so it cannot arrive before it. */
 static inline void osh_lock_word_release(int pe)
 {
-    port_release(pe);
-    osh_mark(pe, OSH_DIRTY);
+    if (PORT_POSTS_WRITES)
+        osh_lock_word_release_posted(pe);
+    else
+        port_release(pe);
+}
+
+OSH_INLINE struct osh_atomic_job osh_atomic_job_of(const void *dest, const void *operands,
+                                                   void *fetched, int pe, sim_flags flags)
+{
+    const size_t size = sim_element_size(flags) == 8 ? 8 : 4;
+    const bool conditional = operands && (flags & SIM_OP_MASK) == SIM_COMPARE_SWAP;
+    return (struct osh_atomic_job){
+        .value = operands ? osh_load_scalar(operands, size) : 0,
+        .condition = conditional ? osh_load_scalar((const char *)operands + size, size) : 0,
+        .at = port_offset_of(dest),
+        .fetched = fetched,
+        .pe = pe,
+        .flags = flags};
+}
+
+/* Returns the old value. */
+OSH_INLINE uint64_t osh_atomic_perform(const struct osh_atomic_job *job)
+{
+    const size_t size = sim_element_size(job->flags) == 8 ? 8 : 4;
+    osh_lock_word_take(job->pe);
+    const uint64_t old = port_load(job->pe, job->at, size);
+    const uint64_t value = sim_atomic_result(job->flags, old, job->value, job->condition);
+    if (size == 8 ? value != old : (uint32_t)value != (uint32_t)old)
+        port_store(job->pe, job->at, value, size);
+    osh_lock_word_release(job->pe);
+    if (job->fetched) {
+        osh_store_scalar(job->fetched, old, size);
+        osh_drain(job->pe); /* one that returns a value has happened, for every observer */
+    }
+    return old;
 }
 
 #endif

@@ -75,7 +75,10 @@ void osh_central_broadcast(const struct osh_group *group, void *dest, const void
     }
     const port_offset to = port_offset_of(dest), from = port_offset_of(source);
     const struct share share = arrive(group, barrier, bytes);
-    osh_send_from_root(group, to, from, bytes, root, to_root, share.first, share.end);
+    const int root_pe = sim_set_member(&group->set, root);
+    for (int rank = share.first; bytes > 0 && rank < share.end; rank++)
+        if (rank != root || (to_root && to != from))
+            osh_copy(sim_set_member(&group->set, rank), to, root_pe, from, bytes);
     depart(group, &share);
 }
 
@@ -101,7 +104,7 @@ void osh_central_collect(const struct osh_group *group, port_offset dest, port_o
             if (!fixed)
                 port_get(SIM_CTX_LIBRARY, sim_set_member(&group->set, rank), &source, group->words,
                          sizeof source);
-            osh_send_to_all(group, rank, dest, source, bytes);
+            osh_send_to_all(group, sim_set_member(&group->set, rank), dest, source, bytes);
         }
         dest += bytes;
     }
@@ -120,11 +123,12 @@ void osh_central_alltoall(const struct osh_group *group, const struct osh_alltoa
     depart(group, &share);
 }
 
-void osh_central_reduce(const struct osh_group *group, struct osh_reduction *job,
-                        osh_chunk_task *task)
+void osh_central_share(const struct osh_group *group, struct osh_reduction *job,
+                       osh_chunk_task *task)
 {
     const size_t size = sim_element_size(job->flags);
-    const size_t divisible = job->count > osh_chunk_count(size) ? port_bytes(job->count, size) : 0;
+    const size_t divisible =
+        job->count > osh_chunk_count(size, PORT_CHUNK_BYTES) ? port_bytes(job->count, size) : 0;
     const struct share share = arrive(group, barrier_of(group), divisible);
     if (share.worker >= 0)
         osh_reduce_share(job, task, share.worker, share.workers);

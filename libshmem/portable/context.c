@@ -26,7 +26,8 @@ void osh_ctx_destroy(osh_ctx ctx)
 osh_team osh_ctx_team(osh_ctx ctx)
 {
     osh_emit(osh_ctx_event(SIM_EVENT_CTX_QUERY, ctx));
-    return osh_slot_entry(osh_handle_slot(ctx))->handle;
+    const size_t slot = osh_handle_slot(ctx);
+    return slot < OSH_FIRST_MADE_SLOT ? slot : osh_slot_entry(slot)->handle;
 }
 
 void osh_ctx_session(osh_ctx ctx)

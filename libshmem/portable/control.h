@@ -7,13 +7,13 @@
 
 /* What a group needs on each member: a team's slot of the control words, or a user's pSync. */
 struct osh_sync_words {
-    uint8_t flags[16]; /* one for each level of the mesh's tree */
-    uint32_t value[2]; /* what the member offers to a collect or a split */
+    uint8_t arrived[13];          /* the barrier's flags: one for each child in its tree */
+    uint8_t release, ready, data; /* the flags of tree.h */
+    uint32_t value[2];            /* what the member offers to a collect or a split */
 };
 
 struct osh_control {
     struct osh_sync_words predefined[2]; /* of the world and of the shared team */
-    uint8_t tokens[PORT_POSTED_PES];     /* by writer: see order.h */
 };
 
 extern struct osh_control osh_control;
@@ -23,6 +23,7 @@ static inline port_offset osh_control_offset(void)
     return port_control_offset(&osh_control, 0);
 }
 
+_Static_assert(offsetof(struct osh_sync_words, arrived) == 0, "a level is its flag's offset");
 _Static_assert(sizeof(struct osh_sync_words) == OSH_SYNC_BYTES, "a pSync holds the words");
 
 #endif

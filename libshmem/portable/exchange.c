@@ -12,7 +12,7 @@ int osh_broadcast(const struct osh_members *members, void *dest, const void *sou
     const bool valid = osh_group_has_caller(&group) && root >= 0 && root < group.set.size;
     if (valid)
         OSH_ALGORITHM(broadcast, &group, dest, source, port_bytes(count, sim_element_size(flags)),
-                      root, !osh_is_active_set(members));
+                      root, !members->is_active_set);
     port_end(&event, !valid);
     return !valid;
 }

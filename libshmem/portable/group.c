@@ -1,12 +1,6 @@
 /* Barriers, and active sets. */
 #include "libshmem/portable/group.h"
 
-void osh_world_barrier(void)
-{
-    port_complete(SIM_CTX_DEFAULT, PORT_EVERY_PE);
-    osh_group_sync(osh_world());
-}
-
 struct osh_group osh_active_set(const struct osh_members *members)
 {
     const int start = members->start, size = members->size, pes = port_pe_count();
@@ -19,8 +13,10 @@ struct osh_group osh_active_set(const struct osh_members *members)
     const unsigned last = (unsigned)size - 1, distance = (unsigned)port_my_pe() - (unsigned)start;
     if (shift < 16 && (unsigned)start < (unsigned)pes &&
         last <= (unsigned)(pes - 1 - start) >> shift && distance <= last << shift &&
-        distance >> shift << shift == distance)
+        distance >> shift << shift == distance) {
         group.rank = (int)(distance >> shift);
+        group.extent = size << shift;
+    }
     return group;
 }
 

@@ -9,12 +9,18 @@ static inline void osh_group_sync(const struct osh_group *group)
     OSH_ALGORITHM(barrier, group);
 }
 
-void osh_world_barrier(void);
-
-static inline bool osh_is_active_set(const struct osh_members *members)
+static inline void osh_world_sync(void)
 {
-    return members->team == SIM_HANDLE_INVALID &&
-           ((uintptr_t)members->psync | (unsigned)members->size);
+    if (PORT_BARE)
+        osh_dissemination_barrier();
+    else
+        osh_group_sync(osh_world());
+}
+
+static inline void osh_world_barrier(void)
+{
+    port_complete(SIM_CTX_DEFAULT, PORT_EVERY_PE);
+    osh_world_sync();
 }
 
 /* Its rank is -1, or its size 0, if the caller is not a member. */
@@ -22,8 +28,7 @@ struct osh_group osh_active_set(const struct osh_members *members);
 
 static inline struct osh_group osh_group_of(const struct osh_members *members)
 {
-    return osh_is_active_set(members) ? osh_active_set(members)
-                                      : osh_team_find(members->team)->group;
+    return members->is_active_set ? osh_active_set(members) : osh_team_find(members->team)->group;
 }
 
 static inline bool osh_group_has_caller(const struct osh_group *group)

@@ -5,9 +5,12 @@ osh_sources = \
 	libshmem/portable/central.c \
 	libshmem/portable/context.c \
 	libshmem/portable/control.h \
+	libshmem/portable/dissemination.c \
 	libshmem/portable/exchange.c \
 	libshmem/portable/extensions.h \
 	libshmem/portable/group.c libshmem/portable/group.h \
+	libshmem/portable/in_place.h \
+	libshmem/portable/inline.h \
 	libshmem/portable/lock.c \
 	libshmem/portable/made_teams.c \
 	libshmem/portable/memory.c \
@@ -25,5 +28,6 @@ osh_sources = \
 	libshmem/portable/tables.c \
 	libshmem/portable/team.c libshmem/portable/team.h \
 	libshmem/portable/transfer.c libshmem/portable/transfer.h \
-	libshmem/portable/tree.c \
+	libshmem/portable/tree.c libshmem/portable/tree.h \
+	libshmem/portable/tree_reduce.c \
 	libshmem/portable/wait.c

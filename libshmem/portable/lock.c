@@ -4,21 +4,20 @@
 #include "sim/abi/user_lock.h"
 
 /* Atomically, if the bits of `when_mask` are `when`: replaces those of `mask` by `bits`. */
-static uint32_t update_if(int pe, port_offset lock, uint32_t when_mask, uint32_t when,
-                          uint32_t mask, uint32_t bits)
+__attribute__((noinline)) static uint32_t update_if(int pe, port_offset lock, uint32_t when_mask,
+                                                    uint32_t when, uint32_t mask, uint32_t bits)
 {
-    uint32_t old;
     osh_lock_word_take(pe);
-    port_get(SIM_CTX_LIBRARY, pe, &old, lock, sizeof old);
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the get fills it
+    const uint32_t old = (uint32_t)port_load(pe, lock, sizeof old);
     const uint32_t word = (old & ~mask) | bits;
     if ((old & when_mask) == when && word != old)
-        port_put(SIM_CTX_LIBRARY, pe, lock, &word, sizeof word);
+        port_store(pe, lock, word, sizeof word);
     osh_lock_word_release(pe);
     return old;
 }
 
-static uint32_t update(int pe, port_offset lock, uint32_t mask, uint32_t bits)
+__attribute__((noinline)) static uint32_t update(int pe, port_offset lock, uint32_t mask,
+                                                 uint32_t bits)
 {
     return update_if(pe, lock, 0, 0, mask, bits);
 }

@@ -2,39 +2,41 @@
 
 #include "libshmem/portable/team.h"
 
-uint8_t osh_marks[PORT_POSTED_PES];
-
-void osh_write_posted(int pe, port_offset to, const void *from, size_t bytes)
-{
-    osh_mark(pe, OSH_DIRTY);
-    port_put(SIM_CTX_LIBRARY, pe, to, from, bytes);
-}
+struct osh_marks osh_marks;
 
 /* A read may overtake writes, so write a new token last and poll until it reads back. */
+static inline void exchange_token(int pe)
+{
+    static uint8_t tokens[PORT_POSTED_PES]; /* by writer */
+    const port_offset at = port_offset_of(&tokens[port_my_pe()]);
+    const uint8_t old = (uint8_t)port_load(pe, at, 1);
+    port_store(pe, at, old + 1U, 1);
+    while (port_load(pe, at, 1) == old)
+        continue;
+}
+
 void osh_drain_posted(int pe)
 {
-    if (!PORT_POSTS_WRITES || !osh_marks[pe])
+    const uint32_t bit = osh_mark_bit(pe);
+    if (!PORT_POSTS_WRITES || !(osh_marks.dirty & bit))
         return;
-    osh_marks[pe] &= OSH_EXPOSED;
-    const port_offset at =
-        osh_control_offset() + offsetof(struct osh_control, tokens) + (port_offset)port_my_pe();
-    uint8_t token, seen;
-    port_get(SIM_CTX_LIBRARY, pe, &token, at, 1);
-    token++;
-    port_put(SIM_CTX_LIBRARY, pe, at, &token, 1);
+    osh_marks.dirty = (osh_marks.dirty ^ bit) | osh_marks.exposed;
+    port_order(SIM_CTX_LIBRARY); /* the token must not pass DMA */
+    pe &= PORT_DIRTY_BITS - 1;
     do
-        port_get(SIM_CTX_LIBRARY, pe, &seen, at, 1);
-    while (seen != token);
+        exchange_token(pe);
+    while ((pe += PORT_DIRTY_BITS) < port_pe_count());
 }
 
 void osh_drain_all_posted(void)
 {
-    for (int pe = PORT_POSTS_WRITES ? port_pe_count() : 0; pe-- > 0;)
-        if (osh_marks[pe])
+    int pe = 0;
+    for (uint32_t dirty = osh_marks.dirty; dirty; dirty >>= 1, pe++)
+        if (dirty & 1)
             osh_drain_posted(pe);
 }
 
-/* Writes to one core keep their order, so only a port that delays them has anything to do. */
+/* Writes to one core keep their order, so only late delivery and DMA leave anything to do. */
 void osh_fence(osh_ctx ctx)
 {
     struct sim_event event = osh_ctx_event(SIM_EVENT_FENCE, ctx);

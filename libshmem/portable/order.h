@@ -9,21 +9,33 @@
 
 #include "libshmem/portable/control.h"
 
-enum {
-    OSH_DIRTY = 1,
-    OSH_EXPOSED = 2 /* handed out by shmem_ptr, so always dirty */
+/* A bit for each PE. Where there are more PEs than bits, those that share one are drained together.
+ */
+struct osh_marks {
+    uint32_t dirty;
+    uint32_t exposed; /* handed out by shmem_ptr, so always dirty */
 };
+extern struct osh_marks osh_marks;
 
-extern uint8_t osh_marks[PORT_POSTED_PES];
-
-void osh_write_posted(int pe, port_offset to, const void *from, size_t bytes);
 void osh_drain_posted(int pe);
 void osh_drain_all_posted(void);
 
-static inline void osh_mark(int pe, uint8_t mark)
+static inline uint32_t osh_mark_bit(int pe)
+{
+    return UINT32_C(1) << (unsigned)pe % PORT_DIRTY_BITS;
+}
+
+OSH_INLINE void osh_mark_dirty(int pe)
 {
     if (PORT_POSTS_WRITES)
-        osh_marks[pe] |= mark;
+        osh_marks.dirty |= osh_mark_bit(pe);
+}
+
+static inline void osh_mark_exposed(int pe)
+{
+    osh_mark_dirty(pe);
+    if (PORT_POSTS_WRITES)
+        osh_marks.exposed |= osh_mark_bit(pe);
 }
 
 static inline void osh_drain(int pe)
@@ -32,24 +44,28 @@ static inline void osh_drain(int pe)
         osh_drain_posted(pe);
 }
 
-static inline void osh_drain_all(void)
+OSH_INLINE void osh_drain_all(void)
 {
-    if (PORT_POSTS_WRITES)
+    if (PORT_POSTS_WRITES && osh_marks.dirty)
         osh_drain_all_posted();
 }
 
-static inline void osh_write(osh_ctx ctx, int pe, port_offset to, const void *from, size_t bytes)
+OSH_INLINE void osh_store(int pe, port_offset to, uint64_t value, size_t size)
 {
-    if (PORT_POSTS_WRITES)
-        osh_write_posted(pe, to, from, bytes);
-    else
-        port_put(ctx, pe, to, from, bytes);
+    osh_mark_dirty(pe);
+    port_store(pe, to, value, size);
+}
+
+static inline void osh_write(int pe, port_offset to, const void *from, size_t bytes)
+{
+    osh_mark_dirty(pe);
+    port_put(SIM_CTX_LIBRARY, pe, to, from, bytes);
 }
 
 static inline void osh_copy(int to_pe, port_offset to, int from_pe, port_offset from, size_t bytes)
 {
+    osh_mark_dirty(to_pe);
     port_copy(to_pe, to, from_pe, from, bytes);
-    osh_mark(to_pe, OSH_DIRTY);
 }
 
 /* A quiet that is part of another call, and so has no event. */

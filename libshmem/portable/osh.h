@@ -7,8 +7,10 @@
 
 #include <stdbool.h>
 
-#include "libshmem/port/entry.h"
 #include "sim/abi/event.h"
+
+/* For a step whose size or operation is a constant in the caller, and must fold away. */
+#define OSH_INLINE static inline __attribute__((always_inline))
 
 /* The public handles, as integers. */
 typedef uintptr_t osh_ctx;
@@ -83,28 +85,6 @@ void osh_get_strided(osh_ctx ctx, void *dest, const void *source, const struct o
 void osh_atomic(osh_ctx ctx, const void *dest, const void *operands, void *fetched, int pe,
                 sim_flags flags);
 
-/* For the routines without a context, which first try to do a single word in place. */
-PORT_INLINE void osh_put_inline(osh_ctx ctx, void *dest, const void *source, size_t count, int pe,
-                                sim_flags flags)
-{
-    if (!port_put_word(dest, source, count, pe, flags))
-        osh_put(ctx, dest, source, count, pe, flags);
-}
-
-PORT_INLINE void osh_get_inline(osh_ctx ctx, void *dest, const void *source, size_t count, int pe,
-                                sim_flags flags)
-{
-    if (!port_get_word(dest, source, count, pe, flags))
-        osh_get(ctx, dest, source, count, pe, flags);
-}
-
-PORT_INLINE void osh_atomic_inline(osh_ctx ctx, const void *dest, const void *operands,
-                                   void *fetched, int pe, sim_flags flags)
-{
-    if (!port_atomic_word(dest, operands, fetched, pe, flags))
-        osh_atomic(ctx, dest, operands, fetched, pe, flags);
-}
-
 /* Signals. SHMEM_SIGNAL_SET and SHMEM_SIGNAL_ADD equal these. */
 enum {
     OSH_SIGNAL_SET = 1,
@@ -147,6 +127,7 @@ struct osh_members {
     osh_team team;
     int start, log_stride, size;
     void *psync;
+    bool is_active_set;
 };
 
 /* into[i] = into[i] OP from[i]; the arrays do not overlap. */

@@ -14,9 +14,7 @@ struct place {
 static bool is_free(void *argument)
 {
     const struct place *const lock = argument;
-    uint32_t holder = 0;
-    port_get(SIM_CTX_LIBRARY, lock->pe, &holder, lock->at, sizeof holder);
-    return holder == 0;
+    return port_load(lock->pe, lock->at, sizeof(uint32_t)) == 0;
 }
 
 static bool take(struct place *lock)
@@ -25,7 +23,7 @@ static bool take(struct place *lock)
     osh_lock_word_take(lock->pe);
     const bool taken = is_free(lock);
     if (taken)
-        port_put(SIM_CTX_LIBRARY, lock->pe, lock->at, &me, sizeof me);
+        port_store(lock->pe, lock->at, me, sizeof me);
     osh_lock_word_release(lock->pe);
     return taken;
 }
@@ -64,8 +62,7 @@ void osh_clear_lock_on(volatile void *lock, int pe)
     struct sim_event event = placed_event(SIM_EVENT_CLEAR_LOCK, lock, pe);
     port_begin(&event);
     osh_complete(SIM_CTX_DEFAULT);
-    const uint32_t nobody = 0;
-    osh_write(SIM_CTX_LIBRARY, pe, port_offset_of(lock), &nobody, sizeof nobody);
+    osh_store(pe, port_offset_of(lock), 0, sizeof(uint32_t));
     osh_drain(pe); /* whoever hears from the caller next finds the lock free */
     port_end(&event, 0);
 }

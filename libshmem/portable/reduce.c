@@ -18,7 +18,7 @@ static void reduce_chunk(const struct osh_reduction *job)
     }
     while (pe != set->start) {
         pe -= set->stride;
-        osh_write(SIM_CTX_LIBRARY, pe, job->dest, &total, job->bytes);
+        osh_write(pe, job->dest, &total, job->bytes);
     }
 }
 
@@ -32,20 +32,22 @@ static void scan_chunk(const struct osh_reduction *job)
         if (job->flags & SIM_EXCLUSIVE) {
             for (size_t i = 0; rank == 0 && i * sizeof(uint64_t) < job->bytes; i++)
                 next.words[i] = 0;
-            osh_write(SIM_CTX_LIBRARY, pe, job->dest, rank == 0 ? &next : &total, job->bytes);
+            osh_write(pe, job->dest, rank == 0 ? &next : &total, job->bytes);
         }
         if (rank > 0)
             job->kernel(&total, &next, job->count);
         if (job->flags & SIM_INCLUSIVE)
-            osh_write(SIM_CTX_LIBRARY, pe, job->dest, &total, job->bytes);
+            osh_write(pe, job->dest, &total, job->bytes);
     }
 }
 
-static inline void run(const struct osh_group *group, struct osh_reduction *job,
-                       osh_chunk_task *task)
+OSH_INLINE void run(const struct osh_group *group, struct osh_reduction *job, osh_chunk_task *task)
 {
     job->set = &group->set;
-    OSH_ALGORITHM(reduce, group, job, task);
+    if (task == reduce_chunk && !port_has_central_barrier())
+        osh_tree_reduce(group, job->dest, job->source, job->count, job->kernel, job->flags);
+    else
+        OSH_ALGORITHM(share, group, job, task);
 }
 
 void osh_reduce_in(const struct osh_group *group, port_offset dest, port_offset source,
@@ -56,8 +58,8 @@ void osh_reduce_in(const struct osh_group *group, port_offset dest, port_offset 
     run(group, &job, reduce_chunk);
 }
 
-static inline int combine(const struct osh_members *members, void *dest, const void *source,
-                          size_t count, osh_kernel *kernel, sim_flags flags, osh_chunk_task *task)
+OSH_INLINE int combine(const struct osh_members *members, void *dest, const void *source,
+                       size_t count, osh_kernel *kernel, sim_flags flags, osh_chunk_task *task)
 {
     struct osh_reduction job = {.kernel = kernel,
                                 .flags = flags,

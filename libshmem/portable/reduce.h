@@ -1,4 +1,4 @@
-/* Reductions and scans. Members are combined in rank order, so every target gets the same bits. */
+/* Reductions and scans. Every target gets the bits that combining in rank order gives. */
 #ifndef LIBSHMEM_PORTABLE_REDUCE_H
 #define LIBSHMEM_PORTABLE_REDUCE_H
 

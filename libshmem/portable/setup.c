@@ -4,20 +4,12 @@
 static unsigned open_inits;
 static int thread_level;
 
-static void create_world(osh_team handle)
-{
-    struct osh_team_entry *const entry = &osh_predefined_teams[handle];
-    entry->group.set.size = port_pe_count();
-    entry->group.rank = port_my_pe();
-    entry->group.words =
-        osh_control_offset() + (handle - SIM_TEAM_WORLD) * sizeof(struct osh_sync_words);
-    entry->handle = handle;
-}
-
 static void forget_teams(void)
 {
-    osh_predefined_teams[SIM_TEAM_WORLD].handle = SIM_HANDLE_INVALID;
-    osh_predefined_teams[SIM_TEAM_SHARED].handle = SIM_HANDLE_INVALID;
+    if (!PORT_BARE) {
+        osh_predefined_teams[SIM_TEAM_WORLD].handle = SIM_HANDLE_INVALID;
+        osh_predefined_teams[SIM_TEAM_SHARED].handle = SIM_HANDLE_INVALID;
+    }
     if (osh_forget_made_teams)
         osh_forget_made_teams();
 }
@@ -25,9 +17,8 @@ static void forget_teams(void)
 /* Every level costs the same, so a port with threads gives whichever is asked for. */
 int osh_init(int requested, int *provided)
 {
-    if (open_inits == 0) {
-        create_world(SIM_TEAM_WORLD);
-        create_world(SIM_TEAM_SHARED);
+    if (open_inits == 0 && !PORT_BARE) {
+        osh_describe_predefined_teams();
         thread_level = OSH_THREAD_SINGLE;
     }
     struct sim_event event = osh_world_event(SIM_EVENT_INIT);
@@ -39,7 +30,7 @@ int osh_init(int requested, int *provided)
         *provided = PORT_THREADS ? thread_level : OSH_THREAD_SINGLE;
     if (open_inits++ == 0) {
         port_start();
-        osh_group_sync(osh_world()); /* after this, every PE's memory can be written */
+        osh_world_sync(); /* after this, every PE's memory can be written */
     }
     port_end(&event, 0);
     return 0;
@@ -59,7 +50,7 @@ void osh_finalize(void)
     if (open_inits > 0) {
         osh_complete(SIM_CTX_DEFAULT);
         if (open_inits > 1 || !port_finalize_barrier())
-            osh_group_sync(osh_world());
+            osh_world_sync();
         if (--open_inits == 0) {
             forget_teams();
             port_stop();
@@ -83,7 +74,7 @@ void osh_global_exit(int status)
 /* The specification allows this question at any time. */
 int osh_thread_level(void)
 {
-    return thread_level;
+    return PORT_THREADS ? thread_level : OSH_THREAD_SINGLE;
 }
 
 int osh_my_pe(void)
@@ -120,7 +111,7 @@ void *osh_pointer(osh_team team, const void *address, int pe)
     if (pe >= 0 && pe < set->size) {
         const int target = sim_set_member(set, pe);
         pointer = port_pointer(address, target);
-        osh_mark(target, OSH_EXPOSED);
+        osh_mark_exposed(target);
     }
     port_end(&event, (uintptr_t)pointer);
     return pointer;

@@ -97,8 +97,10 @@ static bool make_team(const struct osh_group *parent, struct sim_set within, int
                                     within.size};
         *team = osh_new_handle(slot);
         port_lock_tables();
-        *made_team(slot) = (struct osh_team_entry){
-            .group = {set, rank, words_of(slot)}, .handle = *team, .contexts = contexts};
+        *made_team(slot) =
+            (struct osh_team_entry){.group = {set, rank, set.size * set.stride, words_of(slot)},
+                                    .handle = *team,
+                                    .contexts = contexts};
         port_unlock_tables();
     }
     return slot < PORT_TEAMS;

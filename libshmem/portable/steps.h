@@ -11,26 +11,17 @@ static inline int osh_next_rank(const struct osh_group *group, int rank)
     return rank + 1 < group->set.size ? rank + 1 : 0;
 }
 
-/* Copies the root's source to the ranks from `first` up to `end`. */
-static inline void osh_send_from_root(const struct osh_group *group, port_offset dest,
-                                      port_offset source, size_t bytes, int root, bool to_root,
-                                      int first, int end)
-{
-    const int from = sim_set_member(&group->set, root);
-    for (int rank = first; bytes > 0 && rank < end; rank++)
-        if (rank != root || (to_root && dest != source))
-            osh_copy(sim_set_member(&group->set, rank), dest, from, source, bytes);
-}
-
-static inline void osh_send_to_all(const struct osh_group *group, int sender, port_offset dest,
+/* From one member to every member. */
+static inline void osh_send_to_all(const struct osh_group *group, int from, port_offset dest,
                                    port_offset source, size_t bytes)
 {
-    const int from = sim_set_member(&group->set, sender);
-    int rank = sender;
+    int to = from;
     do {
-        rank = osh_next_rank(group, rank);
-        osh_copy(sim_set_member(&group->set, rank), dest, from, source, bytes);
-    } while (rank != sender);
+        to += group->set.stride;
+        if (to == group->set.start + group->extent)
+            to = group->set.start;
+        osh_copy(to, dest, from, source, bytes);
+    } while (to != from);
 }
 
 /* One sender's part of an all-to-all. */
@@ -69,20 +60,12 @@ static inline size_t osh_bytes_of(const struct osh_group *group, int rank)
     return (size_t)(halves[0] | (uint64_t)halves[1] << 32);
 }
 
-/* How many elements fit in a chunk. A power of two, though i386's long double has 12 bytes. */
-static inline size_t osh_chunk_count(size_t element_size)
-{
-    size_t count = PORT_CHUNK_BYTES;
-    while (port_bytes(count, element_size) > PORT_CHUNK_BYTES)
-        count /= 2;
-    return count;
-}
-
 /* Shares the chunks round-robin among `workers`, and does those of number `worker`. */
 static inline void osh_reduce_share(struct osh_reduction *job, osh_chunk_task *task, int worker,
                                     int workers)
 {
-    const size_t size = sim_element_size(job->flags), per_chunk = osh_chunk_count(size);
+    const size_t size = sim_element_size(job->flags),
+                 per_chunk = osh_chunk_count(size, PORT_CHUNK_BYTES);
     size_t left = job->count;
     for (int owner = 0; left > 0; owner = owner + 1 < workers ? owner + 1 : 0) {
         job->count = size_min(left, per_chunk);

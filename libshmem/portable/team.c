@@ -21,6 +21,12 @@ int osh_set_rank(const struct sim_set *set, int pe)
     return distance % set->stride == 0 && rank >= 0 && rank < set->size ? rank : -1;
 }
 
+const struct osh_group *osh_team_group(osh_team team)
+{
+    const struct osh_team_entry *const entry = osh_team_find(team);
+    return entry->handle != SIM_HANDLE_INVALID ? &entry->group : NULL;
+}
+
 /* Null for the invalid team. */
 static const struct osh_team_entry *query(osh_team team)
 {

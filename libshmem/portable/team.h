@@ -8,6 +8,7 @@
 struct osh_group {
     struct sim_set set;
     int rank;
+    int extent;        /* size times stride, which the chip is slow to work out */
     port_offset words; /* of its struct osh_sync_words */
 };
 
@@ -42,10 +43,8 @@ static inline size_t osh_handle_slot(uintptr_t handle)
     return handle & (PORT_TEAMS - 1);
 }
 
-static inline const struct osh_group *osh_world(void)
-{
-    return &osh_predefined_teams[SIM_TEAM_WORLD].group;
-}
+/* osh_init does this, but on a bare machine it waits until a team is used, as many never are. */
+void osh_describe_predefined_teams(void);
 
 static inline const struct osh_team_entry *osh_slot_entry(size_t slot)
 {
@@ -55,10 +54,24 @@ static inline const struct osh_team_entry *osh_slot_entry(size_t slot)
 }
 
 /* The empty entry if the handle is not that of a live team. */
-static inline const struct osh_team_entry *osh_team_find(osh_team team)
+static inline const struct osh_team_entry *osh_team_look_up(osh_team team)
 {
     const struct osh_team_entry *const entry = osh_slot_entry(osh_handle_slot(team));
     return entry->handle == team ? entry : osh_predefined_teams;
+}
+
+/* Likewise, for a call that needs the team for more than its event. */
+static inline const struct osh_team_entry *osh_team_find(osh_team team)
+{
+    if (PORT_BARE && osh_predefined_teams[SIM_TEAM_WORLD].handle == SIM_HANDLE_INVALID)
+        osh_describe_predefined_teams();
+    return osh_team_look_up(team);
+}
+
+static inline const struct osh_group *osh_world(void)
+{
+    return PORT_BARE ? &osh_team_find(SIM_TEAM_WORLD)->group
+                     : &osh_predefined_teams[SIM_TEAM_WORLD].group;
 }
 
 /* The world PE that `pe` means on a context. */
@@ -88,7 +101,7 @@ static inline struct sim_event osh_lock_event(enum sim_event_kind kind, const vo
 
 static inline struct sim_event osh_team_event(enum sim_event_kind kind, osh_team team)
 {
-    const struct osh_group *const group = &osh_team_find(team)->group;
+    const struct osh_group *const group = &osh_team_look_up(team)->group;
     return (struct sim_event){
         .kind = kind, .team = team, .set = group->set, .set_key = group->words};
 }
@@ -114,6 +127,9 @@ static inline void osh_query(void)
 
 /* A handle for `slot` that no earlier team or context had. */
 uintptr_t osh_new_handle(size_t slot);
+
+/* Null if the handle is not that of a live team. */
+const struct osh_group *osh_team_group(osh_team team);
 
 /* The rank of a world PE in a set, or -1. */
 int osh_set_rank(const struct sim_set *set, int pe);

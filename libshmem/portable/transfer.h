@@ -19,20 +19,27 @@ static inline struct sim_event osh_transfer_event(enum sim_event_kind kind, osh_
     return event;
 }
 
-static inline void osh_put_run(osh_ctx ctx, void *dest, const void *source, size_t count, int pe,
-                               sim_flags flags)
+OSH_INLINE void osh_put_run(osh_ctx ctx, void *dest, const void *source, size_t count, int pe,
+                            sim_flags flags)
 {
-    if (count > 0)
-        osh_write(ctx, osh_ctx_target(ctx, pe), port_offset_of(dest), source,
-                  port_bytes(count, sim_element_size(flags)));
+    if (count == 0)
+        return;
+    const int target = osh_ctx_target(ctx, pe);
+    osh_mark_dirty(target);
+    port_put_elements(ctx, target, port_offset_of(dest), source,
+                      port_bytes(count, sim_element_size(flags)), flags);
 }
 
-static inline void osh_get_run(osh_ctx ctx, void *dest, const void *source, size_t count, int pe,
-                               sim_flags flags)
+OSH_INLINE void osh_get_run(osh_ctx ctx, void *dest, const void *source, size_t count, int pe,
+                            sim_flags flags)
 {
-    if (count > 0)
-        port_get(ctx, osh_ctx_target(ctx, pe), dest, port_offset_of(source),
-                 port_bytes(count, sim_element_size(flags)));
+    if (count == 0)
+        return;
+    const int target = osh_ctx_target(ctx, pe);
+    if (flags & SIM_NONBLOCKING) /* so that a quiet waits for its DMA */
+        osh_mark_dirty(target);
+    port_get_elements(ctx, target, dest, port_offset_of(source),
+                      port_bytes(count, sim_element_size(flags)), flags);
 }
 
 #endif

@@ -14,16 +14,6 @@ struct condition {
     uint64_t seen;
 };
 
-static bool compares(uint64_t a, int comparison, uint64_t b)
-{
-    if (a == b)
-        return comparison == SIM_EQ || comparison == SIM_GE || comparison == SIM_LE;
-    if (comparison == SIM_NE)
-        return true;
-    return a > b ? comparison == SIM_GT || comparison == SIM_GE
-                 : comparison == SIM_LT || comparison == SIM_LE;
-}
-
 static bool is_masked(const struct condition *condition, size_t index)
 {
     return condition->status && condition->status[index];
@@ -32,13 +22,10 @@ static bool is_masked(const struct condition *condition, size_t index)
 static bool holds(struct condition *condition, size_t index)
 {
     const size_t size = sim_element_size(condition->flags), at = port_bytes(index, size);
-    /* With the sign bit flipped, signed numbers order as unsigned ones. */
-    const uint64_t sign = size == 8 ? UINT64_C(1) << 63 : UINT32_C(1) << (8 * size - 1);
-    const uint64_t flip = (condition->flags & SIM_CLASS_MASK) == SIM_SIGNED ? sign : 0;
     const uint64_t value =
         port_load_own(condition->values + (condition->flags & SIM_VECTOR ? at : 0), size);
     condition->seen = port_load_own(condition->variables + at, size);
-    return compares(condition->seen ^ flip, condition->comparison, value ^ flip);
+    return osh_compares(condition->seen, condition->comparison, value, condition->flags);
 }
 
 /* `result` counts those that have held so far. */

@@ -5,9 +5,9 @@ tests_chip_format_SOURCES = tests/chip/format.c libshmem/port/epiphany/libc/digi
 tests_chip_format_LDADD = -lm
 
 shell_tests += tests/chip/extensions.test tests/chip/hardware.test
-EXTRA_DIST += tests/chip/extensions.c tests/chip/global_exit.c \
-	tests/chip/kernel.c tests/chip/lock_faults.c \
-	tests/chip/runtime.c
+EXTRA_DIST += tests/chip/copies.c tests/chip/extensions.c tests/chip/farm.c tests/chip/faults.c \
+	tests/chip/global_exit.c tests/chip/kernel.c tests/chip/lock_faults.c tests/chip/ring.c \
+	tests/chip/runtime.c tests/chip/stencil.c
 
 # The core, twice, on the port in posted/. Its PEs swap the globals, which would upset a sanitizer.
 shell_tests += tests/chip/posted.test

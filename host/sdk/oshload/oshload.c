@@ -191,7 +191,12 @@ static int poll_once(struct job *job, bool *heard)
     bool all_exited = true;
     for (unsigned pe = 0; pe < job->pes; pe++) {
         const int status = (int)(exits[pe] & MAILBOX_STATUS_MASK);
-        if (status != 0 && !(exits[pe] & MAILBOX_ENDS_JOB))
+        if (exits[pe] & MAILBOX_FAULT)
+            fprintf(stderr, "oshload: PE %u %s\n", pe,
+                    (status | MAILBOX_FAULT) == MAILBOX_STACK_OVERFLOW
+                        ? "overflowed its stack; link with -Wl,--defsym=chip_stack_bytes=N for more"
+                        : "made a misaligned access, or met an invalid instruction");
+        else if (status != 0 && !(exits[pe] & MAILBOX_ENDS_JOB))
             fprintf(stderr, "oshload: PE %u exited with status %d\n", pe, status);
         if (status != 0 || (exits[pe] & MAILBOX_ENDS_JOB))
             return status;

@@ -12,10 +12,15 @@
  */
 #define CHIP_SYMBOL(name) __asm__(#name)
 
+#define CHIP_INLINE static inline __attribute__((always_inline))
+
 enum {
     CHIP_OFFSET_BITS = 20, /* above them, an address holds a core's id: its row, then its column */
     CHIP_COLUMN_BITS = 6,
     CHIP_SRAM_BYTES = 0x8000,
+    CHIP_IDS_ADDRESS = 0x68,
+    CHIP_GUARD_BYTES = 64, /* below the stack; core.ld leaves the room */
+    CHIP_DMA_STATE = 0xf,  /* the bits of a channel's status that are 0 when it is idle */
 };
 
 /* The statuses with which oshrun reports the same ends. */
@@ -40,30 +45,65 @@ struct chip_core {
     uint32_t roll_calls;        /* so far; odd between init and finalize */
     volatile uint32_t answered; /* the last one that all later PEs came to; the next PE writes it */
     volatile uint32_t ended;    /* the last one that all came to; the previous PE writes it */
-    volatile uint32_t ender;    /* PE 0's elects the one PE that ends the job, by TESTSET */
     uint32_t ends_job;          /* MAILBOX_ENDS_JOB once this PE has halted the others, or 0 */
+    uint32_t dma_awaited;       /* CHIP_DMA_STATE while a transfer of ours may be running, or 0 */
 };
 extern struct chip_core chip_core;
 
-/* Where `pe` keeps a local address. The caller's own stays local: such stores are not posted. */
-void *chip_address(int pe, uintptr_t local);
+/*
+ * Each PE's core id, in the gap between the loader's words and the program. The caller's own is 0,
+ * so its addresses stay local: such stores are not posted.
+ */
+CHIP_INLINE uint16_t *chip_id(int pe)
+{
+    uintptr_t twice = (uintptr_t)pe * sizeof(uint16_t);
+    __asm__("" : "+r"(twice)); /* gcc takes a constant address this low for a null pointer */
+    return (uint16_t *)(twice + CHIP_IDS_ADDRESS);
+}
 
-/* Always through the mesh. */
-void *chip_global_address(int pe, uintptr_t local);
+/* Where `pe` keeps a local address. */
+CHIP_INLINE void *chip_address(int pe, uintptr_t local)
+{
+    return (void *)(((uintptr_t)*chip_id(pe) << CHIP_OFFSET_BITS) + local);
+}
 
-/* TESTSET on a PE's lock word: true if it was free. */
-bool chip_testset(int pe);
+/* True if the word was free. The instruction needs a global address, even in the core's own memory.
+ */
+static inline bool chip_testset(int pe, const volatile uint32_t *word)
+{
+    uintptr_t id = *chip_id(pe);
+    if (id == 0)
+        __asm__("movfs %0, coreid" : "=r"(id));
+    uintptr_t taker = id;
+    __asm__ volatile("testset %0, [%1, %2]"
+                     : "+r"(taker)
+                     : "r"(id << CHIP_OFFSET_BITS), "r"(word)
+                     : "memory");
+    return taker == 0;
+}
 
-/* In the widest units that the alignment allows, lowest address first. */
-void chip_copy(void *to, const void *from, size_t bytes);
-void chip_put(int pe, uintptr_t to, const void *from, size_t bytes);
-void chip_get(int pe, void *to, uintptr_t from, size_t bytes);
+/* Lowest address first, in the widest units that the alignment of both starts allows. */
+void chip_copy(void *to, const void *from, size_t bytes) CHIP_SYMBOL(chip_copy);
+/* Quicker, above all where the starts are not aligned, at the price of more code. */
+void chip_copy_bytes(void *to, const void *from, size_t bytes) CHIP_SYMBOL(chip_copy_bytes);
+/* By DMA if that is free and worth while, and otherwise at once. */
+void chip_copy_nonblocking(void *to, const void *from, size_t bytes);
+
+static inline uint32_t chip_dma_status(void)
+{
+    uint32_t status;
+    __asm__ volatile("movfs %0, dma0status" : "=r"(status) : : "memory");
+    return status;
+}
 
 /* Returns when every PE has called it. Unlike a barrier, it works before all have been loaded. */
 void chip_roll_call(void);
 
-/* Reports the status to the host, and halts. */
-_Noreturn void chip_halt(uint32_t status);
+extern volatile uintptr_t
+    chip_guard[CHIP_GUARD_BYTES / sizeof(uintptr_t)] CHIP_SYMBOL(chip_heap_end);
+
+/* Reports the status to the host, or MAILBOX_STACK_OVERFLOW if the guard shows one, and halts. */
+_Noreturn void chip_halt(uint32_t status) CHIP_SYMBOL(chip_halt);
 /* Halts the other PEs, and exits. */
 _Noreturn void chip_exit_all(int status);
 /* Runs what atexit registered. It is null in a program that registers nothing. */

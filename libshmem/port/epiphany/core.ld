@@ -1,7 +1,7 @@
 /*
  * A program for one Epiphany core, all in its 32 KB of SRAM:
  *
- *   | vectors | loader's words | code | data | symmetric heap ... | stack |
+ *   | vectors | loader's words | code | data | symmetric heap ... | guard | stack |
  *
  * -Wl,--defsym=chip_stack_bytes=N, before this script, changes what is kept for the stack, and
  * chip_malloc_bytes what a program that calls malloc keeps for that.
@@ -12,12 +12,12 @@ EXTERN(chip_reset)
 
 MEMORY
 {
-    sram : ORIGIN = 0, LENGTH = 32K - (DEFINED(chip_stack_bytes) ? chip_stack_bytes : 2K)
+    sram : ORIGIN = 0, LENGTH = 32K - 64 - (DEFINED(chip_stack_bytes) ? chip_stack_bytes : 2K)
     dram : ORIGIN = 0x8f000000, LENGTH = 16M
 }
 
 chip_stack_top = 32K - 16; /* a function may use its caller's first words */
-chip_heap_end = LENGTH(sram) & ~7;
+chip_heap_end = LENGTH(sram) & ~7; /* the stack's guard, of 64 bytes, starts here */
 PROVIDE(chip_malloc_bytes = 4K);
 
 PHDRS
@@ -34,6 +34,8 @@ SECTIONS
     workgroup_cfg 0x28 : { chip_workgroup = .; KEEP(*(workgroup_cfg)) . = 40; } >sram
     ext_mem_cfg 0x50 : { KEEP(*(ext_mem_cfg)) . = 8; } >sram
     loader_cfg 0x58 : { KEEP(*(loader_cfg)) . = 16; } >sram
+
+    /* Start-up keeps a table of 128 bytes at 0x68: see chip.h. */
 
     .text 0x100 : {
         *(.text .text.* libgloss_epiphany)

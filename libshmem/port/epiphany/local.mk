@@ -1,12 +1,15 @@
 # The chip's port, and what a program needs of a C library there.
 port_epiphany_sources = $(port_sources) $(heap_arena_sources) \
 	libshmem/port/epiphany/chip.h \
+	libshmem/port/epiphany/copy.c \
+	libshmem/port/epiphany/dma.c \
 	libshmem/port/epiphany/heap.c \
 	libshmem/port/epiphany/libc/atexit.c \
 	libshmem/port/epiphany/libc/digits.c libshmem/port/epiphany/libc/digits.h \
 	libshmem/port/epiphany/libc/format.c libshmem/port/epiphany/libc/format.h \
 	libshmem/port/epiphany/libc/malloc.c \
 	libshmem/port/epiphany/libc/process.c \
+	libshmem/port/epiphany/libc/stack.c \
 	libshmem/port/epiphany/libc/stdio.c \
 	libshmem/port/epiphany/mailbox.h \
 	libshmem/port/epiphany/mesh.c \
@@ -21,7 +24,7 @@ port_epiphany_sources = $(port_sources) $(heap_arena_sources) \
 # it also removes dead copies of the flags, on which the compiler can crash.
 chip_size_cflags = -ffunction-sections -fdata-sections -fno-ipa-icf \
 	-msmall16 -mshort-calls -mbranch-cost=1 -fno-move-loop-invariants -fno-partial-inlining \
-	-fno-reorder-blocks -fno-thread-jumps -fno-tree-ch \
+	-fno-reorder-blocks -fno-thread-jumps -fno-tree-ch -fno-tree-loop-im \
 	-fno-tree-loop-distribute-patterns -fno-tree-scev-cprop -fno-tree-vectorize
 
 chip_source = lib/epimesh/chip-source.tar

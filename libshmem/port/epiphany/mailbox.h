@@ -32,6 +32,9 @@ enum {
     MAILBOX_STATUS_MASK = 0xff,
     MAILBOX_EXITED = 1 << 8,
     MAILBOX_ENDS_JOB = 1 << 9, /* shmem_global_exit: the other PEs will not report */
+    MAILBOX_FAULT = 1 << 10,   /* the status is not the program's own, but one of these: */
+    MAILBOX_BAD_INSTRUCTION = MAILBOX_FAULT | 132, /* or a misaligned access */
+    MAILBOX_STACK_OVERFLOW = MAILBOX_FAULT | 139,
 };
 
 struct mailbox_counts {

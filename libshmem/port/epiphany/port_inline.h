@@ -60,13 +60,56 @@ static inline void *port_pointer(const void *symmetric, int pe)
 static inline void port_put(uintptr_t ctx, int pe, port_offset to, const void *from, size_t bytes)
 {
     (void)ctx;
-    chip_put(pe, to, from, bytes);
+    chip_copy(chip_address(pe, to), from, bytes);
 }
 
 static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, size_t bytes)
 {
     (void)ctx;
-    chip_get(pe, to, from, bytes);
+    chip_copy(to, chip_address(pe, from), bytes);
+}
+
+CHIP_INLINE void port_store(int pe, port_offset to, uint64_t value, size_t size)
+{
+    volatile void *const address = chip_address(pe, to);
+    if (size == 8)
+        *(volatile uint64_t *)address = value;
+    else if (size == 4)
+        *(volatile uint32_t *)address = (uint32_t)value;
+    else if (size == 2)
+        *(volatile uint16_t *)address = (uint16_t)value;
+    else
+        *(volatile uint8_t *)address = (uint8_t)value;
+}
+
+CHIP_INLINE uint64_t port_load(int pe, port_offset from, size_t size)
+{
+    return port_load_own(chip_address(pe, from), size);
+}
+
+/* Elements of a word or more are aligned, so a program that moves only those links the least. */
+CHIP_INLINE void chip_copy_elements(void *to, const void *from, size_t bytes, sim_flags flags)
+{
+    if (flags & SIM_NONBLOCKING)
+        chip_copy_nonblocking(to, from, bytes);
+    else if (sim_element_size(flags) < sizeof(uint32_t))
+        chip_copy_bytes(to, from, bytes);
+    else
+        chip_copy(to, from, bytes);
+}
+
+CHIP_INLINE void port_put_elements(uintptr_t ctx, int pe, port_offset to, const void *from,
+                                   size_t bytes, sim_flags flags)
+{
+    (void)ctx;
+    chip_copy_elements(chip_address(pe, to), from, bytes, flags);
+}
+
+CHIP_INLINE void port_get_elements(uintptr_t ctx, int pe, void *to, port_offset from, size_t bytes,
+                                   sim_flags flags)
+{
+    (void)ctx;
+    chip_copy_elements(to, chip_address(pe, from), bytes, flags);
 }
 
 static inline void port_move(void *to, const void *from, size_t bytes)
@@ -76,7 +119,7 @@ static inline void port_move(void *to, const void *from, size_t bytes)
 
 static inline bool port_testset(int pe)
 {
-    return chip_testset(pe);
+    return chip_testset(pe, &chip_core.lock);
 }
 
 static inline void port_release(int pe)
@@ -86,6 +129,13 @@ static inline void port_release(int pe)
 
 static inline void port_idle(void)
 {
+}
+
+static inline void port_await_dma(void)
+{
+    while (chip_dma_status() & chip_core.dma_awaited)
+        continue;
+    chip_core.dma_awaited = 0;
 }
 
 static inline bool port_is_ending(void)

@@ -9,11 +9,14 @@
 typedef uintptr_t port_offset; /* a local address */
 
 enum {
+    PORT_BARE = 1,
     PORT_POSTS_WRITES = 1,
     PORT_POSTED_PES = MAILBOX_PES,
+    PORT_DIRTY_BITS = 32,
     PORT_THREADS = 0,
     PORT_TEAMS = 16,
     PORT_CHUNK_BYTES = 64,
+    PORT_TREE_BYTES = 256,
 };
 
 #endif

@@ -2,7 +2,6 @@
  * From reset to main, and from exit to the halt. Nothing here clears memory, which could wipe a
  * faster core's write: the linker script makes zeroed data a part of the loaded image.
  */
-#include <signal.h>
 #include <stdlib.h>
 
 #include "libshmem/port/epiphany/chip.h"
@@ -17,7 +16,10 @@ _Noreturn void chip_fault(void) CHIP_SYMBOL(chip_fault);
 
 struct chip_core chip_core;
 
-/* A core starts inside the reset interrupt, which masks all others until it returns. */
+/*
+ * A core starts inside the reset interrupt, which masks all others until it returns. The loader
+ * also masks each one but that, so this unmasks the exception's.
+ */
 __asm__(".section chip_vectors, \"ax\"\n"
         ".global chip_reset\n"
         "chip_reset:\n"
@@ -27,23 +29,38 @@ __asm__(".section chip_vectors, \"ax\"\n"
         ".section .text.chip_reset, \"ax\"\n"
         ".balign 2\n"
         "1:  mov sp, %low(chip_stack_top)\n"
+        "    mov r0, #0xfffc\n"
+        "    movts imask, r0\n"
         "    mov r0, %low(chip_main)\n"
         "    movts iret, r0\n"
         "    rti\n"
         ".text");
 
+enum {
+    GUARD_WORDS = sizeof chip_guard / sizeof *chip_guard
+};
+
+/* Each word of the guard holds its own address, until the stack grows over it. */
+static void set_guard(void)
+{
+    for (volatile uintptr_t *word = chip_guard; word != chip_guard + GUARD_WORDS; word++)
+        *word = (uintptr_t)word;
+}
+
 void chip_halt(uint32_t status)
 {
-    const uint32_t ending = status | chip_core.ends_job;
-    chip_mailbox()->exit[chip_core.pe] = ending | MAILBOX_EXITED;
+    for (volatile uintptr_t *word = chip_guard; word != chip_guard + GUARD_WORDS; word++)
+        if (*word != (uintptr_t)word)
+            status = MAILBOX_STACK_OVERFLOW;
+    const uint32_t ending = status | chip_core.ends_job | MAILBOX_EXITED;
+    chip_mailbox()->exit[chip_core.pe] = ending;
     __asm__ volatile("mov r0, %0\n1: trap 3\nb 1b" : : "r"(ending) : "memory");
     __builtin_unreachable();
 }
 
-/* A misaligned access or an invalid instruction. */
 void chip_fault(void)
 {
-    chip_halt(CHIP_EXIT_SIGNAL + SIGILL);
+    chip_halt(MAILBOX_BAD_INSTRUCTION);
 }
 
 void exit(int status)
@@ -55,25 +72,35 @@ void exit(int status)
     chip_halt(status & MAILBOX_STATUS_MASK);
 }
 
-/* By adding, as a multiplication is a dozen instructions. */
-static void number_cores(void)
+/* Row by row. False if there are too many, or the loader did not describe the group. */
+static bool number_cores(void)
 {
-    uint32_t count = 0;
-    for (uint32_t row = 0; row != chip_workgroup.rows; row++, count += chip_workgroup.cols)
-        if (row == chip_workgroup.row)
-            chip_core.pe = (int)(count + chip_workgroup.col);
-    chip_core.pe_count = (int)count;
-    if (count - 1 >= MAILBOX_PES) { /* too many, or the loader did not describe the group */
-        chip_core.pe = 0;
-        chip_halt(CHIP_EXIT_CANNOT_RUN);
+    const struct chip_workgroup *const group = &chip_workgroup;
+    uint32_t own;
+    __asm__("movfs %0, coreid" : "=r"(own));
+    int pe = 0;
+    for (uint32_t row = 0; row != group->rows; row++) {
+        for (uint32_t col = 0; col != group->cols; col++, pe++) {
+            if (pe == MAILBOX_PES)
+                return false;
+            const uint32_t id = group->first_id + (row << CHIP_COLUMN_BITS) + col;
+            *chip_id(pe) = (uint16_t)id;
+            if (id == own)
+                chip_core.pe = pe;
+        }
     }
+    chip_core.pe_count = pe;
+    *chip_id(chip_core.pe) = 0;
+    return pe != 0;
 }
 
 void chip_main(void)
 {
-    number_cores();
+    set_guard();
+    if (!number_cores())
+        chip_halt(CHIP_EXIT_CANNOT_RUN);
     for (constructor *const *next = chip_constructors; next != chip_constructors_end; next++)
         (*next)();
-    char *no_arguments = NULL;
+    static char *no_arguments;
     exit(main(0, &no_arguments));
 }

@@ -129,6 +129,34 @@ static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, s
         sim_get(pe, to, from, bytes);
 }
 
+static inline void port_store(int pe, port_offset to, uint64_t value, size_t size)
+{
+    uint64_t bytes;
+    sim_store_aligned(&bytes, value, size);
+    port_put(SIM_CTX_LIBRARY, pe, to, &bytes, size);
+}
+
+static inline uint64_t port_load(int pe, port_offset from, size_t size)
+{
+    uint64_t bytes = 0;
+    port_get(SIM_CTX_LIBRARY, pe, &bytes, from, size);
+    return sim_load_aligned(&bytes, size);
+}
+
+static inline void port_put_elements(uintptr_t ctx, int pe, port_offset to, const void *from,
+                                     size_t bytes, sim_flags flags)
+{
+    (void)flags;
+    port_put(ctx, pe, to, from, bytes);
+}
+
+static inline void port_get_elements(uintptr_t ctx, int pe, void *to, port_offset from,
+                                     size_t bytes, sim_flags flags)
+{
+    (void)flags;
+    port_get(ctx, pe, to, from, bytes);
+}
+
 static inline void port_copy(int to_pe, port_offset to, int from_pe, port_offset from, size_t bytes)
 {
     if (port_hooked())

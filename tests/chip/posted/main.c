@@ -12,7 +12,12 @@ static const struct scenario {
     {"quiet", scenario_quiet},
     {"pointers", scenario_pointers},
     {"signals", scenario_signals},
+    {"dma_puts", scenario_dma_puts},
+    {"dma_gets", scenario_dma_gets},
     {"barriers", scenario_barriers},
+    {"tree_barriers", scenario_tree_barriers},
+    {"broadcasts", scenario_broadcasts},
+    {"reductions", scenario_reductions},
     {"collectives", scenario_collectives},
     {"teams", scenario_teams},
     {NULL, NULL},
@@ -24,20 +29,20 @@ static long seed;
 
 void put(uint64_t *dest, uint64_t value, int pe)
 {
-    osh_put(CTX, dest, &value, 1, pe, WORD);
+    osh_put_inline(CTX, dest, &value, 1, pe, WORD);
 }
 
 uint64_t get(const uint64_t *source, int pe)
 {
     uint64_t value;
-    osh_get(CTX, &value, source, 1, pe, WORD);
+    osh_get_inline(CTX, &value, source, 1, pe, WORD);
     return value;
 }
 
 uint64_t fetch_op(uint64_t *dest, sim_flags operation, uint64_t value, int pe)
 {
     uint64_t old;
-    osh_atomic(CTX, dest, &value, &old, pe, WORD | operation);
+    osh_atomic_inline(CTX, dest, (uint64_t[]){value, 0}, &old, pe, WORD | operation);
     return old;
 }
 

@@ -23,7 +23,17 @@ struct link {
     uint64_t last_due;
 };
 
+struct dma {
+    char *to;
+    const char *from;
+    size_t bytes; /* that are left */
+    int pe;
+    bool writes;
+    uint32_t pace; /* the mean number of steps for each piece */
+};
+
 struct pe {
+    struct dma dma;
     ucontext_t context;
     char *globals; /* stale while the PE runs */
     bool ended;
@@ -78,9 +88,54 @@ static void *copy_on(int pe, const volatile void *global)
     return net->pes[pe].globals + ((uintptr_t)global - (uintptr_t)__data_start);
 }
 
+static size_t piece_bytes(const volatile void *global, size_t bytes)
+{
+    size_t piece = sizeof(uint64_t);
+    while (piece > bytes || (uintptr_t)global % piece != 0)
+        piece /= 2;
+    return piece;
+}
+
+static void post(int sender, int pe, volatile void *global, const void *from, size_t bytes)
+{
+    struct link *link = &net->pes[sender].links[pe];
+    const uint64_t due = net->now + random_below(&net->random, link->longest_delay);
+    if (due > link->last_due)
+        link->last_due = due;
+    EXPECT_LE(net->packet_count, MOST_PACKETS - 1);
+    struct packet *packet = &net->packets[net->packet_count++];
+    *packet = (struct packet){.due = link->last_due, .global = global, .bytes = bytes, .pe = pe};
+    memcpy(&packet->data, from, bytes);
+    if (packet->due < net->next_due)
+        net->next_due = packet->due;
+}
+
+/* The PE's own end may be on its stack, of which there is only one copy. */
+static void *own_end(int pe, const void *address)
+{
+    return network_holds(address) ? copy_on(pe, address) : (void *)address;
+}
+
+static void advance_dma(int owner)
+{
+    struct dma *dma = &net->pes[owner].dma;
+    if (dma->bytes == 0 || random_below(&net->random, dma->pace) != 0)
+        return;
+    const size_t piece = piece_bytes(dma->to, dma->bytes);
+    if (dma->writes)
+        post(owner, dma->pe, dma->to, own_end(owner, dma->from), piece);
+    else
+        memcpy(own_end(owner, dma->to), copy_on(dma->pe, dma->from), piece);
+    dma->to += piece;
+    dma->from += piece;
+    dma->bytes -= piece;
+}
+
 static void tick(void)
 {
     EXPECT_LE(++net->now, MOST_STEPS);
+    for (int pe = 0; pe < net->pe_count; pe++)
+        advance_dma(pe);
     if (net->now < net->next_due)
         return;
     net->next_due = UINT64_MAX;
@@ -116,28 +171,6 @@ static void step(void)
         tick();
 }
 
-static size_t piece_bytes(const volatile void *global, size_t bytes)
-{
-    size_t piece = sizeof(uint64_t);
-    while (piece > bytes || (uintptr_t)global % piece != 0)
-        piece /= 2;
-    return piece;
-}
-
-static void post(int pe, volatile void *global, const void *from, size_t bytes)
-{
-    struct link *link = &net->pes[net->running].links[pe];
-    const uint64_t due = net->now + random_below(&net->random, link->longest_delay);
-    if (due > link->last_due)
-        link->last_due = due;
-    EXPECT_LE(net->packet_count, MOST_PACKETS - 1);
-    struct packet *packet = &net->packets[net->packet_count++];
-    *packet = (struct packet){.due = link->last_due, .global = global, .bytes = bytes, .pe = pe};
-    memcpy(&packet->data, from, bytes);
-    if (packet->due < net->next_due)
-        net->next_due = packet->due;
-}
-
 void network_write(int pe, volatile void *global, const void *from, size_t bytes)
 {
     for (size_t done = 0, piece; done < bytes; done += piece) {
@@ -146,7 +179,7 @@ void network_write(int pe, volatile void *global, const void *from, size_t bytes
         if (pe == net->running)
             memmove(copy_on(pe, to), (const char *)from + done, piece);
         else
-            post(pe, to, (const char *)from + done, piece);
+            post(net->running, pe, to, (const char *)from + done, piece);
         step();
     }
 }
@@ -159,6 +192,21 @@ void network_read(int pe, void *to, const void *global, size_t bytes)
         step();
         memmove((char *)to + done, copy_on(pe, from), piece);
     }
+}
+
+bool network_start_dma(int pe, bool writes, void *to, const void *from, size_t bytes)
+{
+    struct dma *dma = &net->pes[net->running].dma;
+    if (dma->bytes > 0 || pe == net->running)
+        return false;
+    *dma = (struct dma){to, from, bytes, pe, writes, 1U << random_below(&net->random, 8)};
+    return true;
+}
+
+void network_await_dma(void)
+{
+    while (net->pes[net->running].dma.bytes > 0)
+        step();
 }
 
 bool network_testset(int pe)

@@ -2,6 +2,7 @@
  * A seeded mesh that orders accesses no more than the chip does. A write to another PE travels for
  * a while, in pieces of at most 8 bytes. It stays behind earlier writes from the same PE to the
  * same PE, and behind nothing else. Reads and TESTSET arrive at once, so they overtake writes.
+ * Each PE has a DMA channel, which makes such writes or reads while the PE goes on.
  *
  * PEs are coroutines, and each has its own copy of the program's globals.
  */
@@ -28,6 +29,9 @@ void network_write(int pe, volatile void *global, const void *from, size_t bytes
 void network_read(int pe, void *to, const void *global, size_t bytes);
 bool network_testset(int pe);
 void network_release(int pe);
+/* False if the channel is busy, or `pe` is the caller. Awaiting it says nothing of arrival. */
+bool network_start_dma(int pe, bool writes, void *to, const void *from, size_t bytes);
+void network_await_dma(void);
 void network_yield(void);
 
 #endif

@@ -132,3 +132,61 @@ void scenario_signals(void)
         osh_barrier_all();
     }
 }
+
+static void fill(uint64_t *words, uint64_t value)
+{
+    for (int i = 0; i < WORDS; i++)
+        words[i] = value;
+}
+
+static void start_put_and_quiet(uint64_t round)
+{
+    uint64_t source[WORDS];
+    fill(source, round);
+    osh_put_inline(CTX, data, source, WORDS, right, WORD | SIM_NONBLOCKING);
+    if (round == 2) /* this drains, and so leaves the quiet nothing to do */
+        fetch_op(&counter, SIM_ADD, 1, right);
+    osh_quiet(CTX);
+    fill(source, 0);
+}
+
+/* A quiet waits for a put to arrive, and neither a fenced put nor a signal overtakes it. */
+void scenario_dma_puts(void)
+{
+    tell_a_third(start_put_and_quiet);
+    for (uint64_t round = ROUNDS + 1; round <= 2 * (uint64_t)ROUNDS; round++) {
+        uint64_t source[WORDS];
+        fill(source, round);
+        osh_barrier_all();
+        if (round % 2) {
+            osh_put_inline(CTX, data, source, WORDS, right, WORD | SIM_NONBLOCKING);
+            osh_fence(CTX);
+            put(&flag, round, right);
+        } else {
+            osh_put_signal(CTX, data, source, WORDS, right, WORD | SIM_NONBLOCKING,
+                           &(struct osh_signal){&flag, round, OSH_SIGNAL_SET});
+        }
+        wait_for(&flag, round);
+        EXPECT_EQ(data[WORDS - 1], round);
+        osh_quiet(CTX);
+    }
+}
+
+/* A quiet or a barrier waits for a get, and for a second one that found the channel busy. */
+void scenario_dma_gets(void)
+{
+    for (uint64_t round = 1; round <= ROUNDS; round++) {
+        uint64_t first[WORDS] = {0}, second[WORDS] = {0};
+        fill(data, round);
+        osh_barrier_all();
+        osh_get_inline(CTX, first, data, WORDS, right, WORD | SIM_NONBLOCKING);
+        osh_get(CTX, second, data, WORDS, left, WORD | SIM_NONBLOCKING);
+        if (round % 2)
+            osh_quiet(CTX);
+        else
+            osh_barrier_all();
+        EXPECT_EQ(first[WORDS - 1], round);
+        EXPECT_EQ(second[WORDS - 1], round);
+        osh_barrier_all();
+    }
+}

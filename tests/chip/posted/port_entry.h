@@ -1,2 +1,2 @@
-/* The tests call the core directly. Like the chip, this port has no short way for one word. */
+/* The scenarios call the portable layer as the chip's entry points do. */
 #include "libshmem/port/epiphany/port_entry.h"

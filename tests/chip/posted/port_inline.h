@@ -66,9 +66,40 @@ static inline void port_get(uintptr_t ctx, int pe, void *to, port_offset from, s
     network_read(pe, to, (const void *)from, bytes);
 }
 
+static inline void port_store(int pe, port_offset to, uint64_t value, size_t size)
+{
+    network_write(pe, (void *)to, &value, size);
+}
+
+static inline uint64_t port_load(int pe, port_offset from, size_t size)
+{
+    uint64_t value = 0;
+    network_read(pe, &value, (const void *)from, size);
+    return value;
+}
+
+static inline void port_put_elements(uintptr_t ctx, int pe, port_offset to, const void *from,
+                                     size_t bytes, sim_flags flags)
+{
+    if (!(flags & SIM_NONBLOCKING) || !network_start_dma(pe, true, (void *)to, from, bytes))
+        port_put(ctx, pe, to, from, bytes);
+}
+
+static inline void port_get_elements(uintptr_t ctx, int pe, void *to, port_offset from,
+                                     size_t bytes, sim_flags flags)
+{
+    if (!(flags & SIM_NONBLOCKING) || !network_start_dma(pe, false, to, (const void *)from, bytes))
+        port_get(ctx, pe, to, from, bytes);
+}
+
+static inline void port_await_dma(void)
+{
+    network_await_dma();
+}
+
 static inline void port_move(void *to, const void *from, size_t bytes)
 {
-    network_read(network_my_pe(), to, from, bytes);
+    __builtin_memmove(to, from, bytes);
 }
 
 static inline bool port_testset(int pe)

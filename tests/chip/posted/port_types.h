@@ -7,11 +7,14 @@
 typedef uintptr_t port_offset;
 
 enum {
+    PORT_BARE = 1,
     PORT_POSTS_WRITES = POSTED_DRAINS, /* 0 lies to the core, which then leaves its drains out */
     PORT_POSTED_PES = NETWORK_MOST_PES,
+    PORT_DIRTY_BITS = 4, /* so that PEs share them, as on a chip of 64 */
     PORT_THREADS = 0,
     PORT_TEAMS = 8,
     PORT_CHUNK_BYTES = 16,
+    PORT_TREE_BYTES = 32,
 };
 
 #endif

@@ -3,6 +3,7 @@
 #define POSTED_SCENARIO_H
 
 #include "libshmem/portable/extensions.h"
+#include "libshmem/portable/inline.h"
 #include "tests/chip/posted/network.h"
 #include "tests/expect.h"
 
@@ -26,8 +27,13 @@ void scenario_placed_locks(void);
 void scenario_quiet(void);
 void scenario_pointers(void);
 void scenario_signals(void);
+void scenario_dma_puts(void);
+void scenario_dma_gets(void);
 
 void scenario_barriers(void);
+void scenario_tree_barriers(void);
+void scenario_broadcasts(void);
+void scenario_reductions(void);
 void scenario_collectives(void);
 void scenario_teams(void);
 

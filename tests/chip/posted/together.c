@@ -14,20 +14,102 @@ static void sum(void *restrict into, const void *restrict from, size_t count)
         ((uint64_t *)into)[i] += ((const uint64_t *)from)[i];
 }
 
-/* Back to back, on the world and on one pSync, which is left as it was found. */
+/* Back to back, on the world and on an active set of all the PEs. */
 void scenario_barriers(void)
 {
-    const struct osh_members everyone = {.size = pes, .psync = psync};
+    const struct osh_members everyone = {.size = pes, .psync = psync, .is_active_set = true};
     for (uint64_t round = 1; round <= 3 * ROUNDS; round++) {
-        put(&inbox[round % 2], round, right);
+        put(&inbox[round % 2], round, left); /* which the first round does not signal */
         if (round <= ROUNDS)
             osh_barrier_all();
         else
             osh_barrier(&everyone);
         EXPECT_EQ(inbox[round % 2], round);
     }
+}
+
+static void expect_psync_restored(void)
+{
+    osh_barrier_all();
     for (size_t i = 0; i < sizeof psync / sizeof *psync; i++)
         EXPECT_EQ(psync[i], 0);
+}
+
+/* Runs `part` on all PEs but 0, which makes its barriers trees; and then on all. */
+static void on_two_groups(void (*part)(const struct osh_members *members, int rank, int size))
+{
+    for (int start = 1; start >= 0; start--) {
+        const struct osh_members members = {
+            .start = start, .size = pes - start, .psync = psync, .is_active_set = true};
+        if (me >= start)
+            part(&members, me - start, pes - start);
+        expect_psync_restored();
+    }
+}
+
+static void barriers(const struct osh_members *members, int rank, int size)
+{
+    for (uint64_t round = 1; round <= 2 * (uint64_t)ROUNDS; round++) {
+        put(&inbox[round % 2], round, members->start + (rank + 1) % size);
+        osh_barrier(members);
+        EXPECT_EQ(inbox[round % 2], round);
+    }
+}
+
+void scenario_tree_barriers(void)
+{
+    on_two_groups(barriers);
+}
+
+/* From each root in turn. Another member writes the root's source just before. */
+static void broadcasts(const struct osh_members *members, int rank, int size)
+{
+    for (int root = 0; root < size; root++) {
+        const uint64_t value = 100 * (uint64_t)size + root;
+        if (rank == (root + 2) % size)
+            put(&source[WORDS - 1], value, members->start + root);
+        osh_broadcast(members, dest, source, WORDS, root, WORD);
+        if (rank != root)
+            EXPECT_EQ(dest[WORDS - 1], value);
+    }
+}
+
+void scenario_broadcasts(void)
+{
+    on_two_groups(broadcasts);
+}
+
+/* Neither commutative nor associative, so that it shows any order but the ranks'. */
+static void append(void *restrict into, const void *restrict from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ((uint64_t *)into)[i] = 31 * ((uint64_t *)into)[i] + ((const uint64_t *)from)[i];
+}
+
+/* Integers and reals, in place and not. Each member's source is written by the one before it. */
+static void reductions(const struct osh_members *members, int rank, int size)
+{
+    for (uint64_t round = 0; round < 4; round++) {
+        const bool real = round & 1;
+        uint64_t *const result = round & 2 ? source : dest;
+        const int next = (rank + 1) % size;
+        osh_barrier(members);
+        for (int i = 0; i < WORDS; i++)
+            put(&source[i], round + 10 * (uint64_t)next + i, members->start + next);
+        osh_reduce(members, result, source, WORDS, real ? append : sum,
+                   sizeof(uint64_t) | (real ? SIM_REAL : SIM_UNSIGNED) | SIM_ADD);
+        for (int i = 0; i < WORDS; i++) {
+            uint64_t expected = 0;
+            for (int from = 0; from < size; from++)
+                expected = (real ? 31 : 1) * expected + round + 10 * (uint64_t)from + i;
+            EXPECT_EQ(result[i], expected);
+        }
+    }
+}
+
+void scenario_reductions(void)
+{
+    on_two_groups(reductions);
 }
 
 /* Each result is read, and its buffers are used again, as soon as the call returns. */
@@ -64,7 +146,8 @@ static void exchange(const struct osh_members *members, int rank, int size)
 void scenario_collectives(void)
 {
     exchange(&world, me, pes);
-    const struct osh_members even = {.log_stride = 1, .size = (pes + 1) / 2, .psync = psync};
+    const struct osh_members even = {
+        .log_stride = 1, .size = (pes + 1) / 2, .psync = psync, .is_active_set = true};
     if (me % 2 == 0)
         exchange(&even, me / 2, even.size);
 }
