@@ -114,6 +114,6 @@ void host_groups_disown(struct host_session *session);
 typedef void host_board_command(struct host_connection *connection, struct host_message *request);
 host_board_command host_board_load, host_board_rearm, host_board_attach, host_board_note_open,
     host_board_reset, host_board_halt, host_board_resume, host_board_flush, host_board_leave,
-    host_board_submit, host_board_signal, host_board_status;
+    host_board_submit, host_board_signal, host_board_name_program, host_board_status;
 
 #endif

@@ -39,6 +39,23 @@ void host_board_note_open(struct host_connection *connection, struct host_messag
         host_refuse(connection, "those cores are not on this board");
 }
 
+void host_board_name_program(struct host_connection *connection, struct host_message *request)
+{
+    const struct host_board *board = connection->server->owner;
+    uint64_t slot = 0;
+    const char *path = host_parse_number(request->words[1], 0, board->mesh.slots - 1, &slot)
+                           ? board->cores[host_index_of_slot((uint32_t)slot)].path
+                           : NULL;
+    if (!path) {
+        host_refuse(connection, "no host has loaded that core");
+        return;
+    }
+    struct host_draft reply = {0};
+    host_draft_add(&reply, HOST_REPLY_OK);
+    host_draft_add(&reply, path);
+    host_reply(connection, &reply);
+}
+
 static void signal_claimed(struct host_session *session, int number)
 {
     for (host_core_mask rest = session->claimed; rest; rest &= rest - 1) {

@@ -8,5 +8,3 @@ host_libhost_a_SOURCES += \
     host/board/remote_job.c \
     host/board/serve.c \
     host/board/session.c
-
-include host/tools/framebuffer/local.mk

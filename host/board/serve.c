@@ -11,13 +11,21 @@ enum {
 };
 
 static const struct host_command commands[] = {
-    {"host", 1, 1, host_board_attach},      {"open", 1, 1, host_board_note_open},
-    {"load", 7, SIZE_MAX, host_board_load}, {"rearm", 2, SIZE_MAX, host_board_rearm},
-    {"reset", 1, 1, host_board_reset},      {"reset-all", 0, 0, host_board_reset},
-    {"halt", 1, 1, host_board_halt},        {"resume", 1, 1, host_board_resume},
-    {"flush", 0, 0, host_board_flush},      {"status", 0, 0, host_board_status},
-    {"leave", 0, 0, host_board_leave},      {"submit", 1, SIZE_MAX, host_board_submit},
-    {"signal", 1, 1, host_board_signal},    {0},
+    {"host", 1, 1, host_board_attach},
+    {"open", 1, 1, host_board_note_open},
+    {"load", 7, SIZE_MAX, host_board_load},
+    {"rearm", 2, SIZE_MAX, host_board_rearm},
+    {"reset", 1, 1, host_board_reset},
+    {"reset-all", 0, 0, host_board_reset},
+    {"halt", 1, 1, host_board_halt},
+    {"resume", 1, 1, host_board_resume},
+    {"program", 1, 1, host_board_name_program},
+    {"flush", 0, 0, host_board_flush},
+    {"status", 0, 0, host_board_status},
+    {"leave", 0, 0, host_board_leave},
+    {"submit", 1, SIZE_MAX, host_board_submit},
+    {"signal", 1, 1, host_board_signal},
+    {0},
 };
 
 static void close_board(struct host_board *board)

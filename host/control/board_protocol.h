@@ -7,6 +7,7 @@
  *   load CORES GROUP PATH CONTEXT  answered once they hold at their gates
  *   rearm CORES CONTEXT            the same for their last programs, over the memory as it is
  *   reset CORES | reset-all | halt CORES | resume CORES
+ *   program SLOT                   from anybody; the reply has the path last loaded there
  *   flush                          answered once the cores' output and reports are written
  *   status                         the one that findings give the host, or 0
  *   leave                          the host ends of its own accord

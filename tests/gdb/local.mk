@@ -1,2 +1,2 @@
-shell_tests += tests/gdb/commands.test tests/gdb/session.test
-EXTRA_DIST += tests/gdb/gdb.sh tests/gdb/ring.c
+shell_tests += tests/gdb/commands.test tests/gdb/host.test tests/gdb/session.test
+EXTRA_DIST += $(addprefix tests/gdb/,.lint-flags bank.c core.c gdb.sh host.c ring.c)

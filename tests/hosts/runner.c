@@ -80,9 +80,9 @@ int main(void)
         e_wait(E_CTIMER_0, WORK_MS * 600000);
     if (game == CHECK_IN)
         check_in(me);
-    while (game == ECHO)
+    while (WORD(GAME_AT) == ECHO)
         WORD(RESULT_AT) = WORD(FLAG_AT);
-    while (game == ENDLESS)
+    while (WORD(GAME_AT) == ENDLESS)
         WORD(RESULT_AT)++;
     WORD(RESULT_AT) = 1;
     for (;;)

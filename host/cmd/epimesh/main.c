@@ -14,7 +14,7 @@ static const struct subcommand {
     {"ps", "[--list] [JOB]", 0, 2, host_ps, "show each core's state and pid"},
     {"where", "[JOB]", 0, 1, host_where, "show what each PE waits for, or its stack"},
     {"gdb", "[JOB] PE|all", 1, 2, host_gdb, "attach gdb to a PE, or to all"},
-    {"peek", "[JOB] PE SYMBOL|ADDRESS [BYTES]", 2, 4, host_peek, "show a PE's memory"},
+    {"peek", "[JOB] PE SYMBOL|ADDRESS [BYTES]", 2, 4, host_peek, "show a PE's memory or registers"},
     {"stop", "[JOB]", 0, 1, host_stop, "end a job"},
     {"daemon", "[--chip=e16|e64] [NAME]", 0, 3, host_daemon, "keep a board for EPIMESH_BOARD=NAME"},
 };
@@ -29,7 +29,8 @@ static void show_help(void)
         printf("  %s %-*s %s\n", each->name, 37 - (int)strlen(each->name), each->arguments,
                each->help);
     puts("\nJOB is the number that ps shows, a PE's pid or the program's name, and can be left\n"
-         "out if only one job is running. PE is a number, or ROW,COL.");
+         "out if only one job is running. PE is a number, or ROW,COL. On a chip, SYMBOL\n"
+         "may be a register's name, or `registers` for all.");
 }
 
 static bool asks_for_help(const char *word)

@@ -27,6 +27,7 @@ enum {
     /* CPU time may have gone on waking a core. These many ticks, or this much time, cannot have. */
     SURE_MOVES = 3,
     SURE_NS = 2000000,
+    DEBUGGED_NS = 50000000, /* the most that a core gets under gdb, where it has few ticks */
     SHORTEST_NAP_US = 50,
     LONGEST_NAP_US = 2000,
     SAMPLES_BEFORE_PROC = 4, /* most waits are over before /proc is worth reading */
@@ -160,8 +161,8 @@ static int64_t charge(struct hal_catch_up *catch_up, bool is_handover)
 }
 
 /*
- * A core that is halted, or has a debugger, will not run however long we wait. One that is blocked
- * in the C library does not answer, but it wants no CPU either, so that time is its own.
+ * A core that is halted, or has a debugger other than the host's, may not run however long we wait.
+ * One that is blocked in the C library does not answer, but wants no CPU: that time is its own.
  */
 static void review_silent(struct hal_catch_up *catch_up, uint64_t interval_ns)
 {
@@ -170,9 +171,12 @@ static void review_silent(struct hal_catch_up *catch_up, uint64_t interval_ns)
             continue;
         struct hal_account *account = first_account(catch_up, rest);
         const struct sim_proc_status status = sim_proc_status(account->pid);
-        if (status.tracer || (status.state != 'R' && status.state != 'S' && status.state != 'D'))
+        const bool runs = status.state == 'R' || status.state == 'D';
+        const bool runs_with_us = status.tracer && account->own_ns < DEBUGGED_NS &&
+                                  status.tracer == sim_proc_status(SIM_PROC_SELF).tracer;
+        if (!runs_with_us && (status.tracer || (!runs && status.state != 'S')))
             catch_up->behind &= ~(rest & -rest);
-        else if (status.state == 'S' && !sim_load(&first_progress(rest)->is_held))
+        else if (!runs && !sim_load(&first_progress(rest)->is_held))
             credit(account, interval_ns);
     }
 }

@@ -51,6 +51,7 @@ int hal_start(const char *caller, host_core_mask mask, host_core_mask group)
         hal_draft_add_context(&request);
         if (hal_ask(caller, &request) != E_OK)
             return E_ERR;
+        hal_announce_cores(group);
     }
     if (in_state(mask, SIM_CORE_EXITED) == mask)
         hal_fail(caller,

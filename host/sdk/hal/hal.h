@@ -78,6 +78,9 @@ int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint3
 /* debugger.c: with EHAL_GDBSERVER set, waits until a debugger has one of these cores. */
 void hal_await_debugger(host_core_mask mask);
 
+/* Lets a gdb that runs the host attach to these cores, which hold at their gates. */
+void hal_announce_cores(host_core_mask mask);
+
 /* copy.c: between the host's own memory and memory that cores are using. */
 void hal_copy_in(void *to, const void *shared, size_t bytes);
 void hal_copy_out(void *shared, const void *from, size_t bytes);

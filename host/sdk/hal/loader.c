@@ -26,7 +26,10 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
         host_draft_add_number(&request, numbers[i]);
     host_draft_add_path(&request, path);
     hal_draft_add_context(&request);
-    return hal_ask(caller, &request);
+    if (hal_ask(caller, &request) != E_OK)
+        return E_ERR;
+    hal_announce_cores(mask);
+    return E_OK;
 }
 
 static int load(const char *caller, const char *path, const e_epiphany_t *dev, host_core_mask mask,

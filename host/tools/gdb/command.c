@@ -51,8 +51,11 @@ static char *find_script(char error[SIM_ERROR_BYTES])
     return NULL;
 }
 
-bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint32_t pe,
-                           const struct host_gdb_handover *handover, char error[SIM_ERROR_BYTES])
+enum {
+    COMMON_WORDS = 3
+};
+
+static bool begin_command(struct host_gdb_command *command, char error[SIM_ERROR_BYTES])
 {
     const char *chosen = getenv(GDB_VARIABLE);
     char *gdb = NULL;
@@ -63,17 +66,33 @@ bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint3
         free(gdb);
         return false;
     }
+    *command =
+        (struct host_gdb_command){{gdb, host_format("-q"), host_format("--command=%s", script)}};
+    free(script);
+    return true;
+}
+
+bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint32_t pe,
+                           const struct host_gdb_handover *handover, char error[SIM_ERROR_BYTES])
+{
+    if (!begin_command(command, error))
+        return false;
     char *target = pe == HOST_ALL_PES ? host_format("all") : host_format("%u", pe);
-    *command = (struct host_gdb_command){{
-        gdb,
-        host_format("-q"),
-        host_format("--command=%s", script),
+    command->argv[COMMON_WORDS] =
         handover ? host_format("--eval-command=mesh-attach %u %s %d %s", job, target,
                                handover->detach_fd, handover->serialized ? "together" : "singly")
-                 : host_format("--eval-command=mesh-attach %u %s", job, target),
-    }};
+                 : host_format("--eval-command=mesh-attach %u %s", job, target);
     free(target);
-    free(script);
+    return true;
+}
+
+bool host_gdb_command_for_host(struct host_gdb_command *command, const char *target, int status_fd,
+                               char error[SIM_ERROR_BYTES])
+{
+    if (!begin_command(command, error))
+        return false;
+    command->argv[COMMON_WORDS] = host_format("--eval-command=mesh-host %s %d", target, status_fd);
+    command->argv[COMMON_WORDS + 1] = host_format("--args");
     return true;
 }
 

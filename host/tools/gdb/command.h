@@ -27,6 +27,10 @@ struct host_gdb_handover {
 /* Without a handover, gdb attaches to PEs that run. */
 bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint32_t pe,
                            const struct host_gdb_handover *handover, char error[SIM_ERROR_BYTES]);
+
+/* The program and its arguments are to follow. gdb writes its exit status to `status_fd`. */
+bool host_gdb_command_for_host(struct host_gdb_command *command, const char *target, int status_fd,
+                               char error[SIM_ERROR_BYTES]);
 void host_gdb_command_free(struct host_gdb_command *command);
 
 #endif

@@ -13,6 +13,7 @@
 #include "host/daemon/options.h"
 #include "host/daemon/spawn.h"
 #include "host/tools/gdb/command.h"
+#include "host/tools/gdb/host_program.h"
 #include "host/util/util.h"
 
 enum {
@@ -196,8 +197,35 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
     return true;
 }
 
+static int (*run_job)(struct host_request *request);
+
+static int run(struct host_request *request)
+{
+    if (!host_is_host_program(request->path))
+        return run_job(request);
+    /* The host's board is to have the other options, but not this one. */
+    struct host_request others = {.given = host_allocate(request->given_count, sizeof(char *))};
+    for (size_t i = 0; i < request->given_count; i++)
+        if (strcmp(host_option_find(request->given[i])->name, "--gdb") != 0)
+            others.given[others.given_count++] = request->given[i];
+    unsetenv(HOST_OPTIONS_VARIABLE);
+    host_options_bequeath(&others);
+    free(others.given);
+    return host_gdb_run_host_program(request, host_option_value(request, "--gdb"));
+}
+
+static bool choose_gdb(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
+{
+    (void)value, (void)error;
+    if (!run_job) {
+        run_job = request->run;
+        request->run = run;
+    }
+    return true;
+}
+
 static const struct host_option options[] = {
-    {"--gdb", NULL, "PE|ROW,COL|all", NULL, "run gdb on this PE, or on all, stopped at main",
+    {"--gdb", NULL, "PE|ROW,COL|all", choose_gdb, "run gdb on this PE, or on all, stopped at main",
      HOST_UNSET_BOARD ", or attach with epimesh gdb"},
     {0},
 };

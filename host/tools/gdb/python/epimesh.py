@@ -8,6 +8,7 @@ import gdb
 sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
 sys.dont_write_bytecode = True
 
+import epimesh_host
 import epimesh_job as job
 import epimesh_life
 import epimesh_sram
@@ -40,6 +41,10 @@ class Mesh(Command):
         here = gdb.selected_inferior().pid
         print("    PE  Row,col      Pid  Where")
         with job.staying_here():
+            if job.host and job.host.pid:
+                job.switch(job.host)
+                mark = "*" if job.host.pid == here else " "
+                print(f"{mark} host  {'':7}  {job.host.pid:>7}  {job.whereabouts()}")
             for core in job.cores():
                 where = core.state
                 if job.inferior_of(core):
@@ -65,6 +70,35 @@ Usage: pe [NUMBER | ROW,COL]"""
             job.users_frame().select()
         print(f"{job.current()}, pid {job.current().pid}")
         gdb.execute("frame")
+
+
+class Host(Command):
+    """Switch to the host program, and select its own frame."""
+
+    name = "host"
+
+    def run(self, argument: str) -> None:
+        if not job.host or not job.host.pid:
+            raise gdb.GdbError("No host program is running in this gdb.")
+        job.switch(job.host)
+        job.show_users_frame()
+
+
+class PeRegisters(Command):
+    """Show the chip's registers of the current PE: all, or the one named.
+Usage: pe-registers [NAME]"""
+
+    name = "pe-registers"
+
+    def run(self, argument: str) -> None:
+        pid = job.current().pid
+        if not epimesh_sram.is_core(gdb.selected_inferior()):
+            raise gdb.GdbError("Only a program built with --chip or e-gcc has the chip's registers.")
+        core = next(each for each in job.listed(str(pid)) if each.pid == pid)
+        place = ["0xf0000", "4096"]
+        if argument:  # with the prefix, a name is not taken for a variable's
+            place = [f"E_REG_{argument.upper().replace('E_REG_', '')}", "4"]
+        print(job.ask_epimesh("peek", str(pid), str(core.pe), *place), end="")
 
 
 class PePrint(Command):
@@ -137,6 +171,19 @@ Usage: mesh-attach JOB NUMBER | ROW,COL | all"""
             print("The PE has ended before main.")
 
 
+class MeshHost(Command):
+    """Run a host program as far as main, and attach to the cores that it loads. For oshrun.
+Usage: mesh-host NUMBER | ROW,COL | all  DESCRIPTOR"""
+
+    name = "mesh-host"
+
+    def run(self, argument: str) -> None:
+        words = argument.split()
+        if len(words) != 2:
+            raise gdb.GdbError("Usage: mesh-host NUMBER | ROW,COL | all  DESCRIPTOR")
+        epimesh_host.start(words[0], int(words[1]))
+
+
 class PeNumber(gdb.Function):
     """The number of the current PE, as in: break halo.c:40 if $pe() == 3"""
 
@@ -144,7 +191,7 @@ class PeNumber(gdb.Function):
         super().__init__("pe")
 
     def invoke(self) -> int:
-        return job.current().pe
+        return -1 if gdb.selected_inferior() == job.host else job.current().pe
 
 
 def rebind_conditions() -> None:

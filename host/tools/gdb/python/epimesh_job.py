@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import sys
 from typing import Dict, Iterator, List, NamedTuple, Optional
@@ -21,6 +22,10 @@ class Core(NamedTuple):
         return f"PE {self.pe} (row {self.row}, col {self.col})"
 
 
+_OUR_SOURCE = re.compile(r"(^|/)(host/(sdk|util|control)|sim/(chip|segment|util))/")
+
+host: Optional[gdb.Inferior] = None  # if gdb runs a host program
+_loaded: List[Core] = []  # by it, numbered over the whole chip
 _job: Optional[int] = None
 _known: Dict[int, Core] = {}  # by pid
 
@@ -52,15 +57,10 @@ def _epimesh() -> str:
     return beside if os.access(beside, os.X_OK) else "epimesh"
 
 
-def cores(job: Optional[str] = None) -> List[Core]:
-    """Asks the daemon. Unless a job is or was named, it is that of the current process."""
-    global _job
-    name = job or _job or gdb.selected_inferior().pid
-    if not name:
-        raise gdb.GdbError("Attach to a PE first.")
+def ask_epimesh(*arguments: str) -> str:
     try:
         answer = subprocess.run(
-            [_epimesh(), "ps", "--list", str(name)],
+            [_epimesh(), *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -70,11 +70,36 @@ def cores(job: Optional[str] = None) -> List[Core]:
         raise gdb.GdbError(f"Cannot run epimesh: {error.strerror}.") from error
     if answer.stderr and not answer.stdout:
         raise gdb.GdbError(answer.stderr.strip())
+    return answer.stdout
+
+
+def listed(name: str) -> List[Core]:
+    """The job with this name, or with a PE of this pid, as its daemon has it."""
     found = []
-    for line in answer.stdout.splitlines()[1:]:
+    for line in ask_epimesh("ps", "--list", name).splitlines()[1:]:
         number, pe, row, col, pid, state = line.split()
         found.append(Core(int(number), int(pe), int(row), int(col), int(pid), state))
-        _job = int(number)
+    return found
+
+
+def note_loaded(loaded: List[Core]) -> None:
+    _loaded[:] = loaded
+    _known.update((core.pid, core) for core in loaded)
+
+
+def cores(job: Optional[str] = None) -> List[Core]:
+    """Unless a job is or was named, it is that of the current process."""
+    global _job
+    if host and not job:
+        return [
+            each if os.path.exists(f"/proc/{each.pid}/exe") else each._replace(pid=0, state="exited")
+            for each in _loaded
+        ]
+    name = job or _job or gdb.selected_inferior().pid
+    if not name:
+        raise gdb.GdbError("Attach to a PE first.")
+    found = listed(str(name))
+    _job = found[0].job if found else _job
     _known.update((core.pid, core) for core in found if core.pid)
     return found
 
@@ -83,6 +108,8 @@ def find(text: str, among: List[Core]) -> Core:
     for core in among:
         if text.replace(" ", "") in (str(core.pe), f"{core.row},{core.col}"):
             return core
+    if host:
+        raise gdb.GdbError(f"The host has loaded no core {text}: `mesh` lists those that it has.")
     raise gdb.GdbError(f"{text} is no PE: give a number from 0 to {len(among) - 1}, or ROW,COL.")
 
 
@@ -162,17 +189,31 @@ def library_call() -> Optional[gdb.Frame]:
     return next((frame for frame in reversed(list(frames())) if _is_library(frame)), None)
 
 
+def _is_users(frame: gdb.Frame) -> bool:
+    """e-hal, and a part of e-lib, may be linked into the program itself."""
+    name, source = frame.name(), frame.find_sal().symtab
+    if not name or gdb.solib_name(frame.pc()) or frame.type() == gdb.SIGTRAMP_FRAME:
+        return False
+    if source:
+        return not _OUR_SOURCE.search(source.filename)
+    return not name.startswith(("e_", "ee_", "hal_", "host_", "sim_", "__"))
+
+
 def users_frame() -> gdb.Frame:
     """The caller of the library, or else the innermost frame of the program's own file."""
     call = library_call()
     if call and call.older():
         return call.older()
-    own = (frame for frame in frames() if not gdb.solib_name(frame.pc()) and frame.name())
-    return next(own, gdb.newest_frame())
+    return next(filter(_is_users, frames()), gdb.newest_frame())
 
 
 def whereabouts() -> str:
     frame, call = users_frame(), library_call()
+    if not call and not _is_users(frame):
+        return "outside the program's own code"
+    inner = frame.newer()
+    if not call and inner and str(inner.name()).startswith(("e_", "ee_", "coprthr_")):
+        call = inner
     line = frame.find_sal()
     text = str(frame.name() or "??")
     if line.symtab:

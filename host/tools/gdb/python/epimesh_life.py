@@ -2,14 +2,19 @@
 
 import os
 import signal
-from typing import Any, List
+from typing import Any, List, Optional
 
 import gdb
 
+import epimesh_host
 import epimesh_job as job
 
 # With this oshrun asks a PE to flush its output and exit.
 _QUIT_SIGNAL = f"SIG{signal.SIGRTMAX + int('@SIM_QUIT_SIGNAL@')}"
+
+
+_has_let_go = False  # since the last prompt
+_stopped: Optional[gdb.InferiorThread] = None
 
 
 def _exists(function: str) -> bool:
@@ -62,16 +67,19 @@ class _Exiting(gdb.Breakpoint):
 
     def __init__(self) -> None:
         super().__init__("_exit", internal=True, qualified=True)
-        self.commands = "silent\npython epimesh_life.let_go()\ncontinue"
+        self.commands = epimesh_host.interlude("epimesh_life.let_go()")
 
     def stop(self) -> bool:
-        return len(job.attached()) > 1
+        return len(job.attached()) > 1 and gdb.selected_inferior() != job.host
 
 
 def let_go() -> None:
+    global _has_let_go, _stopped
+    _has_let_go, _stopped = True, None
     print(f"[PE {job.current().pe} is exiting]")
     job.quietly("detach")
     job.switch(job.attached()[0])
+    epimesh_host.go_on()
 
 
 class _Reported(gdb.Breakpoint):
@@ -85,9 +93,22 @@ class _Reported(gdb.Breakpoint):
         return all(frame.type() != gdb.SIGTRAMP_FRAME for frame in job.frames())
 
 
+def _return_to_stop() -> None:
+    """After let_go, gdb may announce a stop in one inferior and then select the one it left."""
+    global _has_let_go, _stopped
+    if _has_let_go and _stopped and _stopped.is_valid() and _stopped != gdb.selected_thread():
+        _stopped.switch()
+    _has_let_go, _stopped = False, None
+
+
 def _on_stop(event: Any) -> None:
+    global _stopped
+    _stopped = gdb.selected_thread()
     if any(isinstance(point, _Reported) for point in getattr(event, "breakpoints", ())):
-        print(f"\n{job.current()} has failed a check; the job ends when it goes on.")
+        what = "it" if job.host else "the job"
+        print(f"\n{job.current()} has failed a check; {what} ends when it goes on.")
+        job.show_users_frame()
+    elif getattr(event, "stop_signal", "") == "SIGINT":
         job.show_users_frame()
 
 
@@ -96,6 +117,9 @@ def install() -> None:
         _Exiting()
         _Reported()
     gdb.events.stop.connect(_on_stop)
+    gdb.events.before_prompt.connect(_return_to_stop)
     job.quietly(f"handle {_QUIT_SIGNAL} nostop noprint pass")
     job.quietly("skip -rfunction ^p?shmemx?_")
+    for folder in ("sim/chip/elib", "host/sdk/hal", "host/sdk/coprthr"):
+        job.quietly(f"skip -gfile {folder}/*.c")
     job.quietly("handle SIGCONT nostop noprint pass")

@@ -7,7 +7,7 @@ read-only sections instead. So while the core is stopped, a file holds a copy of
 import os
 import struct
 import tempfile
-from typing import Any, Optional
+from typing import Any, Optional, Tuple
 
 import gdb
 
@@ -17,23 +17,47 @@ import epimesh_watch
 _BEGIN, _END = 0x24, int("@SIM_SRAM_BYTES@")  # lower addresses are null pointers
 _FAULTS = "SIGSEGV SIGBUS"
 
+_HEADER, _SECTION, _SYMBOL = (struct.Struct(each) for each in ("<16s2H5I6H", "<10I", "<3I2BH"))
+_ALLOCATED, _SYMBOLS, _ABSOLUTE = 2, 2, 0xFFF1  # ELF's SHF_ALLOC, SHT_SYMTAB and SHN_ABS
+
 _folder = tempfile.TemporaryDirectory(prefix="epimesh-gdb-")
 
 
-def _elf_file(content: bytes) -> bytes:
-    """An i386 file whose only section lies at _BEGIN."""
-    header, section, names = struct.Struct("<16s2H5I6H"), struct.Struct("<10I"), b"\0.sram\0"
-    names_at = header.size + 3 * section.size
-    executable, i386, program_bits, strings, allocated = 2, 3, 1, 3, 2
+def _placed_symbols(program: bytes) -> Tuple[bytes, bytes]:
+    """A symbol table and its names. Banks and DRAM are linked as sections that are not loaded, whose
+    symbols gdb drops. It needs them for an `extern`, so here they are again, as absolute ones."""
+    *_, at, _, _, _, _, size, count, _ = _HEADER.unpack_from(program)
+    sections = [_SECTION.unpack_from(program, at + index * size) for index in range(count)]
+    placed = {i for i, each in enumerate(sections) if each[3] and not each[2] & _ALLOCATED}
+    table, names = bytes(_SYMBOL.size), b"\0"
+    for _, kind, _, _, at, size, link, *_ in sections:
+        if kind == _SYMBOLS:
+            names = program[sections[link][4] :][: sections[link][5]]
+            for *start, info, other, index in _SYMBOL.iter_unpack(program[at : at + size]):
+                if index in placed and info >> 4:  # not a local one
+                    table += _SYMBOL.pack(*start, info, other, _ABSOLUTE)
+    return table, names
+
+
+def _elf_file(content: bytes, table: bytes, symbol_names: bytes) -> bytes:
+    """An i386 file with these symbols, whose only memory lies at _BEGIN."""
+    executable, i386, program_bits, strings, count = 2, 3, 1, 3, 5
+    names = b"\0.sram\0.symtab\0"
+    names_at = _HEADER.size + count * _SECTION.size
+    content_at = names_at + len(names)
+    table_at = content_at + len(content)
     return (
-        header.pack(b"\x7fELF\1\1\1", executable, i386, 1, 0, 0, header.size, 0,
-                    header.size, 0, 0, section.size, 3, 2)
-        + bytes(section.size)
-        + section.pack(1, program_bits, allocated, _BEGIN, names_at + len(names), len(content),
-                       0, 0, 1, 0)
-        + section.pack(0, strings, 0, 0, names_at, len(names), 0, 0, 1, 0)
+        _HEADER.pack(b"\x7fELF\1\1\1", executable, i386, 1, 0, 0, _HEADER.size, 0,
+                     _HEADER.size, 0, 0, _SECTION.size, count, 2)
+        + bytes(_SECTION.size)
+        + _SECTION.pack(1, program_bits, _ALLOCATED, _BEGIN, content_at, len(content), 0, 0, 1, 0)
+        + _SECTION.pack(0, strings, 0, 0, names_at, len(names), 0, 0, 1, 0)
+        + _SECTION.pack(7, _SYMBOLS, 0, 0, table_at, len(table), 4, 1, 1, _SYMBOL.size)
+        + _SECTION.pack(0, strings, 0, 0, table_at + len(table), len(symbol_names), 0, 0, 1, 0)
         + names
         + content
+        + table
+        + symbol_names
     )
 
 
@@ -41,16 +65,22 @@ def _is_library(objfile: gdb.Objfile) -> bool:
     return os.path.basename(objfile.filename or "") == "libshmem-chip.so"
 
 
+def is_core(inferior: gdb.Inferior) -> bool:
+    return bool(inferior.pid) and any(map(_is_library, inferior.progspace.objfiles()))
+
+
 def _global_address(inferior: gdb.Inferior) -> Optional[int]:
-    if not inferior.pid or not any(map(_is_library, inferior.progspace.objfiles())):
+    if not is_core(inferior):
         return None
     return max(epimesh_watch.aliases_of(inferior.pid, _BEGIN), default=None)
 
 
 def _copy(inferior: gdb.Inferior, address: int) -> None:
     path = os.path.join(os.path.realpath(_folder.name), f"sram-{inferior.num}")
+    with open(f"/proc/{inferior.pid}/exe", "rb") as program:
+        symbols = _placed_symbols(program.read())
     with open(path, "wb") as file:
-        file.write(_elf_file(bytes(inferior.read_memory(address, _END - _BEGIN))))
+        file.write(_elf_file(bytes(inferior.read_memory(address, _END - _BEGIN)), *symbols))
     if path not in (each.filename for each in inferior.progspace.objfiles()):
         with job.staying_here():
             job.quietly(f"add-symbol-file {path}")
