@@ -1,5 +1,7 @@
 #include "sim/chip/dma.h"
 
+#include <stdlib.h>
+
 #include "sim/chip/elib/elib.h"
 #include "sim/util/atomic.h"
 
@@ -157,6 +159,33 @@ static bool is_busy_as(const struct sim_dma *dma, uint32_t master)
            (dma->config & (E_DMA_ENABLE | E_DMA_MASTER)) == (E_DMA_ENABLE | master);
 }
 
+/*
+ * A program that asks for an interrupt works on while its data comes in, and may look at what the
+ * buffer held before. So such a read lands with its interrupt. Only this core could tell.
+ */
+static volatile bool is_deferred[SIM_DMA_CHANNELS];
+
+static void defer_if_read(const struct channel *channel)
+{
+    static bool ends_at_exit;
+    const struct sim_dma *const dma = channel->dma;
+    if (!(dma->config & E_DMA_IRQEN) || !sim_exact_is_local(dma->destination) ||
+        sim_exact_is_local(dma->source) || !sim_program.group_config) /* or there are no ticks */
+        return;
+    is_deferred[channel->number] = true;
+    sim_interrupts_put_off();
+    ends_at_exit = ends_at_exit || atexit(sim_interrupts_catch_up) == 0;
+}
+
+void sim_dma_catch_up(void)
+{
+    for (unsigned number = 0; number < SIM_DMA_CHANNELS; number++)
+        if (is_deferred[number]) {
+            is_deferred[number] = false;
+            sim_dma_advance();
+        }
+}
+
 void sim_dma_advance(void)
 {
     for (unsigned number = 0; number < SIM_DMA_CHANNELS; number++) {
@@ -166,13 +195,15 @@ void sim_dma_advance(void)
         const bool busy = dma->status & STATE_MASK;
         if (config & E_DMA_STARTUP) {
             fetch(&channel);
+            defer_if_read(&channel);
         } else if (busy && !(config & E_DMA_ENABLE)) {
             dma->status &= ~(uint32_t)STATE_MASK;
         } else if (!busy && (config & E_DMA_ENABLE) && dma->count) { /* set up by its registers */
             channel.rest->outer_stride = dma->stride;
             begin(&channel, 0);
         }
-        for (int left = DESCRIPTORS_AT_ONCE; left > 0 && is_busy_as(dma, E_DMA_MASTER); left--)
+        for (int left = is_deferred[number] ? 0 : DESCRIPTORS_AT_ONCE;
+             left > 0 && is_busy_as(dma, E_DMA_MASTER); left--)
             run_master(&channel);
     }
 }

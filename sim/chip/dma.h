@@ -10,6 +10,9 @@ uintptr_t sim_dma_descriptor_at(uint32_t low_bits);
 /* Does what this core's DMA registers ask for. Interrupts must be held. */
 void sim_dma_advance(void);
 
+/* Carries out the reads that were waiting for their interrupts to be due. */
+void sim_dma_catch_up(void);
+
 /* False unless this write is to an AUTODMA register of a channel that waits as a slave. */
 bool sim_dma_feed(const struct sim_register_view *view, uint32_t offset, uint32_t value);
 

@@ -43,6 +43,7 @@ static void latch_finished(void)
     action_soon = NULL;
     if (action)
         action();
+    sim_dma_catch_up();
     uint32_t due = __atomic_exchange_n(&soon, 0, __ATOMIC_RELAXED);
     for (unsigned timer = 0; timer < SIM_TIMERS; timer++)
         if (sim_timer_expire(own(), timer))

@@ -1,4 +1,6 @@
 /* Both DMA channels: strides, chains, interrupts, messages and slave mode. */
+#include <signal.h>
+
 #include "tests/exact/core.h"
 #include "tests/random.h"
 
@@ -133,10 +135,30 @@ static void slave(void)
     EXPECT(memcmp(landing, (unsigned[]){5, 10, 15, 0}, 16) == 0);
 }
 
+/* The interrupt's signal is blocked, so that no tick can come between the start and the look. */
+static void read_ahead(void)
+{
+    e_dma_desc_t descriptor;
+    sigset_t ticks, before;
+    prepare();
+    sigemptyset(&ticks);
+    sigaddset(&ticks, SIGURG);
+    e_dma_set_desc(E_DMA_0, GO | E_DMA_IRQEN, NULL, 1, 1, BYTES, 1, 0, 0, next(source), landing,
+                   &descriptor);
+    sigprocmask(SIG_BLOCK, &ticks, &before);
+    e_dma_start(&descriptor, E_DMA_0);
+    EXPECT_EQ(*(volatile uint8_t *)landing, 0);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    while (*(volatile uint8_t *)landing == 0)
+        continue;
+    e_dma_wait(E_DMA_0);
+    EXPECT(memcmp(landing, source, BYTES) == 0);
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        CASE(copies),   CASE(strides), CASE(chains), CASE(completion),
-        CASE(messages), CASE(slave),   {0}};
+        CASE(copies),   CASE(strides), CASE(chains),     CASE(completion),
+        CASE(messages), CASE(slave),   CASE(read_ahead), {0}};
     return run_cases(cases, argc > 1 ? argv[1] : NULL);
 }
