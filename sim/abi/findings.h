@@ -44,7 +44,8 @@ enum sim_level {
     X(CRASH, "crash", FATAL, FAILURE, "a PE gets a fatal signal") \
     X(DEADLOCK, "deadlock", FATAL, DEADLOCK, "every PE waits, and none can go on") \
     X(RACE, "race", STOP, RACE, "nothing orders two accesses, and one of them writes") \
-    X(POLLING, "polling", STOP, RACE, "a plain or volatile load polls a flag")
+    X(POLLING, "polling", STOP, RACE, "a plain or volatile load polls a flag") \
+    X(UNMODELLED, "unmodelled", WARN, MISUSE, "a core relies on what only a board has, such as a pipeline event")
 /* clang-format on */
 
 #define SIM_FINDING_IDENTIFIER(identifier, ...) SIM_FINDING_##identifier,

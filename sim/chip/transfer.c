@@ -1,7 +1,5 @@
 #include "sim/chip/transfer.h"
 
-#include <stdio.h>
-
 #include "sim/chip/dma.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
@@ -28,7 +26,7 @@ static bool is_timing(uint32_t offset)
 void sim_exact_warn(enum sim_chip_warning kind, const char *text)
 {
     if (!(__atomic_fetch_or(&sim_exact_view(0).registers->warnings, kind, __ATOMIC_RELAXED) & kind))
-        fprintf(stderr, "epimesh: warning: %s\n", text);
+        sim_call_finding(SIM_FINDING_UNMODELLED, "%s", text);
 }
 
 uint32_t sim_exact_read_register(uintptr_t address)

@@ -17,7 +17,7 @@ enum sim_chip_warning {
     SIM_CHIP_WARNING_VECTOR = 1 << 2,
 };
 
-/* Prints each kind once for the whole chip. */
+/* Reports each kind once for the whole chip. */
 void sim_exact_warn(enum sim_chip_warning kind, const char *text);
 
 #endif

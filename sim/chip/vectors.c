@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "sim/chip/transfer.h"
+#include "sim/pe/call.h"
 
 enum {
     STORE_REGISTER = 0x89,
@@ -38,9 +39,11 @@ bool sim_vector_is_set_by(const uint8_t *opcode, const greg_t *registers)
 {
     const uint32_t word = stored_word(opcode, registers);
     const bool is_branch = (uint8_t)word == CHIP_BRANCH && word > UINT16_MAX;
-    if (is_branch)
+    if (is_branch) {
+        sim_call_enter("a store to a vector", opcode);
         sim_exact_warn(SIM_CHIP_WARNING_VECTOR,
                        "a branch stored in an interrupt vector is not taken here, so its handler "
                        "will not run: use e_irq_attach");
+    }
     return is_branch || (uint16_t)word == CHIP_RTI;
 }
