@@ -28,9 +28,13 @@ static void begin(struct host_wait *wait)
     wait->began_ns = hal_now_ns();
 }
 
-static void finish(struct host_wait *wait)
+/* On a busy machine a sleep lasts far longer than was asked, and the cores are not owed that. */
+static void finish(struct host_wait *wait, const struct timespec *asked)
 {
-    hal_catch_up_finish(&wait->catch_up, hal_now_ns() - wait->began_ns);
+    const uint64_t took_ns = hal_now_ns() - wait->began_ns;
+    const uint64_t asked_ns =
+        (uint64_t)asked->tv_sec * MILLION * THOUSAND + (uint64_t)asked->tv_nsec;
+    hal_catch_up_finish(&wait->catch_up, asked_ns < took_ns ? asked_ns : took_ns);
     hal_note_sleep();
 }
 
@@ -67,7 +71,7 @@ static int sleep_on(clockid_t clock, int flags, const struct timespec *request,
     begin(&wait);
     const int failure = system_sleep(clock, flags, request, remaining);
     if (!failure)
-        finish(&wait);
+        finish(&wait, request);
     return failure;
 }
 
@@ -114,7 +118,7 @@ HAL_INTERPOSES int poll(struct pollfd *fds, nfds_t count, int milliseconds)
     begin(&wait);
     const int ready = ppoll(fds, count, &limit, NULL);
     if (ready == 0)
-        finish(&wait);
+        finish(&wait, &limit);
     return ready;
 }
 
@@ -137,7 +141,7 @@ HAL_INTERPOSES int select(int count, fd_set *restrict readable, fd_set *restrict
                    ? (struct timeval){0}
                    : (struct timeval){(time_t)(left_us / MILLION), (long)(left_us % MILLION)};
     if (ready == 0)
-        finish(&wait);
+        finish(&wait, &limit);
     return ready;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

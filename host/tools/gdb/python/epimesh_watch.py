@@ -27,7 +27,7 @@ def _shared_mappings(pid: int) -> Iterator[Mapping]:
         for line in maps:
             span, access, offset, device, inode = line.split()[:5]
             begin, end = (int(each, 16) for each in span.split("-"))
-            if access == "rw-s":
+            if access.endswith("s"):  # a core that has just started has the others' closed
                 yield Mapping(begin, end, (device, inode), int(offset, 16))
 
 
