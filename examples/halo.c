@@ -6,7 +6,7 @@
  * Each PE owns a tile with a one-cell border, the halo. In each step it puts its four edges into
  * its neighbours' halos, tells them so, and waits for theirs: there is no barrier in the loop.
  * The plate starts as a wave, which each step only scales, so every cell's value is known.
- * Uses only OpenSHMEM 1.4.
+ * Uses only OpenSHMEM 1.4. On the chip, which has no arguments and little memory, SIZE is 16.
  */
 #include <math.h>
 #include <shmem.h>
@@ -28,6 +28,12 @@ struct tile {
     ptrdiff_t pitch;
 };
 
+#ifdef __epiphany__
+#define DEFAULT_SIZE 16
+#else
+#define DEFAULT_SIZE 256
+#endif
+
 static long arrived[SIDES]; /* how many edges have come from each side */
 static long wrong, all_wrong;
 static long work[SHMEM_REDUCE_MIN_WRKDATA_SIZE], sync_words[SHMEM_REDUCE_SYNC_SIZE];
@@ -37,7 +43,7 @@ static const double TAU = 6.283185307179586;
 /* Where part `index` of `parts` begins. */
 static int share(int size, int index, int parts)
 {
-    return (int)((long long)size * index / parts);
+    return size / parts * index + size % parts * index / parts;
 }
 
 static struct tile tile_of(int pe, int rows, int cols, int size)
@@ -115,11 +121,13 @@ int main(int argc, char **argv)
         sync_words[i] = SHMEM_SYNC_VALUE;
     shmem_init();
     const int me = shmem_my_pe(), pes = shmem_n_pes();
-    const int size = argc > 1 ? atoi(argv[1]) : 256, steps = argc > 2 ? atoi(argv[2]) : 100;
+    const int size = argc > 1 ? atoi(argv[1]) : DEFAULT_SIZE,
+              steps = argc > 2 ? atoi(argv[2]) : 100;
 
-    int rows = (int)sqrt(pes);
-    while (pes % rows != 0)
-        rows--;
+    int rows = 1;
+    for (int divisor = 2; divisor * divisor <= pes; divisor++)
+        if (pes % divisor == 0)
+            rows = divisor;
     const int cols = pes / rows;
     if (size < cols || size > 1 << 20 || steps < 1)
         give_up("usage: halo [SIZE [STEPS]], with at least one cell for each PE");
@@ -135,12 +143,14 @@ int main(int argc, char **argv)
         for (int j = 1; j <= tile.width; j++)
             cells[0][i * tile.pitch + j] = wave(&tile, i, j, size);
 
+    const double decay = (1 + cos(TAU / size)) / 2;
+    double amplitude = 1;
     for (int step = 0; step < steps; step++) {
         exchange(&tile, cells[step % 2], step);
         relax(&tile, cells[step % 2], cells[(step + 1) % 2]);
+        amplitude *= decay;
     }
 
-    const double amplitude = pow((1 + cos(TAU / size)) / 2, steps);
     for (int i = 1; i <= tile.height; i++) {
         for (int j = 1; j <= tile.width; j++) {
             const double value = cells[steps % 2][i * tile.pitch + j];
