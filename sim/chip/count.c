@@ -11,6 +11,11 @@ static uint16_t slot_at(uintptr_t address)
     return (uint16_t)(sim_exact_slot_of(address, &slot) ? slot : sim_self.slot);
 }
 
+bool sim_exact_is_remote(uintptr_t address)
+{
+    return slot_at(address) != sim_self.slot;
+}
+
 void sim_exact_count_copy(const struct sim_count *count, enum sim_traffic traffic, uintptr_t to,
                           uintptr_t from, size_t bytes)
 {

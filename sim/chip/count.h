@@ -4,6 +4,9 @@
 
 #include "sim/pe/count.h"
 
+/* Whether an access to this address leaves the core. */
+bool sim_exact_is_remote(uintptr_t address);
+
 /* A copy by this core's loads and stores. */
 void sim_exact_count_copy(const struct sim_count *count, enum sim_traffic traffic, uintptr_t to,
                           uintptr_t from, size_t bytes);

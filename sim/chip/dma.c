@@ -75,6 +75,9 @@ static void finish(const struct channel *channel)
 {
     struct sim_dma *const dma = channel->dma;
     const uint32_t config = dma->config;
+    sim_race_signal(channel->view->slot); /* a slave's core may now find it idle */
+    if (config & E_DMA_IRQEN)
+        sim_race_saw(SIM_REG_DMA + channel->number * sizeof *dma, sizeof config);
     if (config & E_DMA_CHAIN) {
         fetch(channel);
     } else {
@@ -127,6 +130,9 @@ static void move(const struct channel *channel, uintptr_t from, uint32_t items,
                    "DMA channel %u: a transfer of %u-byte items from 0x%zx to 0x%x is misaligned",
                    channel->number, size, from, dma->destination);
     const uintptr_t to = as_seen_here(channel, dma->destination);
+    sim_race_copy(to, from, items * size);
+    if ((dma->config & (E_DMA_MASTER | E_DMA_IRQEN | E_DMA_MSGMODE)) == E_DMA_MASTER)
+        sim_race_dma_moves(channel->number, to, from, items * size);
     sim_exact_move(to, from, items * size);
     sim_exact_count_dma(count, to, from, (struct sim_volume){is_first, items, items * size});
     step(channel, items);
@@ -148,6 +154,7 @@ static void run_master(const struct channel *channel)
     uint32_t slot;
     if ((dma->config & E_DMA_MSGMODE) && sim_exact_slot_of(last, &slot) && slot != sim_self.slot) {
         const struct sim_register_view receiver = sim_exact_view(slot);
+        sim_race_signal(slot);
         sim_registers_raise(&receiver, 1U << E_MESSAGE_INT);
     }
     finish(channel);

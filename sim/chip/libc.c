@@ -9,10 +9,11 @@
 #include <sys/syscall.h>
 #include <sys/uio.h>
 
+#include "sim/chip/access.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/sram.h"
 
-/* Which arguments are pointers, and whether the result points into the first. */
+/* Which arguments are pointers, whether the result points into the first, and what tools see. */
 enum {
     P1 = 1 << 0,
     P2 = 1 << 1,
@@ -20,14 +21,17 @@ enum {
     P4 = 1 << 3,
     P5 = 1 << 4,
     INTO_FIRST = 1 << 8,
+    FILLS = 1 << 9,   /* the first argument, with as many bytes as the third says */
+    COPIES = 1 << 10, /* likewise, from the second */
     MOST_ARGUMENTS = 6
 };
 
 /* clang-format off */
 #define FUNCTIONS(X) \
     /* These are called often. */ \
-    X(memcpy, P1 | P2 | INTO_FIRST) X(memmove, P1 | P2 | INTO_FIRST) X(memset, P1 | INTO_FIRST) \
-    X(mempcpy, P1 | P2 | INTO_FIRST) X(memchr, P1 | INTO_FIRST) X(memcmp, P1 | P2) \
+    X(memcpy, P1 | P2 | INTO_FIRST | COPIES) X(memmove, P1 | P2 | INTO_FIRST | COPIES) \
+    X(mempcpy, P1 | P2 | INTO_FIRST | COPIES) X(memset, P1 | INTO_FIRST | FILLS) \
+    X(memchr, P1 | INTO_FIRST) X(memcmp, P1 | P2) \
     X(bcopy, P1 | P2) X(bzero, P1) \
     X(strlen, P1) X(strnlen, P1) X(strcmp, P1 | P2) X(strncmp, P1 | P2) \
     X(strcpy, P1 | P2 | INTO_FIRST) X(strncpy, P1 | P2 | INTO_FIRST) \
@@ -81,6 +85,15 @@ static inline uintptr_t forward(any_function *function, unsigned kinds,
     return (kinds & INTO_FIRST) && result ? result - (words[0] - first) : result;
 }
 
+static inline void show_to_tools(const char *name, unsigned kinds, uintptr_t to, uintptr_t from,
+                                 size_t bytes, const void *site)
+{
+    if ((kinds & COPIES) && epimesh_watching)
+        sim_access_see_call(name, from, bytes, SIM_USE_LOAD, site);
+    if ((kinds & (COPIES | FILLS)) && epimesh_watching)
+        sim_access_see_call(name, to, bytes, SIM_USE_STORE, site);
+}
+
 /* Another library's constructor may call one of these before ours has run. */
 #define DEFINE(name, kinds)                                                                        \
     static any_function *real_##name;                                                              \
@@ -88,6 +101,7 @@ static inline uintptr_t forward(any_function *function, unsigned kinds,
     uintptr_t sim_libc_##name(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e,     \
                               uintptr_t f)                                                         \
     {                                                                                              \
+        show_to_tools(#name, kinds, a, b, c, __builtin_return_address(0));                         \
         return forward(real_##name ? real_##name : find(#name), kinds,                             \
                        (uintptr_t[]){a, b, c, d, e, f});                                           \
     }

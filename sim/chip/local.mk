@@ -1,11 +1,13 @@
 # The exact map: OpenSHMEM and e-lib as one 32-bit shared library, and what each program links in.
 chip_dir = lib/epimesh/chip
 chip_sources = \
+	sim/chip/access.c sim/chip/access.h \
 	sim/chip/count.c sim/chip/count.h \
 	sim/chip/dma.c sim/chip/dma.h \
 	sim/chip/exact.h \
 	sim/chip/fault.c \
 	sim/chip/framebuffer.c sim/chip/framebuffer.h \
+	sim/chip/hooks.c \
 	sim/chip/interrupts.c sim/chip/interrupts.h \
 	sim/chip/libc.c \
 	sim/chip/load.c \
@@ -14,6 +16,10 @@ chip_sources = \
 	sim/chip/place.c \
 	sim/chip/program.h \
 	sim/chip/progress.c sim/chip/progress.h \
+	sim/chip/race.c sim/chip/race.h sim/segment/order.h \
+	sim/chip/race_clock.c sim/chip/race_clock.h \
+	sim/chip/race_report.c sim/chip/race_report.h \
+	sim/chip/race_shadow.c sim/chip/race_shadow.h \
 	sim/chip/run.c \
 	sim/chip/sram.c sim/chip/sram.h \
 	sim/chip/tick.c sim/chip/tick.h \
@@ -21,7 +27,8 @@ chip_sources = \
 	sim/chip/trampoline.c sim/chip/trampoline.h \
 	sim/chip/transfer.c sim/chip/transfer.h \
 	sim/chip/vectors.c sim/chip/vectors.h
-EXTRA_DIST += sim/chip/.lint-flags sim/chip/prefixes.awk
+chip_build_files = hooks.awk hooks.specs prefixes.awk
+EXTRA_DIST += sim/chip/.lint-flags $(chip_build_files:%=sim/chip/%)
 
 include sim/chip/elib/local.mk
 
@@ -50,14 +57,15 @@ EXTRA_LIBRARIES += lib/epimesh/chip/libe-lib.a
 lib_epimesh_chip_libe_lib_a_SOURCES = sim/chip/start.c $(elib_linked_sources)
 lib_epimesh_chip_libe_lib_a_CFLAGS = $(m32_cflags) -fno-pie -fno-lto
 
-package_files += $(chip_dir)/libshmem-chip.so $(chip_dir)/libe-lib.a $(chip_dir)/prefixes.awk \
-	$(elib_headers:%=$(chip_dir)/include/%)
+package_files += $(chip_dir)/libshmem-chip.so $(chip_dir)/libe-lib.a \
+	$(chip_build_files:%=$(chip_dir)/%) $(elib_headers:%=$(chip_dir)/include/%)
 endif
 endif
 
-$(chip_dir)/prefixes.awk: sim/chip/prefixes.awk
+$(chip_build_files:%=$(chip_dir)/%): $(chip_dir)/%: sim/chip/%
 	$(copy)
-$(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS): $(chip_dir)/prefixes.awk | $(chip_dir)/as
+$(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS): $(chip_dir)/prefixes.awk | $(chip_dir)/as \
+	$(chip_dir)/hooks.awk
 
 $(chip_dir)/libshmem-chip.so: $(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(exact_cflags) $(CFLAGS) $(LDFLAGS) -shared -o $@ \

@@ -72,6 +72,11 @@ static bool text_has(const struct text *text, uintptr_t address)
     return address >= text->begin && address < text->end;
 }
 
+bool sim_sram_is_program_code(const void *address)
+{
+    return text_has(&texts[0], (uintptr_t)address);
+}
+
 static int find_texts(struct dl_phdr_info *object, size_t bytes, void *unused)
 {
     (void)bytes;

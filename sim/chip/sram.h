@@ -31,6 +31,9 @@ static inline bool sim_sram_has(uintptr_t address)
  */
 uintptr_t sim_sram_widen(uintptr_t address, uintptr_t stack_pointer);
 
+/* Whether this is in the program's own code, and not a shared library's. */
+bool sim_sram_is_program_code(const void *address);
+
 /* Sets up the segments, or ends the job. */
 void sim_sram_install(void);
 

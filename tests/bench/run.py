@@ -194,12 +194,24 @@ class Bench:
 
     def addresses(self) -> None:
         product = self.compile(self.bin / "oshcc", HERE / "product.c", "product", "--chip=e16",
-                               "-falign-loops=64")  # or where each loop lies decides
+                               "--no-hooks", "-falign-loops=64")  # or where each loop lies decides
         (times,) = self.medians(self.ours(1, product))
-        table("Product of 32x32 floats on a core", "Time", "Times as long as at global addresses")
+        table("Product of 32x32 floats on a core, with `--no-hooks`", "Time",
+              "Times as long as at global addresses")
         for name, place in (("literal", "at literal addresses"), ("global", "at global addresses"),
                             ("variables", "in variables")):
             row(place, duration(times[name]), ratio(times[name], times["global"]))
+
+    def hooks(self) -> None:
+        table("Product of 32x32 floats on a core", "With `--no-hooks`", "With hooks", "Times as long")
+        for level in ("-O2", "-O3"):
+            bare, hooked = self.medians(*(
+                self.ours(1, self.compile(self.bin / "oshcc", HERE / "product.c", name, "--chip=e16",
+                                          level, "-falign-loops=64", *flags))
+                for name, flags in (("bare", ["--no-hooks"]), ("hooked", []))))
+            for name in ("literal", "variables"):
+                row(f"{level}, {name}", duration(bare[name]), duration(hooked[name]),
+                    ratio(hooked[name], bare[name]))
 
     def beside(self, earlier: "Bench", name: str) -> None:
         """Each build runs programs that it compiled itself, from today's sources."""
@@ -239,7 +251,7 @@ def build_of(earlier: str, build: Path) -> Path:
 
 SECTIONS = {section.__name__: section for section in (
     Bench.peer, Bench.scale, Bench.resources, Bench.sharing, Bench.tools, Bench.spinning,
-    Bench.addresses)}
+    Bench.addresses, Bench.hooks)}
 
 
 def main() -> None:

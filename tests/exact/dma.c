@@ -60,9 +60,9 @@ static void strides(void)
                    (size_t)size);
         e_dma_desc_t descriptor;
         memset(next(landing), 0, BYTES);
-        e_dma_set_desc(trial % 2, GO | bits << 5, NULL, from_step, to_step, items, rows,
-                       from_row - (items - 1) * from_step, to_row - (items - 1) * to_step,
-                       source + 1024, next(landing), &descriptor);
+        e_dma_set_desc(trial % 2, GO | bits << 5, NULL, from_step & 0xffff, to_step, items, rows,
+                       (from_row - (items - 1) * from_step) & 0xffff,
+                       to_row - (items - 1) * to_step, source + 1024, next(landing), &descriptor);
         e_dma_start(&descriptor, trial % 2);
         e_dma_wait(trial % 2);
         EXPECT(memcmp(next(landing), expected, BYTES) == 0);

@@ -8,9 +8,7 @@ e16) chip_number=@SIM_CHIP_E16@ ;;
 e64) chip_number=@SIM_CHIP_E64@ ;;
 *) die "--chip=${chosen[chip]}: the chips are e16 and e64" ;;
 esac
-for other in hardware race; do
-    [[ -z ${chosen[$other]+set} ]] || die "--chip and --$other cannot be combined"
-done
+[[ -z ${chosen[hardware]+set} ]] || die "--chip and --hardware cannot be combined"
 [[ $language != fortran ]] || die "--chip builds C and C++ only, as the chip's compiler does"
 chip=$libdir/epimesh/chip
 [[ -e $chip/libshmem-chip.so ]] ||
@@ -38,5 +36,18 @@ else
 fi
 link_flags=(-m32 -B"$chip/" -no-pie -L"$chip" -Xlinker -rpath -Xlinker "$chip"
     "-Wl,--defsym=__epimesh_chip=$chip_number")
+
+# The hooks of sim/chip/hooks.c. Only the compiler proper may see -fsanitize: it would add libtsan.
+if [[ -z ${chosen["no-hooks"]+set} ]]; then
+    if [[ ${compiler[*]} == *clang* ]]; then
+        compile_flags+=(-Xclang -fsanitize=thread -Qunused-arguments)
+        compile_flags+=(-mllvm -tsan-distinguish-volatile -mllvm -tsan-instrument-read-before-write)
+    else
+        compile_flags+=(-specs="$chip/hooks.specs" --param=tsan-distinguish-volatile=1 -Wno-tsan)
+        # Or neighbouring bytes are loaded at once, and counted twice.
+        compile_flags+=(-fno-expensive-optimizations)
+    fi
+    compile_flags+=(-U__SANITIZE_THREAD__ -U_FORTIFY_SOURCE -fno-builtin-{memcpy,memmove,memset})
+fi
 libraries=(-le-lib -lshmem-chip)
 shared=false

@@ -1,5 +1,5 @@
 # The compiler wrappers. A mode is a file here, NAME.sh, listed in oshcc_modes; see oshcc.in.
-oshcc_modes = chip.sh hardware.sh race.sh
+oshcc_modes = chip.sh hardware.sh no-hooks.sh race.sh
 oshcc_helpers = chip-library chip-link
 
 wrappers = oshcc oshc++ $(fortran_wrapper)

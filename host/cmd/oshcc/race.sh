@@ -2,8 +2,11 @@
 #: --race              find data races when the program runs; give it to compile and to link
 
 [[ -z ${chosen[race]} ]] || die "--race takes no value"
-[[ -z ${chosen[chip]+set} ]] ||
-    die "--race and --chip do not go together: compilers instrument only 64-bit programs"
+if [[ -n ${chosen[chip]+set} ]]; then # chip.sh has given it hooks; this turns on sim/chip/race.c
+    [[ -z ${chosen["no-hooks"]+set} ]] || die "--race and --no-hooks do not go together"
+    link_flags+=("-Wl,--defsym=epimesh_chip_race=1")
+    return
+fi
 $shared || die "--race and --static-libshmem do not go together: it would watch the library too"
 
 for argument in "${arguments[@]}"; do

@@ -30,6 +30,7 @@ static host_core_mask in_state(host_core_mask mask, enum sim_core_state state)
 
 static void raise_on(host_core_mask mask, uint32_t interrupts)
 {
+    hal_order_before_write();
     for (host_core_mask rest = mask; rest; rest &= rest - 1) {
         const struct sim_register_view view = hal_register_view(host_first_slot(rest));
         sim_registers_raise(&view, interrupts);
@@ -116,6 +117,7 @@ static int resume(const char *caller, host_core_mask mask)
         hal_catch_up_finish(&catch_up, TRAP_NANOSECONDS);
     }
     char error[SIM_ERROR_BYTES];
+    hal_order_before_write();
     sim_register_store(&view, SIM_REG_DEBUGCMD, 0, error);
     return command(caller, "resume", mask);
 }

@@ -102,4 +102,8 @@ static inline uint8_t *hal_window(uint32_t slot)
     return hal_board.windows[host_index_of_slot(slot)];
 }
 
+/* For --race: see sim/segment/order.h. */
+void hal_order_after_read(void);
+void hal_order_before_write(void);
+
 #endif

@@ -23,7 +23,8 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/loader.c \
     host/sdk/hal/log.c \
     host/sdk/hal/lower.c \
-    host/sdk/hal/platform.c \
+    host/sdk/hal/order.c \
+	host/sdk/hal/platform.c \
     host/sdk/hal/polling.c \
     host/sdk/hal/regions.c \
     host/sdk/hal/sleep.c \

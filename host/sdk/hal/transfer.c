@@ -17,11 +17,13 @@ static ssize_t move(const struct transfer *transfer, uint8_t *shared, host_core_
     if (!transfer->buffer && transfer->bytes > 0)
         return hal_fail(transfer->caller, "the host's buffer is null");
     if (transfer->writes) {
+        hal_order_before_write();
         hal_copy_out(shared, transfer->buffer, transfer->bytes);
         hal_note_write(readers);
     } else {
         hal_note_read(shared);
         hal_copy_in(transfer->buffer, shared, transfer->bytes);
+        hal_order_after_read();
     }
     return (ssize_t)transfer->bytes;
 }
@@ -34,6 +36,7 @@ static ssize_t with_register(const struct transfer *transfer, uint32_t slot)
         return hal_fail(transfer->caller, "the host's buffer is null");
     if (transfer->writes) {
         hal_copy_in(&value, transfer->buffer, sizeof value);
+        hal_order_before_write();
         const int status = hal_write_register(transfer->caller, slot, offset, value);
         hal_note_write(host_mask_of_slot(slot));
         return status == E_OK ? (ssize_t)sizeof value : E_ERR;
@@ -41,6 +44,7 @@ static ssize_t with_register(const struct transfer *transfer, uint32_t slot)
     hal_note_read(hal_window(slot) + offset);
     if (hal_read_register(transfer->caller, slot, offset, &value) != E_OK)
         return E_ERR;
+    hal_order_after_read();
     hal_copy_out(transfer->buffer, &value, sizeof value);
     return sizeof value;
 }

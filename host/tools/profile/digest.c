@@ -43,6 +43,7 @@ void host_digest(FILE *out, const struct host_totals *totals, const char *folder
                 line->place, line->cycles);
     else
         fputs("  costliest line: none reaches another core\n", out);
-    fprintf(out, "  estimate: %.0f cycles, %.3f ms at %d MHz; " HOST_NOT_COUNTED "\n",
-            totals->cycles, totals->cycles / SIM_CHIP_MEGAHERTZ / 1000, SIM_CHIP_MEGAHERTZ);
+    fprintf(out, "  estimate: %.0f cycles, %.3f ms at %d MHz; %s\n", totals->cycles,
+            totals->cycles / SIM_CHIP_MEGAHERTZ / 1000, SIM_CHIP_MEGAHERTZ,
+            host_not_counted(totals));
 }

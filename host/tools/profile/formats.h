@@ -5,7 +5,12 @@
 #include "host/tools/profile/totals.h"
 #include "host/util/json.h"
 
-#define HOST_NOT_COUNTED "computation and stores through a raw pointer are not counted"
+static inline const char *host_not_counted(const struct host_totals *totals)
+{
+    return totals->subject->segment->header->map == SIM_MAP_EXACT
+               ? "computation is not counted, nor pointers in code without hooks"
+               : "computation and stores through a raw pointer are not counted";
+}
 
 struct host_format {
     const char *name;

@@ -2,6 +2,7 @@
 #include "host/tools/profile/cost.h"
 #include "host/tools/profile/formats.h"
 #include "sim/segment/chip.h"
+#include "sim/util/string.h"
 
 enum {
     VERSION = 1
@@ -28,7 +29,9 @@ static void write_totals(struct host_json *json, const struct host_totals *total
     host_json_real(json, "busiest_link_cycles",
                    host_cost_of_link(host_all_bytes(totals->links[totals->busiest_link])), 0);
     host_json_number(json, "megahertz", SIM_CHIP_MEGAHERTZ);
-    host_json_string(json, "note", "an estimate of communication alone: " HOST_NOT_COUNTED);
+    host_json_string(
+        json, "note",
+        sim_format("an estimate of communication alone: %s", host_not_counted(totals)).text);
     host_json_end(json);
 
     host_json_object(json, "trace");

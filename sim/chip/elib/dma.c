@@ -26,8 +26,9 @@ static uintptr_t register_of(e_dma_id_t chan, size_t field)
 
 static int state_of(e_dma_id_t chan)
 {
-    return (int)(sim_exact_read_register(register_of(chan, offsetof(struct sim_dma, status))) &
-                 0xf);
+    const uintptr_t status = register_of(chan, offsetof(struct sim_dma, status));
+    sim_race_saw(status, sizeof(uint32_t));
+    return (int)(sim_exact_read_register(status) & 0xf);
 }
 
 static bool is_free(void *chan)
@@ -45,6 +46,18 @@ static void await_channel(e_dma_id_t chan)
                                            .eventcount = &sim_self.core->eventcount});
 }
 
+/* The eSDK ORs the whole of a source stride into the word that it shares with the destination's. */
+static void check_strides(const char *which, unsigned source, unsigned destination)
+{
+    const uint16_t on_chip = (uint16_t)(destination | source >> 16);
+    if (on_chip != (uint16_t)destination)
+        sim_call_finding(
+            SIM_FINDING_UNMODELLED,
+            "strd_%s_src is %d, which the eSDK does not mask: on the chip, strd_%s_dst "
+            "becomes %d and not %d\n  pass the source stride & 0xffff",
+            which, (int)source, which, (int16_t)on_chip, (int16_t)destination);
+}
+
 void e_dma_set_desc(e_dma_id_t chan, unsigned config, e_dma_desc_t *next_desc, unsigned strd_i_src,
                     unsigned strd_i_dst, unsigned count_i, unsigned count_o, unsigned strd_o_src,
                     unsigned strd_o_dst, void *addr_src, void *addr_dst, e_dma_desc_t *desc)
@@ -54,6 +67,10 @@ void e_dma_set_desc(e_dma_id_t chan, unsigned config, e_dma_desc_t *next_desc, u
     if (count_i > UINT16_MAX || count_o > UINT16_MAX)
         sim_misuse("count_i is %u and count_o is %u: each is at most %u", count_i, count_o,
                    UINT16_MAX);
+    if (count_i > 1)
+        check_strides("i", strd_i_src, strd_i_dst);
+    if (count_o > 1)
+        check_strides("o", strd_o_src, strd_o_dst);
     *desc =
         (e_dma_desc_t){.config = halves(config & E_DMA_CHAIN ? short_address(next_desc, "next_desc")
                                                              : (uintptr_t)next_desc,
@@ -95,6 +112,7 @@ int e_dma_copy(void *dst, void *src, size_t n)
         sim_refuse(SIM_FINDING_ADDRESS, "%s is null", dst ? "src" : "dst");
     await_channel(E_DMA_1);
     struct sim_count count = sim_count_begin(true);
+    sim_race_copy((uintptr_t)dst, (uintptr_t)src, n);
     sim_exact_move((uintptr_t)dst, (uintptr_t)src, n);
     /* The chip moves the largest items that all three are aligned to. */
     const size_t items = n >> __builtin_ctz((uintptr_t)dst | (uintptr_t)src | n | sizeof(uint64_t));

@@ -5,6 +5,7 @@
 #include "sim/chip/count.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
+#include "sim/chip/race.h"
 #include "sim/chip/transfer.h"
 
 #define ELIB_ITSELF

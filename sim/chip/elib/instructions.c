@@ -89,6 +89,7 @@ void elib_mbkpt(const void *site)
 uint32_t elib_movfs(const void *site, uint32_t offset)
 {
     sim_call_enter("movfs", site);
+    sim_race_saw(offset, sizeof(uint32_t));
     return sim_exact_read_register(offset);
 }
 
@@ -107,5 +108,7 @@ uint32_t elib_testset(const void *site, uintptr_t address, uint32_t value)
     const uint32_t old = sim_testset(sim_exact_memory(address, sizeof value, "the word"), value);
     if (old)
         sim_idle();
+    else
+        sim_race_saw(address, sizeof value);
     return old;
 }

@@ -18,7 +18,9 @@ void(e_irq_attach)(e_irq_type_t irq, e_irqhandler_t handler)
 void e_irq_set(unsigned row, unsigned col, e_irq_type_t irq)
 {
     ELIB_ENTER();
-    sim_exact_write_register(elib_address_on(row, col, (void *)SIM_REG_ILATST), bit_of(irq));
+    const uintptr_t latch = elib_address_on(row, col, (void *)SIM_REG_ILATST);
+    sim_race_library_access(latch, sizeof(uint32_t), SIM_USE_STORE);
+    sim_exact_write_register(latch, bit_of(irq));
 }
 
 void e_irq_clear(unsigned row, unsigned col, e_irq_type_t irq)
@@ -55,6 +57,7 @@ static uintptr_t checked(e_core_reg_id_t reg_id)
 unsigned e_reg_read(e_core_reg_id_t reg_id)
 {
     ELIB_ENTER();
+    sim_race_saw(checked(reg_id), sizeof(uint32_t));
     return sim_exact_read_register(checked(reg_id));
 }
 

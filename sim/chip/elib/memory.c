@@ -32,6 +32,7 @@ static void require_buffer(const void *buffer, const char *name, size_t bytes)
 static void copy(uintptr_t to, uintptr_t from, size_t bytes)
 {
     struct sim_count count = sim_count_begin(true);
+    sim_race_copy(to, from, bytes);
     sim_exact_move(to, from, bytes);
     sim_exact_count_copy(&count, SIM_TRAFFIC_PAYLOAD, to, from, bytes);
     sim_count_end(&count);

@@ -47,6 +47,7 @@ void e_mutex_lock(unsigned row, unsigned col, e_mutex_t *mutex)
                                            .ready = took,
                                            .argument = word,
                                            .eventcount = &sim_self.core->eventcount});
+    sim_race_saw((uintptr_t)word, sizeof *word);
     count_testset(&count, word);
 }
 
@@ -59,6 +60,8 @@ unsigned e_mutex_trylock(unsigned row, unsigned col, e_mutex_t *mutex)
     count_testset(&count, word);
     if (holder)
         sim_idle();
+    else
+        sim_race_saw((uintptr_t)word, sizeof *word);
     return holder;
 }
 
@@ -67,6 +70,7 @@ void e_mutex_unlock(unsigned row, unsigned col, e_mutex_t *mutex)
     ELIB_ENTER();
     uint32_t *const word = mutex_word(row, col, mutex);
     struct sim_count count = sim_count_begin(true);
+    sim_race_library_access((uintptr_t)word, sizeof *word, SIM_USE_STORE | SIM_USE_VOLATILE);
     sim_store(word, 0);
     sim_exact_count_copy(&count, SIM_TRAFFIC_LIBRARY, (uintptr_t)word, 0, sizeof *word);
     sim_count_end(&count);
@@ -108,6 +112,7 @@ static void take_flags(struct flags flags)
                                            &sim_self.core->eventcount,
                                            sim_exact_offset((uintptr_t)flags.first), flags.count});
     sim_call.event = NULL;
+    sim_race_saw((uintptr_t)flags.first, flags.count);
     for (size_t i = 0; i < flags.count; i++)
         flags.first[i] = 0;
 }
@@ -117,6 +122,7 @@ static void set_flag(const struct sim_count *count, volatile e_barrier_t *flag)
     const e_barrier_t set = 1;
     if (!flag)
         sim_misuse("tgt_bar_array is not filled in: call e_barrier_init first");
+    sim_race_library_access((uintptr_t)flag, sizeof set, SIM_USE_STORE | SIM_USE_VOLATILE);
     sim_exact_move((uintptr_t)flag, (uintptr_t)&set, sizeof set);
     sim_exact_count_copy(count, SIM_TRAFFIC_LIBRARY, (uintptr_t)flag, 0, sizeof set);
 }

@@ -1,6 +1,7 @@
 #include "sim/chip/elib/wand.h"
 
 #include "sim/chip/exact.h"
+#include "sim/chip/race.h"
 #include "sim/chip/transfer.h"
 #include "sim/sync/wait.h"
 #include "sim/util/atomic.h"
@@ -36,6 +37,8 @@ void sim_wand_arrive(void)
     const size_t count = find_members(members);
     uint32_t *const lock = &sim_exact_view(0).registers->wand_lock;
     size_t arrived = 0;
+    for (size_t i = 0; i < count; i++)
+        sim_race_signal(members[i].slot);
     sim_wait_for_lock(lock);
     sim_exact.own.registers->wand = true;
     while (arrived < count && members[arrived].registers->wand)

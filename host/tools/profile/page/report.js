@@ -23,7 +23,7 @@ function drawHeading() {
     warn(`The job ended with status ${data.status}. These are its counts until then.`);
   if (data.trace.truncated)
     warn(`trace.json stops after ${formatCount(data.trace.calls_per_pe)} calls a PE. The counts here are complete.`);
-  if (data.lines.some((line) => /^shmem_(team_)?ptr$/.test(line.routine)))
+  if (!data.memory_limit && data.lines.some((line) => /^shmem_(team_)?ptr$/.test(line.routine)))
     warn("The program takes pointers to other PEs' memory. What it moves through them is not counted.");
   if (estimate.busiest_link_cycles > estimate.slowest_core_cycles)
     warn("Contention sets the estimate: the busiest link takes longer than the slowest PE.");

@@ -1,0 +1,168 @@
+/* What -fsanitize=thread calls before each load and store, and in place of each atomic. */
+#include <string.h>
+
+#include "sim/chip/access.h"
+
+/* Begins a function that only the compiler's own references name. */
+#define HOOK(type, name, ...)                                                                      \
+    SIM_EXPORTED type __tsan_##name(__VA_ARGS__);                                                  \
+    type __tsan_##name(__VA_ARGS__)
+
+#define UNUSED __attribute__((unused))
+
+/* Inlined at every level of optimization, so that the return address is in the program. */
+static inline __attribute__((always_inline)) void see(const volatile void *pointer, size_t bytes,
+                                                      unsigned use)
+{
+    sim_access_see(&(struct sim_program_access){(uintptr_t)pointer, bytes, use,
+                                                use & SIM_USE_STORE ? "store" : "load",
+                                                __builtin_return_address(0)});
+}
+
+#define ACCESS_HOOKS(kind, bytes, use)                                                             \
+    HOOK(void, kind##read##bytes, const void *pointer)                                             \
+    {                                                                                              \
+        see(pointer, bytes, use);                                                                  \
+    }                                                                                              \
+    HOOK(void, kind##write##bytes, const void *pointer)                                            \
+    {                                                                                              \
+        see(pointer, bytes, (use) | SIM_USE_STORE);                                                \
+    }
+
+#define ACCESS_HOOKS_OF_SIZE(bytes)                                                                \
+    ACCESS_HOOKS(, bytes, SIM_USE_ALIGNED)                                                         \
+    ACCESS_HOOKS(volatile_, bytes, SIM_USE_ALIGNED | SIM_USE_VOLATILE)                             \
+    ACCESS_HOOKS(unaligned_, bytes, SIM_USE_LOAD)                                                  \
+    ACCESS_HOOKS(unaligned_volatile_, bytes, SIM_USE_VOLATILE)
+
+ACCESS_HOOKS_OF_SIZE(1)
+ACCESS_HOOKS_OF_SIZE(2)
+ACCESS_HOOKS_OF_SIZE(4)
+ACCESS_HOOKS_OF_SIZE(8)
+ACCESS_HOOKS_OF_SIZE(16)
+
+/* gcc uses these for a whole struct, and for what it knows may be misaligned: a packed member. They
+ * do not say what is volatile, so whatever is as small as a flag may be. */
+static unsigned use_of_range(size_t bytes)
+{
+    return bytes <= sizeof(uint64_t) ? SIM_USE_VOLATILE : SIM_USE_LOAD;
+}
+
+HOOK(void, read_range, const void *pointer, size_t bytes)
+{
+    see(pointer, bytes, use_of_range(bytes));
+}
+
+HOOK(void, write_range, const void *pointer, size_t bytes)
+{
+    see(pointer, bytes, use_of_range(bytes) | SIM_USE_STORE);
+}
+
+HOOK(void, vptr_read, void *const *pointer)
+{
+    see(pointer, sizeof *pointer, SIM_USE_ALIGNED);
+}
+
+HOOK(void, vptr_update, void *const *pointer, const void *table UNUSED)
+{
+    see(pointer, sizeof *pointer, SIM_USE_ALIGNED | SIM_USE_STORE);
+}
+
+/* No tool follows calls. Like the rest, these are skipped unless epimesh_watching is set. */
+HOOK(void, func_entry, const void *caller UNUSED)
+{
+}
+
+HOOK(void, func_exit, void)
+{
+}
+
+HOOK(void, init, void)
+{
+}
+
+/* clang calls these from version 16. */
+HOOK(void *, memmove, void *to, const void *from, size_t bytes)
+{
+    see(from, bytes, SIM_USE_LOAD);
+    see(to, bytes, SIM_USE_STORE);
+    return memmove(to, from, bytes);
+}
+
+SIM_EXPORTED __typeof__(__tsan_memmove) __tsan_memcpy __attribute__((alias("__tsan_memmove")));
+
+HOOK(void *, memset, void *to, int value, size_t bytes)
+{
+    see(to, bytes, SIM_USE_STORE);
+    return memset(to, value, bytes);
+}
+
+/* Every order of an atomic is made the strongest. One that updates is a load and a store. */
+enum {
+    ATOMIC_LOAD = SIM_USE_ALIGNED | SIM_USE_VOLATILE,
+    ATOMIC_STORE = ATOMIC_LOAD | SIM_USE_STORE,
+};
+
+#define UPDATE_HOOK(bits, name, builtin)                                                           \
+    HOOK(uint##bits##_t, atomic##bits##_##name, volatile uint##bits##_t *word,                     \
+         uint##bits##_t value, int order UNUSED)                                                   \
+    {                                                                                              \
+        see(word, sizeof *word, ATOMIC_LOAD);                                                      \
+        see(word, sizeof *word, ATOMIC_STORE);                                                     \
+        return builtin(word, value, __ATOMIC_SEQ_CST);                                             \
+    }
+
+#define REPLACE_HOOK(bits, strength)                                                               \
+    HOOK(int, atomic##bits##_compare_exchange_##strength, volatile uint##bits##_t *word,           \
+         uint##bits##_t *expected, uint##bits##_t value, int order UNUSED, int otherwise UNUSED)   \
+    {                                                                                              \
+        see(word, sizeof *word, ATOMIC_LOAD);                                                      \
+        see(word, sizeof *word, ATOMIC_STORE);                                                     \
+        return __atomic_compare_exchange_n(word, expected, value, false, __ATOMIC_SEQ_CST,         \
+                                           __ATOMIC_SEQ_CST);                                      \
+    }
+
+#define ATOMIC_HOOKS(bits)                                                                         \
+    HOOK(uint##bits##_t, atomic##bits##_load, const volatile uint##bits##_t *word,                 \
+         int order UNUSED)                                                                         \
+    {                                                                                              \
+        see(word, sizeof *word, ATOMIC_LOAD);                                                      \
+        return __atomic_load_n(word, __ATOMIC_SEQ_CST);                                            \
+    }                                                                                              \
+    HOOK(void, atomic##bits##_store, volatile uint##bits##_t *word, uint##bits##_t value,          \
+         int order UNUSED)                                                                         \
+    {                                                                                              \
+        see(word, sizeof *word, ATOMIC_STORE);                                                     \
+        __atomic_store_n(word, value, __ATOMIC_SEQ_CST);                                           \
+    }                                                                                              \
+    HOOK(uint##bits##_t, atomic##bits##_compare_exchange_val, volatile uint##bits##_t *word,       \
+         uint##bits##_t expected, uint##bits##_t value, int order UNUSED, int otherwise UNUSED)    \
+    {                                                                                              \
+        see(word, sizeof *word, ATOMIC_LOAD);                                                      \
+        see(word, sizeof *word, ATOMIC_STORE);                                                     \
+        return __sync_val_compare_and_swap(word, expected, value);                                 \
+    }                                                                                              \
+    REPLACE_HOOK(bits, strong)                                                                     \
+    REPLACE_HOOK(bits, weak)                                                                       \
+    UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                               \
+    UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                               \
+    UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                               \
+    UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and)                                               \
+    UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                                 \
+    UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                               \
+    UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand)
+
+ATOMIC_HOOKS(8)
+ATOMIC_HOOKS(16)
+ATOMIC_HOOKS(32)
+ATOMIC_HOOKS(64)
+
+HOOK(void, atomic_thread_fence, int order UNUSED)
+{
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+HOOK(void, atomic_signal_fence, int order UNUSED)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}

@@ -1,0 +1,107 @@
+/* Races between cores, for --race. With a second argument, each case is its corrected twin. */
+#include "tests/exact/core.h"
+
+static bool fixed;
+static int count, data[16] ALIGN(8), copy[16] ALIGN(8);
+static char marks[64];
+static volatile int flag;
+static volatile char done[64];
+static e_mutex_t mutex;
+static e_dma_desc_t descriptor;
+
+static void own_mutex(void)
+{
+    const unsigned col = fixed ? 0 : e_group_config.core_col;
+    for (int i = 0; i < 50; i++) {
+        e_mutex_lock(0, col, &mutex);
+        ++*(int *)on_core(0, &count);
+        e_mutex_unlock(0, col, &mutex);
+    }
+}
+
+static void barrier(void)
+{
+    e_write(&e_group_config, copy, 0, (my_number() + 1) % core_count(), data, sizeof data);
+    if (fixed)
+        meet();
+    copy[0] += data[15];
+}
+
+/* A token goes along the cores, and the last reads what the first wrote. */
+static void relay(void)
+{
+    int *const shared = (int *)0x8e001000;
+    while (my_number() > 0 && !flag)
+        continue;
+    if (my_number() == 0 && fixed)
+        *shared = 7;
+    *(volatile int *)on_core(my_number() + 1, &flag) = 1;
+    if (my_number() == 0 && !fixed)
+        *shared = 8;
+    if (my_number() == core_count() - 1)
+        count = *shared;
+}
+
+static void bytes(void)
+{
+    memset(on_core(0, &marks[fixed ? my_number() : 0]), 1, 1);
+    *(volatile char *)on_core(0, &done[my_number()]) = 1;
+    for (unsigned core = 0; my_number() == 0 && core < core_count(); core++) {
+        while (!done[core])
+            continue;
+        count += marks[core];
+    }
+}
+
+static void dma(void)
+{
+    e_dma_set_desc(E_DMA_0, E_DMA_ENABLE | E_DMA_MASTER | E_DMA_DWORD, NULL, 8, 8, 8, 1, 8, 8, data,
+                   copy, &descriptor);
+    e_dma_start(&descriptor, E_DMA_0);
+    count = data[3];
+    if (fixed)
+        e_dma_wait(E_DMA_0);
+    count += copy[15];
+}
+
+static void on_message(void)
+{
+    count = data[0];
+    flag = 2;
+}
+
+static void by_interrupt(void)
+{
+    e_irq_attach(E_USER_INT, (sighandler_t)on_message);
+    e_irq_mask(E_USER_INT, E_FALSE);
+    meet();
+    if (my_number() == 0) {
+        if (!fixed)
+            e_irq_set(0, 1, E_USER_INT);
+        *(int *)on_core(1, data) = 5;
+        if (fixed)
+            e_irq_set(0, 1, E_USER_INT);
+    }
+    while (my_number() == 1 && flag != 2)
+        continue;
+}
+
+/* Loaded by race_host.c, which lets the second core go on when the first is done, or at once. */
+static int hosted(void)
+{
+    volatile int *const go = (int *)0x7000, *const finished = (int *)0x7004;
+    while (!*go)
+        continue;
+    ++*(int *)on_core(0, (void *)0x6000);
+    *finished = 1;
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    static const struct test_case cases[] = {
+        CASE(own_mutex),    CASE(barrier), CASE(relay), CASE(bytes),
+        CASE(by_interrupt), CASE(dma),     {0}};
+    fixed = argc > 2;
+    return argc > 1 ? run_cases(cases, argv[1]) : hosted();
+}
