@@ -10,6 +10,7 @@
 #define PORT_BARE_H
 
 #define PORT_SLOW_PATH
+#define PORT_ONE_COPY __attribute__((noinline))
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -3,9 +3,13 @@
 #include "libshmem/portable/team.h"
 #include "sim/abi/user_lock.h"
 
+#ifndef PORT_ONE_COPY /* where bytes count for more than calls */
+#define PORT_ONE_COPY
+#endif
+
 /* Atomically, if the bits of `when_mask` are `when`: replaces those of `mask` by `bits`. */
-__attribute__((noinline)) static uint32_t update_if(int pe, port_offset lock, uint32_t when_mask,
-                                                    uint32_t when, uint32_t mask, uint32_t bits)
+PORT_ONE_COPY static uint32_t update_if(int pe, port_offset lock, uint32_t when_mask, uint32_t when,
+                                        uint32_t mask, uint32_t bits)
 {
     osh_lock_word_take(pe);
     const uint32_t old = (uint32_t)port_load(pe, lock, sizeof old);
@@ -16,8 +20,7 @@ __attribute__((noinline)) static uint32_t update_if(int pe, port_offset lock, ui
     return old;
 }
 
-__attribute__((noinline)) static uint32_t update(int pe, port_offset lock, uint32_t mask,
-                                                 uint32_t bits)
+PORT_ONE_COPY static uint32_t update(int pe, port_offset lock, uint32_t mask, uint32_t bits)
 {
     return update_if(pe, lock, 0, 0, mask, bits);
 }

@@ -17,10 +17,9 @@ static inline void exchange_token(int pe)
 
 void osh_drain_posted(int pe)
 {
-    const uint32_t bit = osh_mark_bit(pe);
-    if (!PORT_POSTS_WRITES || !(osh_marks.dirty & bit))
+    if (!PORT_POSTS_WRITES || !(osh_marks.dirty & osh_mark_bit(pe)))
         return;
-    osh_marks.dirty = (osh_marks.dirty ^ bit) | osh_marks.exposed;
+    osh_marks.dirty = (osh_marks.dirty ^ osh_mark_bit(pe)) | osh_marks.exposed;
     port_order(SIM_CTX_LIBRARY); /* the token must not pass DMA */
     pe &= PORT_DIRTY_BITS - 1;
     do
