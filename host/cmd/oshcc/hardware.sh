@@ -31,11 +31,37 @@ for index in "${!arguments[@]}"; do
     esac
 done
 
+# The eSDK's scripts need its start-up code, so their names choose a layout of ours.
+layout=() calls=-mshort-calls kept=()
+for ((index = 0; index < ${#arguments[@]}; index++)); do
+    argument=${arguments[index]}
+    case $argument in
+    -T) script=${arguments[index + 1]-} ;;
+    -T?* | -Wl,-T,* | -Wl,--script=*) script=${argument#-T} script=${script##*[,=]} ;;
+    -le-lib) continue ;; # it is in our one library
+    *) script= ;;
+    esac
+    if [[ ! ${script##*/} =~ ^(internal|fast|legacy)\.ldf$ ]]; then
+        [[ $script != *.ldf ]] ||
+            die "--hardware cannot link by $script: give internal.ldf, fast.ldf or legacy.ldf"
+        kept+=("$argument")
+        continue
+    fi
+    name=${BASH_REMATCH[1]} layout=(-L"$chip_prefix/lib/epimesh" -T "$name.ld")
+    [[ $name != legacy ]] || layout+=("-Wl,--wrap=main")
+    [[ $argument != -T ]] || ((index += 1))
+    [[ $name == internal ]] || calls=-mlong-calls
+done
+arguments=("${kept[@]}")
+# An object does not know its layout, and only a long call reaches DRAM.
+$links || calls=-mlong-calls
+
 sanitizers=()
 # By default gcc restores the caller's FPU mode, but may save it too late, within a loop.
-compile_flags=(-I"$chip_prefix/include" -O2 -mfp-mode=round-nearest -mshort-calls
+compile_flags=(-I"$chip_prefix/include" -O2 -mfp-mode=round-nearest "$calls"
     -ffunction-sections -fdata-sections)
-link_flags=(-nostdlib "-Wl,--gc-sections" -T "$chip_prefix/lib/epimesh/core.ld" -L"$chip_prefix/lib")
+link_flags=(-nostdlib "-Wl,--gc-sections" "${layout[@]}"
+    -T "$chip_prefix/lib/epimesh/core.ld" -L"$chip_prefix/lib")
 libraries=("-Wl,--start-group" -lshmem -lc -lgcc "-Wl,--end-group")
 shared=false keep_sites=false wants_static=
 if [[ $action == run ]] && $links && $has_input; then

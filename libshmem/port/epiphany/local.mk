@@ -1,5 +1,6 @@
 # The chip's port, and what a program needs of a C library there.
-port_epiphany_sources = $(port_sources) $(heap_arena_sources) \
+include libshmem/port/epiphany/elib/local.mk
+port_epiphany_sources = $(port_sources) $(heap_arena_sources) $(chip_elib_sources) \
 	libshmem/port/epiphany/chip.h \
 	libshmem/port/epiphany/copy.c \
 	libshmem/port/epiphany/dma.c \
@@ -31,7 +32,7 @@ chip_source = lib/epimesh/chip-source.tar
 chip_source_files = configure Makefile.in \
 	$(addprefix build-aux/,ar-lib compile config.guess config.sub depcomp install-sh missing) \
 	build-aux/tap-driver.sh \
-	$(sort $(filter libshmem/% sim/%.h,$(DIST_SOURCES) $(EXTRA_DIST)))
+	$(sort $(filter libshmem/% sim/%.h sim/chip/elib/data.c,$(DIST_SOURCES) $(EXTRA_DIST)))
 chipdir = $(pkglibdir)
 
 EXTRA_DIST += libshmem/port/epiphany/core.ld libshmem/port/epiphany/host_stdio.h
@@ -43,10 +44,10 @@ nodist_lib_libshmem_a_SOURCES = $(api_sources)
 lib_libshmem_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/epiphany
 lib_libshmem_a_CFLAGS = $(AM_CFLAGS) $(api_cflags) $(chip_size_cflags) -mfp-mode=round-nearest
 lib_libshmem_a_AR = $(AR) cq
-chip_DATA = libshmem/port/epiphany/core.ld
+chip_DATA = libshmem/port/epiphany/core.ld $(chip_layouts)
 install_steps += install-chip-library
 chip_includedir = $(includedir)
-chip_include_HEADERS = libshmem/port/epiphany/host_stdio.h
+chip_include_HEADERS = libshmem/port/epiphany/host_stdio.h $(chip_elib_headers)
 else
 # A library serves only the cross compiler that built it, and that may come later. So the native
 # build keeps the sources, and `oshcc --hardware` builds them when it is first used.

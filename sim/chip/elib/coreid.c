@@ -1,8 +1,7 @@
 #include "sim/chip/elib/elib.h"
 
-enum {
-    COORDINATE_MASK = (1 << SIM_CHIP_COL_BITS) - 1
-};
+/* After elib.h, which exports e-lib's names. */
+#include "sim/chip/elib/arithmetic.h"
 
 static e_coreid_t own_id(void)
 {
@@ -49,15 +48,14 @@ void *e_get_global_address(unsigned row, unsigned col, const void *ptr)
 
 e_coreid_t e_coreid_from_coords(unsigned row, unsigned col)
 {
-    return sim_exact.group.first_id +
-           ((row & COORDINATE_MASK) << SIM_CHIP_COL_BITS | (col & COORDINATE_MASK));
+    return elib_id_at(sim_exact.group.first_id, row, col);
 }
 
 void e_coords_from_coreid(e_coreid_t coreid, unsigned *row, unsigned *col)
 {
-    const unsigned relative = coreid - sim_exact.group.first_id;
-    *row = relative >> SIM_CHIP_COL_BITS & COORDINATE_MASK;
-    *col = relative & COORDINATE_MASK;
+    const struct elib_place place = elib_place_of(sim_exact.group.first_id, coreid);
+    *row = place.row;
+    *col = place.col;
 }
 
 e_bool_t e_is_on_core(const void *ptr)

@@ -1,5 +1,6 @@
 # e-lib for the exact map. data.c and linked.c go into each program, and the rest into the shared library.
 elib_sources = \
+	sim/chip/elib/arithmetic.h \
 	sim/chip/elib/coreid.c \
 	sim/chip/elib/dma.c \
 	sim/chip/elib/elib.h \

@@ -1,5 +1,6 @@
 /* What source for the chip needs from a native compiler. e-gcc includes it in every file. */
-#if !defined(EPIMESH_E_NATIVE_H) && !defined(__ASSEMBLER__) && !defined(ELIB_ITSELF)
+#if !defined(EPIMESH_E_NATIVE_H) && !defined(__ASSEMBLER__) && !defined(ELIB_ITSELF) &&            \
+    defined(__i386__)
 #define EPIMESH_E_NATIVE_H
 
 /* A program that has these symbols gets interrupts, and shares its CPU when it spins. */
