@@ -40,6 +40,7 @@ copy = $(AM_V_at)$(MKDIR_P) $(@D) && cp -f $< $@
 include sim/local.mk
 include libshmem/local.mk
 include sim/chip/local.mk
+include sim/chip/twin/local.mk
 include host/local.mk
 include examples/local.mk
 include scripts/local.mk

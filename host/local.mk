@@ -27,6 +27,7 @@ include host/cmd/epimesh/local.mk
 include host/cmd/oshcc/local.mk
 include host/cmd/oshrun/local.mk
 include host/tools/local.mk
+include host/twin/local.mk
 include host/sdk/hal/local.mk
 include host/sdk/coprthr/local.mk
 include host/sdk/esdk/local.mk

@@ -11,6 +11,7 @@ scratch=$(mktemp -d)
 trap '((BASHPID != $$)) || rm -rf "$scratch"' EXIT
 cd "$scratch" || exit
 export LC_ALL=C
+export EPIMESH_TWIN=off # the cross compiler is slow, so only the twin build's own test has it
 unset "${!SHMEM_@}" "${!SMA_@}" EPIMESH_BOARD MAKEFLAGS MAKELEVEL
 
 configured() { # VARIABLE: its value in the build's Makefile

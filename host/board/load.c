@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "host/board/board.h"
+#include "host/board/group.h"
+#include "host/tools/findings/findings.h"
+#include "host/twin/structs.h"
 #include "sim/util/atomic.h"
 
 /* The words of the two requests. */
@@ -32,6 +35,16 @@ static void await_gates(struct host_session *session)
         host_session_answer(session, "the program ended while it was being loaded");
 }
 
+static void compare_structs(const struct host_session *session, const struct host_board_core *first)
+{
+    char *const host = host_format("/proc/%d/exe", (int)session->pid);
+    struct host_job *const job = &first->group->job;
+    host_structs_compare(job, first->path, host);
+    if (job->phase != HOST_JOB_RUNNING && session->findings->stop_status == 0)
+        session->findings->stop_status = job->status;
+    free(host);
+}
+
 static void start_cores(struct host_session *session, uint32_t options, char *const *context)
 {
     struct host_board *board = session->board;
@@ -48,6 +61,8 @@ static void start_cores(struct host_session *session, uint32_t options, char *co
             host_session_answer(session, error);
             return;
         }
+    if (session->claimed && !(options & SIM_OPTION_WARM))
+        compare_structs(session, host_board_first_core(board, session->claimed));
 }
 
 static bool read_workgroup(const struct host_board *board, char *const *words,

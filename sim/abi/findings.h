@@ -45,7 +45,13 @@ enum sim_level {
     X(DEADLOCK, "deadlock", FATAL, DEADLOCK, "every PE waits, and none can go on") \
     X(RACE, "race", STOP, RACE, "nothing orders two accesses, and one of them writes") \
     X(POLLING, "polling", STOP, RACE, "a plain or volatile load polls a flag") \
-    X(UNMODELLED, "unmodelled", WARN, MISUSE, "a core relies on what only a board has, such as a pipeline event")
+    X(UNMODELLED, "unmodelled", WARN, MISUSE, "a core relies on what only a board has, such as a pipeline event") \
+    X(CHIP_BUILD, "chip-build", WARN, MISUSE, "the program does not compile or link for the chip") \
+    X(CHIP_FIT, "chip-fit", WARN, MISUSE, "the program does not fit in a core's SRAM on the chip") \
+    X(CHIP_STACK, "chip-stack", WARN, MISUSE, "on the chip, the stack can grow over something else") \
+    X(CHIP_MALLOC, "chip-malloc", WARN, MISUSE, "on the chip, malloc would have no room") \
+    X(LITERAL_ADDRESS, "literal-address", WARN, MISUSE, "on the chip, a literal address lies in code, globals or stack") \
+    X(STRUCT_LAYOUT, "struct-layout", WARN, MISUSE, "the chip and the host lay out a shared struct differently")
 /* clang-format on */
 
 #define SIM_FINDING_IDENTIFIER(identifier, ...) SIM_FINDING_##identifier,

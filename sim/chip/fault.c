@@ -11,6 +11,7 @@
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
 #include "sim/chip/sram.h"
+#include "sim/chip/twin/twin.h"
 #include "sim/memory/map.h"
 #include "sim/segment/launch.h"
 #include "sim/util/size.h"
@@ -150,6 +151,9 @@ static void on_fault(int number, siginfo_t *info, void *context)
         begin_step(info->si_addr, slot, context);
     else if (!sim_sram_redirect(info, context))
         crash(number, info, context);
+    else if (info->si_code != SI_KERNEL)
+        sim_twin_check_instruction((uintptr_t)info->si_addr,
+                                   (uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_EIP]);
     errno = saved;
 }
 

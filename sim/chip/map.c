@@ -10,6 +10,7 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/framebuffer.h"
+#include "sim/chip/twin/twin.h"
 #include "sim/pe/count.h"
 #include "sim/segment/eventcount.h"
 #include "sim/util/size.h"
@@ -100,16 +101,22 @@ static void write_configuration(void)
         *sim_program.dram_config = dram;
 }
 
-/* The globals lie elsewhere, but the heap gives up the room that they would take. */
+/* Where the twin has it, or else after the room that the globals and the smallest code would take.
+ */
 static void place_heap(uintptr_t sections_end)
 {
-    const size_t end = SIM_SRAM_BYTES - CHIP_STACK_BYTES;
-    const size_t used = SIM_FIRST_PAGE_BYTES + (sim_program.globals_end - SIM_GLOBALS_AT);
+    const struct sim_part *const chips =
+        sim_sram_map_find(&sim_twin, SIM_PART_HEAP, 0, SIM_SRAM_BYTES);
+    const struct sim_part *const code =
+        sim_sram_map_find(&sim_twin, SIM_PART_CODE, 0, SIM_SRAM_BYTES);
+    const size_t code_end = chips && code ? code->end : SIM_FIRST_PAGE_BYTES;
+    const size_t end = chips ? chips->end : SIM_SRAM_BYTES - CHIP_STACK_BYTES;
+    const size_t used =
+        chips ? chips->begin : code_end + (sim_program.globals_end - SIM_GLOBALS_AT);
     const size_t begin = size_round_up(size_max(used, sections_end), sizeof(uint64_t));
     sim_exact.heap_begin = size_min(begin, end);
     sim_exact.heap_end = end;
-    sim_fixed_memory = (struct sim_fixed_memory){begin - SIM_FIRST_PAGE_BYTES,
-                                                 SIM_FIRST_PAGE_BYTES + CHIP_STACK_BYTES};
+    sim_fixed_memory = (struct sim_fixed_memory){begin - code_end, code_end + SIM_SRAM_BYTES - end};
 }
 
 /*
@@ -152,6 +159,7 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
     if (!sim_exact_load(&pages, &sections_end, error))
         return false;
     write_configuration();
+    sim_twin_load();
     place_heap(sections_end);
     sim_self.heap = local_region(sim_exact.heap_begin, sim_exact.heap_begin);
     sim_self.globals[0] = pages;

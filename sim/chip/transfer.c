@@ -3,6 +3,7 @@
 #include "sim/chip/dma.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
+#include "sim/chip/twin/twin.h"
 #include "sim/memory/access.h"
 
 static bool is_register(uintptr_t address)
@@ -68,6 +69,7 @@ void *sim_exact_memory(uintptr_t address, size_t bytes, const char *what)
     char reason[SIM_ERROR_BYTES];
     if (sim_exact_explain(address, bytes, reason))
         sim_refuse(SIM_FINDING_ADDRESS, "%s: %s", what, reason);
+    sim_twin_check_buffer(address, bytes);
     return (void *)(sim_exact_is_local(address) ? sim_chip_address(sim_self.slot, address)
                                                 : address);
 }

@@ -11,4 +11,5 @@ sim_shared_sources += \
 	sim/segment/registers.c sim/segment/registers.h \
 	sim/segment/scheduler.c sim/segment/scheduler.h \
 	sim/segment/segment.c sim/segment/segment.h \
-	sim/segment/settings.c sim/segment/settings.h
+	sim/segment/settings.c sim/segment/settings.h \
+	sim/segment/sram_map.c sim/segment/sram_map.h

@@ -4,6 +4,7 @@ bin_epimesh_SOURCES = \
     host/cmd/epimesh/daemon.c \
     host/cmd/epimesh/jobs.c \
     host/cmd/epimesh/main.c \
+    host/cmd/epimesh/map.c \
     host/cmd/epimesh/peek.c \
     host/cmd/epimesh/ps.c \
     host/cmd/epimesh/registers.c host/cmd/epimesh/registers.h \

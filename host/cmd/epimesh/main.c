@@ -15,6 +15,7 @@ static const struct subcommand {
     {"where", "[JOB]", 0, 1, host_where, "show what each PE waits for, or its stack"},
     {"gdb", "[JOB] PE|all", 1, 2, host_gdb, "attach gdb to a PE, or to all"},
     {"peek", "[JOB] PE SYMBOL|ADDRESS [BYTES]", 2, 4, host_peek, "show a PE's memory or registers"},
+    {"map", "PROGRAM", 1, 1, host_map, "show where it would lie in a core's SRAM"},
     {"stop", "[JOB]", 0, 1, host_stop, "end a job"},
     {"daemon", "[--chip=e16|e64] [NAME]", 0, 3, host_daemon, "keep a board for EPIMESH_BOARD=NAME"},
 };

@@ -1,0 +1,99 @@
+# Writes the lines of sim/segment/sram_map.h. It reads the chip's call graphs (-fcallgraph-info=su)
+# and then its symbols (nm -nS -t d). With bounds=1 it reads only the native program's symbols.
+
+function quoted(key) {
+    match($0, key ": \"[^\"]*\"")
+    return substr($0, RSTART + length(key) + 3, RLENGTH - length(key) - 4)
+}
+
+# The deepest chain of direct calls. Recursion counts once, and the libraries' frames not at all.
+function depth(function_,    callees, count, i, below, deepest) {
+    if (function_ in depths)
+        return depths[function_]
+    depths[function_] = deepest = 0
+    count = split(calls[function_], callees, "\n")
+    for (i = 2; i <= count; i++) {
+        below = depth(callees[i])
+        if (below > deepest) {
+            deepest = below
+            deepest_callee[function_] = callees[i]
+        }
+    }
+    return depths[function_] = frame[function_] + deepest
+}
+
+function chain(function_,    text, name, seen) {
+    for (; function_ != "" && !seen[function_]++; function_ = deepest_callee[function_]) {
+        name = function_
+        sub(/.*:/, "", name)
+        text = text (text == "" ? "" : " > ") name " (" frame[function_] ")"
+    }
+    return text
+}
+
+function part(kind, begin, end) {
+    if (end > begin)
+        print kind, begin, end - begin
+}
+
+BEGIN {
+    sram = @SIM_SRAM_BYTES@
+    program_at = @SIM_PROGRAM_AT@
+    guard_bytes = 64
+}
+
+/^node: / && match($0, /\\n[0-9]+ bytes/) {
+    bytes = substr($0, RSTART + 2) + 0
+    frame[quoted("title")] = bytes
+}
+
+/^edge: / {
+    caller = quoted("sourcename")
+    calls[caller] = calls[caller] "\n" quoted("targetname")
+}
+
+# Smaller variables may be the C library's or ours, and a struct can be a little smaller on the chip.
+bounds && NF == 4 && $3 ~ /[bBdD]/ && $2 + 0 >= 64 && $1 + 0 >= @SIM_GLOBALS_AT@ && $1 + 0 < @SIM_STACK_AT@ {
+    variables += $2
+}
+
+!bounds && $1 ~ /^[0-9]+$/ {
+    value[$NF] = $1 + 0
+    if (NF == 4 && $1 + 0 >= program_at && $1 + 0 < sram && $1 + 0 >= named_to) {
+        names[++symbols] = $NF
+        starts[symbols] = $1 + 0
+        sizes[symbols] = $2 + 0
+        named_to = $1 + $2
+    }
+}
+
+END {
+    if (bounds) {
+        part("program", program_at, program_at + variables < sram ? program_at + variables : sram)
+        exit
+    }
+    top = value["chip_stack_top"]
+    guard = value["chip_heap_end"]
+    part("code", program_at, value["chip_constructors_end"])
+    part("globals", value["chip_constructors_end"], value["chip_malloc_start"])
+    part("malloc", value["chip_malloc_start"], value["chip_malloc_end"])
+    if (value["chip_malloc_end"] > value["chip_malloc_start"])
+        print "arena", value["chip_malloc_end"] - value["chip_malloc_start"]
+    for (bank = 1; bank <= 3; bank++)
+        part("bank", bank * sram / 4, bank * sram / 4 + value["chip_bank" bank "_bytes"])
+    if (value["chip_has_heap"])
+        print "heap", value["chip_heap_start"], guard - value["chip_heap_start"]
+    part("guard", guard, guard + guard_bytes)
+    root = "_main" in frame ? "_main" : "main"
+    bytes = depth(root)
+    print "calls", bytes, chain(root)
+    part("stack", bytes < top ? top - bytes : 0, top)
+    if ("end" in value || "_end" in value)
+        print "uses-end"
+    prefixed = "_main" in value
+    for (i = 1; i <= symbols; i++) {
+        name = prefixed && names[i] ~ /^_/ ? substr(names[i], 2) : names[i]
+        sub(/\..*/, "", name)
+        print "symbol", starts[i], sizes[i], name
+    }
+}

@@ -1,0 +1,131 @@
+#include "sim/segment/sram_map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/segment/chip.h"
+#include "sim/util/elf.h"
+
+#define SECTION_NAME ".epimesh.map"
+#define FIRST_LINE "epimesh-map 1\n"
+
+static const struct {
+    const char *word, *description;
+} kinds[SIM_PART_KINDS] = {
+    [SIM_PART_CODE] = {"code", "the code and constants"},
+    [SIM_PART_GLOBALS] = {"globals", "the globals"},
+    [SIM_PART_PROGRAM] = {"program", "the code or globals"},
+    [SIM_PART_MALLOC] = {"malloc", "malloc's memory"},
+    [SIM_PART_BANK] = {"bank", "a bank's sections"},
+    [SIM_PART_HEAP] = {"heap", "the symmetric heap"},
+    [SIM_PART_GUARD] = {"guard", "the stack's guard"},
+    [SIM_PART_STACK] = {"stack", "the stack"},
+    [SIM_PART_SYMBOL] = {"symbol", "a symbol"},
+    [SIM_PART_SECTION] = {"section", "a section"},
+};
+
+const char *sim_part_description(enum sim_part_kind kind)
+{
+    return kinds[kind].description;
+}
+
+static char *read_section(const struct sim_elf *elf)
+{
+    Elf32_Shdr names, section;
+    if (elf->header.e_ident[EI_CLASS] != ELFCLASS32 ||
+        !sim_elf_section(elf, elf->header.e_shstrndx, &names))
+        return NULL;
+    for (size_t i = 0; sim_elf_section(elf, i, &section); i++) {
+        char name[sizeof SECTION_NAME];
+        if (!sim_elf_read(elf, name, sizeof name, (uint64_t)names.sh_offset + section.sh_name) ||
+            memcmp(name, SECTION_NAME, sizeof name) != 0 || section.sh_size > INT32_MAX)
+            continue;
+        char *const text = calloc(section.sh_size + 1, 1);
+        if (text && sim_elf_read(elf, text, section.sh_size, section.sh_offset))
+            return text;
+        free(text);
+    }
+    return NULL;
+}
+
+static uint32_t take_number(char **rest)
+{
+    const uint32_t number = (uint32_t)strtoul(*rest, rest, 0);
+    *rest += strspn(*rest, " ");
+    return number;
+}
+
+static void read_part(struct sim_sram_map *map, const char *word, char *rest)
+{
+    const uint32_t begin = take_number(&rest), bytes = take_number(&rest);
+    for (enum sim_part_kind kind = 0; kind < SIM_PART_KINDS; kind++)
+        if (strcmp(word, kinds[kind].word) == 0 && begin <= SIM_SRAM_BYTES &&
+            bytes <= SIM_SRAM_BYTES - begin)
+            map->parts[map->count++] = (struct sim_part){kind, begin, begin + bytes, rest};
+}
+
+static void read_line(struct sim_sram_map *map, char *line)
+{
+    char *rest = strchrnul(line, ' ');
+    if (*rest)
+        *rest++ = '\0';
+    if (strcmp(line, "arena") == 0) {
+        map->arena_bytes = take_number(&rest);
+    } else if (strcmp(line, "calls") == 0) {
+        map->stack_bytes = take_number(&rest);
+        map->calls = rest;
+    } else if (strcmp(line, "struct") == 0) {
+        map->structs[map->struct_count++] = rest;
+    } else if (strcmp(line, "uses-end") == 0) {
+        map->uses_end = true;
+    } else if (strcmp(line, "inexact") == 0) {
+        map->inexact = rest;
+    } else if (strcmp(line, "too-large") == 0) {
+        map->too_large = rest;
+    } else if (strcmp(line, "unbuilt") == 0) {
+        map->unbuilt = rest;
+    } else {
+        read_part(map, line, rest);
+    }
+}
+
+bool sim_sram_map_read(struct sim_sram_map *map, const char *program)
+{
+    *map = (struct sim_sram_map){0};
+    struct sim_elf elf;
+    if (!sim_elf_open(&elf, program))
+        return false;
+    map->text = read_section(&elf);
+    sim_elf_close(&elf);
+    if (map->text && strncmp(map->text, FIRST_LINE, strlen(FIRST_LINE)) == 0) {
+        size_t lines = 1;
+        for (const char *at = map->text; *at; at++)
+            lines += *at == '\n';
+        map->parts = calloc(lines, sizeof *map->parts);
+        map->structs = calloc(lines, sizeof *map->structs);
+    }
+    if (!map->parts || !map->structs) {
+        sim_sram_map_free(map);
+        return false;
+    }
+    for (char *rest = map->text; rest;)
+        read_line(map, strsep(&rest, "\n"));
+    return true;
+}
+
+void sim_sram_map_free(struct sim_sram_map *map)
+{
+    free(map->text);
+    free(map->parts);
+    free(map->structs);
+    *map = (struct sim_sram_map){0};
+}
+
+const struct sim_part *sim_sram_map_find(const struct sim_sram_map *map, enum sim_part_kind kind,
+                                         uint32_t begin, uint32_t end)
+{
+    for (size_t i = 0; i < map->count; i++)
+        if (map->parts[i].kind == kind && map->parts[i].begin < end && begin < map->parts[i].end)
+            return &map->parts[i];
+    return NULL;
+}
