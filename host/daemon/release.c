@@ -39,15 +39,15 @@ static bool waits_for_reader(const struct host_core *core)
     return false;
 }
 
-static uint64_t mask_of(int number)
+static void send_quit(const struct host_core *core, pid_t pid)
 {
-    return UINT64_C(1) << (number - 1);
-}
-
-/* A thread that sleeps in the library looks for the signal when it is probed. */
-static void wake_if_deaf(const struct host_core *core, pid_t pid)
-{
-    if (sim_proc_status(pid).blocked & mask_of(SIM_QUIT_SIGNAL)) {
+    const uint64_t quit = sim_signal_bit(SIM_QUIT_SIGNAL);
+    const struct sim_proc_status status =
+        core->asked_to_quit ? sim_proc_status(pid) : (struct sim_proc_status){0};
+    if (!(status.pending_for_process & quit))
+        kill(pid, SIM_QUIT_SIGNAL);
+    /* A thread that sleeps in the library looks for a blocked signal when it is probed. */
+    if (status.blocked & quit) {
         sim_core_probe(&core->mesh->segment, core->slot);
         sim_wake_sleepers(&core->mesh->segment, &(struct sim_workgroup){core->slot, 1, 1, 1});
     }
@@ -57,21 +57,19 @@ static void ask_to_quit(struct host_core *core)
 {
     const pid_t pid = host_core_pid(core);
     if (pid)
-        kill(pid, SIM_QUIT_SIGNAL);
+        send_quit(core, pid);
     else if (!core->asked_to_quit && __atomic_load_n(&core->shared->pid, __ATOMIC_ACQUIRE) == 0)
         host_core_signal(core, SIGTERM);
     if (!core->asked_to_quit)
         host_core_signal(core, SIGCONT);
-    else if (pid)
-        wake_if_deaf(core, pid);
     core->asked_to_quit = true;
 }
 
 static bool would_die_unflushed(pid_t pid, int number)
 {
     const struct sim_proc_status status = sim_proc_status(pid);
-    return !((status.blocked | status.ignored | status.caught) & mask_of(number)) &&
-           (status.caught & ~status.blocked & mask_of(SIM_QUIT_SIGNAL)) && !status.tracer;
+    return !((status.blocked | status.ignored | status.caught) & sim_signal_bit(number)) &&
+           (status.caught & ~status.blocked & sim_signal_bit(SIM_QUIT_SIGNAL)) && !status.tracer;
 }
 
 void host_core_interrupt(struct host_core *core, int number)

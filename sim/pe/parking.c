@@ -22,6 +22,7 @@ enum {
 
 static uint32_t leader;    /* its thread id */
 static uint32_t unsettled; /* threads that have had the signal, but not at a safe point */
+static uint32_t leader_sought;
 static sigjmp_buf *volatile escape;
 
 static SIM_THREAD_LOCAL struct {
@@ -44,9 +45,8 @@ static void signal_self_after(uint32_t microseconds, bool repeatedly)
         syscall(SYS_timer_settime, this_thread.timer, 0, period_then_delay, NULL);
 }
 
-static bool is_asleep(pid_t thread)
+static bool is_asleep(char state)
 {
-    const char state = sim_proc_status(thread).state;
     return state == 'S' || state == 'Z' || state == '\0';
 }
 
@@ -57,10 +57,12 @@ struct round {
 static void signal_other(int thread, void *context)
 {
     struct round *const round = context;
-    if (thread != gettid() && (round->all || !is_asleep(thread))) {
+    const struct sim_proc_status status = sim_proc_status(thread);
+    if (thread == gettid() || (!round->all && is_asleep(status.state)))
+        return;
+    if (!(status.pending_for_thread & sim_signal_bit(SIM_QUIT_SIGNAL)))
         tgkill(getpid(), thread, SIM_QUIT_SIGNAL);
-        round->signalled = true;
-    }
+    round->signalled = true;
 }
 
 /* Signals the other threads: all, or those that are awake. Returns whether it found none such. */
@@ -138,7 +140,7 @@ bool sim_parking_on_signal(const ucontext_t *context)
     }
     if (safety == SIM_SAFE_NEVER) /* its files keep what has been written to them so far */
         return take_lead();
-    if (!this_thread.is_unsettled && !__libc_single_threaded && !sim_load(&leader))
+    if (!__libc_single_threaded && !sim_load(&leader) && sim_replace(&leader_sought, 0, 1))
         signal_others(true); /* one of them may be able to lead */
     set_unsettled(true);
     signal_self_after(this_thread.looks.wait_us, false);

@@ -17,8 +17,11 @@
 #define SIM_LAUNCH_VARIABLE "EPIMESH_CORE"
 
 /*
- * Sent to sim_core.pid, makes the core flush its output and exit. A core caught inside stdio
- * lets it pass, so repeat it every few milliseconds, and end with SIGKILL.
+ * Sent to sim_core.pid, makes the core flush its streams and exit, once it is at a safe point.
+ * Repeat it every few milliseconds, and end with SIGKILL. Real-time signals queue up, against one
+ * limit for all of a user's programs, so do not repeat it while it is pending. Queued with the
+ * number of another signal as its value, it has the core send that to its process group after the
+ * flush.
  */
 #define SIM_QUIT_SIGNAL (SIGRTMAX - 2)
 

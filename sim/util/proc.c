@@ -35,6 +35,10 @@ static bool parse_line(char *line, struct sim_proc_status *status)
         status->page_table_kb = (uint32_t)strtoul(value, NULL, 10);
     else if (strcmp(line, "Threads:") == 0)
         status->threads = (uint32_t)strtoul(value, NULL, 10);
+    else if (strcmp(line, "SigPnd:") == 0)
+        status->pending_for_thread = strtoull(value, NULL, 16);
+    else if (strcmp(line, "ShdPnd:") == 0)
+        status->pending_for_process = strtoull(value, NULL, 16);
     else if (strcmp(line, "SigBlk:") == 0)
         status->blocked = strtoull(value, NULL, 16);
     else if (strcmp(line, "SigIgn:") == 0)

@@ -16,8 +16,14 @@ struct sim_proc_status {
     pid_t process; /* that a thread is in */
     pid_t parent, tracer;
     uint32_t threads, page_table_kb;
-    uint64_t blocked, ignored, caught; /* signal N is bit N - 1 */
+    /* Sets of signals; see sim_signal_bit. */
+    uint64_t blocked, ignored, caught, pending_for_thread, pending_for_process;
 };
+
+static inline uint64_t sim_signal_bit(int number)
+{
+    return UINT64_C(1) << (number - 1);
+}
 
 /* Opens /proc/PID/NAME for reading. Returns -1 if it cannot. */
 int sim_proc_open(pid_t pid, const char *name);
