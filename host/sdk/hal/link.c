@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,6 +25,23 @@ static pthread_mutex_t link_lock = PTHREAD_MUTEX_INITIALIZER;
 static int link_socket = -1;
 static pid_t link_owner;
 static bool is_private;
+static struct stat link_file, segment_file;
+
+/* The program may have closed it, and opened a file of its own under its number. */
+static void forget_if_closed(int *fd, const struct stat *file)
+{
+    struct stat now;
+    if (fstat(*fd, &now) != 0 || now.st_dev != file->st_dev || now.st_ino != file->st_ino)
+        *fd = -1;
+}
+
+static bool is_linked(void)
+{
+    forget_if_closed(&link_socket, &link_file);
+    if (hal_board.segment.header)
+        forget_if_closed(&hal_board.segment.fd, &segment_file);
+    return link_socket >= 0;
+}
 
 bool hal_is_initialized(const char *caller)
 {
@@ -129,7 +147,8 @@ static bool attach(char error[SIM_ERROR_BYTES])
     if (opened)
         reply.fds[0] = -1;
     host_message_free(&reply);
-    return opened && map_memory(error);
+    fstat(link_socket, &link_file);
+    return opened && fstat(hal_board.segment.fd, &segment_file) == 0 && map_memory(error);
 }
 
 /* A private board gives no answer: it closes the socket once its last core has ended. */
@@ -163,7 +182,7 @@ static int status_of_findings(void)
 /* Last, after the program's own exit handlers. */
 __attribute__((destructor(101))) static void leave_at_exit(void)
 {
-    if (link_socket < 0 || link_owner != getpid() || pthread_mutex_trylock(&link_lock) != 0)
+    if (!is_linked() || link_owner != getpid() || pthread_mutex_trylock(&link_lock) != 0)
         return;
     fflush(stdout); /* a debugger on a core may keep us waiting */
     const int status = status_of_findings();
@@ -177,7 +196,7 @@ __attribute__((destructor(101))) static void leave_at_exit(void)
 
 static bool link_is_reusable(enum sim_chip chip)
 {
-    if (link_socket < 0 || (link_owner != getpid() && !is_private))
+    if (!is_linked() || (link_owner != getpid() && !is_private))
         return false;
     return !is_private || e_platform.initialized ||
            chip == sim_chip_of_mesh(hal_board.segment.header);
@@ -209,6 +228,8 @@ int hal_ask(const char *caller, struct host_draft *request)
     struct host_message reply;
     char error[SIM_ERROR_BYTES] = "there is no board: call e_init first";
     pthread_mutex_lock(&link_lock);
+    if (!is_linked() && hal_board.segment.header)
+        host_fail(error, "the program has closed the descriptor that links it to the board");
     const bool done = link_socket >= 0 && host_client_call(link_socket, request, &reply, error);
     pthread_mutex_unlock(&link_lock);
     host_bytes_free(&request->bytes);
