@@ -30,7 +30,7 @@ static void clear_cold_state(const struct sim_segment *segment, uint32_t slot)
     sim_segment_clear(segment, segment->header->control_blocks_at + (uint64_t)slot * bytes, bytes);
     for (uint32_t i = 0; i < segment->header->thread_records; i++) {
         struct sim_thread_record *const record = sim_thread_record(segment, slot, i);
-        if (memcmp(&record->signature, &unused.signature, sizeof unused.signature) == 0 &&
+        if (record->signature.state == 0 && record->signature.routine_address == 0 &&
             record->wait.serial == 0 && record->wait.state == SIM_WAIT_FREE)
             return;
         *record = unused;

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "host/daemon/stack.h"
 #include "host/tools/findings/findings.h"
 #include "host/tools/findings/names.h"
 #include "host/tools/report/report.h"
@@ -46,8 +47,12 @@ static int watch_slot(const char *number)
     return 0;
 }
 
-int main(int argc, char **argv)
+static int run(void *words)
 {
+    char **const argv = words;
+    int argc = 0;
+    while (argv[argc])
+        argc++;
     if ((argc == 3 || argc == 4) && strcmp(argv[1], "expand") == 0) {
         expand(argv[2], argv[3]);
         return 0;
@@ -57,4 +62,10 @@ int main(int argc, char **argv)
     fputs("epimesh: this tool is run by the library, for programs started without oshrun\n",
           stderr);
     return SIM_EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    return host_run_with_stack(run, argv);
 }

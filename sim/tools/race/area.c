@@ -4,12 +4,12 @@
 #include <inttypes.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "sim/pe/descriptors.h"
 #include "sim/pe/report.h"
 #include "sim/pe/self.h"
+#include "sim/segment/mapping.h"
 #include "sim/util/atomic.h"
 #include "sim/util/size.h"
 
@@ -32,14 +32,12 @@ static size_t shadow_bytes(void)
 
 static void *map(uint64_t at, size_t bytes)
 {
-    void *const base = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE,
-                            sim_segment_descriptor(), (off_t)at);
-    if (base == MAP_FAILED)
+    void *const base = sim_mapping_open(sim_segment_descriptor(), at, bytes, 0);
+    if (!base)
         sim_fail(SIM_EXIT_FAILURE,
                  "cannot reserve %zu MiB of address space for --race (%s): lower "
                  "SHMEM_SYMMETRIC_SIZE, or raise ulimit -v",
                  bytes >> 20, strerror(errno));
-    madvise(base, bytes, MADV_DONTDUMP);
     return base;
 }
 
