@@ -35,7 +35,7 @@ static inline int port_cols(void);
 static inline bool port_finalize_barrier(void);
 
 /* Addresses. */
-static inline bool port_is_symmetric(const void *address);
+static inline bool port_is_symmetric(const void *address, int pe);
 static inline void *port_pointer(const void *symmetric, int pe); /* null if there is none */
 
 /* Remote memory. An aligned 1, 2, 4 or 8 bytes are moved by one load and one store. */

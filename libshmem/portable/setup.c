@@ -97,7 +97,7 @@ bool osh_pe_accessible(int pe)
 
 bool osh_address_accessible(const void *address, int pe)
 {
-    return osh_pe_accessible(pe) && port_is_symmetric(address);
+    return osh_pe_accessible(pe) && port_is_symmetric(address, pe);
 }
 
 void *osh_pointer(osh_team team, const void *address, int pe)

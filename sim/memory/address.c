@@ -2,6 +2,7 @@
 
 #include "sim/memory/globals.h"
 #include "sim/memory/map.h"
+#include "sim/memory/programs.h"
 #include "sim/pe/call.h"
 #include "sim/pe/finding.h"
 #include "sim/segment/eventcount.h"
@@ -30,14 +31,15 @@ void *sim_address_elsewhere(int pe, uint64_t offset)
     return address;
 }
 
-bool sim_is_symmetric(const volatile void *address)
+bool sim_is_symmetric(const void *address, int pe)
 {
-    return sim_offset_of(address) < SIM_OFFSET_CONTROL || sim_globals_are_constant(address, 1);
+    return (sim_offset_of(address) < SIM_OFFSET_CONTROL || sim_globals_are_constant(address, 1)) &&
+           sim_programs_share(address, pe);
 }
 
 void *sim_pointer(const void *address, int pe)
 {
-    if (!sim_is_symmetric(address))
+    if (!sim_is_symmetric(address, pe))
         return NULL;
     if (pe == sim_self.pe && sim_self.segment.header->map == SIM_MAP_WIDE)
         return (void *)address;

@@ -36,7 +36,7 @@ static inline void *sim_address(int pe, uint64_t offset)
     return sim_address_elsewhere(pe, offset);
 }
 
-bool sim_is_symmetric(const volatile void *address);
+bool sim_is_symmetric(const void *address, int pe);
 
 /* shmem_ptr: null if the address is not symmetric. */
 void *sim_pointer(const void *address, int pe);

@@ -52,7 +52,6 @@ static void begin(const struct sim_event *event)
         check_on_member(event, "source", has_data ? event->source : NULL, event->pe);
         break;
     case SIM_EVENT_ATOMIC:
-    case SIM_EVENT_POINTER:
         check_on_member(event, "dest", event->dest, event->pe);
         break;
     case SIM_EVENT_SET_LOCK:

@@ -20,7 +20,10 @@ static void use_what_is_symmetric(long *block, bool mixed)
         shmem_long_put(&inbox, &limit, 0, 1);
         shmem_long_p(&inbox, 7, 2);
         EXPECT(shmem_ptr(block, 1) && shmem_ptr(&inbox, 2) && shmem_addr_accessible(block, 1));
-        EXPECT(mixed || shmem_ptr(&inbox, 1));
+        EXPECT_EQ(shmem_ptr(&inbox, 1) == NULL, mixed);
+        EXPECT_EQ(shmem_ptr(&constant, 1) == NULL, mixed);
+        EXPECT_EQ(shmem_addr_accessible(&inbox, 1), !mixed);
+        EXPECT(shmem_addr_accessible(&inbox, 2));
     }
     shmem_barrier_all();
     EXPECT_EQ(*block, me == 1);
@@ -49,8 +52,6 @@ static void reach_global(const char *scenario, long *block)
         shmem_long_put_signal(block, &limit, 1, &signal_word, 1, SHMEM_SIGNAL_SET, 1);
     else if (strcmp(scenario, "signal-only") == 0)
         shmem_signal_set(&signal_word, 1, 1);
-    else if (strcmp(scenario, "pointer") == 0)
-        shmem_ptr(&inbox, 1);
     else if (strcmp(scenario, "lock") == 0)
         shmem_set_lock(&lock);
     else if (strcmp(scenario, "reduce") == 0)

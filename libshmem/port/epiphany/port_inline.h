@@ -47,14 +47,15 @@ static inline int port_cols(void)
     return (int)chip_workgroup.cols;
 }
 
-static inline bool port_is_symmetric(const void *address)
+static inline bool port_is_symmetric(const void *address, int pe)
 {
+    (void)pe;
     return address && (uintptr_t)address < CHIP_SRAM_BYTES;
 }
 
 static inline void *port_pointer(const void *symmetric, int pe)
 {
-    return port_is_symmetric(symmetric) ? chip_address(pe, (uintptr_t)symmetric) : NULL;
+    return port_is_symmetric(symmetric, pe) ? chip_address(pe, (uintptr_t)symmetric) : NULL;
 }
 
 static inline void port_put(uintptr_t ctx, int pe, port_offset to, const void *from, size_t bytes)

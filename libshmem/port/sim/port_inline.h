@@ -82,9 +82,9 @@ static inline bool port_observes_queries(void)
     return sim_self.fast_path_pes == 0;
 }
 
-static inline bool port_is_symmetric(const void *address)
+static inline bool port_is_symmetric(const void *address, int pe)
 {
-    return sim_is_symmetric(address);
+    return sim_is_symmetric(address, pe);
 }
 
 static inline port_offset port_offset_of(const volatile void *symmetric)

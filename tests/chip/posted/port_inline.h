@@ -42,8 +42,9 @@ static inline int port_cols(void)
     return network_pe_count();
 }
 
-static inline bool port_is_symmetric(const void *address)
+static inline bool port_is_symmetric(const void *address, int pe)
 {
+    (void)pe;
     return network_holds(address);
 }
 
