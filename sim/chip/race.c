@@ -18,6 +18,11 @@ enum {
 /* oshcc --race defines it. */
 extern SIM_EXPORTED const char epimesh_chip_race[] __attribute__((weak));
 
+struct entry {
+    union race_stamp stamp;
+    uint32_t site;
+};
+
 struct range {
     uintptr_t begin; /* a global address */
     size_t bytes;
@@ -59,10 +64,21 @@ static union race_stamp stamp_in(const struct race_cell *cell, size_t entry)
     return (union race_stamp){sim_time_load(&cell->stamps[entry].bits)};
 }
 
-static void record(struct race_cell *cell, size_t entry, union race_stamp stamp, const void *site)
+static struct entry entry_in(const struct race_cell *cell, size_t index)
 {
-    cell->sites[entry] = (uintptr_t)site;
-    __atomic_store_n(&cell->stamps[entry].bits, stamp.bits, __ATOMIC_RELEASE);
+    const union race_stamp stamp = stamp_in(cell, index);
+    return (struct entry){stamp, cell->sites[index]};
+}
+
+/* Returns what it replaced. Of two cores that record and then look, at least one sees the other. */
+static struct entry record(struct race_cell *cell, size_t index, union race_stamp stamp,
+                           const void *site)
+{
+    const uint32_t old_site =
+        __atomic_exchange_n(&cell->sites[index], (uintptr_t)site, __ATOMIC_RELAXED);
+    const uint64_t old =
+        __atomic_exchange_n(&cell->stamps[index].bits, stamp.bits, __ATOMIC_SEQ_CST);
+    return (struct entry){{old}, old_site};
 }
 
 static bool is_register(uintptr_t address, uint32_t *slot)
@@ -119,18 +135,15 @@ static size_t entry_for_load(const struct race_cell *cell, unsigned byte_mask)
     return oldest;
 }
 
-static void check_entry(const struct sim_program_access *part, const struct race_cell *cell,
-                        size_t entry, unsigned byte_mask)
+static void check(const struct sim_program_access *part, struct entry old, bool stored)
 {
-    const union race_stamp old = stamp_in(cell, entry);
-    const bool stored = entry < RACE_CELL_BYTES;
-    if (!((stored ? 1U << entry : old.byte_mask) & byte_mask) || sim_race_is_ordered(old))
+    if (sim_race_is_ordered(old.stamp))
         return;
-    if (!old.is_volatile || !(part->use & SIM_USE_VOLATILE))
-        sim_race_report_cores(part, (struct race_party){sim_race_slot_of(old.core), stored,
-                                                        (void *)cell->sites[entry]});
+    if (!old.stamp.is_volatile || !(part->use & SIM_USE_VOLATILE))
+        sim_race_report_cores(
+            part, (struct race_party){sim_race_slot_of(old.stamp.core), stored, (void *)old.site});
     if (stored) /* it serves as a flag, so what it guards is no race as well */
-        sim_race_acquire(old);
+        sim_race_acquire(old.stamp);
 }
 
 /* `part` lies within the cell. */
@@ -140,15 +153,20 @@ static void touch_cell(const struct sim_program_access *part, struct race_cell *
     const bool stores = part->use & SIM_USE_STORE;
     const size_t first = part->address % RACE_CELL_BYTES, end = first + part->bytes;
     stamp.byte_mask = (1U << end) - (1U << first);
-    for (size_t entry = first; entry < end; entry++)
-        check_entry(part, cell, entry, stamp.byte_mask);
-    for (size_t entry = RACE_CELL_BYTES; stores && entry < RACE_CELL_ENTRIES; entry++)
-        check_entry(part, cell, entry, stamp.byte_mask);
-    stamp.version = sim_race_clock_version() % RACE_CLOCK_VERSIONS;
-    for (size_t entry = first; stores && entry < end; entry++)
-        record(cell, entry, stamp, part->site);
     if (!stores)
         record(cell, entry_for_load(cell, stamp.byte_mask), stamp, part->site);
+    for (size_t index = first; index < end; index++)
+        check(part, entry_in(cell, index), true);
+    if (!stores)
+        return;
+    stamp.version = sim_race_clock_version() % RACE_CLOCK_VERSIONS;
+    for (size_t index = first; index < end; index++)
+        check(part, record(cell, index, stamp, part->site), true);
+    for (size_t index = RACE_CELL_BYTES; index < RACE_CELL_ENTRIES; index++) {
+        const struct entry load = entry_in(cell, index);
+        if (load.stamp.byte_mask & stamp.byte_mask)
+            check(part, load, false);
+    }
 }
 
 static void touch(const struct sim_program_access *access)

@@ -1,6 +1,6 @@
 /*
  * Each core's time for --race on the exact map, and how a host orders its cores: whatever any core
- * did before the host's last read comes before whatever follows the host's next write.
+ * did before the host's last read or sleep comes before whatever follows the host's next write.
  */
 #ifndef SIM_SEGMENT_ORDER_H
 #define SIM_SEGMENT_ORDER_H

@@ -1,5 +1,6 @@
 /* Lets two cores of race.c go: in turn if it has an argument, and otherwise both at once. */
 #include <e-hal.h>
+#include <unistd.h>
 
 static e_epiphany_t group;
 
@@ -19,8 +20,10 @@ int main(int argc, char **argv)
         if (e_load_group("race", &group, 0, 0, 1, 2, E_TRUE) != E_OK)
             return 1;
         e_write(&group, 0, 0, 0x7000, &go, sizeof go);
-        if (argc > 1)
+        if (argc > 1 && load == 0)
             await(0);
+        else if (argc > 1)
+            usleep(20000);
         e_write(&group, 0, 1, 0x7000, &go, sizeof go);
         await(0);
         await(1);

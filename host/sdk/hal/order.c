@@ -3,6 +3,10 @@
 
 #include "host/sdk/hal/hal.h"
 
+/* Hosts wait for their cores by sleeping, so that counts as a read. The board may be closed then.
+ */
+static bool has_slept;
+
 static void for_each_core(void (*action)(struct sim_order *order))
 {
     const struct sim_header *const header = hal_board.segment.header;
@@ -26,7 +30,14 @@ void hal_order_after_read(void)
     for_each_core(note_progress);
 }
 
+void hal_order_after_sleep(void)
+{
+    __atomic_store_n(&has_slept, true, __ATOMIC_RELAXED);
+}
+
 void hal_order_before_write(void)
 {
+    if (__atomic_exchange_n(&has_slept, false, __ATOMIC_RELAXED))
+        hal_order_after_read();
     for_each_core(pass_on_progress);
 }

@@ -36,6 +36,7 @@ static void finish(struct host_wait *wait, const struct timespec *asked)
         (uint64_t)asked->tv_sec * MILLION * THOUSAND + (uint64_t)asked->tv_nsec;
     hal_catch_up_finish(&wait->catch_up, asked_ns < took_ns ? asked_ns : took_ns);
     hal_note_sleep();
+    hal_order_after_sleep();
 }
 
 /* Returns an error number. A sleep is a point at which a thread can be cancelled. */
