@@ -58,8 +58,9 @@ $links || calls=-mlong-calls
 
 sanitizers=()
 # By default gcc restores the caller's FPU mode, but may save it too late, within a loop.
+# scripts/toolchain says which faults the first two -f flags avoid.
 compile_flags=(-I"$chip_prefix/include" -O2 -mfp-mode=round-nearest "$calls"
-    -ffunction-sections -fdata-sections)
+    -fno-peephole2 -fdbg-cnt=postreload_cse:0 -ffunction-sections -fdata-sections)
 link_flags=(-nostdlib "-Wl,--gc-sections" "${layout[@]}"
     -T "$chip_prefix/lib/epimesh/core.ld" -L"$chip_prefix/lib")
 libraries=("-Wl,--start-group" -lshmem -lc -lgcc "-Wl,--end-group")

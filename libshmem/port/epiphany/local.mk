@@ -42,7 +42,8 @@ lib_LIBRARIES += lib/libshmem.a
 lib_libshmem_a_SOURCES = $(osh_sources) $(port_epiphany_sources)
 nodist_lib_libshmem_a_SOURCES = $(api_sources)
 lib_libshmem_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/epiphany
-lib_libshmem_a_CFLAGS = $(AM_CFLAGS) $(api_cflags) $(chip_size_cflags) -mfp-mode=round-nearest
+lib_libshmem_a_CFLAGS = $(AM_CFLAGS) $(api_cflags) $(chip_size_cflags) -mfp-mode=round-nearest \
+	-fno-peephole2 -fdbg-cnt=postreload_cse:0
 lib_libshmem_a_AR = $(AR) cq
 chip_DATA = libshmem/port/epiphany/core.ld $(chip_layouts)
 install_steps += install-chip-library
