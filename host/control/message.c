@@ -74,6 +74,13 @@ bool host_draft_send(struct host_draft *draft, int socket)
     return rest.iov_len == 0;
 }
 
+void host_draft_match_version(struct host_draft *reply, const struct host_message *request)
+{
+    if (request->bytes.size > VERSION_AT &&
+        memcmp(request->bytes.data, empty_header, VERSION_AT) == 0)
+        reply->bytes.data[VERSION_AT] = request->bytes.data[VERSION_AT];
+}
+
 static void reject(struct host_message *message, const char *fault)
 {
     message->state = HOST_MESSAGE_BAD;
@@ -112,7 +119,8 @@ static void judge(struct host_message *message)
     if (memcmp(bytes, empty_header, size_min(size, VERSION_AT)) != 0)
         reject(message, "not an Epimesh message");
     else if (size > VERSION_AT && bytes[VERSION_AT] != empty_header[VERSION_AT])
-        reject(message, "the message is from another version of Epimesh");
+        reject(message, "the message is from another version of Epimesh: rebuild the host program, "
+                        "and use the commands of one release");
     else if (body_size(message) > HOST_MESSAGE_BYTES)
         reject(message, "the message is too long");
     else if (bytes_wanted(message) > 0)

@@ -62,6 +62,9 @@ size_t host_message_parse(struct host_message *message, const char *bytes, size_
 /* Reads until the message is no longer partial, or the socket would block. */
 void host_message_receive(struct host_message *message, int socket);
 
+/* Every version frames a refusal alike, so a client of another one can read it under its own. */
+void host_draft_match_version(struct host_draft *reply, const struct host_message *request);
+
 /* Leaves it empty. */
 void host_message_free(struct host_message *message);
 

@@ -52,6 +52,7 @@ void host_refuse(struct host_connection *connection, const char *format, ...)
     struct host_draft reply = {0};
     host_draft_add(&reply, HOST_REPLY_REFUSED);
     host_draft_add(&reply, reason);
+    host_draft_match_version(&reply, &connection->request);
     host_reply(connection, &reply);
 }
 

@@ -237,8 +237,8 @@ bool sim_segment_open(struct sim_segment *segment, int fd, char error[SIM_ERROR_
     }
     if (header.version != SIM_VERSION) {
         snprintf(error, SIM_ERROR_BYTES,
-                 "the mesh has layout version %" PRIu32 " and this program version %d: use the "
-                 "oshcc and oshrun of one release",
+                 "the mesh has layout version %" PRIu32 " and this program version %d: rebuild it, "
+                 "with the oshcc of the release that runs it",
                  header.version, SIM_VERSION);
         return false;
     }

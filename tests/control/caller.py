@@ -35,7 +35,8 @@ def call(data: bytes, finish: bool = False) -> socket.socket:
 
 def main() -> None:
     print("text:", answer(call(b"stop, please\n")))
-    print("version:", answer(call(b"EPM\x7f\0\0\0\0")))
+    peer = call(b"EPM\x7f\0\0\0\0")
+    print("version:", peer.recv(4, socket.MSG_PEEK | socket.MSG_WAITALL), answer(peer))
     print("oversized:", answer(call(framed(bytes(2 << 20)))))
     print("empty:", answer(call(framed(b""))))
     print("unended:", answer(call(framed(b"stop"))))
