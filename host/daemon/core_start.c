@@ -62,6 +62,23 @@ static bool sets_same_variable(const char *entry, const char *ours)
     return strncmp(entry, ours, strcspn(ours, "=") + 1) == 0;
 }
 
+/* Valgrind would complain of each instruction that sim/chip/valgrind.c then mends. Null without it.
+ */
+static char *options_for_valgrind(const struct host_mesh *mesh, const struct host_launch *launch)
+{
+    static const char variable[] = "VALGRIND_OPTS=";
+    bool is_wrapper = false;
+    for (char *const *word = launch->argv; *word; word++)
+        is_wrapper = is_wrapper || strstr(*word, "valgrind");
+    if (!is_wrapper || mesh->segment.header->map != SIM_MAP_EXACT)
+        return NULL;
+    const char *users = "";
+    for (char *const *entry = launch->environment; *entry; entry++)
+        if (sets_same_variable(*entry, variable))
+            users = *entry + strlen(variable);
+    return host_format("%s--sigill-diagnostics=no %s", variable, users);
+}
+
 static pid_t spawn_with(const struct host_core *core, const struct host_launch *launch, int out,
                         int err)
 {
@@ -77,13 +94,16 @@ static pid_t spawn_with(const struct host_core *core, const struct host_launch *
     size_t count = 0;
     while (launch->environment[count])
         count++;
-    char **environment = host_allocate(count + 3, sizeof *environment);
+    char *const valgrind = options_for_valgrind(mesh, launch);
+    char **environment = host_allocate(count + 4, sizeof *environment);
     char **next = environment;
     for (char *const *entry = launch->environment; *entry; entry++)
-        if (!sets_same_variable(*entry, place) && !sets_same_variable(*entry, pe))
+        if (!sets_same_variable(*entry, place) && !sets_same_variable(*entry, pe) &&
+            !(valgrind && sets_same_variable(*entry, valgrind)))
             *next++ = *entry;
     *next++ = place;
-    *next = pe;
+    *next++ = pe;
+    *next = valgrind;
 
     const pid_t pid = host_spawn(&(struct host_spawn){
         .path = launch->path,
@@ -95,6 +115,7 @@ static pid_t spawn_with(const struct host_core *core, const struct host_launch *
         .inherited_count = sizeof inherited / sizeof *inherited,
         .lifeline = lifeline,
     });
+    free(valgrind);
     free(environment);
     return pid;
 }

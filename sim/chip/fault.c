@@ -81,7 +81,8 @@ static void on_trap(int number, siginfo_t *info, void *context)
 {
     uint32_t *const address = step.address;
     if (!address) {
-        pass_on(&earlier_trap, number, info, context);
+        if (!sim_sram_end_step(context))
+            pass_on(&earlier_trap, number, info, context);
         return;
     }
     ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~TRAP_FLAG;

@@ -3,6 +3,8 @@
  * time that it turns from SRAM to other memory. So these functions stand in front of the C
  * library's, and give it global addresses for local ones. Any other still works, through sram.c.
  */
+#include "sim/chip/libc.h"
+
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <limits.h>
@@ -10,8 +12,6 @@
 #include <sys/uio.h>
 
 #include "sim/chip/access.h"
-#include "sim/chip/exact.h"
-#include "sim/chip/sram.h"
 
 /* Which arguments are pointers, whether the result points into the first, and what tools see. */
 enum {
@@ -52,28 +52,28 @@ enum {
     X(stat, P1 | P2) X(lstat, P1 | P2) X(fstat, P2) X(times, P1) X(uname, P1) \
     X(gethostname, P1) X(getrandom, P1) X(getentropy, P1) X(nanosleep, P1 | P2) \
     X(clock_nanosleep, P3 | P4) X(getrusage, P2) X(pipe2, P1) X(socketpair, P4) \
-    X(send, P2) X(recv, P2) X(select, P2 | P3 | P4 | P5)
+    X(send, P2) X(recv, P2) X(select, P2 | P3 | P4 | P5) \
+    X(sendto, P2 | P5) X(fputs_unlocked, P1) X(perror, P1) X(ioctl, P3) X(opendir, P1) \
+    X(stat64, P1 | P2) X(lstat64, P1 | P2) X(fstat64, P2) X(fstatat, P2 | P3) \
+    X(fstatat64, P2 | P3) X(openat64, P2) X(creat64, P1) X(truncate, P1) X(truncate64, P1) \
+    X(symlink, P1 | P2) X(unlinkat, P2) X(mkfifo, P1) X(getrlimit, P2) X(getrlimit64, P2) \
+    X(__open_2, P1) X(__open64_2, P1) X(__pread64_chk, P2) X(__fread_unlocked_chk, P1)
 /* clang-format on */
 
 /* On i386 every argument is words on the stack, and a function ignores those beyond its own. */
 typedef uintptr_t any_function(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
-static void *find(const char *name)
+void *sim_libc_find(const char *name)
 {
     /* RTLD_NEXT would find a function's oldest version, before glibc 2.36. */
     return dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), name);
-}
-
-static inline uintptr_t reachable(uintptr_t address)
-{
-    return sim_sram_has(address) ? sim_chip_address(sim_self.slot, address) : address;
 }
 
 static inline void make_reachable(unsigned kinds, uintptr_t words[MOST_ARGUMENTS])
 {
     for (size_t i = 0; i < MOST_ARGUMENTS; i++)
         if (kinds >> i & 1)
-            words[i] = reachable(words[i]);
+            words[i] = sim_libc_reachable(words[i]);
 }
 
 static inline uintptr_t forward(any_function *function, unsigned kinds,
@@ -102,7 +102,7 @@ static inline void show_to_tools(const char *name, unsigned kinds, uintptr_t to,
                               uintptr_t f)                                                         \
     {                                                                                              \
         show_to_tools(#name, kinds, a, b, c, __builtin_return_address(0));                         \
-        return forward(real_##name ? real_##name : find(#name), kinds,                             \
+        return forward(real_##name ? real_##name : sim_libc_find(#name), kinds,                    \
                        (uintptr_t[]){a, b, c, d, e, f});                                           \
     }
 FUNCTIONS(DEFINE)
@@ -143,7 +143,7 @@ long sim_libc_syscall(long number, uintptr_t a, uintptr_t b, uintptr_t c, uintpt
 {
     uintptr_t words[] = {a, b, c, d, e, f};
     make_reachable(pointers_of_system_call(number), words);
-    system_call *const function = real_syscall ? real_syscall : find("syscall");
+    system_call *const function = real_syscall ? real_syscall : sim_libc_find("syscall");
     return function(number, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
 
@@ -152,8 +152,8 @@ static ssize_t transfer_parts(long number, int fd, const struct iovec *parts, in
     const size_t used = count > 0 && count <= IOV_MAX && parts ? (size_t)count : 0;
     struct iovec copies[IOV_MAX];
     for (size_t i = 0; i < used; i++)
-        copies[i] =
-            (struct iovec){(void *)reachable((uintptr_t)parts[i].iov_base), parts[i].iov_len};
+        copies[i] = (struct iovec){(void *)sim_libc_reachable((uintptr_t)parts[i].iov_base),
+                                   parts[i].iov_len};
     return sim_libc_syscall(number, (uintptr_t)fd, (uintptr_t)(used ? copies : parts),
                             (uintptr_t)count, 0, 0, 0);
 }
@@ -171,7 +171,7 @@ SIM_EXPORTED ssize_t writev(int fd, const struct iovec *iovec, int count)
 /* A signal handler could not look them up. */
 __attribute__((constructor(101))) static void find_all(void)
 {
-#define FIND(name, kinds) real_##name = find(#name);
+#define FIND(name, kinds) real_##name = sim_libc_find(#name);
     FUNCTIONS(FIND)
-    real_syscall = find("syscall");
+    real_syscall = sim_libc_find("syscall");
 }

@@ -9,11 +9,12 @@ chip_sources = \
 	sim/chip/framebuffer.c sim/chip/framebuffer.h \
 	sim/chip/hooks.c \
 	sim/chip/interrupts.c sim/chip/interrupts.h \
-	sim/chip/libc.c \
+	sim/chip/libc.c sim/chip/libc.h \
 	sim/chip/load.c \
 	sim/chip/map.c \
 	sim/chip/mirror.c sim/chip/mirror.h \
 	sim/chip/place.c \
+	sim/chip/printf.c \
 	sim/chip/program.h \
 	sim/chip/progress.c sim/chip/progress.h \
 	sim/chip/race.c sim/chip/race.h sim/segment/order.h \
@@ -54,7 +55,8 @@ sim_chip_libpe_a_CPPFLAGS = $(exact_cppflags)
 sim_chip_libpe_a_CFLAGS = $(exact_cflags)
 
 EXTRA_LIBRARIES += lib/epimesh/chip/libe-lib.a
-lib_epimesh_chip_libe_lib_a_SOURCES = sim/chip/start.c $(elib_linked_sources)
+lib_epimesh_chip_libe_lib_a_SOURCES = sim/chip/start.c sim/chip/valgrind.c sim/chip/valgrind.h \
+	$(elib_linked_sources)
 lib_epimesh_chip_libe_lib_a_CFLAGS = $(m32_cflags) -fno-pie -fno-lto
 
 package_files += $(chip_dir)/libshmem-chip.so $(chip_dir)/libe-lib.a \

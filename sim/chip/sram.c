@@ -11,6 +11,7 @@
 #include "sim/chip/exact.h"
 #include "sim/chip/mirror.h"
 #include "sim/chip/vectors.h"
+#include "sim/tools/check/valgrind.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
 
@@ -21,6 +22,8 @@ enum {
     PREFIX_FS = 0x64,
     BREAKPOINT = 0xcc,
     USER_PRIVILEGE = 3,
+    TRAP_FLAG = 1 << 8,
+    STEPPED_ACCESSES = 16, /* more would keep cores from starting together */
     NAME_MASK = 0xffff,
     UNNAMED_BYTES = 8, /* the start-up code's, so that running off SRAM's end is still a fault */
 };
@@ -31,6 +34,7 @@ static struct {
 } selectors;
 
 static struct sim_mirror mirror;
+static unsigned steps_begun;
 
 /* The code that prefixes.awk has seen: the program's and this library's. */
 static struct text {
@@ -57,14 +61,22 @@ static greg_t make_segment(uintptr_t base, size_t bytes)
     return (greg_t)(segment.entry_number << 3 | USER_PRIVILEGE);
 }
 
-/* gdb can change and watch only what is mapped. If the system refuses, it can still print it. */
-static void map_for_debugger(void)
+/* All but the first page, if the system allows it. */
+static bool map_low_pages(void)
 {
     const uint64_t window = sim_window_at(sim_self.segment.header, sim_self.slot);
-    if (sim_proc_status(SIM_PROC_SELF).tracer)
-        (void)mmap((void *)SIM_FIRST_PAGE_BYTES, SIM_SRAM_BYTES - SIM_FIRST_PAGE_BYTES,
-                   PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED_NOREPLACE, sim_self.segment.fd,
-                   (off_t)(window + SIM_FIRST_PAGE_BYTES));
+    void *const begin = (void *)SIM_FIRST_PAGE_BYTES;
+    return mmap(begin, SIM_SRAM_BYTES - SIM_FIRST_PAGE_BYTES, PROT_READ | PROT_WRITE,
+                MAP_SHARED | MAP_FIXED_NOREPLACE, sim_self.segment.fd,
+                (off_t)(window + SIM_FIRST_PAGE_BYTES)) == begin;
+}
+
+static void move_heap_to_global_addresses(void)
+{
+    const uintptr_t window = sim_chip_address(sim_self.slot, 0);
+    sim_exact.heap_begin += window;
+    sim_exact.heap_end += window;
+    sim_self.heap.begin += window;
 }
 
 static bool text_has(const struct text *text, uintptr_t address)
@@ -98,10 +110,18 @@ static int find_texts(struct dl_phdr_info *object, size_t bytes, void *unused)
 
 void sim_sram_install(void)
 {
+    if (valgrind_is_running()) { /* it cannot run an instruction again after a fault */
+        if (!map_low_pages())
+            move_heap_to_global_addresses();
+        return;
+    }
     mirror = sim_mirror_create();
     if (!mirror.base)
         give_up("mmap");
-    map_for_debugger();
+    /* gdb can change and watch only what is mapped. If the system refuses, it can still print it.
+     */
+    if (sim_proc_status(SIM_PROC_SELF).tracer)
+        map_low_pages();
     dl_iterate_phdr(find_texts, NULL);
     selectors.mirrored = make_segment(mirror.base, mirror.bytes);
     selectors.whole = make_segment(sim_chip_address(sim_self.slot, 0), SIM_STACK_END);
@@ -156,10 +176,34 @@ static bool change_default_segment(greg_t *registers, uintptr_t address, greg_t 
     return true;
 }
 
+/*
+ * The segment with the first page lets null pointers through too. So a core's first accesses to
+ * that page are single steps, after which it is closed again. gdb would stop at each.
+ */
+static void begin_step(greg_t *registers)
+{
+    if (steps_begun == STEPPED_ACCESSES || sim_proc_status(SIM_PROC_SELF).tracer)
+        return;
+    steps_begun++;
+    registers[REG_EFL] |= TRAP_FLAG;
+}
+
+bool sim_sram_end_step(ucontext_t *context)
+{
+    greg_t *const registers = context->uc_mcontext.gregs;
+    if (steps_begun == 0 || !(registers[REG_EFL] & TRAP_FLAG))
+        return false;
+    registers[REG_EFL] &= ~TRAP_FLAG;
+    registers[REG_DS] = registers[REG_ES] = registers[REG_SS] = selectors.flat;
+    return true;
+}
+
 static bool enter_sram(greg_t *registers, uintptr_t address)
 {
     const bool first_page = address < SIM_FIRST_PAGE_BYTES;
     uint8_t *const prefix = prefix_of((uint8_t *)registers[REG_EIP]);
+    if (first_page)
+        begin_step(registers);
     if (!prefix)
         return change_default_segment(registers, address,
                                       first_page ? selectors.whole : selectors.mirrored);
@@ -233,6 +277,8 @@ bool sim_sram_redirect(siginfo_t *info, ucontext_t *context)
 {
     greg_t *const registers = context->uc_mcontext.gregs;
     const uintptr_t address = (uintptr_t)info->si_addr;
+    if (!mirror.base) /* under Valgrind */
+        return false;
     if (info->si_code == SI_KERNEL) /* past a segment's limit, among other things */
         return leave_sram(registers);
     if (info->si_code <= 0 || address == (uintptr_t)registers[REG_EIP]) /* sent, or a wild jump */

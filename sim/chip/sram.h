@@ -41,4 +41,7 @@ void sim_sram_install(void);
  */
 bool sim_sram_redirect(siginfo_t *info, ucontext_t *context);
 
+/* For SIGTRAP: true if it ends a single step that sim_sram_redirect began. */
+bool sim_sram_end_step(ucontext_t *context);
+
 #endif

@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include "sim/chip/program.h"
+#include "sim/chip/valgrind.h"
 
 extern char linked_chip[] __asm__("__epimesh_chip"); /* its address is an enum sim_chip */
 extern char linked_end[] __asm__("__epimesh_globals_end");
@@ -21,6 +22,10 @@ __attribute__((used, section(".note.epimesh"), aligned(4))) static const struct 
 
 /* The linker places the globals by .data, which it would drop if --gc-sections emptied it. */
 __attribute__((used, retain)) static char anchor = 1;
+
+/* The dynamic linker calls this before any library's constructor. */
+__attribute__((used, section(".preinit_array"))) static void (*const prepare)(void) =
+    sim_chip_prepare_for_valgrind;
 
 const struct sim_program sim_program = {.chip = (uintptr_t)linked_chip,
                                         .globals_end = (uintptr_t)linked_end,

@@ -2,6 +2,8 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -180,6 +182,29 @@ static void system_calls(void)
     EXPECT_EQ(close(fd) | unlink(name), 0);
 }
 
+/* Past the size of its buffer, stdio hands the string itself to the kernel. */
+static void long_strings(void)
+{
+    char *const text = at(0x3000), expected[32], found[32];
+    const int length = 0x3000;
+    memset(text, 'a', length);
+    text[length] = '\0';
+    FILE *const file = tmpfile();
+    const int head = snprintf(expected, sizeof expected, "%p 1 2 3 ", text);
+    EXPECT_EQ(fprintf(file, "%p %lld %g %Lg %.*s", text, 1LL, 2.0, 3.0L, length, text),
+              head + length);
+    EXPECT_EQ(fprintf(file, "%s%s", "", text), length);
+    EXPECT_EQ(fflush(file), 0);
+    EXPECT_EQ(dprintf(fileno(file), "%s", text), length);
+    struct stat *const status = at(0x200);
+    EXPECT(fstat(fileno(file), status) == 0 && status->st_size == head + 3 * length);
+    rewind(file);
+    EXPECT(fgets(found, head + 1, file) && strcmp(found, expected) == 0);
+    int *const unread = at(0x400);
+    EXPECT(ioctl(fileno(file), FIONREAD, unread) == 0 && *unread > length);
+    EXPECT_EQ(fclose(file), 0);
+}
+
 static void vector(void)
 {
     const unsigned branch = ((uintptr_t)twice - 0x10) >> 1 << 8 | 0xe8;
@@ -212,10 +237,11 @@ static void interrupted(void)
 /* `sram own ADDRESS...` gives each to one instruction, and `sram library` to the C library. */
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        CASE(every_word),   CASE(alternating), CASE(turning_often),
-        CASE(structs),      CASE(arithmetic),  CASE(library),
-        CASE(system_calls), CASE(interrupted), {0}};
+    static const struct test_case cases[] = {CASE(every_word),    CASE(alternating),
+                                             CASE(turning_often), CASE(structs),
+                                             CASE(arithmetic),    CASE(library),
+                                             CASE(system_calls),  CASE(long_strings),
+                                             CASE(interrupted),   {0}};
     static const struct test_case warning[] = {CASE(vector), {0}};
     if (argc < 3)
         return run_cases(argc > 1 ? warning : cases, argv[1]);
