@@ -1,5 +1,6 @@
 /* Uses each family of e-lib, on any workgroup. Exits with the line of the first wrong result. */
 #include <e_lib.h>
+#include <e_trace.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,24 @@ static void reverse_by_dma(void)
     REQUIRE(received[0] == sent[WORDS - 1]);
 }
 
+static volatile bool interrupted SECTION(".data_bank2");
+
+/* In SRAM under every layout: a vector's branch cannot reach DRAM. */
+__attribute__((interrupt)) SECTION(".text_bank1") static void on_interrupt(void)
+{
+    interrupted = true;
+}
+
+static void interrupt_self(void)
+{
+    e_irq_attach(E_TIMER0_INT, on_interrupt);
+    e_irq_mask(E_TIMER0_INT, E_FALSE);
+    e_irq_global_mask(E_FALSE);
+    e_irq_set(E_SELF, E_SELF, E_TIMER0_INT);
+    while (!interrupted)
+        continue;
+}
+
 int main(void)
 {
     unsigned row, col;
@@ -67,6 +86,8 @@ int main(void)
     REQUIRE(e_reg_read(E_REG_COREID) == e_get_coreid());
     REQUIRE(e_ctimer_set(E_CTIMER_0, 1000) == e_ctimer_get(E_CTIMER_0));
     REQUIRE(floorf((float)row + 0.5F) == (float)row);
+    REQUIRE(trace_init() == E_ERR && trace_start_wait_all() == E_OK && trace_stop() == E_OK);
+    interrupt_self();
     e_barrier_init(arrived, targets);
     e_barrier(arrived, targets);
     count_together(e_group_config.group_rows * e_group_config.group_cols);
