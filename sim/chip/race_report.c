@@ -52,8 +52,9 @@ static struct sim_string say_site(struct race_party party)
 static bool is_worth_reporting(const struct sim_program_access *access, struct race_party first)
 {
     static uint64_t recent[RECENT_RACES];
-    const uint64_t race[] = {(uintptr_t)first.site, (uintptr_t)access->site, access->address};
-    const uint64_t key = sim_hash(0, race, sizeof race);
+    uint64_t key = sim_hash(0, &first.site, sizeof first.site);
+    key = sim_hash(key, &access->site, sizeof access->site);
+    key = sim_hash(key, &access->address, sizeof access->address);
     const bool found = recent[key % RECENT_RACES] == key;
     recent[key % RECENT_RACES] = key;
     return !found && sim_finding_level(SIM_FINDING_RACE) != SIM_LEVEL_OFF;
