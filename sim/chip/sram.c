@@ -11,9 +11,9 @@
 #include "sim/chip/exact.h"
 #include "sim/chip/mirror.h"
 #include "sim/chip/vectors.h"
-#include "sim/tools/check/valgrind.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
+#include "sim/util/valgrind.h"
 
 enum {
     PAGE_BYTES = 4096,

@@ -8,3 +8,5 @@ sim_shared_sources += \
 	sim/util/proc.c sim/util/proc.h \
 	sim/util/size.h \
 	sim/util/string.c sim/util/string.h
+
+sim_pe_sources += sim/util/valgrind.c sim/util/valgrind.h

@@ -12,7 +12,7 @@
 #include "sim/pe/safe_point.h"
 #include "sim/pe/self.h"
 #include "sim/segment/launch.h"
-#include "sim/tools/check/valgrind.h"
+#include "sim/util/valgrind.h"
 
 enum {
     HANDLER_STACK_BYTES = 1 << 17,

@@ -10,5 +10,4 @@ sim_pe_sources += \
 	sim/tools/check/handles.c \
 	sim/tools/check/memcheck.c \
 	sim/tools/check/signature.c sim/tools/check/signature.h \
-	sim/tools/check/transfers.c \
-	sim/tools/check/valgrind.c sim/tools/check/valgrind.h
+	sim/tools/check/transfers.c

@@ -4,7 +4,7 @@
 #include "sim/pe/hooks.h"
 #include "sim/pe/singleton.h"
 #include "sim/tools/check/check.h"
-#include "sim/tools/check/valgrind.h"
+#include "sim/util/valgrind.h"
 
 /* Weak, so null unless the program has AddressSanitizer. */
 #define ASAN_FUNCTION(symbol) __asm__(#symbol) __attribute__((weak, visibility("default")))
