@@ -7,7 +7,7 @@ tests_chip_format_LDADD = -lm
 shell_tests += tests/chip/extensions.test tests/chip/hardware.test tests/chip/twin.test
 EXTRA_DIST += tests/chip/copies.c tests/chip/extensions.c tests/chip/farm.c tests/chip/faults.c \
 	tests/chip/global_exit.c tests/chip/kernel.c tests/chip/lock_faults.c tests/chip/ring.c \
-	tests/chip/runtime.c tests/chip/stencil.c tests/chip/elib.c
+	tests/chip/runtime.c tests/chip/stencil.c tests/chip/elib.c tests/chip/.lint-flags
 
 # The core, twice, on the port in posted/. Its PEs swap the globals, which would upset a sanitizer.
 shell_tests += tests/chip/posted.test

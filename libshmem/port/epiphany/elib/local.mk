@@ -9,5 +9,5 @@ chip_elib_sources = \
 	libshmem/port/epiphany/elib/trace.c \
 	sim/chip/elib/data.c
 chip_layouts = $(addprefix libshmem/port/epiphany/elib/,internal.ld fast.ld legacy.ld)
-EXTRA_DIST += $(chip_layouts)
+EXTRA_DIST += $(chip_layouts) libshmem/port/epiphany/elib/.lint-flags
 chip_elib_headers = $(addprefix sim/chip/elib/include/,$(elib_headers))
