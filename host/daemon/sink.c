@@ -34,8 +34,9 @@ struct host_sink {
     bool closing;
 };
 
-/* The only place where the writer can be cancelled. */
-static ssize_t write_blocking(int fd, const char *bytes, size_t size)
+/* The only place where the writer can be cancelled. That would leave ASan's redzones in place. */
+__attribute__((no_sanitize("address"))) static ssize_t write_blocking(int fd, const char *bytes,
+                                                                      size_t size)
 {
     pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
     ssize_t written = 0;

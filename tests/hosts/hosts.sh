@@ -10,7 +10,9 @@ export EPIMESH_SOCKETS=$scratch/sockets
 unset EPIPHANY_HDF EHAL_GDBSERVER
 
 compile_host() { # OUTPUT SOURCE [compiler arguments]: with the eSDK's usual line
-    capture "${cc[@]}" -std=gnu11 -g -O1 -D_GNU_SOURCE -I"$top" "${warnings[@]}" -o "$1" \
+    local flags=("${warnings[@]}")
+    [[ " $* " == *" -m32 "* ]] || flags+=("${sanitizers[@]}") # as the library of that width has
+    capture "${cc[@]}" -std=gnu11 -g -O1 -D_GNU_SOURCE -I"$top" "${flags[@]}" -o "$1" \
         "$here/$2" -I"$sdk/tools/host/include" -L"$sdk/tools/host/lib" -le-hal -le-loader "${@:3}"
     ((status == 0)) || fail "$1 compiles"
 }

@@ -51,7 +51,7 @@ static void open_place(struct place *place, const char *action)
 int utils_read(char **words, int count)
 {
     (void)count;
-    struct place place;
+    static struct place place; /* open until the process ends */
     words = parse_place(words, &place);
     if (words[0] && words[1])
         utils_fail_with_usage();
@@ -96,7 +96,7 @@ static void write_lines(struct place *place)
 int utils_write(char **words, int count)
 {
     (void)count;
-    struct place place;
+    static struct place place; /* open until the process ends */
     words = parse_place(words, &place);
     for (char **word = words; *word; word++) /* a mistyped one writes nothing */
         utils_number("VALUE", *word, 16);
