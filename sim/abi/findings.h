@@ -51,7 +51,12 @@ enum sim_level {
     X(CHIP_STACK, "chip-stack", WARN, MISUSE, "on the chip, the stack can grow over something else") \
     X(CHIP_MALLOC, "chip-malloc", WARN, MISUSE, "on the chip, malloc would have no room") \
     X(LITERAL_ADDRESS, "literal-address", WARN, MISUSE, "on the chip, a literal address lies in code, globals or stack") \
-    X(STRUCT_LAYOUT, "struct-layout", WARN, MISUSE, "the chip and the host lay out a shared struct differently")
+    X(STRUCT_LAYOUT, "struct-layout", WARN, MISUSE, "the chip and the host lay out a shared struct differently") \
+    X(WAITING_THREADS, "waiting-threads", WARN, MISUSE, "too many threads of a PE wait for a deadlock to be detected") \
+    X(CONCURRENT_COLLECTIVES, "concurrent-collectives", WARN, MISUSE, "too many threads of a PE are in collectives for all to be checked") \
+    X(WRITABLE_SEGMENTS, "writable-segments", WARN, MISUSE, "a program has too many writable segments for all to be symmetric") \
+    X(HEAP_ADDRESS, "heap-address", WARN, MISUSE, "the heap's address differs between PEs") \
+    X(UNORDERED_SEEDS, "unordered-seeds", WARN, MISUSE, "some seeds of --explore could not order the whole run")
 /* clang-format on */
 
 #define SIM_FINDING_IDENTIFIER(identifier, ...) SIM_FINDING_##identifier,

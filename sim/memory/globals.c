@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "sim/memory/limit.h"
+#include "sim/pe/finding.h"
 #include "sim/util/size.h"
 
 enum {
@@ -156,10 +156,10 @@ uint64_t sim_globals_find(struct sim_region regions[SIM_REGIONS])
         if (begin >= end)
             continue;
         if (found == SIM_REGIONS) {
-            sim_limit_met(SIM_LIMIT_REGIONS,
-                          "the program has more than %d writable segments: the variables from "
-                          "address %#" PRIxPTR " of its file on are not symmetric",
-                          SIM_REGIONS, (uintptr_t)header->p_vaddr);
+            sim_finding(SIM_FINDING_WRITABLE_SEGMENTS,
+                        "the program has more than %d writable segments: the variables from "
+                        "address %#" PRIxPTR " of its file on are not symmetric",
+                        SIM_REGIONS, (uintptr_t)header->p_vaddr);
             break;
         }
         begin = size_round_down(begin, page);

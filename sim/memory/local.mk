@@ -4,7 +4,6 @@ sim_pe_sources += \
 	sim/memory/address.c sim/memory/address.h \
 	sim/memory/blocks.c sim/memory/blocks.h \
 	sim/memory/globals.c sim/memory/globals.h \
-	sim/memory/limit.c sim/memory/limit.h \
 	sim/memory/map.h \
 	sim/memory/page_tables.c sim/memory/page_tables.h \
 	sim/memory/programs.c sim/memory/programs.h \

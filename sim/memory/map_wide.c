@@ -7,8 +7,8 @@
 #include <sys/resource.h>
 
 #include "sim/memory/globals.h"
-#include "sim/memory/limit.h"
 #include "sim/memory/page_tables.h"
+#include "sim/pe/finding.h"
 #include "sim/pe/self.h"
 #include "sim/segment/mapping.h"
 #include "sim/segment/settings.h"
@@ -81,11 +81,10 @@ static void compare_heap_address(uintptr_t own)
     if (!__atomic_compare_exchange_n(&sim_self.segment.common->heap_address, &first, own, false,
                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED) &&
         first != own)
-        sim_limit_met(
-            SIM_LIMIT_HEAP_ADDRESS,
-            "the heap of PE %d is at %#" PRIxPTR " and another PE's at %#" PRIx64
-            ", as the usual place was taken: a pointer into it means nothing to another PE",
-            sim_self.pe, own, first);
+        sim_finding(SIM_FINDING_HEAP_ADDRESS,
+                    "the heap of PE %d is at %#" PRIxPTR " and another PE's at %#" PRIx64
+                    ", as the usual place was taken: a pointer into it means nothing to another PE",
+                    sim_self.pe, own, first);
 }
 
 bool sim_map_attach(char error[SIM_ERROR_BYTES])

@@ -90,7 +90,7 @@ struct sim_common {
     sim_u64 heap_bytes;
     sim_u64 heap_address; /* in the first process to map its heap */
     uint32_t barriers_used;
-    uint32_t limits_met; /* a bit for each that a PE has warned of */
+    uint32_t padding;
 };
 
 /* See eventcount.h. It costs a notifier one load unless somebody sleeps on it. */

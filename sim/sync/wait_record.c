@@ -6,8 +6,8 @@
 
 #include "sim/memory/address.h"
 #include "sim/memory/blocks.h"
-#include "sim/memory/limit.h"
 #include "sim/pe/call.h"
+#include "sim/pe/finding.h"
 #include "sim/pe/singleton.h"
 #include "sim/util/atomic.h"
 
@@ -72,8 +72,8 @@ struct sim_wait_record *sim_wait_record_publish(const struct sim_eventcount *eve
         sim_store(&record->state, SIM_WAIT_PUBLISHED);
         return record;
     }
-    sim_limit_met(
-        SIM_LIMIT_WAITS,
+    sim_finding(
+        SIM_FINDING_WAITING_THREADS,
         "more than %u threads of PE %d wait at once: while they do, no deadlock is detected",
         sim_self.segment.header->thread_records, sim_self.pe);
     return NULL;

@@ -60,6 +60,9 @@ void host_findings_show_last(struct host_findings *findings, enum sim_finding ki
 struct host_job;
 void host_job_report_finding(struct host_job *job, struct host_finding *finding);
 
+/* Whether the job has shown a finding and gone on. */
+bool host_job_has_warned(struct host_job *job);
+
 /* In place of the tool's `start`: a host program's workgroups are jobs that share their findings.
  */
 void host_job_share_findings(struct host_job *job, struct host_findings *findings);

@@ -79,6 +79,11 @@ void host_job_report_finding(struct host_job *job, struct host_finding *finding)
         host_job_show_report(job);
 }
 
+bool host_job_has_warned(struct host_job *job)
+{
+    return findings_of(job) && findings_of(job)->seen.size > 0;
+}
+
 static void ended(struct host_job *job)
 {
     struct host_findings *findings = findings_of(job);

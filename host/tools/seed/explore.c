@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "host/tools/findings/findings.h"
 #include "host/tools/seed/explore.h"
 #include "host/tools/seed/seed_run.h"
 #include "host/util/process.h"
@@ -31,6 +32,7 @@ struct reason {
 struct exploration {
     struct host_request *request;
     uint64_t first, count, started, passed, unordered;
+    uint64_t warned, lowest_warned; /* what a run that does not fail has printed is not shown */
     struct reason reasons[MOST_REASONS]; /* the last takes any more */
     struct host_seed_run *runs;
     size_t width, running;
@@ -84,6 +86,8 @@ static void keep_failure(struct exploration *search, struct host_seed_run *run)
 
 static void count_run(struct exploration *search, const struct host_seed_run *run)
 {
+    if (run->outcome->warned && (search->warned++ == 0 || run->seed < search->lowest_warned))
+        search->lowest_warned = run->seed;
     const char *const why = run->outcome->why_unordered;
     if (!*why) {
         search->passed++;
@@ -185,31 +189,51 @@ static void print_replay(const struct host_request *request, const struct host_s
     fputc('\n', stderr);
 }
 
-static void print_counts(const struct exploration *search)
+static int report_unordered(const struct exploration *search, struct host_findings *findings)
 {
-    if (!search->unordered) {
-        host_complain("explore: %" PRIu64 " of %" PRIu64 " seeds passed", search->passed,
-                      search->count);
-        return;
-    }
-    host_complain("warning: explore: %" PRIu64 " of %" PRIu64
-                  " seeds were ordered, and passed. The rest did not fail, but prove little:",
-                  search->passed, search->count);
+    struct host_finding *const finding = host_finding_new(SIM_FINDING_UNORDERED_SEEDS);
+    fprintf(finding->out,
+            "epimesh: explore: %" PRIu64 " of %" PRIu64
+            " seeds were ordered, and passed; the rest did not fail, but prove little\n",
+            search->passed, search->count);
     for (size_t i = 0; i < MOST_REASONS && search->reasons[i].seeds; i++) {
         const struct reason *const reason = &search->reasons[i];
-        fprintf(stderr, "  %" PRIu64 " not ordered, such as seed %" PRIu64 ": %s\n", reason->seeds,
-                reason->lowest, reason->outcome.why_unordered);
+        fprintf(finding->out, "  %" PRIu64 " not ordered, such as seed %" PRIu64 ": %s\n",
+                reason->seeds, reason->lowest, reason->outcome.why_unordered);
     }
+    const int status = host_findings_report(findings, finding, stderr);
+    return status ? status : findings->log_failed ? SIM_EXIT_FAILURE : findings->status;
+}
+
+/* For when no seed has failed. Returns the exit status. */
+static int report_counts(const struct exploration *search)
+{
+    char error[SIM_ERROR_BYTES];
+    struct host_findings *const findings = host_findings_new(search->request, error);
+    if (!findings) {
+        host_complain("%s", error);
+        return SIM_EXIT_FAILURE;
+    }
+    if (search->warned)
+        host_complain("explore: %" PRIu64
+                      " of the seeds gave warnings: see them with --seed %" PRIu64,
+                      search->warned, search->lowest_warned);
+    int status = 0;
+    if (search->unordered && findings->policy.levels[SIM_FINDING_UNORDERED_SEEDS] != SIM_LEVEL_OFF)
+        status = report_unordered(search, findings);
+    else
+        host_complain("explore: %" PRIu64 " of %" PRIu64 " seeds passed", search->passed,
+                      search->count);
+    host_findings_release(findings);
+    return status;
 }
 
 static int conclude(struct exploration *search)
 {
     if (search->on_terminal)
         fputs("\033[K", stderr);
-    if (!search->failure.status) {
-        print_counts(search);
-        return 0;
-    }
+    if (!search->failure.status)
+        return report_counts(search);
     host_seed_run_show(&search->failure);
     if (search->failure.status != SIM_EXIT_FAILURE) /* Epimesh's own failure, whatever the seed */
         print_replay(search->request, &search->failure);

@@ -7,6 +7,7 @@
 
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
+#include "host/tools/findings/findings.h"
 #include "host/tools/seed/explore.h"
 #include "host/tools/seed/seed.h"
 #include "host/util/util.h"
@@ -125,8 +126,10 @@ static void ended(struct host_job *job)
     struct sim_scheduler *const scheduler = *host_tool_state(job, &host_seed_tool);
     if (!scheduler)
         return;
-    if (host_seed_outcome)
+    if (host_seed_outcome) {
         tell_outcome(scheduler, host_seed_outcome);
+        host_seed_outcome->warned = host_job_has_warned(job);
+    }
     sim_mapping_close(scheduler, sim_scheduler_bytes(job->workgroup.pes));
 }
 

@@ -2,7 +2,10 @@
 #ifndef HOST_TOOLS_SEED_SEED_H
 #define HOST_TOOLS_SEED_SEED_H
 
+#include <stdbool.h>
+
 struct host_seed_outcome {
+    bool warned;
     char why_unordered[128]; /* empty if the seed ordered the whole run */
 };
 

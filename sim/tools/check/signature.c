@@ -1,6 +1,6 @@
 #include "sim/tools/check/signature.h"
 
-#include "sim/memory/limit.h"
+#include "sim/pe/finding.h"
 #include "sim/util/atomic.h"
 
 #define IN_HEAP (UINT64_C(1) << 62)
@@ -73,10 +73,10 @@ const struct sim_signature *check_used_signature(uint32_t slot, uint32_t index)
 {
     /* The thread that takes the last signature gets here, as it looks at those of the others. */
     if (index >= sim_self.segment.header->thread_records) {
-        sim_limit_met(SIM_LIMIT_COLLECTIVES,
-                      "%u threads of one PE are in collectives at once: any further calls are not "
-                      "fully checked",
-                      index);
+        sim_finding(SIM_FINDING_CONCURRENT_COLLECTIVES,
+                    "%u threads of one PE are in collectives at once: any further calls are not "
+                    "fully checked",
+                    index);
         return NULL;
     }
     const struct sim_signature *const signature =
