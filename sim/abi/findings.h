@@ -56,7 +56,8 @@ enum sim_level {
     X(CONCURRENT_COLLECTIVES, "concurrent-collectives", WARN, MISUSE, "too many threads of a PE are in collectives for all to be checked") \
     X(WRITABLE_SEGMENTS, "writable-segments", WARN, MISUSE, "a program has too many writable segments for all to be symmetric") \
     X(HEAP_ADDRESS, "heap-address", WARN, MISUSE, "the heap's address differs between PEs") \
-    X(UNORDERED_SEEDS, "unordered-seeds", WARN, MISUSE, "some seeds of --explore could not order the whole run")
+    X(UNORDERED_SEEDS, "unordered-seeds", WARN, MISUSE, "some seeds of --explore could not order the whole run") \
+    X(MISALIGNED_ACCESS, "misaligned-access", STOP, MISUSE, "a core's own load or store is not aligned as the chip needs")
 /* clang-format on */
 
 #define SIM_FINDING_IDENTIFIER(identifier, ...) SIM_FINDING_##identifier,

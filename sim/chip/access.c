@@ -40,7 +40,7 @@ static void check_alignment(const struct sim_program_access *access)
     if (access->address % alignment == 0 || access->address % alignment_of(access) == 0)
         return;
     sim_finding(
-        SIM_FINDING_ALIGNMENT,
+        SIM_FINDING_MISALIGNED_ACCESS,
         "misuse: %s in a %s at %s\n"
         "  the %zu bytes at 0x%zx are misaligned: the chip faults unless their address is a "
         "multiple of %zu\n"
