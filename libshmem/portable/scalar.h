@@ -13,6 +13,7 @@ OSH_INLINE uint64_t osh_load_scalar(const void *from, size_t size)
     if (size == 8)
         return *(const osh_any64 *)from;
     if (size == 4)
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): it guesses a wrong size
         return *(const osh_any32 *)from;
     return size == 2 ? *(const osh_any16 *)from : *(const uint8_t *)from;
 }

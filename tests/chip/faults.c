@@ -6,6 +6,10 @@
  *   2  139, for a recursion that overflows the stack
  *   3  139 if built with -finstrument-functions, for a frame that leaps over the stack's guard
  */
+#ifndef FAULT
+#define FAULT 0
+#endif
+
 static int aligned[2];
 static volatile int offset = FAULT == 1;
 
