@@ -64,11 +64,12 @@ static void sleep_until_ready(const struct sim_wait *wait)
         if (probe != last_probe)
             sim_exit_if_asked();
         last_probe = probe;
+        const bool answers = sim_wait_record_may_answer(record, probe);
         if (wait->kind == SIM_WAIT_MEMORY)
             sim_let_stores_land();
         if (wait->ready(wait->argument))
             break;
-        sim_wait_record_answer(record, probe, nap);
+        sim_wait_record_answer(answers ? record : NULL, probe, nap);
         nap = next_nap(wait, &backoff);
         sim_futex_wait(&wait->eventcount->epoch, epoch, nap);
         if (wait->ready(wait->argument))

@@ -89,12 +89,17 @@ static bool expects_alarm(void)
            action.sa_handler != SIG_IGN;
 }
 
+bool sim_wait_record_may_answer(const struct sim_wait_record *record, uint32_t probe)
+{
+    return record && record->answered != probe && !expects_alarm();
+}
+
 void sim_wait_record_answer(struct sim_wait_record *record, uint32_t probe, uint32_t last_nap_us)
 {
     enum {
         LONG_NAP_US = 10000
     };
-    if (record && record->answered != probe && !expects_alarm())
+    if (record)
         sim_store(&record->answered, probe);
     if (!sim_self.daemon_pid && last_nap_us >= LONG_NAP_US)
         sim_singleton_watch();

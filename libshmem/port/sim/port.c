@@ -20,7 +20,7 @@ void port_hooked_lock_word(enum sim_access_kind kind, int pe)
     sim_hooks_access(&(struct sim_access){.kind = kind, .pe = pe, .bytes = sizeof(uint32_t)});
 }
 
-/* One yield was not enough. A longer wait needs an event, for the checks and deadlock reports. */
+/* The round is not yet over. A longer wait needs an event, for the checks and deadlock reports. */
 void port_finish_barrier(int round)
 {
     struct sim_event event = {.kind = SIM_EVENT_BARRIER,

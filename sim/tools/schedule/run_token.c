@@ -171,8 +171,10 @@ void sim_token_block(const struct sim_wait *wait, bool has_pending, struct sim_w
 {
     if (sim_token_is_abandoned())
         return;
-    if (!has_pending)
-        sim_wait_record_answer(record, sim_load(&sim_self.assignment->probe), 0);
+    /* It may be read after the caller's test: no other PE runs while this one has the token. */
+    const uint32_t probe = sim_load(&sim_self.assignment->probe);
+    if (!has_pending && sim_wait_record_may_answer(record, probe))
+        sim_wait_record_answer(record, probe, 0);
     lock();
     struct sim_scheduler_slot *const slot = own_slot();
     slot->state = SIM_SLOT_BLOCKED;
