@@ -81,6 +81,8 @@ void sim_singleton_print(const char *text, enum sim_finding finding)
         print_without_markup(text);
 }
 
+static pid_t watcher; /* copied once, as a stray write may reach the control block */
+
 void sim_singleton_watch(void)
 {
     static uint32_t watched;
@@ -96,6 +98,8 @@ void sim_singleton_watch(void)
                 "epimesh: warning: a deadlock will go unnoticed: the program has closed descriptor "
                 "%d, the mesh's memory, and runs without oshrun\n",
                 sim_self.segment.fd);
+    __atomic_store_n(&watcher, segment >= 0 ? sim_self.control_block->watcher : 0,
+                     __ATOMIC_RELAXED);
     errno = saved;
 }
 
@@ -118,8 +122,8 @@ void sim_singleton_read_options(void)
 bool sim_singleton_notify(void)
 {
     sim_singleton_watch();
-    const pid_t watcher = sim_self.control_block->watcher;
-    return watcher > 0 && kill(watcher, SIM_QUESTION_SIGNAL) == 0;
+    const pid_t pid = __atomic_load_n(&watcher, __ATOMIC_RELAXED);
+    return pid > 0 && kill(pid, SIM_QUESTION_SIGNAL) == 0;
 }
 
 int sim_singleton_status(int status)

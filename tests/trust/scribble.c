@@ -68,6 +68,9 @@ static bool holds_pid(uint64_t at)
 {
     return at == offsetof(struct sim_header, creator) ||
            is_core_field(at, offsetof(struct sim_core, pid)) ||
+           (at >= header.control_blocks_at && at < header.thread_records_at &&
+            (at - header.control_blocks_at) % sizeof(struct sim_control_block) ==
+                offsetof(struct sim_control_block, watcher)) ||
            (at >= header.thread_records_at && at < header.barrier_pool_at &&
             (at - header.thread_records_at) % sizeof(struct sim_thread_record) ==
                 offsetof(struct sim_thread_record, wait.thread));
