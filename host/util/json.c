@@ -1,6 +1,5 @@
 #include "host/util/json.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* Of the well-formed character of several bytes that starts here; or 0. */
@@ -20,23 +19,40 @@ static size_t sequence_length(const unsigned char *text)
                                                                                          : 0;
 }
 
+/* A trace has millions of short pieces, and fputs or fprintf for each would double its time. */
+static void put_text(FILE *out, const char *text)
+{
+    for (; *text; text++)
+        putc_unlocked(*text, out);
+}
+
+static void put_digits(FILE *out, uint64_t value)
+{
+    if (value >= 10)
+        put_digits(out, value / 10);
+    putc_unlocked('0' + (int)(value % 10), out);
+}
+
 /* The top level's members, and the elements of its arrays, have a line each. */
 static FILE *begin_value(struct host_json *json, const char *name)
 {
     const bool new_line = json->depth == 1 || (json->depth == 2 && !name);
     if (json->needs_comma)
-        fputs(json->compact || new_line ? "," : ", ", json->out);
+        put_text(json->out, json->compact || new_line ? "," : ", ");
     if (new_line)
         fputs(json->compact || name ? "\n" : "\n  ", json->out);
-    if (name)
-        fprintf(json->out, json->compact ? "\"%s\":" : "\"%s\": ", name);
+    if (name) {
+        putc_unlocked('"', json->out);
+        put_text(json->out, name);
+        put_text(json->out, json->compact ? "\":" : "\": ");
+    }
     json->needs_comma = true;
     return json->out;
 }
 
 static void begin_container(struct host_json *json, const char *name, bool is_array)
 {
-    putc(is_array ? '[' : '{', begin_value(json, name));
+    putc_unlocked(is_array ? '[' : '{', begin_value(json, name));
     json->arrays |= (uint32_t)is_array << json->depth++;
     json->needs_comma = false;
 }
@@ -61,7 +77,7 @@ void host_json_end(struct host_json *json)
 
 void host_json_number(struct host_json *json, const char *name, uint64_t value)
 {
-    fprintf(begin_value(json, name), "%" PRIu64, value);
+    put_digits(begin_value(json, name), value);
 }
 
 void host_json_real(struct host_json *json, const char *name, double value, int decimals)
@@ -81,16 +97,18 @@ void host_json_string(struct host_json *json, const char *name, const char *text
         fputs("null", out);
         return;
     }
-    putc('"', out);
+    putc_unlocked('"', out);
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
         const size_t length = *at < 0x80 ? 1 : sequence_length(at);
         if (length == 0)
             fputs("\\ufffd", out);
         else if (*at < ' ' || strchr("\"\\<>&", *at))
             fprintf(out, "\\u%04x", *at);
+        else if (length == 1)
+            putc_unlocked(*at, out);
         else
             fwrite(at, 1, length, out);
         at += length ? length : 1;
     }
-    putc('"', out);
+    putc_unlocked('"', out);
 }
