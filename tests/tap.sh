@@ -87,6 +87,14 @@ launch() { # oshrun arguments
     capture "$bin/oshrun" "$@"
 }
 
+eventually() { # COMMAND...: true once it is, within the time limit
+    local began=$SECONDS
+    until "$@"; do
+        ((SECONDS - began < time_limit)) || return 1
+        sleep 0.02
+    done
+}
+
 check() { # NAME COMMAND...: the command succeeds
     if "${@:2}"; then pass "$1"; else fail "$1" "failed: ${*:2}"; fi
 }

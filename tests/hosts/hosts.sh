@@ -23,14 +23,6 @@ compile_core() { # OUTPUT SOURCE [oshcc arguments]
     ((status == 0)) || fail "$1 compiles"
 }
 
-eventually() { # COMMAND...: true once it is, within the time limit
-    local began=$SECONDS
-    until "$@"; do
-        ((SECONDS - began < time_limit)) || return 1
-        sleep 0.02
-    done
-}
-
 have_ended() { # PID...
     local pid
     for pid; do

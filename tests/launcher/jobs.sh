@@ -3,14 +3,6 @@
 
 export EPIMESH_SOCKETS=$scratch/sockets
 
-eventually() { # COMMAND...: succeeds within the time limit
-    local deadline=$((SECONDS + time_limit))
-    until "$@"; do
-        ((SECONDS < deadline)) || return
-        sleep 0.02
-    done
-}
-
 has_lines() { # COUNT REGEX FILE
     (($(grep -cE -- "$2" "$3") >= $1))
 }
