@@ -1,7 +1,7 @@
 # One non-recursive build. Each folder's local.mk adds to the lists below. The build tree is laid
 # out like an installed one: bin/, include/, lib/.
 
-AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir) -I$(builddir)/include
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir) -I$(builddir)/include $(COMPAT_CPPFLAGS)
 AM_CFLAGS = -std=gnu11 $(WARNINGS) $(SANITIZERS)
 
 bin_PROGRAMS =
@@ -47,6 +47,10 @@ include scripts/local.mk
 include man/local.mk
 include packaging/local.mk
 include tests/local.mk
+
+# These use Valgrind's headers if they are there, which may change before configure runs again.
+$(filter %valgrind.o,$(lib_libshmem_a_OBJECTS) $(sim_chip_libpe_a_OBJECTS) \
+	$(lib_epimesh_chip_libe_lib_a_OBJECTS)): config.status
 
 $(package_link_paths): Makefile
 	$(AM_V_at)$(MKDIR_P) $(@D) && ln -sfn $(patsubst $@=%,%,$(filter $@=%,$(package_links))) $@

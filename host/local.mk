@@ -1,10 +1,5 @@
-# What runs beside the cores. Each folder adds its files to one library, which the commands link.
+# What runs beside the cores.
 if !FOR_CHIP
-noinst_LIBRARIES += host/libhost.a
-host_libhost_a_SOURCES =
-host_libhost_a_CPPFLAGS = $(AM_CPPFLAGS) $(UV_CFLAGS) $(DW_CFLAGS)
-host_libraries = host/libhost.a host/tools/report/libreport.a sim/libsim.a $(UV_LIBS) $(DW_LIBS) -lpthread
-
 # A rule that depends on $(constants) may use $(copy_with_constants); see constants.c.
 constants = host/constants.sed
 EXTRA_DIST += host/constants.c
@@ -19,12 +14,20 @@ $(constants): host/constants.c $(wildcard $(srcdir)/sim/abi/*.h $(srcdir)/sim/se
 	    printf 's/@%s@/%s/g; s/@%s:x@/0x%x/g\n' $$name $$value $$name $$value; \
 	done >$@
 
+include host/cmd/oshcc/local.mk
+
+# Each folder adds its files to one library, which the commands link.
+if LAUNCHER
+noinst_LIBRARIES += host/libhost.a
+host_libhost_a_SOURCES =
+host_libhost_a_CPPFLAGS = $(AM_CPPFLAGS) $(UV_CFLAGS) $(DW_CFLAGS)
+host_libraries = host/libhost.a host/tools/report/libreport.a sim/libsim.a $(UV_LIBS) $(DW_LIBS)
+
 include host/util/local.mk
 include host/control/local.mk
 include host/daemon/local.mk
 include host/board/local.mk
 include host/cmd/epimesh/local.mk
-include host/cmd/oshcc/local.mk
 include host/cmd/oshrun/local.mk
 include host/tools/local.mk
 include host/twin/local.mk
@@ -33,4 +36,5 @@ include host/sdk/coprthr/local.mk
 include host/sdk/esdk/local.mk
 include host/sdk/utils/local.mk
 include host/sdk/oshload/local.mk
+endif
 endif

@@ -27,7 +27,7 @@ lib_libshmem_a_CPPFLAGS = $(libshmem_cppflags)
 lib_libshmem_a_CFLAGS = $(libshmem_cflags)
 lib_libshmem_a_LIBADD = $(libshmem_libapi_a_OBJECTS)
 lib_libshmem_a_DEPENDENCIES = $(libshmem_libapi_a_OBJECTS)
-lib_libshmem_a_AR = CC='$(CC)' AR='$(AR)' $(srcdir)/libshmem/archive
+lib_libshmem_a_AR = CC='$(CC)' AR='$(AR)' OBJCOPY='$(OBJCOPY)' $(srcdir)/libshmem/archive
 # Even if the user's CFLAGS ask for it: the archive needs machine code.
 $(lib_libshmem_a_OBJECTS) $(libshmem_libapi_a_OBJECTS): override CFLAGS += -fno-lto
 

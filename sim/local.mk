@@ -6,6 +6,7 @@ sim_pe_sources =
 # For a PE's process, under the wide map only:
 sim_wide_sources =
 
+include sim/compat/local.mk
 include sim/util/local.mk
 include sim/abi/local.mk
 include sim/segment/local.mk

@@ -12,6 +12,7 @@ unit_tests =
 EXTRA_DIST += $(shell_tests) tests/expect.h tests/random.h tests/tap.h tests/tap.sh
 
 if !FOR_CHIP
+if LAUNCHER
 TESTS += $(shell_tests) $(unit_tests)
 check_PROGRAMS += $(unit_tests)
 
@@ -39,4 +40,5 @@ include tests/race/local.mk
 include tests/seed/local.mk
 include tests/trust/local.mk
 include tests/unit/local.mk
+endif
 endif

@@ -1,0 +1,7 @@
+/* tgkill came with glibc 2.30, and musl has none. */
+#include_next <signal.h>
+
+#if defined(_GNU_SOURCE) && !defined(tgkill)
+#include <unistd.h>
+#define tgkill(process, thread, number) ((int)syscall(SYS_tgkill, process, thread, number))
+#endif
