@@ -1,7 +1,7 @@
 /*
- * Loads and stores that find no memory. One to SRAM goes to sram.c. One to a register is let
- * through to a scratch page for a single step, and then carried out. For the others, this says what
- * the chip has there.
+ * Loads and stores that find no memory. One to SRAM goes to sram.c, and a multicast to multicast.c.
+ * One to a register is let through to a scratch page for a single step, and then carried out. For
+ * the others, this says what the chip has there.
  */
 #include <errno.h>
 #include <stdio.h>
@@ -10,15 +10,15 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
+#include "sim/chip/multicast.h"
 #include "sim/chip/sram.h"
+#include "sim/chip/step.h"
 #include "sim/chip/twin/twin.h"
 #include "sim/memory/map.h"
 #include "sim/segment/launch.h"
 #include "sim/util/size.h"
 
 enum {
-    TRAP_FLAG = 1 << 8,
-    FAULT_WAS_WRITE = 1 << 1,
     PAGE_BYTES = 4096,
     SIGNAL_FRAME_BYTES = 16384, /* at most */
 };
@@ -49,7 +49,7 @@ static uint32_t value_if_readable(const uint32_t *address, uint32_t slot)
 static void begin_step(uint32_t *address, uint32_t slot, ucontext_t *context)
 {
     greg_t *const registers = context->uc_mcontext.gregs;
-    const bool writes = registers[REG_ERR] & FAULT_WAS_WRITE;
+    const bool writes = registers[REG_ERR] & SIM_FAULT_WAS_WRITE;
     const void *const site = (const char *)registers[REG_EIP] + 1; /* like a return address */
     sim_call_enter(writes ? "a store to a register" : "a load from a register", site);
     sim_interrupts_hold();
@@ -64,7 +64,7 @@ static void begin_step(uint32_t *address, uint32_t slot, ucontext_t *context)
     address[1] = step.next_word = value_if_readable(address + 1, slot);
     step.address = address;
     step.writes = writes;
-    registers[REG_EFL] |= TRAP_FLAG;
+    registers[REG_EFL] |= SIM_TRAP_FLAG;
 }
 
 static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info, void *context)
@@ -81,11 +81,11 @@ static void on_trap(int number, siginfo_t *info, void *context)
 {
     uint32_t *const address = step.address;
     if (!address) {
-        if (!sim_sram_end_step(context))
+        if (!sim_multicast_end_step(context) && !sim_sram_end_step(context))
             pass_on(&earlier_trap, number, info, context);
         return;
     }
-    ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~TRAP_FLAG;
+    ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~SIM_TRAP_FLAG;
     const uint32_t words[] = {address[0], address[1]};
     munmap(page_of(address), PAGE_BYTES);
     step.address = NULL;
@@ -148,13 +148,15 @@ static void on_fault(int number, siginfo_t *info, void *context)
 {
     const int saved = errno;
     uint32_t slot;
-    if (!step.address && is_register_access(info, &slot))
+    if (!step.address && is_register_access(info, &slot)) {
         begin_step(info->si_addr, slot, context);
-    else if (!sim_sram_redirect(info, context))
-        crash(number, info, context);
-    else if (info->si_code != SI_KERNEL)
+    } else if (!sim_sram_redirect(info, context)) {
+        if (!sim_multicast_begin(info, context))
+            crash(number, info, context);
+    } else if (info->si_code != SI_KERNEL) {
         sim_twin_check_instruction((uintptr_t)info->si_addr,
                                    (uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_EIP]);
+    }
     errno = saved;
 }
 

@@ -13,6 +13,7 @@ chip_sources = \
 	sim/chip/load.c \
 	sim/chip/map.c \
 	sim/chip/mirror.c sim/chip/mirror.h \
+	sim/chip/multicast.c sim/chip/multicast.h \
 	sim/chip/place.c \
 	sim/chip/printf.c \
 	sim/chip/program.h \
@@ -23,6 +24,7 @@ chip_sources = \
 	sim/chip/race_shadow.c sim/chip/race_shadow.h \
 	sim/chip/run.c \
 	sim/chip/sram.c sim/chip/sram.h \
+	sim/chip/step.h \
 	sim/chip/tick.c sim/chip/tick.h \
 	sim/chip/together.c sim/chip/together.h \
 	sim/chip/trampoline.c sim/chip/trampoline.h \

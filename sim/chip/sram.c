@@ -10,6 +10,7 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/mirror.h"
+#include "sim/chip/step.h"
 #include "sim/chip/vectors.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
@@ -22,7 +23,6 @@ enum {
     PREFIX_FS = 0x64,
     BREAKPOINT = 0xcc,
     USER_PRIVILEGE = 3,
-    TRAP_FLAG = 1 << 8,
     STEPPED_ACCESSES = 16, /* more would keep cores from starting together */
     NAME_MASK = 0xffff,
     UNNAMED_BYTES = 8, /* the start-up code's, so that running off SRAM's end is still a fault */
@@ -185,15 +185,15 @@ static void begin_step(greg_t *registers)
     if (steps_begun == STEPPED_ACCESSES || sim_proc_status(SIM_PROC_SELF).tracer)
         return;
     steps_begun++;
-    registers[REG_EFL] |= TRAP_FLAG;
+    registers[REG_EFL] |= SIM_TRAP_FLAG;
 }
 
 bool sim_sram_end_step(ucontext_t *context)
 {
     greg_t *const registers = context->uc_mcontext.gregs;
-    if (steps_begun == 0 || !(registers[REG_EFL] & TRAP_FLAG))
+    if (steps_begun == 0 || !(registers[REG_EFL] & SIM_TRAP_FLAG))
         return false;
-    registers[REG_EFL] &= ~TRAP_FLAG;
+    registers[REG_EFL] &= ~SIM_TRAP_FLAG;
     registers[REG_DS] = registers[REG_ES] = registers[REG_SS] = selectors.flat;
     return true;
 }

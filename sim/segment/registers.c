@@ -133,6 +133,8 @@ static uint32_t *plain_word(struct sim_registers *registers, uint32_t offset)
         return &registers->ipend;
     case SIM_REG_MESHCFG:
         return &registers->mesh_config;
+    case SIM_REG_MULTICAST:
+        return &registers->multicast;
     default:
         return NULL;
     }

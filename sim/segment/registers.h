@@ -27,6 +27,7 @@ enum sim_register {
     SIM_REG_DMA = 0xf0500, /* two of struct sim_dma */
     SIM_REG_MESHCFG = 0xf0700,
     SIM_REG_COREID = 0xf0704,
+    SIM_REG_MULTICAST = 0xf0708,
 };
 
 enum {
@@ -56,7 +57,7 @@ struct sim_dma {
 
 /* At SIM_REGISTER_FILE_AT in each window. All zeros is the state after a reset. */
 struct sim_registers {
-    uint32_t config, status, imask, ilat, ipend, mesh_config;
+    uint32_t config, status, imask, ilat, ipend, mesh_config, multicast;
     uint32_t loaded; /* no register: the core's process has filled its window */
     /* While a timer counts, the cycle at which it reaches 0; otherwise its value. */
     sim_u64 timers[SIM_TIMERS];

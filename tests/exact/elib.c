@@ -133,10 +133,44 @@ static void timers(void)
     EXPECT_EQ(e_ctimer_get(E_CTIMER_0), left);
 }
 
+/* Odd cores listen. Each store leaves the bytes beside it alone, and one that none hears is lost.
+ */
+static void multicast(void)
+{
+    enum {
+        ID = 0x800,
+        MULTICAST_REGISTER = 0xf0708,
+        MULTICAST_MODE = 3 << 12
+    };
+    static volatile struct message {
+        uint8_t sent, own;
+        float number;
+    } message;
+    const bool listens = my_number() % 2;
+    message.own = (uint8_t)my_number();
+    *(volatile unsigned *)on_core(my_number(), (void *)MULTICAST_REGISTER) = listens ? ID : 0;
+    meet();
+    if (my_number() == 0) {
+        volatile struct message *const all = (void *)((uintptr_t)ID << 20 | (uintptr_t)&message);
+        const unsigned config = e_reg_read(E_REG_CONFIG);
+        e_reg_write(E_REG_CONFIG, config | MULTICAST_MODE);
+        *(volatile uint8_t *)((uintptr_t)(ID + 1) << 20 | (uintptr_t)&message.own) = 99;
+        all->number = 2.5F;
+        all->sent = 1;
+        e_reg_write(E_REG_CONFIG, config);
+    }
+    while (listens && !message.sent)
+        continue;
+    meet();
+    EXPECT_EQ(message.sent, listens);
+    EXPECT_EQ(message.number * 2, listens ? 5 : 0);
+    EXPECT_EQ(message.own, my_number());
+}
+
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        CASE(ids),     CASE(neighbours), CASE(copies), CASE(sections),
-        CASE(mutexes), CASE(spinning),   CASE(timers), {0}};
+    static const struct test_case cases[] = {CASE(ids),      CASE(neighbours), CASE(copies),
+                                             CASE(sections), CASE(mutexes),    CASE(spinning),
+                                             CASE(timers),   CASE(multicast),  {0}};
     return run_cases(cases, argc > 1 ? argv[1] : NULL);
 }

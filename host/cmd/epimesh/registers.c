@@ -38,6 +38,7 @@ static const struct named_register {
     {"DMA1DSTADDR", DMA(1, destination)},
     {"DMA1STATUS", DMA(1, status)},
     {"MESHCFG", SIM_REG_MESHCFG},
+    {"MULTICAST", SIM_REG_MULTICAST},
     {"COREID", SIM_REG_COREID},
     {0},
 };
