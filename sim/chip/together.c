@@ -7,10 +7,15 @@
 #include "sim/chip/exact.h"
 #include "sim/chip/progress.h"
 #include "sim/util/proc.h"
+#include "sim/util/size.h"
 
 enum {
-    ENOUGH_MOVES = 30, /* ticks of 100 us */
-    NAP_US = 500,
+    TICK_US = 100,
+    WAKING_MOVES = 3, /* ticks that may go on waking a core */
+    ENOUGH_MOVES = 30,
+    /* Shorter waits pace a polling loop, which must not cost a round of questions each time. */
+    SHORTEST_PAUSE_CYCLES = 10000,
+    NAP_US = 200,
     UNSTARTED_MS = 100, /* a host may start its cores one by one, or leave some unstarted */
     LONGEST_HOLD_MS = 2000,
 };
@@ -80,25 +85,60 @@ static struct inquiry inquire(int pe)
                             sim_load(&progress->timed_us)};
 }
 
-static bool has_had_time(int pe, const struct inquiry *inquiry)
+static bool has_had_time(int pe, const struct inquiry *inquiry, uint32_t moves)
 {
     const struct sim_progress *const progress = sim_progress_of(slot_of(pe));
     return sim_progress_has_answered(progress, inquiry->question) ||
-           sim_load(&progress->moves) - inquiry->moves >= ENOUGH_MOVES ||
+           sim_load(&progress->moves) - inquiry->moves >= moves ||
            sim_load(&progress->timed_us) != inquiry->timed_us || is_stopped(sim_core_of(pe)->pid);
 }
 
-static void await_others(void)
+/* One that waits by the clock, or for the others, is spending time of its own. */
+static bool is_running(int pe, uint64_t began)
 {
-    static struct inquiry inquiries[SIM_CHIP_MOST_CORES];
+    (void)began;
+    const struct sim_progress *const progress = sim_progress_of(slot_of(pe));
+    return sim_load(&sim_core_of(pe)->state) == SIM_CORE_RUNNING &&
+           !sim_load(&progress->is_pausing) && !sim_load(&progress->is_held);
+}
+
+static struct inquiry inquiries[SIM_CHIP_MOST_CORES];
+
+static void ask_others(bool (*is_awaited)(int pe, uint64_t began))
+{
     const uint64_t began = sim_cycles_now();
     for (int pe = 0; pe < sim_self.pes; pe++)
-        if (is_starting(pe, began))
-            inquiries[pe] = inquire(pe);
+        inquiries[pe] = is_awaited(pe, began) ? inquire(pe) : (struct inquiry){0};
+}
+
+/* Until each that was asked is at rest, or has worked for that many ticks. */
+static void await_others(bool (*is_awaited)(int pe, uint64_t began), uint32_t moves)
+{
+    struct sim_progress *const progress = sim_progress_of(sim_self.slot);
+    const uint64_t began = sim_cycles_now();
     for (int pe = 0; pe < sim_self.pes; pe++)
-        while (is_starting(pe, began) && !has_had_time(pe, &inquiries[pe]) &&
-               milliseconds_since(began) < LONGEST_HOLD_MS)
+        while (inquiries[pe].question && is_awaited(pe, began) &&
+               !has_had_time(pe, &inquiries[pe], moves) &&
+               milliseconds_since(began) < LONGEST_HOLD_MS) {
+            sim_store(&progress->is_held, true);
             usleep(NAP_US);
+        }
+    sim_add(&progress->wakes, sim_load(&progress->is_held));
+    sim_store(&progress->is_held, false);
+}
+
+void sim_together_pause(void (*wait)(unsigned timer), unsigned timer, uint32_t cycles)
+{
+    struct sim_progress *const progress = sim_progress_of(sim_self.slot);
+    const uint32_t ticks = cycles / (TICK_US * SIM_CHIP_MEGAHERTZ);
+    const bool holds = cycles >= SHORTEST_PAUSE_CYCLES && !sim_proc_status(SIM_PROC_SELF).tracer;
+    sim_add(&progress->is_pausing, 1); /* a handler may pause too */
+    if (holds)
+        ask_others(is_running);
+    wait(timer);
+    if (holds)
+        await_others(is_running, size_min(WAKING_MOVES + ticks, ENOUGH_MOVES));
+    sim_add(&progress->is_pausing, UINT32_MAX);
 }
 
 static void on_fault(int number, siginfo_t *info, void *context)
@@ -114,9 +154,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
     struct sim_progress *const progress = sim_progress_of(sim_self.slot);
     sim_store(&progress->is_held, true);
     sim_together_end();
-    await_others();
-    sim_add(&progress->wakes, 1);
-    sim_store(&progress->is_held, false);
+    ask_others(is_starting);
+    await_others(is_starting, ENOUGH_MOVES);
     sigaction(SIGSEGV, &earlier, NULL);
     errno = saved;
 }
@@ -124,6 +163,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
 void sim_together_begin(void)
 {
     sim_store(&sim_progress_of(sim_self.slot)->is_held, false);
+    sim_store(&sim_progress_of(sim_self.slot)->is_pausing, 0);
     if (!sim_program.group_config || sim_self.pes == 1 || sim_proc_status(SIM_PROC_SELF).tracer) {
         join();
         return;

@@ -14,11 +14,12 @@
 /* At SIM_PROGRESS_AT in each window. The counters wrap, and only their changes mean anything. */
 struct sim_progress {
     uint32_t asked, answered;
-    uint32_t moves;    /* times that it was seen to do anything but wait */
-    uint32_t wakes;    /* times that a wait ended */
-    uint32_t timed_us; /* spent asleep until a timer, which is time of its own */
-    uint32_t is_held;  /* it waits for the others to start; see sim/chip/together.h */
-    uint32_t joined;   /* its pid, once the others need not wait for it to start */
+    uint32_t moves;      /* times that it was seen to do anything but wait */
+    uint32_t wakes;      /* times that a wait ended */
+    uint32_t timed_us;   /* spent asleep until a timer, which is time of its own */
+    uint32_t is_held;    /* it waits for the others to catch up; see sim/chip/together.h */
+    uint32_t is_pausing; /* it is in e_wait */
+    uint32_t joined;     /* its pid, once the others need not wait for it to start */
 };
 
 /* Returns the question. It cuts the core's sleep or nap short. */

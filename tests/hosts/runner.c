@@ -1,5 +1,6 @@
 /* The cores of sleeper.c. Each sets its result to 1 when it is done, and then spins. */
 #include <e-lib.h>
+#include <stdbool.h>
 #include <time.h>
 
 #include "tests/hosts/runner.h"
@@ -66,6 +67,17 @@ static void check_in(unsigned me)
             continue;
 }
 
+static bool all_answer_in_time(void)
+{
+    for (unsigned core = 1; core < CORES; core++) {
+        *word_of(core, FLAG_AT) = 1;
+        e_wait(E_CTIMER_0, 20000);
+        if (*word_of(core, RESULT_AT) != 1)
+            return false;
+    }
+    return true;
+}
+
 int main(void)
 {
     const unsigned me = e_group_config.core_row * 4 + e_group_config.core_col;
@@ -78,6 +90,10 @@ int main(void)
         work();
     if (game == PAUSE)
         e_wait(E_CTIMER_0, WORK_MS * 600000);
+    if (game == ASK && me == 0 && !all_answer_in_time())
+        return 1;
+    while (game == ASK && me != 0 && !WORD(FLAG_AT))
+        continue;
     if (game == CHECK_IN)
         check_in(me);
     while (WORD(GAME_AT) == ECHO)

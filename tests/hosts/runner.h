@@ -12,6 +12,7 @@ enum game {
     RING,     /* a token goes round ROUNDS times, by plain stores */
     WORK,     /* WORK_MS of CPU time */
     PAUSE,    /* e_wait for WORK_MS */
+    ASK,      /* the first core asks each other one, and gives it an e_wait to answer */
     ECHO,     /* copies each new flag to the result */
     CHECK_IN, /* at the flag in DRAM, clears a table and signs in at the first core's */
     ENDLESS,  /* counts for ever */

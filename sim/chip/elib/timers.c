@@ -1,5 +1,6 @@
 /* As in the eSDK, any id but 0 means timer 1. */
 #include "sim/chip/elib/elib.h"
+#include "sim/chip/together.h"
 
 static uintptr_t register_of(unsigned timer)
 {
@@ -49,5 +50,5 @@ void e_wait(e_ctimer_id_t timer, unsigned int clicks)
     ELIB_ENTER();
     sim_exact_write_register(register_of(timer), clicks);
     elib_timer_start(timer, E_CTIMER_CLK);
-    sim_interrupts_await_timer(timer != E_CTIMER_0);
+    sim_together_pause(sim_interrupts_await_timer, timer != E_CTIMER_0, clicks);
 }
