@@ -1,5 +1,6 @@
 /* A host that closes every descriptor after e_init, and opens files of its own in their place. */
 #include <e-hal.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -13,6 +14,13 @@ int main(void)
         if (!file)
             return 1;
         fputs("data\n", file); /* for exit to flush */
+    }
+    /* The lock on the table of regions must not fall on one of those files. */
+    e_shm_get_shmtable();
+    for (int fd = STDERR_FILENO + 1; fd <= STDERR_FILENO + 8; fd++) {
+        struct flock lock = {.l_type = F_WRLCK};
+        if (fcntl(fd, F_OFD_GETLK, &lock) != 0 || lock.l_type != F_UNLCK)
+            return 1;
     }
     return e_reset_system() == E_OK;
 }

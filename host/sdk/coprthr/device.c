@@ -20,7 +20,7 @@ static bool map_dram(const char *caller)
     const struct sim_segment *segment = &hal_board.segment;
     if (!dram.start &&
         mmap(wanted, SIM_DRAM_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED_NOREPLACE,
-             segment->fd, (off_t)segment->header->areas[SIM_AREA_DRAM].at) != wanted) {
+             hal_segment_descriptor(), (off_t)segment->header->areas[SIM_AREA_DRAM].at) != wanted) {
         hal_fail(caller, "cannot map DRAM at 0x%x: %s", SIM_DRAM_ADDRESS,
                  errno == EEXIST ? "something else is there, such as a 64-bit sanitizer"
                                  : strerror(errno));

@@ -39,6 +39,9 @@ void hal_trace(e_hal_diag_t level, const char *caller, const char *format, ...)
 bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES]);
 bool hal_is_initialized(const char *caller);
 
+/* -1 if the program has closed it. */
+int hal_segment_descriptor(void);
+
 /* Runs `epimesh daemon --private OPTION NAME`, and returns a socket of that type to it, or -1. */
 int hal_start_daemon(int type, const char *option, const char *name, char error[SIM_ERROR_BYTES]);
 

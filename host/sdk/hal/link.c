@@ -35,11 +35,17 @@ static void forget_if_closed(int *fd, const struct stat *file)
         *fd = -1;
 }
 
+int hal_segment_descriptor(void)
+{
+    if (hal_board.segment.header)
+        forget_if_closed(&hal_board.segment.fd, &segment_file);
+    return hal_board.segment.fd;
+}
+
 static bool is_linked(void)
 {
     forget_if_closed(&link_socket, &link_file);
-    if (hal_board.segment.header)
-        forget_if_closed(&hal_board.segment.fd, &segment_file);
+    hal_segment_descriptor(); /* so that closing the segment closes no file of the program's */
     return link_socket >= 0;
 }
 

@@ -25,7 +25,7 @@ static pthread_mutex_t thread_lock = PTHREAD_MUTEX_INITIALIZER;
 static void lock_file(short type)
 {
     struct flock first_byte = {.l_type = type, .l_whence = SEEK_SET, .l_len = 1};
-    while (fcntl(hal_board.segment.fd, F_SETLKW, &first_byte) < 0 && errno == EINTR)
+    while (fcntl(hal_segment_descriptor(), F_SETLKW, &first_byte) < 0 && errno == EINTR)
         continue;
 }
 
