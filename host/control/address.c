@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,7 +14,9 @@
 #include "host/util/util.h"
 
 enum {
-    PATH_BYTES = sizeof(struct sockaddr_un){0}.sun_path
+    PATH_BYTES = sizeof(struct sockaddr_un){0}.sun_path,
+    LOCK_TRIES = 200,
+    LOCK_NAP_US = 1000,
 };
 
 static bool find_folder(char path[PATH_BYTES], char error[SIM_ERROR_BYTES])
@@ -79,12 +83,38 @@ static bool refuses(const struct sockaddr_un *address, int type)
 }
 
 /* A live socket refuses a stream between bind and listen, but fails a datagram with EPROTOTYPE. */
-bool host_address_reclaim(const struct sockaddr_un *address)
+static bool is_dead(const struct sockaddr_un *address)
 {
     struct stat file;
     return lstat(address->sun_path, &file) == 0 && S_ISSOCK(file.st_mode) &&
-           refuses(address, SOCK_DGRAM) && refuses(address, SOCK_STREAM) &&
-           unlink(address->sun_path) == 0;
+           refuses(address, SOCK_DGRAM) && refuses(address, SOCK_STREAM);
+}
+
+/*
+ * Without the folder's lock, two callers could find one socket dead, and the slower would remove
+ * the live one that has been made in its place. A stopped holder must not hang every command.
+ */
+static int lock_folder(void)
+{
+    char folder[PATH_BYTES], error[SIM_ERROR_BYTES];
+    int fd = find_folder(folder, error) ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
+    for (int tries = 1; fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         tries++) {
+        if (tries == LOCK_TRIES)
+            host_close(&fd);
+        else
+            usleep(LOCK_NAP_US);
+    }
+    return fd;
+}
+
+bool host_address_reclaim(const struct sockaddr_un *address)
+{
+    int lock = is_dead(address) ? lock_folder() : -1;
+    if (lock >= 0 && is_dead(address))
+        unlink(address->sun_path);
+    host_close(&lock);
+    return access(address->sun_path, F_OK) != 0;
 }
 
 static void sweep_one(const char *name, void *context)

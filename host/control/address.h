@@ -18,7 +18,7 @@ bool host_address_of(const char *name, struct sockaddr_un *address, char error[S
 bool host_address_list(void (*visit)(const char *name, void *context), void *context,
                        char error[SIM_ERROR_BYTES]);
 
-/* Removes the socket if its daemon was killed. Returns whether it did. */
+/* Removes the socket if its daemon was killed. Returns whether the address is free. */
 bool host_address_reclaim(const struct sockaddr_un *address);
 
 /* Does that for every oshrun and board that is gone. */

@@ -1,4 +1,4 @@
-"""Usage: caller.py SOCKET. Sends bad messages to a job's control socket, and prints the answers."""
+"""Usage: caller.py SOCKET VERSION. Sends bad messages to a job's control socket, and prints the answers."""
 
 import random
 import socket
@@ -13,7 +13,7 @@ def connect() -> socket.socket:
 
 
 def framed(body: bytes, size: int | None = None) -> bytes:
-    return b"EPM\2" + struct.pack("=I", len(body) if size is None else size) + body
+    return b"EPM" + struct.pack("=BI", int(sys.argv[2]), len(body) if size is None else size) + body
 
 
 def answer(peer: socket.socket) -> str:
