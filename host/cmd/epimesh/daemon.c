@@ -8,7 +8,6 @@
 
 #include "host/board/board.h"
 #include "host/cmd/epimesh/commands.h"
-#include "host/daemon/stack.h"
 #include "host/tools/framebuffer/recorder.h"
 
 #define CHIP_OPTION "--chip="
@@ -129,11 +128,6 @@ static void await_clients(struct daemon *daemon)
         host_board_shut(board);
 }
 
-static int run_loop(void *loop)
-{
-    return uv_run(loop, UV_RUN_DEFAULT);
-}
-
 bool host_daemon(struct host_inventory *inventory, char **words, size_t count,
                  char error[SIM_ERROR_BYTES])
 {
@@ -152,7 +146,7 @@ bool host_daemon(struct host_inventory *inventory, char **words, size_t count,
         watch_signals(&daemon);
         await_clients(&daemon);
     }
-    host_run_with_stack(run_loop, &daemon.loop);
+    uv_run(&daemon.loop, UV_RUN_DEFAULT);
     uv_loop_close(&daemon.loop);
     return opened;
 }

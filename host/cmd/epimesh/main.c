@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "host/cmd/epimesh/commands.h"
+#include "host/daemon/stack.h"
 #include "host/util/util.h"
 
 static const struct subcommand {
@@ -64,13 +65,22 @@ static bool run(char **words, size_t count, char error[SIM_ERROR_BYTES])
     return done;
 }
 
-int main(int argc, char **argv)
+static int run_and_report(void *arguments)
 {
-    host_fill_standard_descriptors();
+    char **const words = arguments;
+    size_t count = 0;
+    while (words[count])
+        count++;
     char error[SIM_ERROR_BYTES] = "cannot write to standard output";
-    const bool done = run(argv + 1, (size_t)argc - 1, error);
+    const bool done = run(words, count, error);
     if (fflush(stdout) == 0 && done)
         return 0;
     host_complain("%s", error);
     return SIM_EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    host_fill_standard_descriptors();
+    return host_run_with_stack(run_and_report, argv + (argc > 0));
 }
