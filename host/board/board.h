@@ -34,7 +34,7 @@ struct host_session {
     bool has_left;
 
     /* A host's options, read at its first load. */
-    uint32_t options; /* enum sim_option */
+    struct host_request options;
     struct host_findings *findings;
     char *notes; /* on those that do not apply, until a workgroup has shown them */
 

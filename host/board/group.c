@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "host/daemon/hooks.h"
 #include "host/tools/findings/findings.h"
 #include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
@@ -14,12 +15,20 @@ enum {
     NUMBER_STRIDE = 10 * 1000 * 1000, /* above every pid: a host's further jobs add it to theirs */
 };
 
+/* It would wait for ever for its cores. When the board itself fails, its next call says so. */
+static void stop_host(pid_t pid, int status)
+{
+    if (status == 128 + SIGTERM) /* epimesh stop */
+        kill(pid, SIGTERM);
+    else if (status != 0 && status != SIM_EXIT_FAILURE && status != 128 + SIGPIPE)
+        sigqueue(pid, SIM_QUIT_SIGNAL, (union sigval){.sival_int = status});
+}
+
 static void on_done(struct host_job *job)
 {
     struct host_group *group = job->owner;
-    /* epimesh stop: the host would wait for ever for its cores. */
-    if (job->status == 128 + SIGTERM && group->session && group->session->pid > 0)
-        kill(group->session->pid, SIGTERM);
+    if (group->stop_status && group->session && group->session->pid > 0)
+        stop_host(group->session->pid, group->stop_status);
     LIST_REMOVE(group, link);
     for (size_t i = 0; i < sizeof group->fds / sizeof *group->fds; i++)
         host_close(&group->fds[i]);
@@ -31,6 +40,8 @@ static void on_done(struct host_job *job)
 
 static void on_job_ending(struct host_job *job)
 {
+    struct host_group *group = job->owner;
+    group->stop_status = job->status;
     job->impatient = job->impatient || job->status != 0;
 }
 
@@ -47,8 +58,23 @@ static uint32_t free_number(const struct host_session *session)
     return number;
 }
 
+/* The group may outlive its host, so it has the words of the host's options only meanwhile. */
+static bool start_tools(struct host_group *group, char error[SIM_ERROR_BYTES])
+{
+    group->request.options = group->session->options.options;
+    group->request.given = group->session->options.given;
+    group->request.given_count = group->session->options.given_count;
+    const bool started = host_hooks_start(&group->job, error);
+    group->request.given = NULL;
+    group->request.given_count = 0;
+    if (!started)
+        host_job_end(&group->job, 0);
+    return started;
+}
+
 static struct host_group *new_group(struct host_session *session,
-                                    const struct host_board_core *board_core)
+                                    const struct host_board_core *board_core,
+                                    char error[SIM_ERROR_BYTES])
 {
     struct host_group *group = host_allocate(1, sizeof *group);
     *group =
@@ -64,23 +90,26 @@ static struct host_group *new_group(struct host_session *session,
         for (size_t i = 0; i < sizeof group->fds / sizeof *group->fds; i++)
             host_close(&group->fds[i]);
         free(group);
+        host_fail(error, "the daemon is out of file descriptors (see ulimit -n)");
         return NULL;
     }
     group->argv[0] = host_format("%s", session->name);
     host_job_open(&group->job, &session->board->mesh, &group->request, group->fds, on_done, group);
     group->job.number = free_number(session);
+    group->job.is_hosted = true;
     group->job.external_writers = 1;
     group->job.ending = on_job_ending;
     host_job_share_findings(&group->job, session->findings);
     fputs(session->notes, group->job.report);
     *session->notes = '\0';
     LIST_INSERT_HEAD(&session->board->groups, group, link);
-    return group;
+    return start_tools(group, error) ? group : NULL;
 }
 
 /* The host's other workgroups are forgotten once they are idle, so that they do not pile up. */
 static struct host_group *group_for(struct host_session *session,
-                                    const struct host_board_core *board_core)
+                                    const struct host_board_core *board_core,
+                                    char error[SIM_ERROR_BYTES])
 {
     struct host_group *found = NULL;
     for (struct host_group *each = LIST_FIRST(&session->board->groups); each;
@@ -92,7 +121,7 @@ static struct host_group *group_for(struct host_session *session,
         else if (each->job.holds == 0)
             host_job_end(&each->job, 0);
     }
-    return found ? found : new_group(session, board_core);
+    return found ? found : new_group(session, board_core, error);
 }
 
 bool host_group_start_core(struct host_session *session, struct host_board_core *board_core,
@@ -100,9 +129,9 @@ bool host_group_start_core(struct host_session *session, struct host_board_core 
 {
     if (!host_session_read_options(session, context, error))
         return false;
-    struct host_group *group = group_for(session, board_core);
+    struct host_group *group = group_for(session, board_core, error);
     if (!group)
-        return host_fail(error, "the daemon is out of file descriptors (see ulimit -n)");
+        return false;
     free(group->argv[1]);
     group->argv[1] = host_format("[%s]", basename(board_core->path));
     host_group_count_repeats(group);
@@ -119,7 +148,7 @@ bool host_group_start_core(struct host_session *session, struct host_board_core 
         free(session->board->last_host);
         session->board->last_host = host_format("%s", session->name);
     }
-    sim_core_prepare(segment, &board_core->workgroup, pe, options | session->options);
+    sim_core_prepare(segment, &board_core->workgroup, pe, options | session->options.options);
     host_findings_prepare(session->findings, &segment->assignments[board_core->core->slot]);
     const struct host_launch launch = {.path = board_core->path,
                                        .argv = (char *[]){board_core->path, NULL},
@@ -128,6 +157,7 @@ bool host_group_start_core(struct host_session *session, struct host_board_core 
                                        .pe = pe,
                                        .job = &group->job,
                                        .console = &group->job.console,
+                                       .keeps_order = group->request.options & SIM_OPTION_SEED,
                                        .events = &host_group_core_events,
                                        .owner = board_core};
     return host_core_start(board_core->core, &launch, error) == 0;

@@ -15,6 +15,7 @@ struct host_group {
     struct host_board *board;
     struct host_session *session; /* null once the host has gone */
     LIST_ENTRY(host_group) link;
+    int stop_status; /* that the job was ended with, which then ends the host too; or 0 */
 
     /* The last failure that was reported, and how many cores have failed likewise since. */
     ino_t failed_program;

@@ -1,8 +1,9 @@
-/* Handles the end of a core that a host loaded. Unlike a job's, it does not end the others. */
+/* Handles the end of a core that a host loaded. Unlike a job's, it seldom ends the others. */
 #include <sys/wait.h>
 
 #include "host/board/group.h"
 #include "host/daemon/hooks.h"
+#include "host/tools/findings/findings.h"
 #include "host/util/process.h"
 #include "sim/util/atomic.h"
 
@@ -29,6 +30,15 @@ static bool is_new_failure(struct host_board_core *board_core, int status)
     return true;
 }
 
+/* On a board the rest run on. But whoever is looking for faults wants the first to end the run. */
+static void end_run_if_wanted(struct host_group *group, int status)
+{
+    const bool is_wanted = status == SIM_EXIT_RACE || (group->request.options & SIM_OPTION_SEED) ||
+                           (group->session && group->session->findings->policy.is_strict);
+    if (is_wanted)
+        host_job_end(&group->job, status);
+}
+
 static void handle_abort(struct host_core *core)
 {
     struct host_board_core *board_core = core->owner;
@@ -41,9 +51,10 @@ static void handle_abort(struct host_core *core)
         host_job_release(job, core);
         return;
     }
-    if (is_new_failure(board_core, core->shared->abort_status))
+    if (job->status == 0 && is_new_failure(board_core, core->shared->abort_status))
         host_job_describe_abort(job, core);
     host_job_show_report(job);
+    end_run_if_wanted(board_core->group, core->shared->abort_status & 0xff);
     host_core_release(core, 0);
 }
 
@@ -64,8 +75,10 @@ static void on_core_exited(struct host_core *core)
         if (is_new_failure(board_core, host_exit_status(core->wait_status)))
             host_job_describe_exit(&board_core->group->job, core);
         host_job_show_report(&board_core->group->job);
+        end_run_if_wanted(board_core->group, host_exit_status(core->wait_status));
     }
     board_core->end_handled = true;
+    host_hooks_exited(&board_core->group->job, core);
     host_core_release(core, 0);
 }
 

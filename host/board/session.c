@@ -31,6 +31,7 @@ static void on_closed(struct host_connection *connection)
         host_close(&session->fds[i]);
     host_message_free(&session->request);
     host_findings_release(session->findings);
+    host_options_free(&session->options);
     free(session->notes);
     free(session->name);
     free(session);
@@ -151,8 +152,9 @@ bool host_session_read_options(struct host_session *session, char *const *contex
                              error))
         session->findings = host_findings_new(&request, error);
     fclose(notes);
-    session->options = request.options;
-    host_options_free(&request);
+    host_options_free(&session->options);
+    session->options = (struct host_request){
+        .given = request.given, .given_count = request.given_count, .options = request.options};
     return session->findings != NULL;
 }
 

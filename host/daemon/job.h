@@ -30,6 +30,8 @@ struct host_job {
     int status;
     FILE *report; /* shown on standard error after the cores' own output */
 
+    /* Its cores are a host program's, which starts them one by one, or leaves some empty. */
+    bool is_hosted;
     /* Nonzero while a host program or a debugger may act on the cores. */
     unsigned external_writers;
     /* Nonzero keeps the job from being done, for a tool's child process. See host_job_review. */

@@ -17,7 +17,7 @@ static void on_tick(uv_timer_t *timer)
     const uint64_t now = uv_now(timer->loop);
     host_job_handle_abort(job);
     host_job_check_cores(job);
-    if (job->phase == HOST_JOB_RUNNING && job->started == job->workgroup.pes) {
+    if (job->phase == HOST_JOB_RUNNING && (job->is_hosted || job->started == job->workgroup.pes)) {
         host_job_show_prompts(job);
         host_hooks_tick(job);
         host_job_check_timeout(job);

@@ -1,6 +1,7 @@
 /* e_load. The daemon starts each core's process, which fills its own window. */
 #include "host/control/board_client.h"
 #include "host/sdk/hal/hal.h"
+#include "host/sdk/hal/stop.h"
 
 int hal_load(const char *caller, const char *path, const struct sim_workgroup *group,
              host_core_mask mask)
@@ -19,6 +20,7 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
                         path, sim_chip_name(wanted), sim_chip_name(ours));
     hal_trace(H_D1, caller, "%s, on %d cores from 0x%03x", path, __builtin_popcountll(mask),
               SIM_CHIP_FIRST_ID + host_first_slot(mask));
+    hal_stop_when_told();
     struct host_draft request = {0};
     host_draft_add(&request, "load");
     const uint64_t numbers[] = {mask, group->first_slot, group->rows, group->cols, group->pes};

@@ -28,6 +28,7 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/polling.c \
     host/sdk/hal/regions.c \
     host/sdk/hal/sleep.c \
+    host/sdk/hal/stop.c host/sdk/hal/stop.h \
     host/sdk/hal/transfer.c
 hal_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-lto
 hal_libraries = -lpthread -ldl -lrt

@@ -21,6 +21,8 @@ void host_job_share_findings(struct host_job *job, struct host_findings *finding
 
 static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
 {
+    if (job->is_hosted) /* it shares its host's */
+        return true;
     *host_tool_state(job, &host_findings_tool) = host_findings_new(job->request, error);
     if (!findings_of(job))
         return false;
