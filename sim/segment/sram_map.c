@@ -29,25 +29,6 @@ const char *sim_part_description(enum sim_part_kind kind)
     return kinds[kind].description;
 }
 
-static char *read_section(const struct sim_elf *elf)
-{
-    Elf32_Shdr names, section;
-    if (elf->header.e_ident[EI_CLASS] != ELFCLASS32 ||
-        !sim_elf_section(elf, elf->header.e_shstrndx, &names))
-        return NULL;
-    for (size_t i = 0; sim_elf_section(elf, i, &section); i++) {
-        char name[sizeof SECTION_NAME];
-        if (!sim_elf_read(elf, name, sizeof name, (uint64_t)names.sh_offset + section.sh_name) ||
-            memcmp(name, SECTION_NAME, sizeof name) != 0 || section.sh_size > INT32_MAX)
-            continue;
-        char *const text = calloc(section.sh_size + 1, 1);
-        if (text && sim_elf_read(elf, text, section.sh_size, section.sh_offset))
-            return text;
-        free(text);
-    }
-    return NULL;
-}
-
 static uint32_t take_number(char **rest)
 {
     const uint32_t number = (uint32_t)strtoul(*rest, rest, 0);
@@ -92,11 +73,8 @@ static void read_line(struct sim_sram_map *map, char *line)
 bool sim_sram_map_read(struct sim_sram_map *map, const char *program)
 {
     *map = (struct sim_sram_map){0};
-    struct sim_elf elf;
-    if (!sim_elf_open(&elf, program))
-        return false;
-    map->text = read_section(&elf);
-    sim_elf_close(&elf);
+    size_t bytes = 0;
+    map->text = sim_elf_load(program, SECTION_NAME, &bytes);
     if (map->text && strncmp(map->text, FIRST_LINE, strlen(FIRST_LINE)) == 0) {
         size_t lines = 1;
         for (const char *at = map->text; *at; at++)

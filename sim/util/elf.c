@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -49,6 +50,35 @@ static bool has_string_at(const struct sim_elf *elf, uint64_t at, const char *te
             return false;
     }
     return true;
+}
+
+static bool find_section(const struct sim_elf *elf, const char *name, Elf32_Shdr *section)
+{
+    Elf32_Shdr names;
+    if (elf->header.e_ident[EI_CLASS] != ELFCLASS32 ||
+        !sim_elf_section(elf, elf->header.e_shstrndx, &names))
+        return false;
+    for (size_t i = 0; sim_elf_section(elf, i, section); i++)
+        if (has_string_at(elf, (uint64_t)names.sh_offset + section->sh_name, name))
+            return section->sh_size < INT32_MAX && !(section->sh_flags & SHF_COMPRESSED);
+    return false;
+}
+
+char *sim_elf_load(const char *path, const char *section_name, size_t *bytes)
+{
+    struct sim_elf elf;
+    Elf32_Shdr section;
+    if (!sim_elf_open(&elf, path))
+        return NULL;
+    char *copy = find_section(&elf, section_name, &section) ? calloc(section.sh_size + 1, 1) : NULL;
+    if (copy && sim_elf_read(&elf, copy, section.sh_size, section.sh_offset)) {
+        *bytes = section.sh_size;
+    } else {
+        free(copy);
+        copy = NULL;
+    }
+    sim_elf_close(&elf);
+    return copy;
 }
 
 static uint32_t find_note(const struct sim_elf *elf, const Elf32_Phdr *notes, const char *owner,
