@@ -5,6 +5,7 @@
 #ifndef SIM_CHIP_ACCESS_H
 #define SIM_CHIP_ACCESS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "sim/chip/program.h"
@@ -14,6 +15,7 @@ enum sim_use {
     SIM_USE_STORE = 1 << 0,
     SIM_USE_VOLATILE = 1 << 1, /* or atomic */
     SIM_USE_ALIGNED = 1 << 2,  /* one instruction of the chip, which needs its natural alignment */
+    SIM_USE_ATOMIC = 1 << 3,
 };
 
 struct sim_program_access {
@@ -24,8 +26,11 @@ struct sim_program_access {
     const void *site;
 };
 
-/* While this is 0, the program skips the hooks of all but misaligned accesses: see hooks.awk. */
+/* Unless a constructor sets this, the program skips most of its hooks: see filter.h. */
 extern SIM_EXPORTED uint32_t epimesh_watching;
+
+/* Whether any of the program was built with hooks. It is known from before main. */
+extern bool sim_access_has_hooks;
 
 /* Each load and store passes through this, just before it is made. */
 void sim_access_see(const struct sim_program_access *access);

@@ -1,33 +1,138 @@
-# Makes the compiler's calls of hooks.c conditional: one is made only if its address is misaligned,
-# or if a tool has set epimesh_watching. The address is the argument, and so on top of the stack.
-# A call may change %eax and the flags, so the test may too.
+# Fits the compiler's output to the hooks of thunks.c.
+#
+# A load or store calls its hook only if the table of filter.h does not let it pass. The call lies
+# out of line, in a stub, so that a loop takes no extra branch. Each function also says when it is
+# entered, when it returns and when it makes room for an array, for sim/chip/twin/stack.c.
 
-# gdb takes a function's second line entry for the end of its prologue. At -O0 the entry hook has
-# that one, and a breakpoint would stop at the opening brace. So each waits for the call that follows.
-entry != "" && $1 ~ /^(ds;|movl|subl|pushl)$/ {
+BEGIN { is_statement = 1 }
+
+function release() {
+    printf "%s%s", argument, held
+    argument = held = ""
+}
+
+# The stubs come before the frame changes, so that the unwinding tables hold for them.
+function place_stubs(jump_over) {
+    if (stubs == "")
+        return
+    if (jump_over)
+        print "\tjmp .Lpast" hooks
+    printf "%s.Lpast%d:\n", stubs, hooks
+    if (place != "")
+        print "\t.loc " place " is_stmt " is_statement
+    stubs = ""
+}
+
+# The hook's argument is on top of the stack, or about to be put there from a register.
+function filter(hook,    bytes, from) {
+    bytes = hook !~ /unaligned/ && match(hook, /[0-9]+/) ? substr(hook, RSTART, RLENGTH) + 0 : 1
+    from = argument == "" ? "(%esp)" : "%" substr(argument, index(argument, "%") + 2, 2)
+    printf "%s", held
+    print "\tmovzwl " from ", %eax; cmpb $" (bytes < 8 ? bytes : 8) ", epimesh_passes(%eax)"
+    print "\tjb .Lstub" ++hooks "\n.Lhooked" hooks ":"
+    stubs = stubs (place == "" ? "" : "\t.loc " place " is_stmt 0\n") ".Lstub" hooks ":\n" \
+        argument "\tmovl $.Lhooked" hooks ", %eax; call epimesh_" hook "; jmp .Lhooked" hooks "\n"
+    argument = held = ""
+}
+
+function filter_range(hook) {
+    release()
+    print "\tmovzwl (%esp), %eax; cmpb $0, epimesh_passes(%eax); je .Lstub" ++hooks
+    print "\taddw 4(%esp), %ax; decw %ax; cmpb $0, epimesh_passes(%eax); jne .Lhooked" hooks
+    print ".Lstub" hooks ": movl $.Lhooked" hooks ", %eax; call epimesh_" hook
+    print ".Lhooked" hooks ":"
+}
+
+# Inline assembly stays as it is.
+/^[ \t]*#(NO_)?APP/ {
+    release()
+    inline = !/NO_APP/
+}
+inline && prologue != "" {
+    printf "\tcall epimesh_enter\n%s", prologue
+    prologue = ""
+}
+inline {
+    print
+    next
+}
+
+# The definitions of light_hooks.h have done their work, and must not clash with each other.
+$1 ~ /^\.(globl|type|size|hidden)$/ && $2 ~ /^(__builtin_)?__tsan_[a-z_]*(read|write)/ { next }
+/^(__builtin_)?__tsan_[a-z0-9_]*:/ {
+    is_definition = 1
+    next
+}
+is_definition {
+    is_definition = $1 != "ret"
+    if ($1 == ".loc" && match($0, /is_stmt [01]/))
+        is_statement = substr($0, RSTART + 8, 1)
+    print
+    next
+}
+
+$1 == ".loc" {
+    place = $2 " " $3 " " ($4 + 0)
+    if (match($0, /is_stmt [01]/))
+        is_statement = substr($0, RSTART + 8, 1)
+}
+
+# gdb knows a prologue by its instructions, so one that sets the frame pointer comes first.
+prologue != "" {
+    if (/^\t(pushl\t(%ebp|-4\(%ecx\))|leal\t4\(%esp\), %ecx|andl\t\$-[0-9]+, %esp)$/ ||
+        $1 ~ /^(\.cfi_[a-z_]*|\.loc|\.L[A-Z][A-Z]*[0-9]+:|#.*|endbr32)$/ && $1 != ".cfi_endproc") {
+        prologue = prologue $0 "\n"
+        next
+    }
+    if (/^\tmovl\t%esp, %ebp$/ && prologue ~ /pushl\t%ebp/) {
+        printf "%s%s\n\tcall epimesh_enter_framed\n", prologue, $0
+        prologue = ""
+        next
+    }
+    printf "\tcall epimesh_enter\n%s", prologue
+    prologue = ""
+}
+$1 == ".cfi_startproc" {
+    print
+    prologue = "\n"
+    in_function = 1
+    has_frame = 0
+    next
+}
+
+$1 ~ /^calll?$/ && $2 ~ /^__tsan_[a-z_]*(read|write)([0-9]+|_range)(@PLT)?$/ {
+    hook = substr($2, length("__tsan_") + 1)
+    sub(/@PLT/, "", hook)
+    if (hook ~ /range/)
+        filter_range(hook)
+    else
+        filter(hook)
+    next
+}
+argument != "" && $1 ~ /^(\.loc|\.L[A-Z][A-Z]*[0-9]+:)$/ {
     held = held $0 "\n"
     next
 }
-entry != "" {
-    printf "%s%s", $2 ~ /^__tsan_func_entry/ ? "" : entry "\n", held
-    entry = held = ""
-}
-$1 == ".cfi_startproc" { entries = 0 }
-$1 == ".loc" && ++entries == 1 && NF == 4 {
-    entry = $0
+{ release() }
+/^\tmovl\t%e(bx|cx|dx|si|di|bp), \(%esp\)$/ {
+    argument = $0 "\n"
     next
 }
 
-$1 ~ /^calll?$/ && $2 ~ /^__tsan_([a-z_]*(read|write)([0-9]+|_range)|func_entry|func_exit)(@PLT)?$/ {
-    bytes = $2 !~ /unaligned/ && match($2, /[0-9]+/) ? substr($2, RSTART, RLENGTH) + 0 : 1
-    if (bytes == 1)
-        print "\tcmpl $0, epimesh_watching"
-    else
-        print "\tmovl (%esp), %eax; andl $" bytes - 1 ", %eax; orl epimesh_watching, %eax"
-    print "\tjz .Lhook" ++hooks "\n" $0 "\n.Lhook" hooks ":"
-    next
-}
-
-# In C++ the exit hook is a cleanup, which must not make a program need libstdc++.
-$1 == ".cfi_personality" && /__gxx_personality_v0/ { print "\t.weak __gxx_personality_v0" }
+/^\t(push|pop|leave|ret|rep ret)/ || /, %esp$/ || $1 ~ /^\.(cfi_|section|text|size)/ { place_stubs(1) }
+in_function && /^\t(rep )?ret/ { print "\tmovl %esp, epimesh_returned_at" }
 { print }
+$1 == "jmp" { place_stubs(0) }
+$1 == ".cfi_endproc" { in_function = 0 }
+
+# alloca, and the start and end of a variable-length array. Its frame has its own pointer.
+$1 == ".cfi_def_cfa_register" || $1 == ".cfi_escape" { is_framed = 1 }
+$1 == ".cfi_endproc" { is_framed = 0 }
+is_framed && /^\tsubl\t.*, %esp$/ {
+    if ($2 !~ /^\$/ || (has_frame && substr($2, 2) + 0 >= 16))
+        print "\tpushl " substr($2, 1, length($2) - 1) "; call epimesh_resize"
+    has_frame = 1
+}
+is_framed && /^\t(ds; ds;\t)?movl\t(%e(ax|bx|cx|dx|si|di)|-[0-9]+\(%ebp\)), %esp$/ {
+    print "\tpushl $0; call epimesh_resize"
+}

@@ -1,4 +1,4 @@
-/* What -fsanitize=thread calls before each load and store, and in place of each atomic. */
+/* What -fsanitize=thread calls in place of each atomic. Loads and stores go to thunks.c. */
 #include <string.h>
 
 #include "sim/chip/access.h"
@@ -19,45 +19,6 @@ static inline __attribute__((always_inline)) void see(const volatile void *point
                                                 __builtin_return_address(0)});
 }
 
-#define ACCESS_HOOKS(kind, bytes, use)                                                             \
-    HOOK(void, kind##read##bytes, const void *pointer)                                             \
-    {                                                                                              \
-        see(pointer, bytes, use);                                                                  \
-    }                                                                                              \
-    HOOK(void, kind##write##bytes, const void *pointer)                                            \
-    {                                                                                              \
-        see(pointer, bytes, (use) | SIM_USE_STORE);                                                \
-    }
-
-#define ACCESS_HOOKS_OF_SIZE(bytes)                                                                \
-    ACCESS_HOOKS(, bytes, SIM_USE_ALIGNED)                                                         \
-    ACCESS_HOOKS(volatile_, bytes, SIM_USE_ALIGNED | SIM_USE_VOLATILE)                             \
-    ACCESS_HOOKS(unaligned_, bytes, SIM_USE_LOAD)                                                  \
-    ACCESS_HOOKS(unaligned_volatile_, bytes, SIM_USE_VOLATILE)
-
-ACCESS_HOOKS_OF_SIZE(1)
-ACCESS_HOOKS_OF_SIZE(2)
-ACCESS_HOOKS_OF_SIZE(4)
-ACCESS_HOOKS_OF_SIZE(8)
-ACCESS_HOOKS_OF_SIZE(16)
-
-/* gcc uses these for a whole struct, and for what it knows may be misaligned: a packed member. They
- * do not say what is volatile, so whatever is as small as a flag may be. */
-static unsigned use_of_range(size_t bytes)
-{
-    return bytes <= sizeof(uint64_t) ? SIM_USE_VOLATILE : SIM_USE_LOAD;
-}
-
-HOOK(void, read_range, const void *pointer, size_t bytes)
-{
-    see(pointer, bytes, use_of_range(bytes));
-}
-
-HOOK(void, write_range, const void *pointer, size_t bytes)
-{
-    see(pointer, bytes, use_of_range(bytes) | SIM_USE_STORE);
-}
-
 HOOK(void, vptr_read, void *const *pointer)
 {
     see(pointer, sizeof *pointer, SIM_USE_ALIGNED);
@@ -68,17 +29,11 @@ HOOK(void, vptr_update, void *const *pointer, const void *table UNUSED)
     see(pointer, sizeof *pointer, SIM_USE_ALIGNED | SIM_USE_STORE);
 }
 
-/* No tool follows calls. Like the rest, these are skipped unless epimesh_watching is set. */
-HOOK(void, func_entry, const void *caller UNUSED)
-{
-}
-
-HOOK(void, func_exit, void)
-{
-}
+bool sim_access_has_hooks;
 
 HOOK(void, init, void)
 {
+    sim_access_has_hooks = true;
 }
 
 /* clang calls these from version 16. */
@@ -99,7 +54,7 @@ HOOK(void *, memset, void *to, int value, size_t bytes)
 
 /* Every order of an atomic is made the strongest. One that updates is a load and a store. */
 enum {
-    ATOMIC_LOAD = SIM_USE_ALIGNED | SIM_USE_VOLATILE,
+    ATOMIC_LOAD = SIM_USE_ALIGNED | SIM_USE_VOLATILE | SIM_USE_ATOMIC,
     ATOMIC_STORE = ATOMIC_LOAD | SIM_USE_STORE,
 };
 

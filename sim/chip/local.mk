@@ -6,6 +6,7 @@ chip_sources = \
 	sim/chip/dma.c sim/chip/dma.h \
 	sim/chip/exact.h \
 	sim/chip/fault.c \
+	sim/chip/filter.c sim/chip/filter.h \
 	sim/chip/framebuffer.c sim/chip/framebuffer.h \
 	sim/chip/hooks.c \
 	sim/chip/interrupts.c sim/chip/interrupts.h \
@@ -30,7 +31,7 @@ chip_sources = \
 	sim/chip/trampoline.c sim/chip/trampoline.h \
 	sim/chip/transfer.c sim/chip/transfer.h \
 	sim/chip/vectors.c sim/chip/vectors.h
-chip_build_files = hooks.awk hooks.specs prefixes.awk
+chip_build_files = hooks.awk hooks.specs light_hooks.h prefixes.awk
 EXTRA_DIST += sim/chip/.lint-flags $(chip_build_files:%=sim/chip/%)
 
 include sim/chip/elib/local.mk
@@ -58,7 +59,7 @@ sim_chip_libpe_a_CFLAGS = $(exact_cflags)
 
 EXTRA_LIBRARIES += lib/epimesh/chip/libe-lib.a
 lib_epimesh_chip_libe_lib_a_SOURCES = sim/chip/start.c sim/chip/valgrind.c sim/chip/valgrind.h \
-	$(elib_linked_sources)
+	sim/chip/thunks.c $(elib_linked_sources)
 lib_epimesh_chip_libe_lib_a_CFLAGS = $(m32_cflags) -fno-pie -fno-lto
 
 package_files += $(chip_dir)/libshmem-chip.so $(chip_dir)/libe-lib.a \

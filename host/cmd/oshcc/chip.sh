@@ -27,7 +27,7 @@ if "${compiler[@]}" --param=min-pagesize=0 -Werror -### -E - 2>/dev/null; then
     compile_flags+=(--param=min-pagesize=0)
 fi
 if [[ ${compiler[*]} == *clang* ]]; then
-    compile_flags+=(-fno-integrated-as)
+    compile_flags+=(-fno-integrated-as -fno-verbose-asm) # its comments can have null bytes
 else
     compile_flags+=(-malign-data=abi) # see alignment.awk
     # x86's string instructions reach SRAM only by way of two signals, so they are not used.
@@ -36,17 +36,24 @@ else
 fi
 link_flags=(-m32 -B"$chip/" -no-pie -L"$chip" -Xlinker -rpath -Xlinker "$chip"
     "-Wl,--defsym=__epimesh_chip=$chip_number")
+[[ ${compiler[*]} != *clang* ]] || link_flags+=(--ld-path="$chip/real-ld") # gcc finds it by -B
 
 # The hooks of sim/chip/hooks.c. Only the compiler proper may see -fsanitize: it would add libtsan.
 if [[ -z ${chosen["no-hooks"]+set} ]]; then
     if [[ ${compiler[*]} == *clang* ]]; then
         compile_flags+=(-Xclang -fsanitize=thread -Qunused-arguments)
         compile_flags+=(-mllvm -tsan-distinguish-volatile -mllvm -tsan-instrument-read-before-write)
+        compile_flags+=(-mllvm -tsan-instrument-func-entry-exit=0)
     else
         compile_flags+=(-specs="$chip/hooks.specs" --param=tsan-distinguish-volatile=1 -Wno-tsan)
         # Or neighbouring bytes are loaded at once, and counted twice.
         compile_flags+=(-fno-expensive-optimizations)
+        # hooks.awk follows calls by itself. It needs each function whole, and an argument beside
+        # its call.
+        compile_flags+=(--param=tsan-instrument-func-entry-exit=0 -fno-partial-inlining
+            -fno-reorder-blocks-and-partition -maccumulate-outgoing-args -fno-schedule-insns2)
     fi
+    compile_flags+=("-Wa,-defsym,EPIMESH_HOOKS=1")
     compile_flags+=(-U__SANITIZE_THREAD__ -U_FORTIFY_SOURCE -fno-builtin-{memcpy,memmove,memset})
 fi
 libraries=(-le-lib -lshmem-chip)
