@@ -6,13 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "host/daemon/fork_server.h"
 #include "host/daemon/mesh.h"
 #include "host/daemon/spawn.h"
 #include "host/util/util.h"
 #include "sim/segment/launch.h"
-
-/* Lets a wrapper script tell the PEs apart. */
-#define PE_VARIABLE "EPIMESH_PE"
 
 static void on_exited(void *owner, int wait_status)
 {
@@ -79,30 +77,41 @@ static char *options_for_valgrind(const struct host_mesh *mesh, const struct hos
     return host_format("%s--sigill-diagnostics=no %s", variable, users);
 }
 
-static pid_t spawn_with(const struct host_core *core, const struct host_launch *launch, int out,
-                        int err)
+static int lifeline_of(const struct host_core *core)
+{
+    return core->mesh->lifelines[core->slot / HOST_SLOTS_PER_LIFELINE][0];
+}
+
+static pid_t execute(const struct host_core *core, const struct host_launch *launch,
+                     const struct sim_fork_request *request)
 {
     const struct host_mesh *mesh = core->mesh;
-    const int lifeline = mesh->lifelines[core->slot / HOST_SLOTS_PER_LIFELINE][0];
-    const int inherited[] = {mesh->segment.fd, mesh->notify[1], lifeline};
+    const int *const stdio = request->descriptors.stdio;
+    int socket = launch->fork_server ? host_fork_server_offer(launch->fork_server, launch) : -1;
+    const int inherited[] = {mesh->segment.fd, mesh->notify[1], lifeline_of(core), socket};
     char place[96];
     char pe[32];
+    char offer[48];
+    snprintf(offer, sizeof offer, SIM_FORK_FORMAT, socket, request->descriptors.lifeline);
     snprintf(place, sizeof place, SIM_LAUNCH_VARIABLE "=%u,%d,%d,%d,%d", core->slot, (int)getpid(),
              inherited[0], inherited[1], inherited[2]);
-    snprintf(pe, sizeof pe, PE_VARIABLE "=%u", launch->pe);
+    snprintf(pe, sizeof pe, SIM_PE_VARIABLE "=%u", launch->pe);
 
     size_t count = 0;
     while (launch->environment[count])
         count++;
     char *const valgrind = options_for_valgrind(mesh, launch);
-    char **environment = host_allocate(count + 4, sizeof *environment);
+    char **environment = host_allocate(count + 5, sizeof *environment);
     char **next = environment;
     for (char *const *entry = launch->environment; *entry; entry++)
         if (!sets_same_variable(*entry, place) && !sets_same_variable(*entry, pe) &&
+            !sets_same_variable(*entry, offer) &&
             !(valgrind && sets_same_variable(*entry, valgrind)))
             *next++ = *entry;
     *next++ = place;
     *next++ = pe;
+    if (socket >= 0)
+        *next++ = offer;
     *next = valgrind;
 
     const pid_t pid = host_spawn(&(struct host_spawn){
@@ -110,13 +119,43 @@ static pid_t spawn_with(const struct host_core *core, const struct host_launch *
         .argv = launch->argv,
         .environment = environment,
         .directory = launch->directory,
-        .stdio = {launch->reads_input ? launch->console->input : mesh->null_fd, out, err},
+        .stdio = {stdio[STDIN_FILENO], stdio[STDOUT_FILENO], stdio[STDERR_FILENO]},
         .inherited = inherited,
-        .inherited_count = sizeof inherited / sizeof *inherited,
-        .lifeline = lifeline,
+        .inherited_count = sizeof inherited / sizeof *inherited - (socket < 0),
+        .lifeline = request->descriptors.lifeline,
     });
+    const int cause = errno;
+    host_close(&socket);
     free(valgrind);
     free(environment);
+    errno = cause;
+    return pid;
+}
+
+/* F_SETOWN belongs to an opening of the pipe, which dup shares. With no /proc, that must do. */
+static int reopen_lifeline(const struct host_core *core)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", lifeline_of(core));
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    return fd >= 0 ? fd : fcntl(lifeline_of(core), F_DUPFD_CLOEXEC, 0);
+}
+
+static pid_t fork_or_execute(const struct host_core *core, const struct host_launch *launch,
+                             int out, int err)
+{
+    const int in = launch->reads_input ? launch->console->input : core->mesh->null_fd;
+    struct sim_fork_request request = {
+        core->slot, launch->pe, {{in, out, err}, reopen_lifeline(core)}};
+    if (request.descriptors.lifeline < 0)
+        return -1;
+    pid_t pid =
+        launch->fork_server ? host_fork_server_fork(launch->fork_server, launch, &request) : -1;
+    if (pid < 0)
+        pid = execute(core, launch, &request);
+    const int cause = errno;
+    host_close(&request.descriptors.lifeline);
+    errno = cause;
     return pid;
 }
 
@@ -136,7 +175,7 @@ int host_core_start(struct host_core *core, const struct host_launch *launch,
     int err = out < 0    ? -1
               : one_pipe ? fcntl(out, F_DUPFD_CLOEXEC, 0)
                          : open_relay(core, launch, HOST_STDERR);
-    const pid_t pid = err < 0 ? -1 : spawn_with(core, launch, out, err);
+    const pid_t pid = err < 0 ? -1 : fork_or_execute(core, launch, out, err);
     const int cause = errno;
     host_close(&out);
     host_close(&err);

@@ -112,6 +112,7 @@ void host_job_end(struct host_job *job, int status)
         job->status = status;
     job->phase = HOST_JOB_ENDING;
     uv_idle_stop(&job->starter);
+    host_fork_server_close(&job->fork_server);
     host_hooks_ending(job);
     if (job->ending)
         job->ending(job);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "host/daemon/fork_server.h"
 #include "host/daemon/mesh.h"
 #include "host/daemon/request.h"
 
@@ -48,6 +49,7 @@ struct host_job {
     /* The rest is private. */
     uint32_t started, alive, unreleased;
     uv_idle_t starter;
+    struct host_fork_server fork_server;
     uv_timer_t ticker;
     unsigned open_handles;
     struct host_core *spared;

@@ -73,6 +73,7 @@ static void start_core(struct host_job *job, uint32_t pe)
         .tags_output = request->tags_output,
         .keeps_order = request->options & SIM_OPTION_SEED,
         .alone = job->workgroup.pes == 1,
+        .fork_server = job->workgroup.pes > 1 ? &job->fork_server : NULL,
         .events = &events,
         .owner = job,
     };
@@ -85,15 +86,19 @@ static void start_core(struct host_job *job, uint32_t pe)
         host_job_fail(job, status, "%s", error);
 }
 
+static bool has_cores_to_start(const struct host_job *job)
+{
+    return job->phase == HOST_JOB_RUNNING && job->started < job->workgroup.pes;
+}
+
 static void start_some_cores(uv_idle_t *starter)
 {
     struct host_job *job = starter->data;
-    for (int count = 0; count < START_BATCH; count++) {
-        if (job->phase != HOST_JOB_RUNNING || job->started == job->workgroup.pes) {
-            uv_idle_stop(starter);
-            return;
-        }
+    for (int count = 0; count < START_BATCH && has_cores_to_start(job); count++)
         start_core(job, job->started++);
+    if (!has_cores_to_start(job)) {
+        uv_idle_stop(starter);
+        host_fork_server_close(&job->fork_server);
     }
 }
 

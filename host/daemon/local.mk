@@ -7,6 +7,7 @@ host_libhost_a_SOURCES += \
     host/daemon/core_start.c \
     host/daemon/damage.c host/daemon/damage.h \
     host/daemon/descriptors.c host/daemon/descriptors.h \
+    host/daemon/fork_server.c host/daemon/fork_server.h \
     host/daemon/hooks.c host/daemon/hooks.h \
     host/daemon/job.c host/daemon/job.h \
     host/daemon/job_start.c \

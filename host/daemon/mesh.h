@@ -13,6 +13,7 @@ enum {
 };
 
 struct host_core;
+struct host_fork_server;
 
 /* What a core tells its owner, from the loop. `notified` may be null. */
 struct host_core_events {
@@ -35,6 +36,7 @@ struct host_launch {
     bool reads_input, tags_output;
     bool keeps_order; /* of its two streams, where they lead to one file, by having one pipe */
     bool alone;       /* on its console */
+    struct host_fork_server *fork_server; /* null if the program is to be executed */
     const struct host_core_events *events;
     struct host_job *job;
     void *owner;

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -15,6 +14,7 @@
 
 #include "host/daemon/descriptors.h"
 #include "host/util/util.h"
+#include "sim/segment/launch.h"
 
 enum {
     CHILD_STACK_BYTES = 64 * 1024
@@ -27,21 +27,9 @@ enum {
 struct handover {
     const struct host_spawn *spawn;
     pid_t daemon;
-    char lifeline_path[32];
     sigset_t mask;
     volatile int error;
 };
-
-/* Reopens the pipe: F_SETOWN belongs to an open file description, which dup would share. */
-static void hold_lifeline(const char *path)
-{
-    const int fd = open(path, O_RDONLY | O_NONBLOCK);
-    if (fd < 0)
-        return;
-    fcntl(fd, F_SETOWN, -getpid());
-    fcntl(fd, F_SETSIG, SIGKILL);
-    fcntl(fd, F_SETFL, O_ASYNC | O_NONBLOCK);
-}
 
 IN_CHILD static void reset_caught_signals(void)
 {
@@ -73,15 +61,8 @@ IN_CHILD static bool prepare_child(const struct handover *handover)
             return false;
     for (size_t i = 0; i < spawn->inherited_count; i++)
         fcntl(spawn->inherited[i], F_SETFD, 0);
-    if (spawn->lifeline >= 0) {
-        /*
-         * Not setsid: the scheduler would give each session a share of its own, and a yield would
-         * stop favouring the other cores. Off its terminal, a background group may still read it.
-         */
-        setpgid(0, 0);
-        ioctl(STDIN_FILENO, TIOCNOTTY);
-        hold_lifeline(handover->lifeline_path);
-    }
+    if (spawn->lifeline >= 0)
+        sim_core_isolate(spawn->lifeline);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != handover->daemon || (spawn->directory && chdir(spawn->directory) < 0))
         return false;
@@ -104,8 +85,6 @@ IN_CHILD static int exec_in_child(void *argument)
 pid_t host_spawn(const struct host_spawn *spawn)
 {
     struct handover handover = {.spawn = spawn, .daemon = getpid()};
-    snprintf(handover.lifeline_path, sizeof handover.lifeline_path, "/proc/self/fd/%d",
-             spawn->lifeline);
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &handover.mask);

@@ -17,10 +17,7 @@ struct host_spawn {
     int stdio[3];
     const int *inherited; /* descriptors that it keeps, under the same numbers */
     size_t inherited_count;
-    /*
-     * A pipe's read end. The process gets a group of its own, all of which the kernel kills when
-     * the other end closes. With -1 it stays in the daemon's group and on its terminal.
-     */
+    /* For sim_core_isolate. With -1 the process stays in the daemon's group and on its terminal. */
     int lifeline;
 };
 

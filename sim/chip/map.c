@@ -139,10 +139,13 @@ static struct sim_region local_region(uintptr_t begin, uintptr_t end)
     return (struct sim_region){begin, end - begin, begin};
 }
 
+bool sim_map_open(char error[SIM_ERROR_BYTES])
+{
+    return fits_mesh(error);
+}
+
 bool sim_map_attach(char error[SIM_ERROR_BYTES])
 {
-    if (!fits_mesh(error))
-        return false;
     if (!map_chip()) {
         snprintf(error, SIM_ERROR_BYTES, "cannot map the chip's memory at its addresses: %s",
                  strerror(errno));

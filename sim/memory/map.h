@@ -8,7 +8,11 @@
 /* The mesh for a program that runs by itself. */
 bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES]);
 
-/* Maps the windows, and this core's over its globals; fills in sim_self's part for them. */
+/*
+ * These map the windows, and this core's over its globals, and fill in sim_self's part for them.
+ * The first does only what holds for the whole workgroup, as a fork server may fork after it.
+ */
+bool sim_map_open(char error[SIM_ERROR_BYTES]);
 bool sim_map_attach(char error[SIM_ERROR_BYTES]);
 
 /* A map may set this to say why an address faulted. It returns an empty string if it cannot. */

@@ -24,6 +24,10 @@
  */
 static const uint64_t heap_addresses[] = {UINT64_C(0x1c0000000000), UINT64_C(0x4000000000)};
 
+/* What sim_map_open has found, and sim_map_attach moves into the window. */
+static struct sim_region globals[SIM_REGIONS];
+static uint64_t globals_bytes;
+
 bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES])
 {
     *plan = (struct sim_plan){.map = SIM_MAP_WIDE, .rows = 1, .cols = 1};
@@ -46,7 +50,7 @@ static uint64_t room_for_other_programs(const struct sim_header *header)
 }
 
 /* Only a core knows the size of its globals, and the environment behind a wrapper. */
-static bool settle_layout(uint64_t globals_bytes, char error[SIM_ERROR_BYTES])
+static bool settle_layout(char error[SIM_ERROR_BYTES])
 {
     const struct sim_header *const header = sim_self.segment.header;
     uint64_t heap_bytes;
@@ -87,7 +91,25 @@ static void compare_heap_address(uintptr_t own)
                     sim_self.pe, own, first);
 }
 
-bool sim_map_attach(char error[SIM_ERROR_BYTES])
+static uint64_t all_windows_bytes(void)
+{
+    const struct sim_header *const header = sim_self.segment.header;
+    return sim_window_at(header, header->rows << header->col_bits) - sim_window_at(header, 0);
+}
+
+static bool explain_no_room(char error[SIM_ERROR_BYTES])
+{
+    const struct sim_header *const header = sim_self.segment.header;
+    snprintf(error, SIM_ERROR_BYTES,
+             "cannot reserve %" PRIu64 " MiB of address space for the PEs' memory (%s): %s, "
+             "or raise ulimit -v",
+             all_windows_bytes() >> 20, strerror(errno),
+             header->heap_bytes > globals_bytes ? "lower SHMEM_SYMMETRIC_SIZE"
+                                                : "use fewer PEs or smaller globals");
+    return false;
+}
+
+bool sim_map_open(char error[SIM_ERROR_BYTES])
 {
     const struct sim_header *const header = sim_self.segment.header;
     if (header->map != SIM_MAP_WIDE) {
@@ -95,31 +117,29 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
                  "this mesh has the chip's address map: build the program with oshcc --chip");
         return false;
     }
-    struct sim_region globals[SIM_REGIONS] = {{0}};
-    const uint64_t globals_bytes = sim_globals_can_be_shared() ? sim_globals_find(globals) : 0;
-    if (!settle_layout(globals_bytes, error))
+    globals_bytes = sim_globals_can_be_shared() ? sim_globals_find(globals) : 0;
+    if (!settle_layout(error))
         return false;
-
-    const uint64_t first = sim_window_at(header, 0), own = sim_window_at(header, sim_self.slot);
-    const uint64_t bytes = sim_window_at(header, header->rows << header->col_bits) - first;
+    const uint64_t first = sim_window_at(header, 0), bytes = all_windows_bytes();
     uint8_t *const windows = bytes <= SIZE_MAX ? sim_mapping_open(sim_self.segment.fd, first,
                                                                   (size_t)bytes, WINDOWS_HINT)
                                                : NULL;
-    void *const heap = windows ? map_heap((size_t)header->heap_bytes, own) : NULL;
-    if (!heap) {
-        snprintf(error, SIM_ERROR_BYTES,
-                 "cannot reserve %" PRIu64 " MiB of address space for the PEs' memory (%s): %s, "
-                 "or raise ulimit -v",
-                 bytes >> 20, strerror(errno),
-                 header->heap_bytes > globals_bytes ? "lower SHMEM_SYMMETRIC_SIZE"
-                                                    : "use fewer PEs or smaller globals");
-        return false;
-    }
-    compare_heap_address((uintptr_t)heap);
+    if (!windows)
+        return explain_no_room(error);
     sim_page_tables_guard(windows, (size_t)bytes);
     sim_self.window_bits = header->window_bits;
     sim_self.windows =
         windows + (sim_window_at(header, sim_self.assignment->workgroup.first_slot) - first);
+    return true;
+}
+
+bool sim_map_attach(char error[SIM_ERROR_BYTES])
+{
+    const struct sim_header *const header = sim_self.segment.header;
+    void *const heap = map_heap((size_t)header->heap_bytes, sim_window_at(header, sim_self.slot));
+    if (!heap)
+        return explain_no_room(error);
+    compare_heap_address((uintptr_t)heap);
     sim_self.heap = (struct sim_region){(uintptr_t)heap, (size_t)header->heap_bytes, 0};
     for (size_t i = 0; i < SIM_REGIONS && globals[i].bytes > 0; i++) {
         globals[i].offset += header->heap_bytes;

@@ -10,6 +10,7 @@
 #include "sim/pe/descriptors.h"
 #include "sim/pe/exit.h"
 #include "sim/pe/fork.h"
+#include "sim/pe/fork_server.h"
 #include "sim/pe/hooks.h"
 #include "sim/pe/report.h"
 #include "sim/pe/self.h"
@@ -135,6 +136,11 @@ static void find_place(void)
     sim_self_derive();
 }
 
+static void claim_core(void)
+{
+    __atomic_store_n(&sim_self.core->pid, getpid(), __ATOMIC_RELEASE);
+}
+
 /* A host writes a core's arguments between its load and its start. */
 static void pass_gate(struct sim_core *core)
 {
@@ -162,7 +168,13 @@ __attribute__((constructor(101))) static void attach(void)
         setvbuf(stdout, NULL, _IOLBF, 0);
         sim_exit_install_handler();
     }
-    __atomic_store_n(&sim_self.core->pid, getpid(), __ATOMIC_RELEASE);
+    claim_core();
+    if (!sim_map_open(error))
+        sim_fail(SIM_EXIT_FAILURE, "%s", sim_say_text(error).text);
+    if (sim_self.daemon_pid && sim_fork_server_run(&sim_self.slot)) {
+        find_place();
+        claim_core();
+    }
     if (!sim_map_attach(error))
         sim_fail(SIM_EXIT_FAILURE, "%s", sim_say_text(error).text);
     sim_fork_install();

@@ -8,6 +8,7 @@ sim_pe_sources += \
 	sim/pe/exit.c sim/pe/exit.h \
 	sim/pe/finding.c sim/pe/finding.h \
 	sim/pe/fork.c sim/pe/fork.h \
+	sim/pe/fork_server.c sim/pe/fork_server.h \
 	sim/pe/hooks.c sim/pe/hooks.h \
 	sim/pe/parking.c sim/pe/parking.h \
 	sim/pe/report.c sim/pe/report.h \

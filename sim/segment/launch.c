@@ -1,6 +1,9 @@
 #include "sim/segment/launch.h"
 
+#include <fcntl.h>
 #include <search.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "sim/segment/eventcount.h"
 #include "sim/segment/grid.h"
@@ -74,6 +77,20 @@ pid_t sim_core_pid(const struct sim_segment *segment, uint32_t slot)
 {
     const pid_t pid = __atomic_load_n(&segment->cores[slot].pid, __ATOMIC_ACQUIRE);
     return pid > 0 && sim_proc_descends_from(pid, segment->header->creator) ? pid : 0;
+}
+
+/*
+ * Not setsid: the scheduler would give each session a share of its own, and a yield would stop
+ * favouring the other cores. Off its terminal, a background group may still read it.
+ */
+void sim_core_isolate(int lifeline)
+{
+    setpgid(0, 0);
+    ioctl(STDIN_FILENO, TIOCNOTTY);
+    fcntl(lifeline, F_SETFD, 0);
+    fcntl(lifeline, F_SETOWN, -getpid());
+    fcntl(lifeline, F_SETSIG, SIGKILL);
+    fcntl(lifeline, F_SETFL, O_ASYNC | O_NONBLOCK);
 }
 
 void sim_core_open_gate(struct sim_core *core)

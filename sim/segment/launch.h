@@ -16,6 +16,9 @@
  */
 #define SIM_LAUNCH_VARIABLE "EPIMESH_CORE"
 
+/* Lets a wrapper script tell the PEs apart. */
+#define SIM_PE_VARIABLE "EPIMESH_PE"
+
 /*
  * Sent to sim_core.pid, makes the core flush its streams and exit, once it is at a safe point.
  * Repeat it every few milliseconds, and end with SIGKILL. Real-time signals queue up, against one
@@ -40,6 +43,12 @@ uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_wo
  * The daemon knows its children, and has the stricter host_core_pid.
  */
 pid_t sim_core_pid(const struct sim_segment *segment, uint32_t slot);
+
+/*
+ * In a core's new process, once it has its standard input: gives it a process group of its own, all
+ * of which the kernel kills when the lifeline closes. No other core may share that opening of it.
+ */
+void sim_core_isolate(int lifeline);
 
 /* Lets main start. May come before the process exists. */
 void sim_core_open_gate(struct sim_core *core);

@@ -2,6 +2,7 @@
 sim_shared_sources += \
 	sim/segment/chip.c sim/segment/chip.h \
 	sim/segment/eventcount.c sim/segment/eventcount.h \
+	sim/segment/fork_request.c sim/segment/fork_request.h \
 	sim/segment/grid.h \
 	sim/segment/launch.c sim/segment/launch.h \
 	sim/segment/layout.h \

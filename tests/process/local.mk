@@ -7,3 +7,5 @@ EXTRA_DIST += tests/process/crowd.c tests/process/upheavals.c
 shell_tests += tests/process/descriptors.test tests/process/files.test
 EXTRA_DIST += tests/process/descriptors.c tests/process/files.c tests/process/streams.cc \
     tests/process/units.f90 tests/process/deaf.c
+shell_tests += tests/process/fork_server.test
+EXTRA_DIST += tests/process/origin.c

@@ -1,0 +1,122 @@
+/*
+ * origin [WHAT]   Each PE says whether it was forked or executed, after checking that it is a
+ * process of its own. With -DLIBRARY this is a library whose constructor prints.
+ */
+#include <stdio.h>
+
+#ifdef LIBRARY
+__attribute__((constructor)) static void announce(void)
+{
+    fputs("constructed\n", stderr);
+}
+#else
+
+#include <errno.h>
+#include <pthread.h>
+#include <shmem.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition))
+
+static void give_up(const char *condition)
+{
+    fprintf(stderr, "PE %d: not %s\n", shmem_my_pe(), condition);
+    shmem_global_exit(1);
+}
+
+static size_t read_own(const char *path, char *text, size_t room)
+{
+    FILE *const file = fopen(path, "r");
+    const size_t size = file ? fread(text, 1, room - 1, file) : 0;
+    text[size] = '\0';
+    if (file)
+        fclose(file);
+    return size;
+}
+
+/* The kernel's PF_FORKNOEXEC, in the seventh field after the name. */
+static bool was_forked(void)
+{
+    char text[1024];
+    read_own("/proc/self/stat", text, sizeof text);
+    const char *field = strrchr(text, ')');
+    for (int i = 0; i < 7 && field; i++)
+        field = strchr(field + 1, ' ');
+    return field && (strtoul(field, NULL, 10) & 0x40);
+}
+
+static void check_environment(char **environment)
+{
+    static char text[1 << 18];
+    char own[32];
+    const size_t length = (size_t)snprintf(own, sizeof own, "EPIMESH_PE=%d", shmem_my_pe());
+    while (*environment && strcmp(*environment, own) != 0)
+        environment++;
+    REQUIRE(*environment && getenv("EPIMESH_PE") == strchr(*environment, '=') + 1);
+    REQUIRE(memmem(text, read_own("/proc/self/environ", text, sizeof text), own, length + 1));
+    REQUIRE(!getenv("EPIMESH_FORK") || !*getenv("EPIMESH_FORK"));
+}
+
+static volatile sig_atomic_t signalled;
+static pthread_mutex_t robust;
+
+static void on_signal(int number)
+{
+    signalled = number;
+}
+
+/* These use the id and the list that the C library keeps for the main thread. */
+static void *outlive(void *main_thread)
+{
+    REQUIRE(pthread_kill(*(pthread_t *)main_thread, SIGUSR1) == 0);
+    REQUIRE(pthread_mutex_lock(&robust) == EOWNERDEAD);
+    REQUIRE(pthread_join(*(pthread_t *)main_thread, NULL) == 0);
+    shmem_finalize();
+    exit(0);
+}
+
+static _Noreturn void end_main_thread(void)
+{
+    static pthread_t main_thread, other;
+    pthread_mutexattr_t kind;
+    pthread_mutexattr_init(&kind);
+    pthread_mutexattr_setrobust(&kind, PTHREAD_MUTEX_ROBUST);
+    pthread_mutex_init(&robust, &kind);
+    pthread_mutex_lock(&robust);
+    signal(SIGUSR1, on_signal);
+    main_thread = pthread_self();
+    pthread_create(&other, NULL, outlive, &main_thread);
+    while (!signalled)
+        usleep(1000);
+    pthread_exit(NULL);
+}
+
+int main(int argc, char **argv, char **environment)
+{
+    static long parent, random_bytes;
+    const char *const what = argc > 1 ? argv[1] : "";
+    parent = getppid();
+    memcpy(&random_bytes, (const void *)getauxval(AT_RANDOM), sizeof random_bytes);
+    int provided;
+    shmem_init_thread(SHMEM_THREAD_SERIALIZED, &provided);
+    const int me = shmem_my_pe();
+    REQUIRE(getpgrp() == getpid() && shmem_long_g(&parent, 0) == parent);
+    for (int pe = 0; pe < me && pe < 4; pe++)
+        REQUIRE(shmem_long_g(&random_bytes, pe) != random_bytes);
+    check_environment(environment);
+    char input[16] = "";
+    if (strcmp(what, "input") == 0 && !fgets(input, sizeof input, stdin))
+        strcpy(input, "nothing");
+    printf("%d %s %.*s\n", me, was_forked() ? "forked" : "executed", (int)strcspn(input, "\n"),
+           input);
+    if (strcmp(what, "threads") == 0)
+        end_main_thread();
+    shmem_finalize();
+    return 0;
+}
+#endif
