@@ -10,11 +10,13 @@
 #include "timing.h"
 
 enum {
-    WORK_LENGTH = VECTOR_LENGTH / 2 + 1 + SHMEM_REDUCE_MIN_WRKDATA_SIZE
+    WORK_LENGTH = VECTOR_LENGTH / 2 + 1 + SHMEM_REDUCE_MIN_WRKDATA_SIZE,
+    TABLE_LENGTH = 1024,
+    STEPS = 1 << 20, /* in a round of computing */
 };
 
 static struct {
-    long word, lock, rounds;
+    long word, lock, rounds, table[TABLE_LENGTH];
     long source[VECTOR_LENGTH], dest[2][VECTOR_LENGTH];
     long work[2][WORK_LENGTH], sync[2][SHMEM_SYNC_SIZE];
 } * heap;
@@ -163,6 +165,101 @@ static void put_to_all(long rounds)
     exchange_rows(rounds, 1);
 }
 
+static void plain_ring(long rounds)
+{
+    const volatile long *const word = &heap->word;
+    for (long lap = 1; lap <= rounds; lap++) {
+        if (me == 0)
+            shmem_long_p(&heap->word, lap, 1);
+        while (*word < lap)
+            continue;
+        verify(*word == lap, "the ring of plain loads");
+        if (me != 0)
+            shmem_long_p(&heap->word, lap, (me + 1) % pes);
+    }
+}
+
+/* A progress loop as real programs have: it spans several functions, and counts as it goes. */
+struct progress {
+    long round, polls;
+    int next, received;
+};
+
+static __attribute__((noinline)) int has_mail(struct progress *progress)
+{
+    progress->polls++;
+    return ((volatile long *)row_in)[progress->next] >= progress->round;
+}
+
+static __attribute__((noinline)) int advance(struct progress *progress)
+{
+    if (has_mail(progress) && row_out[progress->next] < progress->round) {
+        row_out[progress->next] = progress->round;
+        progress->received++;
+    }
+    progress->next = (progress->next + 1) % pes;
+    return progress->received < pes;
+}
+
+static void mailboxes(long rounds)
+{
+    volatile long **const boxes = malloc((size_t)pes * sizeof *boxes);
+    for (int pe = 0; pe < pes; pe++) {
+        boxes[pe] = shmem_ptr(row_in, pe);
+        verify(boxes[pe] != NULL, "shmem_ptr");
+        row_in[pe] = row_out[pe] = 0;
+    }
+    shmem_barrier_all();
+    for (long round = 1; round <= rounds; round++) {
+        for (int pe = 0; pe < pes; pe++)
+            boxes[pe][me] = round;
+        for (struct progress progress = {.round = round}; advance(&progress);)
+            continue;
+    }
+    for (int pe = 0; pe < pes; pe++)
+        verify(row_in[pe] == rounds, "the mailboxes");
+    free((void *)boxes);
+}
+
+static unsigned long long next_random(unsigned long long state)
+{
+    return state * 6364136223846793005ULL + 1442695040888963407ULL;
+}
+
+static void compute(long rounds)
+{
+    unsigned long long state = (unsigned)me;
+    for (long step = 0; step < rounds * STEPS; step++)
+        state = next_random(state);
+    verify(state % STEPS == (unsigned)me, "computing"); /* the low bits' period */
+    shmem_barrier_all();
+}
+
+static void compute_after_ptr(long rounds)
+{
+    verify(shmem_ptr(heap, (me + 1) % pes) != NULL, "shmem_ptr");
+    compute(rounds);
+}
+
+/* A round is one addition by each PE. */
+static void random_add(long rounds)
+{
+    memset(heap->table, 0, sizeof heap->table);
+    shmem_barrier_all();
+    unsigned long long state = (unsigned)me;
+    for (long round = 0; round < rounds; round++) {
+        state = next_random(state);
+        shmem_long_atomic_add(&heap->table[(state >> 20) % TABLE_LENGTH], 1,
+                              (int)((state >> 32) * (unsigned)pes >> 32));
+    }
+    shmem_barrier_all();
+    heap->source[0] = 0;
+    for (int i = 0; i < TABLE_LENGTH; i++)
+        heap->source[0] += heap->table[i];
+    shmem_long_sum_to_all(heap->dest[0], heap->source, 1, 0, 0, pes, heap->work[0], heap->sync[0]);
+    verify(heap->dest[0][0] == rounds * pes, "random additions");
+}
+
 static const struct work {
     const char *name;
     void (*run)(long rounds);
@@ -179,6 +276,11 @@ static const struct work {
     {"lock", lock},
     {"alltoall", alltoall},
     {"put_to_all", put_to_all},
+    {"plain_ring", plain_ring},
+    {"mailboxes", mailboxes},
+    {"compute", compute},
+    {"compute_after_ptr", compute_after_ptr},
+    {"random_add", random_add},
 };
 
 static void measure(const struct work *work)

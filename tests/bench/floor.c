@@ -1,11 +1,10 @@
 /*
  * floor PROCESSES [WORK]...   The benchmark's hand-offs between bare processes, pinned in blocks,
- * that yield and then sleep on a futex. With no work it only spawns that many, and reaps them.
+ * that yield and then sleep on a futex. With no work it only forks that many, and reaps them.
  */
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
-#include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -181,16 +180,15 @@ static _Noreturn void run(char **names)
 int main(int argc, char **argv)
 {
     if (argc == 1)
-        return 0;
+        return 2;
     processes = (int)strtol(argv[1], NULL, 10);
     shared = mmap(NULL, sizeof *shared + (size_t)processes * sizeof *shared->of,
                   PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    char *bare[] = {argv[0], NULL};
     for (me = 0; me < processes; me++) {
-        pid_t pid = -1;
-        if (argc == 2)
-            posix_spawn(&pid, argv[0], NULL, NULL, bare, environ);
-        else if (shared != MAP_FAILED && (pid = fork()) == 0)
+        const pid_t pid = shared != MAP_FAILED ? fork() : -1;
+        if (pid == 0 && argc == 2)
+            _exit(0);
+        if (pid == 0)
             run(argv + 2);
         if (pid < 0) {
             fputs("floor: cannot start so many processes\n", stderr);

@@ -20,6 +20,9 @@ PAIR_WORKS = ["put", "get", "fetch_add", "put_global", "put_large", "barrier"]
 GROUP_WORKS = ["barrier", "sum", "broadcast", "ring", "lock"]
 PLANS: list[tuple[int, list[str]]] = [
     (16, []), (64, []), (2, PAIR_WORKS), (16, GROUP_WORKS), (64, GROUP_WORKS)]
+# Compared with an earlier commit only. `compute` must come before anything calls shmem_ptr.
+CROWDED_WORKS = ["get", "random_add", "compute", "compute_after_ptr", "plain_ring", "mailboxes"]
+EXPLORED_SEEDS = 50
 
 Figures = dict[str, float]
 Trial = Callable[[], Figures]
@@ -67,6 +70,7 @@ class Bench:
         self.bin, self.scratch, self.runs = build / "bin", scratch, runs
         self.bench = self.compile(self.bin / "oshcc", HERE / "bench.c", "bench")
         self.strain = self.compile(self.bin / "oshcc", HERE / "strain.c", "strain")
+        self.hello = self.compile(self.bin / "oshcc", TOP / "examples/hello.c", "hello")
         self.floor = self.compile("cc", HERE / "floor.c", "floor", "-O3")
 
     def compile(self, compiler: Path | str, source: Path, name: str, *flags: str) -> Path:
@@ -223,10 +227,12 @@ class Bench:
             row(work, pes, duration(now), duration(then), ratio(then, now))
 
         table("Work", "PEs", "Now", name, "Times faster")
-        for pes, works in [*PLANS, (1024, [])]:
+        for pes, works in [*PLANS, (1024, []), (16, CROWDED_WORKS)]:
             figures = both(pes, lambda side: [side.bench, *works])
             for work in works or ["start"]:
                 compare(work, pes, figures, work)
+        figures = both(16, lambda side: ["--explore", EXPLORED_SEEDS, side.hello])
+        compare(f"`--explore {EXPLORED_SEEDS}` of hello", 16, figures, "start")
         halos = {side: side.halo_variants() for side in (self, earlier)}
         for variant in halos[self]:
             figures = both(16, lambda side: [*halos[side][variant], 512, 500])
