@@ -83,19 +83,15 @@ static int lifeline_of(const struct host_core *core)
 }
 
 static pid_t execute(const struct host_core *core, const struct host_launch *launch,
-                     const struct sim_fork_request *request)
+                     struct sim_fork_request *request)
 {
     const struct host_mesh *mesh = core->mesh;
     const int *const stdio = request->descriptors.stdio;
     int socket = launch->fork_server ? host_fork_server_offer(launch->fork_server, launch) : -1;
     const int inherited[] = {mesh->segment.fd, mesh->notify[1], lifeline_of(core), socket};
-    char place[96];
-    char pe[32];
+    char *const place = request->variables, *const pe = place + strlen(place) + 1;
     char offer[48];
     snprintf(offer, sizeof offer, SIM_FORK_FORMAT, socket, request->descriptors.lifeline);
-    snprintf(place, sizeof place, SIM_LAUNCH_VARIABLE "=%u,%d,%d,%d,%d", core->slot, (int)getpid(),
-             inherited[0], inherited[1], inherited[2]);
-    snprintf(pe, sizeof pe, SIM_PE_VARIABLE "=%u", launch->pe);
 
     size_t count = 0;
     while (launch->environment[count])
@@ -145,8 +141,12 @@ static pid_t fork_or_execute(const struct host_core *core, const struct host_lau
                              int out, int err)
 {
     const int in = launch->reads_input ? launch->console->input : core->mesh->null_fd;
-    struct sim_fork_request request = {
-        core->slot, launch->pe, {{in, out, err}, reopen_lifeline(core)}};
+    struct sim_fork_request request = {.slot = core->slot,
+                                       .descriptors = {{in, out, err}, reopen_lifeline(core)}};
+    snprintf(request.variables, sizeof request.variables,
+             SIM_LAUNCH_VARIABLE "=%u,%d,%d,%d,%d%c" SIM_PE_VARIABLE "=%u%c" SIM_FORK_VARIABLE "=",
+             core->slot, (int)getpid(), core->mesh->segment.fd, core->mesh->notify[1],
+             lifeline_of(core), '\0', launch->pe, '\0');
     if (request.descriptors.lifeline < 0)
         return -1;
     pid_t pid =

@@ -2,7 +2,6 @@
 
 #include <link.h>
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -14,6 +13,7 @@
 
 #include "sim/segment/fork_request.h"
 #include "sim/segment/launch.h"
+#include "sim/util/size.h"
 
 enum {
     AT_RANDOM_BYTES = 16
@@ -23,7 +23,7 @@ struct server {
     int socket, lifeline;
     char **variables; /* the three entries of environ that SIM_FORK_VARIABLE describes */
     size_t variables_bytes;
-    char mesh[64]; /* what follows the slot in SIM_LAUNCH_VARIABLE */
+    void *random_bytes; /* that the kernel gives each new program */
     /* What the C library has told the kernel of its thread, and fork would tell it again. */
     pid_t *thread_id;
     void *robust_list;
@@ -56,7 +56,6 @@ static bool take_offer(struct server *server)
         after(entry[-2]) == entry[-1] && after(entry[-1]) == entry[0]) {
         server->variables = entry - 2;
         server->variables_bytes = (size_t)(after(*entry) - entry[-2]);
-        snprintf(server->mesh, sizeof server->mesh, "%s", entry[-2] + strcspn(entry[-2], ","));
     }
     memset(value, 0, strlen(value));
     return true;
@@ -92,10 +91,8 @@ static pid_t fork_sibling(const struct server *server)
 static void rewrite_variables(const struct server *server, const struct sim_fork_request *request)
 {
     char **const entries = server->variables;
-    memset(entries[0], 0, server->variables_bytes);
-    snprintf(entries[0], server->variables_bytes,
-             SIM_LAUNCH_VARIABLE "=%u%s%c" SIM_PE_VARIABLE "=%u%c" SIM_FORK_VARIABLE "=",
-             request->slot, server->mesh, '\0', request->pe, '\0');
+    memcpy(entries[0], request->variables,
+           size_min(server->variables_bytes, sizeof request->variables));
     entries[1] = after(entries[0]);
     entries[2] = after(entries[1]);
 }
@@ -120,12 +117,12 @@ static void become_pe(const struct server *server, const struct sim_fork_request
         _exit(SIM_EXIT_FAILURE);
     close_descriptors(request);
     rewrite_variables(server, request);
-    (void)!getrandom((void *)getauxval(AT_RANDOM), AT_RANDOM_BYTES, GRND_NONBLOCK);
+    syscall(SYS_getrandom, server->random_bytes, AT_RANDOM_BYTES, GRND_NONBLOCK);
 }
 
 bool sim_fork_server_run(uint32_t *slot)
 {
-    struct server server = {0};
+    struct server server = {.random_bytes = (void *)getauxval(AT_RANDOM)};
     if (!take_offer(&server))
         return false;
     struct sim_fork_request request;

@@ -14,14 +14,15 @@
 
 /*
  * The server's end of the socket, and the descriptor of its own lifeline: "SOCKET,LIFELINE". It
- * follows SIM_LAUNCH_VARIABLE and SIM_PE_VARIABLE, so that a child can write its own values of
- * those over all three. Empty once it has been used.
+ * follows SIM_LAUNCH_VARIABLE and SIM_PE_VARIABLE, so that a child can write its own `variables`
+ * over all three. It is empty once it has been used.
  */
 #define SIM_FORK_VARIABLE "EPIMESH_FORK"
 #define SIM_FORK_FORMAT SIM_FORK_VARIABLE "=%08d,%08d" /* wide, to make room for longer values */
 
 struct sim_fork_request {
-    uint32_t slot, pe;
+    uint32_t slot;
+    char variables[128]; /* each ends with a null */
     /* These travel as SCM_RIGHTS, and so have other numbers in the server. */
     struct {
         int stdio[3];

@@ -127,6 +127,9 @@ static bool yield_for_barrier(const struct sim_wait *wait)
 
 bool sim_yield_until_ready(const struct sim_wait *wait)
 {
+    /* The others are still being started, which is slow, and needs the CPU. */
+    if (sim_self.oversubscribed && sim_call.event && sim_call.event->kind == SIM_EVENT_INIT)
+        return false;
     if (!sim_self.oversubscribed)
         return spin(wait) || yield_for(wait, BARRIER_YIELDS, LONE_NS);
     return wait->kind == SIM_WAIT_MEMORY ? yield_for(wait, MEMORY_YIELDS, LINGER_NS)
