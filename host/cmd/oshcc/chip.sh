@@ -26,6 +26,11 @@ compile_flags=(-I"$includedir" -isystem "$chip/include" -B"$chip/" -m32 -msse2 -
 if "${compiler[@]}" --param=min-pagesize=0 -Werror -### -E - 2>/dev/null; then
     compile_flags+=(--param=min-pagesize=0)
 fi
+# Some board programs use a local that they never set, and live with what the chip leaves in it.
+if [[ ${chosen[chip]} == any ]] &&
+    "${compiler[@]}" -ftrivial-auto-var-init=zero -Werror -### -E - 2>/dev/null; then
+    compile_flags+=(-ftrivial-auto-var-init=zero)
+fi
 if [[ ${compiler[*]} == *clang* ]]; then
     compile_flags+=(-fno-integrated-as -fno-verbose-asm) # its comments can have null bytes
 else
