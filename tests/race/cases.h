@@ -42,7 +42,8 @@ int main(int argc, char **argv)
     void (*const run)(void) = (void (*)(void))dlsym(RTLD_DEFAULT, argv[1]);
     EXPECT(run);
     right = strcmp(argv[2], "right") == 0;
-    shmem_init();
+    int provided;
+    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
     me = shmem_my_pe();
     run();
     shmem_finalize();

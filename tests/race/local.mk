@@ -1,4 +1,4 @@
-shell_tests += tests/race/cases.test tests/race/race.test
+shell_tests += tests/race/cases.test tests/race/race.test tests/race/threads.test
 EXTRA_DIST += \
 	tests/race/accesses.c \
 	tests/race/cases.h \
@@ -6,8 +6,11 @@ EXTRA_DIST += \
 	tests/race/early.f90 \
 	tests/race/library.c \
 	tests/race/many_contexts.c \
+	tests/race/openmp.c \
 	tests/race/order.c \
 	tests/race/race.sh \
 	tests/race/steady.c \
 	tests/race/threads.c \
+	tests/race/threads.cpp \
+	tests/race/unseen.h \
 	tests/race/vector.cpp

@@ -1,9 +1,13 @@
 # shellcheck shell=bash disable=SC2154 # sourced after tap.sh
 # What the tests of --race share.
 
-marked_lines() { # FILE [FUNCTION]: the numbers of the lines marked RACE, once for each mark
+# FILE [CASE]: the numbers of the lines marked RACE, once for each mark. Outside a case, a mark is
+# followed by the name of the case that it is for, or by `all`.
+marked_lines() {
     awk -v name="${2:-}" '/^CASE\(/ { inside = index($0, "(" name ")") }
-        name == "" || inside { for (n = gsub(/ RACE/, ""); n > 0; n--) print NR }' "$1" | xargs
+        /^}/ { inside = 0 }
+        name == "" || inside { for (n = gsub(/ RACE/, ""); n > 0; n--) print NR }
+        $0 ~ " RACE (all|" name ") " { print NR }' "$1" | xargs
 }
 
 expect_race() { # NAME FILE [FUNCTION [REGEX]]: the report names just the marked lines
@@ -14,4 +18,14 @@ expect_race() { # NAME FILE [FUNCTION [REGEX]]: the report names just the marked
     else
         fail "$1" "exit status $status; lines '$named', expected '$(marked_lines "$2" "${3:-}")'"
     fi
+}
+
+run_cases() { # PROGRAM LABEL [oshrun options]
+    local name cure
+    while read -r name cure; do
+        launch -np "${pes:-4}" "${@:3}" "./$1" "$name" wrong </dev/null
+        expect_race "$name is found, $2" "$here/$1.c" "$name" "$cure"
+        launch -np "${pes:-4}" "${@:3}" "./$1" "$name" right </dev/null
+        expect_clean "$name is silent when right, $2"
+    done < <(sed -n 's|^CASE(\(.*\)) /\* cure: \(.*\) \*/$|\1 \2|p' "$here/$1.c")
 }

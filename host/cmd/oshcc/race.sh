@@ -19,12 +19,12 @@ mapfile -t race_wrapped <"$race_dir/wrapped" || die "--race is not installed: $r
 
 # The compiler proper gets -fsanitize=thread, and the linker must not: it would add libtsan.
 if [[ $("${compiler[@]}" --version 2>/dev/null) == *clang* ]]; then
-    compile_flags+=(-fsanitize=thread -fno-sanitize-link-runtime -fno-sanitize-thread-func-entry-exit)
+    compile_flags+=(-fsanitize=thread -fno-sanitize-link-runtime)
     # Or clang takes an element of a local array for private, although the array was passed on.
     compile_flags+=(-Qunused-arguments -mllvm -capture-tracking-max-uses-to-explore=0)
     compile_flags+=(-mllvm -tsan-distinguish-volatile)
 else
-    compile_flags+=(-specs="$race_dir/gcc.specs" --param=tsan-instrument-func-entry-exit=0)
+    compile_flags+=(-specs="$race_dir/gcc.specs")
     compile_flags+=(--param=tsan-distinguish-volatile=1)
     # A loop keeps its lines, and a constant memset stays a call that can be seen.
     compile_flags+=(-fno-tree-loop-distribute-patterns)
@@ -42,7 +42,11 @@ done
 
 # Last, to override the program's own: these would take accesses away from the hooks.
 arguments+=(-fno-lto -U_FORTIFY_SOURCE -U__SANITIZE_THREAD__)
-link_flags+=("-Wl,--undefined=epimesh_race_1")
+link_flags+=("-Wl,--undefined=epimesh_race_2")
 # The hooks of 16-byte atomics need the library that the program named for those.
 [[ " ${arguments[*]} " != *" -latomic "* ]] || libraries+=(-latomic)
+# libepimesh-race.so must come before the libraries whose functions it stands in for.
+race_threads=("-Wl,--push-state,--no-as-needed" -Xlinker "$race_dir/stub.so" "-Wl,--pop-state")
+! { $links && $has_input; } || arguments=("${race_threads[@]}" "${arguments[@]}")
+link_flags+=("${race_threads[@]}" -Xlinker -rpath -Xlinker "$race_dir")
 libraries=(-Xlinker "$race_dir/libhooks.a" "${libraries[@]}")

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sched.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "sim/pe/descriptors.h"
@@ -131,16 +131,20 @@ void sim_race_free(race_ref block, size_t bytes)
 }
 
 /* Not through sim_wait: this is no wait of the program's, and its holder never blocks. */
+void sim_race_spin_lock(uint32_t *lock)
+{
+    for (unsigned tries = 0; !sim_replace(lock, 0, 1);)
+        while (sim_load(lock))
+            if (++tries > SPINS)
+                syscall(
+                    SYS_sched_yield); /* under --seed, sched_yield would pass the run token on */
+}
+
 void sim_race_switch_lock(int pe)
 {
     if (sim_race_area.held >= 0)
         sim_store(&race_pe(sim_race_area.held)->lock, 0);
     sim_race_area.held = pe;
-    if (pe < 0)
-        return;
-    uint32_t *const lock = &race_pe(pe)->lock;
-    for (unsigned tries = 0; !sim_replace(lock, 0, 1);)
-        while (sim_load(lock))
-            if (++tries > SPINS)
-                sched_yield();
+    if (pe >= 0)
+        sim_race_spin_lock(&race_pe(pe)->lock);
 }

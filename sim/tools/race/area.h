@@ -6,15 +6,22 @@
 #define SIM_TOOLS_RACE_AREA_H
 
 #include "sim/segment/segment.h"
+#include "sim/tools/race/link.h"
 
 /* A place in the pool, in units; 0 is none. */
 typedef uint32_t race_ref;
+
+/* A thread's place in the job's clocks: see thread.h. */
+typedef uint16_t race_thread_id;
 
 enum {
     RACE_UNIT = 32,
     RACE_SMALL_UNITS = 2,
     RACE_MODULES = 32,
     RACE_SHADOW_BITS = 5, /* a shadow is 32 times its window */
+    RACE_SLOT_BITS = 9,
+    RACE_SLOTS = 1 << RACE_SLOT_BITS,
+    RACE_THREADS = UINT16_MAX + 1,
 };
 
 /* Where a PE has loaded a file's code. */
@@ -34,11 +41,19 @@ struct race_pe {
     uint32_t module_count;
     uint64_t last_time; /* of an earlier program on this core */
     struct race_module modules[RACE_MODULES];
+    uint32_t last_slot;
+    race_thread_id threads[RACE_SLOTS];
+};
+
+struct race_owner {
+    uint16_t pe, slot;
 };
 
 struct race_header {
     uint64_t units_used;
-    race_ref finalize; /* guarded by PE 0's lock */
+    race_ref finalize;     /* guarded by PE 0's lock */
+    uint32_t more_threads; /* than the PEs' main ones */
+    struct race_owner owners[RACE_THREADS];
     struct race_pe pes[];
 };
 
@@ -50,6 +65,12 @@ struct race_area {
 };
 
 extern struct race_area sim_race_area __attribute__((visibility("hidden")));
+
+/* The program's: see link.h. */
+extern struct race_link *sim_race_link __attribute__((visibility("hidden")));
+
+/* Whether that is epimesh_race_1. */
+bool sim_race_is_old(void);
 
 void sim_race_area_open(void);
 uint8_t *sim_race_map_shadow(int pe);
@@ -68,6 +89,7 @@ void *sim_race_grow(void *array, size_t count, size_t size);
 race_ref sim_race_allocate(size_t bytes);
 void sim_race_free(race_ref block, size_t bytes);
 
+void sim_race_spin_lock(uint32_t *lock); /* a store of 0 releases it */
 void sim_race_switch_lock(int pe);
 
 /* Takes a PE's lock, or none for -1, and gives up the last: nobody ever holds two. */
@@ -85,6 +107,11 @@ static inline void *race_at(race_ref ref)
 static inline struct race_pe *race_pe(int pe)
 {
     return &sim_race_area.header->pes[pe];
+}
+
+static inline struct race_owner race_owner_of(race_thread_id thread)
+{
+    return sim_race_area.header->owners[thread];
 }
 
 #endif

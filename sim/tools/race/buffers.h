@@ -7,10 +7,9 @@
 /* Checks an access, and remembers it if it is an operation's. */
 void sim_race_buffers_access(uintptr_t address, size_t bytes, const struct race_access *access);
 
-/* Whether any of these bytes is in such a buffer. Any thread may ask. */
-bool sim_race_buffers_meet(uintptr_t address, size_t bytes);
-
 /* For when every such operation is done. */
-void sim_race_buffers_clear(void);
+void sim_race_buffers_return(void);
+
+bool sim_race_is_on_main_stack(uintptr_t address);
 
 #endif

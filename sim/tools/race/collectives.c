@@ -7,6 +7,7 @@
 #include "sim/tools/race/events.h"
 #include "sim/tools/race/memory.h"
 #include "sim/tools/race/shadow.h"
+#include "sim/util/atomic.h"
 
 /*
  * The join of the clocks that one set's members had on entering a call. Calls alternate between two
@@ -15,35 +16,28 @@
 struct group {
     race_ref next;
     struct sim_set set;
-    uint64_t arrivals;
+    uint64_t key, arrivals;
     uint64_t counts[2]; /* the sums of the members' */
-    uint64_t times[];
+    race_ref clocks[2];
 };
 
-/* The call that this PE is in. */
-static struct group *group;
-static size_t half;
+/* The call that this thread is in. */
+static SIM_THREAD_LOCAL struct group *group;
+static SIM_THREAD_LOCAL size_t half;
 
-static size_t clock_bytes(void)
-{
-    return (size_t)sim_self.pes * sizeof(uint64_t);
-}
-
-static uint64_t *times_of_call(void)
-{
-    return group->times + half * (size_t)sim_self.pes;
-}
-
-static struct group *group_of(const struct sim_set *set)
+static struct group *group_of(const struct sim_set *set, uint64_t key)
 {
     race_hold(set->start);
     race_ref *link = &race_pe(set->start)->groups;
-    for (; *link; link = &((struct group *)race_at(*link))->next)
-        if (memcmp(&((struct group *)race_at(*link))->set, set, sizeof *set) == 0)
-            return race_at(*link);
-    *link = sim_race_reserve(sizeof(struct group) + 2 * clock_bytes());
+    for (struct group *known; *link; link = &known->next) {
+        known = race_at(*link);
+        if (known->key == key && memcmp(&known->set, set, sizeof *set) == 0)
+            return known;
+    }
+    *link = sim_race_reserve(sizeof(struct group));
     struct group *const added = race_at(*link);
     added->set = *set;
+    added->key = key;
     return added;
 }
 
@@ -156,12 +150,12 @@ void sim_race_collective_begins(const struct sim_event *event)
         use_psync(event, rank);
     touch_buffers(event, 0);
 
-    group = group_of(&event->set);
+    group = group_of(&event->set, event->set_key);
     const uint64_t arrival = group->arrivals++, members = (uint64_t)event->set.size;
     half = arrival / members % 2;
     group->counts[half] = (arrival % members ? group->counts[half] : 0) + event->count;
     if (awaited)
-        sim_race_tell(times_of_call());
+        sim_race_tell(&group->clocks[half]);
     sim_race_tick();
 }
 
@@ -173,7 +167,7 @@ void sim_race_collective_ends(const struct sim_event *event)
         return;
     if (event->kind == SIM_EVENT_INIT)
         require_everyone_instrumented();
-    sim_race_learn_all(times_of_call(),
+    sim_race_learn_all(sim_load(&group->clocks[half]),
                        event->kind == SIM_EVENT_SYNC ? RACE_BY_SYNC : RACE_BY_COLLECTIVE);
     touch_buffers(event, group->counts[half]);
     if (event->kind == SIM_EVENT_FREE)
@@ -182,23 +176,20 @@ void sim_race_collective_ends(const struct sim_event *event)
         sim_race_note_team(event->split.teams[i], event->team);
 }
 
-static uint64_t *finalize_times(void)
+static race_ref *final_clock(void)
 {
-    race_ref *const times = &sim_race_area.header->finalize;
     race_hold(0);
-    if (!*times)
-        *times = sim_race_reserve(clock_bytes());
-    return race_at(*times);
+    return &sim_race_area.header->finalize;
 }
 
 void sim_race_publish_final_clock(void)
 {
     sim_race_destroy_contexts_of(SIM_HANDLE_INVALID);
-    sim_race_tell(finalize_times());
+    sim_race_tell(final_clock());
     sim_race_tick();
 }
 
 void sim_race_acquire_final_clocks(void)
 {
-    sim_race_learn_all(finalize_times(), RACE_BY_COLLECTIVE);
+    sim_race_learn_all(*final_clock(), RACE_BY_COLLECTIVE);
 }

@@ -10,7 +10,7 @@
 
 static inline race_site race_site_of_this_call(void)
 {
-    return sim_race_site_of_call(sim_call_site(), sim_call_routine());
+    return sim_race_site_of_library_call(sim_call_site(), sim_call_routine());
 }
 
 /* Everything that is not collective. */

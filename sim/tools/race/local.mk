@@ -15,6 +15,7 @@ sim_wide_sources += \
 	sim/tools/race/report.c sim/tools/race/report.h \
 	sim/tools/race/shadow.c sim/tools/race/shadow.h \
 	sim/tools/race/site.c sim/tools/race/site.h \
+	sim/tools/race/thread.c sim/tools/race/thread.h \
 	sim/tools/race/transfers.c
 
 racedir = $(pkglibdir)/race
@@ -28,6 +29,7 @@ lib_epimesh_race_libhooks_a_SOURCES = \
 	sim/tools/race/hooks/atomics_wide.c \
 	sim/tools/race/hooks/cxx.c \
 	sim/tools/race/hooks/fortran.c \
+	sim/tools/race/hooks/frames.c \
 	sim/tools/race/hooks/hooks.h \
 	sim/tools/race/hooks/libc.c \
 	sim/tools/race/hooks/plain.c \
@@ -37,6 +39,20 @@ lib_epimesh_race_libhooks_a_CFLAGS = $(AM_CFLAGS) -fno-sanitize=all -fPIC -fvisi
 	-fno-builtin -fno-lto -falign-functions=64 -Wno-format-nonliteral
 race_DATA = $(race_made)
 CLEANFILES += $(race_made)
+
+noinst_LIBRARIES += sim/tools/race/threads/libthreads.a
+sim_tools_race_threads_libthreads_a_SOURCES = \
+	sim/tools/race/threads/interpose.c sim/tools/race/threads/interpose.h \
+	sim/tools/race/threads/libgomp.c \
+	sim/tools/race/threads/libgomp_tasks.c \
+	sim/tools/race/threads/libomp.c \
+	sim/tools/race/threads/life.c \
+	sim/tools/race/threads/local.c \
+	sim/tools/race/threads/locks.c \
+	sim/tools/race/threads/openmp.c sim/tools/race/threads/openmp.h
+sim_tools_race_threads_libthreads_a_CFLAGS = -std=gnu11 $(WARNINGS) -fPIC -fvisibility=hidden \
+	-fexceptions -fno-lto -pthread
+package_files += lib/epimesh/race/libepimesh-race.so lib/epimesh/race/stub.so
 endif
 
 lib/epimesh/race/wrapped: $(lib_epimesh_race_libhooks_a_SOURCES)
@@ -44,3 +60,13 @@ lib/epimesh/race/wrapped: $(lib_epimesh_race_libhooks_a_SOURCES)
 
 lib/epimesh/race/gcc.specs: sim/tools/race/hooks/gcc.specs
 	$(copy)
+
+link_race = $(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -o $@ \
+	-Wl,-soname,libepimesh-race.so $^ -ldl
+
+lib/epimesh/race/libepimesh-race.so: $(sim_tools_race_threads_libthreads_a_OBJECTS)
+	$(link_race)
+
+# A program is linked with this in its place, so that it still needs the libraries that it calls.
+lib/epimesh/race/stub.so: sim/tools/race/threads/libthreads_a-local.$(OBJEXT)
+	$(link_race)

@@ -5,8 +5,6 @@
 #include "sim/tools/race/context.h"
 #include "sim/tools/race/shadow.h"
 
-#pragma weak epimesh_race_1
-
 enum {
     RUNS_AHEAD = 4 /* each run of a strided transfer is several cache misses in the shadow */
 };
@@ -21,7 +19,7 @@ static struct place place_of(uintptr_t address)
     const uint64_t offset = sim_offset_of((const void *)address);
     if (offset < SIM_OFFSET_CONTROL)
         return (struct place){sim_self.pe, offset};
-    const struct race_range windows = epimesh_race_1.watched[RACE_WATCH_WINDOWS];
+    const struct race_range windows = sim_race_link->watched[RACE_WATCH_WINDOWS];
     const uintptr_t within = address - windows.begin;
     if (within >= windows.bytes)
         return (struct place){-1, address};
@@ -63,6 +61,12 @@ static void touch_as_operation(struct place place, size_t bytes, race_kind kind,
         sim_race_tick();
 }
 
+/* The hooks do not look at other threads' stamps, so what a call does among threads is recorded. */
+static bool needs_only_stamps(race_kind kind, race_site site)
+{
+    return !(kind & RACE_ATOMIC) && !(race_is_threaded() && sim_race_site_is_librarys(site));
+}
+
 void sim_race_touch(struct race_span span, race_kind kind, race_site site)
 {
     for (; span.bytes > 0 && span.runs > 0; span.runs--, span.address += span.step) {
@@ -70,7 +74,7 @@ void sim_race_touch(struct race_span span, race_kind kind, race_site site)
         const struct race_access access = {kind, site, 0, place.pe};
         if (place.pe < 0)
             sim_race_buffers_access(span.address, span.bytes, &access);
-        else if (place.pe == sim_self.pe && !(kind & RACE_ATOMIC))
+        else if (place.pe == sim_self.pe && needs_only_stamps(kind, site))
             sim_race_shadow_access(place.offset, span.bytes, &access);
         else
             touch_as_operation(place, span.bytes, kind, site);

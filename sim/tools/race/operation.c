@@ -1,11 +1,10 @@
 #include "sim/tools/race/operation.h"
 
-#include "sim/pe/self.h"
 #include "sim/util/atomic.h"
 
 struct witness {
     race_ref next;
-    uint32_t pe;
+    race_thread_id thread;
     uint64_t time;
 };
 
@@ -28,9 +27,9 @@ race_ref sim_race_operation_new(const struct race_operation *model)
 
 struct race_operation sim_race_blocking(race_site site, int target)
 {
-    const uint64_t now = sim_race_clock[sim_self.pe];
+    const uint64_t now = race_now();
     return (struct race_operation){.site = site,
-                                   .origin = (uint16_t)sim_self.pe,
+                                   .origin = sim_race_self->id,
                                    .target = (uint16_t)target,
                                    .issued = now,
                                    .done = now};
@@ -88,25 +87,36 @@ void sim_race_follow(race_ref later, race_ref earlier)
 
 void sim_race_witness(race_ref operation)
 {
-    const uint64_t now = sim_race_clock[sim_self.pe];
+    const uint64_t now = race_now();
     for (; operation && !race_is_known(operation); operation = race_operation(operation)->earlier) {
         struct race_operation *const own = race_operation(operation);
-        if (own->origin == sim_self.pe) {
+        if (own->origin == sim_race_self->id) {
             __atomic_store_n(&own->done, now, __ATOMIC_RELAXED);
             continue;
         }
         const race_ref witness = sim_race_allocate(sizeof(struct witness));
         *(struct witness *)race_at(witness) =
-            (struct witness){own->witnesses, (uint32_t)sim_self.pe, now};
+            (struct witness){own->witnesses, sim_race_self->id, now};
         sim_store(&own->witnesses, witness);
     }
+}
+
+bool sim_race_has_witness(race_ref operation)
+{
+    for (; operation; operation = race_operation(operation)->parent) {
+        const struct race_operation *const own = race_operation(operation);
+        if (__atomic_load_n(&own->done, __ATOMIC_RELAXED) != RACE_NEVER ||
+            sim_load(&own->witnesses))
+            return true;
+    }
+    return false;
 }
 
 bool sim_race_has_known_witness(const struct race_operation *operation)
 {
     for (race_ref link = sim_load(&operation->witnesses); link;) {
         const struct witness *const witness = race_at(link);
-        if (witness->time <= sim_race_clock[witness->pe])
+        if (witness->time <= sim_race_clock[witness->thread])
             return true;
         link = witness->next;
     }

@@ -1,9 +1,10 @@
 /*
- * An operation is ordered before a PE's present if that PE knows of a witness: a PE and a time at
- * which the operation was certainly done. Its origin is one after a quiet, and so is whoever sees
- * a flag that cannot arrive before it.
+ * An operation is ordered before a thread's present if that knows of a witness: a thread and a time
+ * at which the operation was certainly done. Its origin is one after a quiet, and so is whoever
+ * sees a flag that cannot arrive before it.
  *
- * A batch is an operation that stands for those of one context to one PE between two fences.
+ * A batch is an operation that stands for those of one thread and context to one PE between two
+ * fences.
  */
 #ifndef SIM_TOOLS_RACE_OPERATION_H
 #define SIM_TOOLS_RACE_OPERATION_H
@@ -22,7 +23,8 @@ struct race_operation {
     race_ref clock; /* acquired by whoever sees its write */
     race_site site;
     uint32_t context, fences; /* 0 for the default context; how many fences it had seen */
-    uint16_t origin, target;
+    race_thread_id origin;
+    uint16_t target;
     uint16_t home;         /* whose lock guards it */
     bool precedes_stores;  /* a batch that a fence has put ahead of its origin's later stores */
     uint64_t issued, done; /* times of its origin */
@@ -36,7 +38,7 @@ static inline struct race_operation *race_operation(race_ref operation)
 /* A copy of `model` with one user, at the PE whose lock is held. It takes over the references. */
 race_ref sim_race_operation_new(const struct race_operation *model);
 
-/* An operation that this PE issues now, and that is done when its call returns. */
+/* An operation that this thread issues now, and that is done when its call returns. */
 struct race_operation sim_race_blocking(race_site site, int target);
 
 /* With its home's lock held. */
@@ -54,8 +56,11 @@ void sim_race_unlock(void);
 
 void sim_race_follow(race_ref later, race_ref earlier);
 
-/* Makes this PE a witness of the operation and of the earlier ones. */
+/* Makes this thread a witness of the operation and of the earlier ones. */
 void sim_race_witness(race_ref operation);
+
+/* Whether any thread knows it to be done. */
+bool sim_race_has_witness(race_ref operation);
 
 bool sim_race_has_known_witness(const struct race_operation *operation);
 

@@ -1,5 +1,6 @@
 #include "sim/tools/race/poll.h"
 
+#include "sim/pe/call.h"
 #include "sim/tools/race/memory.h"
 #include "sim/tools/race/shadow.h"
 #include "sim/util/atomic.h"
@@ -7,7 +8,7 @@
 static const char volatile_load[] = "a load";
 
 /* A hook runs before its load, so the flag may arrive between the two. */
-static struct poll {
+static SIM_THREAD_LOCAL struct poll {
     const void *address, *site;
     size_t bytes;
     uint64_t value, time; /* as the hook found them */
@@ -18,10 +19,10 @@ void sim_race_poll(uintptr_t address, size_t bytes, const void *site)
 {
     const void *const flag = (const void *)address;
     if (sim_race_is_private(address)) {
-        sim_race_touch(race_span(flag, bytes), RACE_READS, race_site_of_access(site));
+        sim_race_touch(race_span(flag, bytes), RACE_READS, sim_race_site_of_access(site));
         return;
     }
-    const uint64_t value = sim_load_scalar(flag, bytes), time = sim_race_clock[sim_self.pe];
+    const uint64_t value = sim_load_scalar(flag, bytes), time = race_now();
     /* A loop that finds nothing new takes no lock, and so cannot starve the writer. */
     if (last.address != flag || last.site != site || last.value != value || last.time != time) {
         sim_race_touch(race_span(flag, bytes), RACE_READS,

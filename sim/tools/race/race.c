@@ -11,58 +11,75 @@
 #include "sim/tools/race/memory.h"
 #include "sim/tools/race/poll.h"
 #include "sim/tools/race/shadow.h"
+#include "sim/util/atomic.h"
 
-#pragma weak epimesh_race_1
+extern struct race_link epimesh_race_1 __attribute__((weak, visibility("default")));
+#pragma weak epimesh_race_2
 
-static SIM_THREAD_LOCAL bool is_main_thread;
-static volatile bool busy; /* a signal handler or the program's own malloc may have hooks too */
+struct race_link *sim_race_link;
+
+/* A signal handler or the program's own malloc may have hooks too. */
+static SIM_THREAD_LOCAL volatile bool busy;
+static uint32_t thread_lock;
 static int saved_errno;
 
-static bool enter(const char *what, const void *site)
+bool sim_race_is_old(void)
 {
-    if (sim_self.ending)
-        return false;
-    if (!is_main_thread)
-        sim_fail(SIM_EXIT_FAILURE,
-                 "--race does not support threads: on PE %d, a second thread %s at %s\n"
-                 "  run with one thread in each PE (OMP_NUM_THREADS=1), or build without --race",
-                 sim_self.pe, what, sim_say_site(site).text);
-    if (busy)
+    return sim_race_link == &epimesh_race_1;
+}
+
+static bool lock(void)
+{
+    if (sim_self.ending || busy)
         return false;
     busy = true;
-    saved_errno = errno;
+    const int saved = errno;
+    sim_race_spin_lock(&thread_lock);
+    saved_errno = saved;
+    return true;
+}
+
+static bool enter(void)
+{
+    if (sim_race_is_old() && !sim_race_thread_is_main() && !sim_self.ending)
+        sim_fail(SIM_EXIT_FAILURE,
+                 "PE %d has threads, which --race follows only if this version's oshcc built the "
+                 "program: rebuild it",
+                 sim_self.pe);
+    if (!lock())
+        return false;
+    race_act_as(sim_race_thread_find());
     sim_race_see_flags();
     return true;
 }
 
-/* Other threads may use private memory, even where it lies between two non-blocking buffers. */
-static bool enter_from_hook(uintptr_t address, size_t bytes, const void *site)
+static bool enter_from_hook(uintptr_t address)
 {
-    if (is_main_thread || !sim_race_is_private(address))
-        return enter("touches symmetric memory", site);
-    return sim_race_buffers_meet(address, bytes) &&
-           enter("touches a non-blocking operation's buffer", site);
+    return !(sim_race_is_old() && !sim_race_thread_is_main() && sim_race_is_private(address)) &&
+           enter();
 }
 
 static void leave(void)
 {
+    const int saved = saved_errno;
     sim_race_unlock();
-    errno = saved_errno;
+    sim_store(&thread_lock, 0);
+    errno = saved;
     busy = false;
 }
 
 static void on_access(uintptr_t address, size_t bytes, bool writes, const void *site)
 {
-    if (!enter_from_hook(address, bytes, site))
+    if (!enter_from_hook(address))
         return;
     sim_race_touch(race_span((void *)address, bytes), writes ? RACE_WRITES : RACE_READS,
-                   race_site_of_access(site));
+                   sim_race_site_of_access(site));
     leave();
 }
 
 static void on_poll(uintptr_t address, size_t bytes, const void *site)
 {
-    if (!enter_from_hook(address, bytes, site))
+    if (!enter_from_hook(address))
         return;
     sim_race_poll(address, bytes, site);
     leave();
@@ -71,7 +88,7 @@ static void on_poll(uintptr_t address, size_t bytes, const void *site)
 static void on_call(uintptr_t address, size_t bytes, bool writes, const void *site,
                     const char *name)
 {
-    if (!enter_from_hook(address, bytes, site))
+    if (!enter_from_hook(address))
         return;
     sim_race_touch(race_span((void *)address, bytes), writes ? RACE_WRITES : RACE_READS,
                    sim_race_site_of_call(site, name));
@@ -80,30 +97,91 @@ static void on_call(uintptr_t address, size_t bytes, bool writes, const void *si
 
 static void on_release(uintptr_t address, size_t bytes, const void *site)
 {
-    if (!enter_from_hook(address, bytes, site))
+    if (!enter_from_hook(address))
         return;
     sim_race_touch(race_span((void *)address, bytes),
-                   RACE_WRITES | RACE_ATOMIC | RACE_PROCESSOR_DOMAIN, race_site_of_access(site));
+                   RACE_WRITES | RACE_ATOMIC | RACE_PROCESSOR_DOMAIN,
+                   sim_race_site_of_access(site));
+    if (race_is_threaded() && sim_race_is_private(address))
+        sim_race_thread_release((const void *)address);
     leave();
 }
 
 static void on_acquire(uintptr_t address, size_t bytes, const void *site)
 {
-    if (!enter_from_hook(address, bytes, site))
+    (void)site;
+    if (!enter_from_hook(address))
         return;
-    sim_race_shadow_recheck();
-    sim_race_see((void *)address, bytes);
+    if (!sim_race_is_private(address)) {
+        sim_race_shadow_recheck();
+        sim_race_see((void *)address, bytes);
+    }
+    if (race_is_threaded())
+        sim_race_thread_acquire((const void *)address);
     leave();
 }
 
 static void on_new_code(uintptr_t address)
 {
-    if (!sim_self.ending)
-        sim_race_note_code(address);
+    if (!lock())
+        return;
+    sim_race_note_code(address);
+    leave();
 }
 
-static const struct race_calls calls = {on_access,  on_call,     on_release,
-                                        on_acquire, on_new_code, on_poll};
+/* The library's own threads and mutexes order nothing for the program. */
+static bool enter_from_threads(void)
+{
+    if (sim_call.event || !enter())
+        return false;
+    sim_race_shadow_recheck();
+    return true;
+}
+
+static struct race_thread *on_spawn(void)
+{
+    if (!enter_from_threads())
+        return NULL;
+    struct race_thread *const thread = sim_race_thread_spawn();
+    leave();
+    return thread;
+}
+
+static void on_start(struct race_thread *thread)
+{
+    if (!lock())
+        return;
+    sim_race_thread_start(thread);
+    leave();
+}
+
+static void on_finish(struct race_thread *unstarted)
+{
+    if (!enter_from_threads())
+        return;
+    sim_race_thread_finish(unstarted);
+    leave();
+}
+
+static void on_release_object(const void *object)
+{
+    if (!enter_from_threads())
+        return;
+    sim_race_thread_release(object);
+    leave();
+}
+
+static void on_acquire_object(const void *object)
+{
+    if (!enter_from_threads())
+        return;
+    sim_race_thread_acquire(object);
+    leave();
+}
+
+static const struct race_calls calls = {
+    on_access, on_call,  on_release, on_acquire,        on_new_code,      on_poll,
+    on_spawn,  on_start, on_finish,  on_release_object, on_acquire_object};
 
 static struct race_range range_of_globals(void)
 {
@@ -113,20 +191,27 @@ static struct race_range range_of_globals(void)
     return range;
 }
 
+static void watch(const struct race_link *model)
+{
+    memcpy(sim_race_link, model, offsetof(struct race_link, local));
+}
+
 static void leave_hooks_idle(void)
 {
-    epimesh_race_1 = (struct race_link){.calls = &calls};
+    watch(&(struct race_link){.calls = &calls});
 }
 
 static bool start(void)
 {
-    if (!&epimesh_race_1)
+    sim_race_link = &epimesh_race_2 ? &epimesh_race_2 : &epimesh_race_1;
+    if (!sim_race_link)
         return false;
-    is_main_thread = true;
     sim_race_area_open();
+    if (!sim_race_is_old())
+        sim_race_link->sites = sim_race_private(RACE_CACHED_SITES, sizeof(uint64_t));
     struct race_pe *const own = race_pe(sim_self.pe);
     const bool follows_another = own->last_time != 0;
-    sim_race_clock_start(own->last_time);
+    sim_race_thread_start_main(own->last_time);
     own->last_time = sim_race_clock[sim_self.pe];
     own->module_count = 0;
     sim_race_note_code(getauxval(AT_ENTRY));
@@ -135,7 +220,7 @@ static bool start(void)
     sim_race_unlock();
 
     const uint8_t *const last_window = sim_window_of(sim_self.pes - 1);
-    epimesh_race_1 = (struct race_link){
+    watch(&(struct race_link){
         .time = own->last_time,
         .regions = {sim_race_shadow_region(&sim_self.heap),
                     sim_race_shadow_region(&sim_self.globals[0])},
@@ -144,25 +229,25 @@ static bool start(void)
                                             (size_t)(last_window - sim_self.windows) +
                                                 ((size_t)1 << sim_self.window_bits)},
                     [RACE_WATCH_HEAP] = {sim_self.heap.begin, sim_self.heap.bytes}},
-        .calls = &calls};
+        .calls = &calls});
     pthread_atfork(NULL, NULL, leave_hooks_idle);
     return true;
 }
 
 static void stop(void)
 {
-    if (!is_main_thread || !enter("exits", NULL))
+    if ((sim_race_is_old() && !sim_race_thread_is_main()) || !enter())
         return;
     sim_race_shadow_recheck();
+    sim_race_thread_follow_all();
     sim_race_publish_final_clock();
-    race_pe(sim_self.pe)->last_time = sim_race_clock[sim_self.pe];
+    race_pe(sim_self.pe)->last_time = sim_race_main.clock[sim_self.pe];
     leave();
 }
 
 static bool enter_from_call(const struct sim_event *event)
 {
-    return event->kind != SIM_EVENT_QUERY && event->kind != SIM_EVENT_TEAM_QUERY &&
-           enter("calls the library", sim_call_site());
+    return event->kind != SIM_EVENT_QUERY && event->kind != SIM_EVENT_TEAM_QUERY && enter();
 }
 
 static void begin(const struct sim_event *event)

@@ -23,7 +23,7 @@ static bool conflicts(const struct race_record *old, race_kind kind)
 {
     if (!((old->kind | kind) & RACE_WRITES) || are_alike_atomics(old->kind, kind))
         return false;
-    return race_operation(old->operation)->origin == sim_self.pe ||
+    return race_operation(old->operation)->origin == sim_race_self->id ||
            !(polls(old->kind, kind) || polls(kind, old->kind));
 }
 
@@ -77,7 +77,7 @@ static void forget_whole(struct race_record *record)
     record->whole = 0;
 }
 
-/* This PE has found a whole subtree done, and need not visit it again. */
+/* This thread has found a whole subtree done, and need not visit it again. */
 static void witness_whole(struct race_record *record)
 {
     if (sim_race_area.held < 0) /* the lists of private buffers are read with no lock */
@@ -147,26 +147,38 @@ static void report(const struct race_record *old, struct race_bytes bytes,
 static bool is_fenced_before(const struct race_record *old, race_kind kind)
 {
     const struct race_operation *const first = race_operation(old->operation);
-    return kind & RACE_WRITES && old->kind & RACE_FENCED && first->origin == sim_self.pe &&
-           first->batch && race_operation(first->batch)->precedes_stores;
+    return kind & RACE_WRITES && old->kind & RACE_FENCED &&
+           race_owner_of(first->origin).pe == sim_self.pe &&
+           first->issued <= sim_race_clock[first->origin] && first->batch &&
+           race_operation(first->batch)->precedes_stores;
 }
 
-struct race_hazards sim_race_check(race_ref list, struct race_bytes bytes,
-                                   const struct race_access *access)
+void sim_race_check(race_ref list, struct race_bytes bytes, const struct race_access *access)
+{
+    for (; list; list = race_record(list)->next) {
+        if (!(race_record(list)->mask & bytes.mask))
+            continue;
+        const struct race_record *old;
+        while ((old = sim_race_find_open(list)) && is_fenced_before(old, access->kind))
+            sim_race_witness(old->operation);
+        if (old && conflicts(old, access->kind))
+            report(old, bytes, access);
+    }
+}
+
+struct race_hazards sim_race_hazards(race_ref list)
 {
     struct race_hazards hazards = {0};
-    for (; list; list = race_record(list)->next) {
-        const bool overlaps = race_record(list)->mask & bytes.mask;
-        const struct race_record *old;
-        while ((old = sim_race_find_open(list)) && overlaps && is_fenced_before(old, access->kind))
-            sim_race_witness(old->operation);
-        if (!old)
-            continue;
-        if (overlaps && conflicts(old, access->kind))
-            report(old, bytes, access);
-        hazards.any |= old->mask;
-        hazards.writes |= old->kind & RACE_WRITES ? old->mask : 0;
+    struct race_thread *const self = sim_race_self;
+    for (struct race_thread *thread = &sim_race_main; list && thread; thread = thread->next) {
+        race_act_as(thread);
+        for (race_ref link = list; link && thread->is_live; link = race_record(link)->next) {
+            const struct race_record *const old = sim_race_find_open(link);
+            hazards.any |= old ? old->mask : 0;
+            hazards.writes |= old && old->kind & RACE_WRITES ? old->mask : 0;
+        }
     }
+    race_act_as(self);
     return hazards;
 }
 
@@ -199,7 +211,7 @@ static void replace(struct race_record *old, uint64_t mask, const struct race_ac
 static bool belongs_in(const struct race_record *root, uint64_t mask, race_kind kind)
 {
     return root->mask == mask && root->kind == kind &&
-           race_operation(root->operation)->origin == sim_self.pe && !conflicts(root, kind);
+           race_operation(root->operation)->origin == sim_race_self->id && !conflicts(root, kind);
 }
 
 static void add_below(struct race_record *root, struct race_bytes bytes,
@@ -265,7 +277,7 @@ void sim_race_record(race_ref *list, struct race_bytes bytes, const struct race_
 static void learn_from(const struct race_operation *write, enum race_channel channel)
 {
     if (write->clock) {
-        sim_race_learn_all(sim_race_snapshot_times(write->clock), channel);
+        sim_race_learn_all(write->clock, channel);
         sim_race_learn(write->origin, write->issued, channel);
     }
     if (write->batch)

@@ -44,7 +44,7 @@ struct race_bytes {
     uint64_t mask;
 };
 
-/* The bytes that operations which this PE does not know to be done are reading and writing. */
+/* The bytes of the operations that some thread of this PE does not know to be done. */
 struct race_hazards {
     uint64_t any, writes;
 };
@@ -79,18 +79,20 @@ static inline struct race_record *race_record(race_ref record)
 
 /* These need the lock of the PE whose memory it is. */
 
-/* A record of the tree at `record` whose operation this PE does not know to be done; or null. */
+/* A record of the tree at `record` whose operation this thread does not know to be done; or null.
+ */
 const struct race_record *sim_race_find_open(race_ref record);
 
 /* Reports it if a load or store of the owner's races with a record. */
-struct race_hazards sim_race_check(race_ref list, struct race_bytes bytes,
-                                   const struct race_access *access);
+void sim_race_check(race_ref list, struct race_bytes bytes, const struct race_access *access);
 
 /* The same for an operation, which it then records in place of those that it makes needless. */
 void sim_race_record(race_ref *list, struct race_bytes bytes, const struct race_access *access);
 
-/* This PE has seen the value of these bytes, and so all that had to come before it. */
+/* This thread has seen the value of these bytes, and so all that had to come before it. */
 void sim_race_observe(race_ref *list, uint64_t mask, enum race_channel channel);
+
+struct race_hazards sim_race_hazards(race_ref list);
 
 void sim_race_forget(race_ref *list);
 

@@ -1,11 +1,11 @@
 #include "sim/tools/race/report.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdio.h>
 
 #include "sim/pe/finding.h"
 #include "sim/pe/self.h"
+#include "sim/tools/race/buffers.h"
 #include "sim/tools/race/poll.h"
 #include "sim/tools/race/shadow.h"
 #include "sim/util/hash.h"
@@ -18,19 +18,7 @@ struct race_party sim_race_party(const struct race_access *access)
 {
     if (access->operation)
         return race_party_of(access->kind, access->operation);
-    return (struct race_party){sim_self.pe, access->kind, access->site, NULL};
-}
-
-static bool is_on_stack(uintptr_t address)
-{
-    pthread_attr_t attributes;
-    void *lowest = NULL;
-    size_t bytes = 0;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &lowest, &bytes);
-        pthread_attr_destroy(&attributes);
-    }
-    return address - (uintptr_t)lowest < bytes;
+    return (struct race_party){sim_self.pe, sim_race_self->id, access->kind, access->site, NULL};
 }
 
 /* Names the first run of the bytes, by where it is in this PE's own memory. */
@@ -41,7 +29,8 @@ static struct sim_string say_place(int owner, struct race_bytes bytes)
     const size_t count = beyond ? (size_t)__builtin_ctzll(beyond) : RACE_LINE_BYTES;
     if (owner < 0)
         return sim_format("a buffer in the %s of PE %d",
-                          is_on_stack(at) ? "stack" : "private memory", sim_self.pe);
+                          sim_race_is_on_main_stack((uintptr_t)at) ? "stack" : "private memory",
+                          sim_self.pe);
     const struct sim_region *region = &sim_self.heap;
     for (size_t i = 0; i < SIM_REGIONS; i++)
         if (at - sim_self.globals[i].offset < sim_self.globals[i].bytes)
@@ -66,7 +55,9 @@ static const char *verb_of(race_kind kind)
 static struct sim_string say_party(const struct race_party *party)
 {
     const char *const unnamed = party->kind & RACE_WRITES ? "a store" : "a load";
-    return sim_format("%s %s: %s", sim_say_pe(party->pe).text, verb_of(party->kind),
+    const unsigned slot = race_owner_of(party->thread).slot;
+    return sim_format("%s%s %s: %s", sim_say_pe(party->pe).text,
+                      slot ? sim_format(", thread %u,", slot).text : "", verb_of(party->kind),
                       sim_race_say_site(party->pe, party->site, unnamed).text);
 }
 
@@ -84,7 +75,7 @@ static struct sim_string say_missing_completion(const struct race_party *first,
             return sim_format("missing %s between them: they may arrive in either order", fence);
         return sim_format("missing %s between them: the first may not be complete", quiet);
     }
-    const enum race_channel channel = sim_race_channel_of(first->pe);
+    const enum race_channel channel = sim_race_channel_of(first->thread);
     if (channel == RACE_BY_FLAG && first->kind & RACE_FENCED && open->target == second->pe)
         return sim_format(
             "missing %s on PE %d between the first and its flag, which may overtake it", fence,
@@ -108,8 +99,11 @@ static struct sim_string say_missing_completion(const struct race_party *first,
 static struct sim_string say_cure(const struct race_party *first, const struct race_party *second)
 {
     const struct race_operation *const open = first->operation;
-    if (open && open->issued <= sim_race_clock[first->pe])
+    if (open && open->issued <= sim_race_clock[first->thread])
         return say_missing_completion(first, second);
+    if (first->pe == second->pe)
+        return sim_format("nothing orders the two threads: missing a join, a barrier of threads or "
+                          "a mutex");
     return sim_format("nothing orders them: missing a barrier between them, a lock around them, or "
                       "a fence and a flag");
 }
@@ -160,6 +154,10 @@ static void report(enum sim_finding finding, int owner, struct race_bytes bytes,
 void sim_race_report(int owner, struct race_bytes bytes, struct race_party first,
                      struct race_party second)
 {
+    /* Races among a PE's threads in which the library has no part are ThreadSanitizer's. */
+    if (first.pe == second.pe && !sim_race_site_is_librarys(first.site) &&
+        !sim_race_site_is_librarys(second.site))
+        return;
     const struct race_party *const load = first.kind & RACE_WRITES ? &second : &first;
     const struct race_party *const write = load == &first ? &second : &first;
     const enum sim_finding finding =

@@ -7,6 +7,7 @@
 /* One of the two accesses. */
 struct race_party {
     int pe;
+    race_thread_id thread;
     race_kind kind;
     race_site site;
     const struct race_operation *operation; /* null for a load or store of one's own memory */
@@ -15,10 +16,17 @@ struct race_party {
 static inline struct race_party race_party_of(race_kind kind, race_ref operation)
 {
     const struct race_operation *const own = race_operation(operation);
-    return (struct race_party){own->origin, kind, own->site, own};
+    return (struct race_party){race_owner_of(own->origin).pe, own->origin, kind, own->site, own};
 }
 
-/* This PE, making that access. */
+static inline struct race_party race_party_of_stamp(int pe, uint64_t stamp, bool writes)
+{
+    return (struct race_party){pe, sim_race_epoch_of(pe, stamp).thread,
+                               writes ? RACE_WRITES : RACE_READS,
+                               (race_site)(stamp >> RACE_EPOCH_BITS), NULL};
+}
+
+/* This thread, making that access. */
 struct race_party sim_race_party(const struct race_access *access);
 
 /*

@@ -70,9 +70,11 @@ static unsigned planes_in_conflict(race_kind kind)
     return kind & RACE_WRITES ? ALL_PLANES : STORE_PLANES;
 }
 
-/* Reports the owner's accesses after `time` that conflict with another, which this PE may have
- * made. */
-static void check_stamps(int owner, const struct line *line, struct race_bytes bytes, uint64_t time,
+/*
+ * Reports the owner's accesses that conflict with another: those that this thread does not follow,
+ * or if the other came first, those of this thread's present.
+ */
+static void check_stamps(int owner, const struct line *line, struct race_bytes bytes,
                          struct race_party other, bool other_is_first)
 {
     unsigned planes = line->planes & planes_in_conflict(other.kind);
@@ -84,10 +86,11 @@ static void check_stamps(int owner, const struct line *line, struct race_bytes b
             const uint64_t mask = ((UINT64_C(1) << (1U << size)) - 1) << (element << size);
             const uint64_t stamp = __atomic_load_n(&stamps[element], __ATOMIC_RELAXED);
             left &= ~mask;
-            if ((stamp & ((UINT64_C(1) << RACE_TIME_BITS) - 1)) <= time)
+            const struct race_epoch epoch = sim_race_epoch_of(owner, stamp);
+            if (other_is_first ? race_epoch_bits(stamp) != sim_race_self->local->epoch
+                               : epoch.time <= sim_race_clock[epoch.thread])
                 continue;
-            const struct race_party own = {owner, plane < RACE_SIZES ? RACE_READS : RACE_WRITES,
-                                           (race_site)(stamp >> RACE_TIME_BITS), NULL};
+            const struct race_party own = race_party_of_stamp(owner, stamp, plane >= RACE_SIZES);
             sim_race_report(owner, (struct race_bytes){bytes.line, bytes.mask & mask},
                             other_is_first ? other : own, other_is_first ? own : other);
         }
@@ -97,7 +100,7 @@ static void check_stamps(int owner, const struct line *line, struct race_bytes b
 /* In the largest aligned pieces. Returns the planes that it used. */
 static unsigned stamp(uint64_t at, uint64_t end, const struct race_access *access)
 {
-    const uint64_t value = (uint64_t)access->site << RACE_TIME_BITS | sim_race_clock[sim_self.pe];
+    const uint64_t value = race_stamp(access->site);
     unsigned planes = 0;
     while (at < end) {
         unsigned size = (unsigned)__builtin_ctzll(at | sizeof(uint64_t));
@@ -120,7 +123,8 @@ static void own_access(uint64_t at, uint64_t end, const struct race_access *acce
         const uint64_t begin = at;
         const struct race_bytes bytes = race_take_line(&at, end);
         struct line *const line = line_at(sim_self.pe, bytes.line);
-        const struct race_hazards hazards = sim_race_check(line->records, bytes, access);
+        sim_race_check(line->records, bytes, access);
+        const struct race_hazards hazards = sim_race_hazards(line->records);
         line->planes |= (uint8_t)stamp(begin, at, access);
         *gates_at(sim_self.pe, bytes.line) = EACH_BYTE(line->planes) &
                                              ~gate_bits(hazards.writes, ALL_PLANES) &
@@ -169,8 +173,7 @@ static void recorded_access(uint64_t at, uint64_t end, const struct race_access 
         if (!line->planes)
             continue;
         shut_gates(bytes, access);
-        check_stamps(access->pe, line, bytes, sim_race_clock[access->pe], sim_race_party(access),
-                     false);
+        check_stamps(access->pe, line, bytes, sim_race_party(access), false);
     }
 }
 
@@ -231,6 +234,20 @@ void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site)
     }
 }
 
+/* Which thread polled is not known, so all have seen the flags. */
+static void observe_polled(struct line *line)
+{
+    struct race_thread *const self = sim_race_self;
+    for (struct race_thread *thread = &sim_race_main; thread; thread = thread->next) {
+        race_act_as(thread);
+        for (unsigned words = thread->is_live ? line->polled : 0; words; words &= words - 1)
+            sim_race_observe(&line->records, UINT64_C(0xff) << 8 * __builtin_ctz(words),
+                             RACE_BY_FLAG);
+    }
+    race_act_as(self);
+    line->polled = 0;
+}
+
 void sim_race_shadow_recheck(void)
 {
     const int me = sim_self.pe;
@@ -246,12 +263,10 @@ void sim_race_shadow_recheck(void)
             const struct race_record *const record = sim_race_find_open(link);
             if (record)
                 check_stamps(me, line, (struct race_bytes){offset, race_record(link)->mask},
-                             sim_race_clock[me] - 1, race_party_of(record->kind, record->operation),
-                             true);
+                             race_party_of(record->kind, record->operation), true);
         }
-        for (; line->polled; line->polled &= (uint8_t)(line->polled - 1))
-            sim_race_observe(&line->records, UINT64_C(0xff) << 8 * __builtin_ctz(line->polled),
-                             RACE_BY_FLAG);
+        if (line->polled)
+            observe_polled(line);
         line->recheck = false;
     }
     sim_store(&own->has_polled_lines, 0);

@@ -22,7 +22,7 @@ void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_ch
 /* This PE frees a block: checks that as a write, without touching shadow that was never used. */
 void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site);
 
-/* To be called before this PE's clock changes. */
+/* To be called before this thread's clock changes. */
 void sim_race_shadow_recheck(void);
 
 /*

@@ -12,20 +12,28 @@
 #include "sim/util/atomic.h"
 
 enum {
-    BUCKETS = 1021
+    ADDRESS_BITS = 63 - RACE_EPOCH_BITS,
+    BUCKETS = 16381,
+    MOST_PATHS = 1 << 17, /* after so many sites, new ones have no callers */
+    CALLERS = 8,
 };
 
 struct call {
-    uint64_t address;
-    char routine[SIM_NAME_BYTES - sizeof(uint64_t)];
+    uint64_t address, callers[CALLERS];
+    char routine[SIM_NAME_BYTES - 2 * sizeof(uint64_t)];
+    bool is_librarys;
 };
 
-static struct known_call {
+struct known_call {
     struct known_call *next;
     const void *address;
     const char *routine;
+    uint64_t path;
     race_site site;
-} * known_calls[BUCKETS];
+};
+
+static struct known_call **known_calls;
+static size_t known_count;
 
 /* Looks for the code that holds `address`, or if that is 0 for the file of module.inode. */
 struct search {
@@ -75,36 +83,103 @@ void sim_race_note_code(uintptr_t address)
     sim_store(&own->module_count, own->module_count + 1);
 }
 
+/* Innermost first, without the rounds of a recursion. */
+static void copy_callers(uint64_t callers[CALLERS])
+{
+    const struct race_local *const local = sim_race_self->local;
+    size_t depth = local->depth < RACE_FRAMES ? local->depth : 0;
+    for (size_t count = 0; depth > 0 && count < CALLERS; count++, depth--) {
+        for (size_t outer = depth; outer > 0; outer--)
+            if (local->frames[outer].path == local->frames[depth].path)
+                depth = outer;
+        callers[count] = (uintptr_t)local->frames[depth].caller;
+    }
+}
+
+static race_site add_site(const struct known_call *known, bool is_librarys)
+{
+    if (known->routine)
+        sim_race_note_code((uintptr_t)known->address);
+    const race_ref place = sim_race_reserve(sizeof(struct call));
+    if (place >> ADDRESS_BITS)
+        return (race_site)((uintptr_t)known->address & ((1U << ADDRESS_BITS) - 1)) << 1;
+    struct call *const call = race_at(place);
+    call->address = (uintptr_t)known->address;
+    call->is_librarys = is_librarys;
+    snprintf(call->routine, sizeof call->routine, "%s", known->routine ? known->routine : "");
+    if (known->path)
+        copy_callers(call->callers);
+    return place << 1 | 1;
+}
+
+static struct known_call **find(const void *address, const char *routine, uint64_t path)
+{
+    if (!known_calls)
+        known_calls = sim_race_private(BUCKETS, sizeof(struct known_call *));
+    struct known_call **link = &known_calls[race_site_key(path, address) % BUCKETS];
+    while (*link &&
+           ((*link)->address != address || (*link)->routine != routine || (*link)->path != path))
+        link = &(*link)->next;
+    return link;
+}
+
+static race_site site_of(const void *address, const char *routine, bool is_librarys)
+{
+    uint64_t path = sim_race_self->local->path;
+    struct known_call **link = find(address, routine, path);
+    if (!*link && known_count >= MOST_PATHS) {
+        path = 0;
+        link = find(address, routine, path);
+    }
+    if (!*link) {
+        *link = sim_race_private(1, sizeof **link);
+        **link = (struct known_call){.address = address, .routine = routine, .path = path};
+        (*link)->site = add_site(*link, is_librarys);
+        known_count++;
+    }
+    return (*link)->site;
+}
+
+race_site sim_race_site_of_access(const void *address)
+{
+    const race_site site = site_of(address, NULL, false);
+    const uint64_t key = race_site_key(sim_race_self->local->path, address);
+    if (!sim_race_is_old())
+        __atomic_store_n(&sim_race_link->sites[key % RACE_CACHED_SITES],
+                         (uint64_t)site << RACE_EPOCH_BITS | key, __ATOMIC_RELAXED);
+    return site;
+}
+
 race_site sim_race_site_of_call(const void *address, const char *routine)
 {
-    struct known_call **const bucket = &known_calls[(uintptr_t)address % BUCKETS];
-    for (const struct known_call *known = *bucket; known; known = known->next)
-        if (known->address == address && known->routine == routine)
-            return known->site;
+    return site_of(address, routine, false);
+}
 
-    sim_race_note_code((uintptr_t)address);
-    const race_ref place = sim_race_reserve(sizeof(struct call));
-    struct call *const call = race_at(place);
-    call->address = (uintptr_t)address;
-    snprintf(call->routine, sizeof call->routine, "%s", routine);
-    struct known_call *const known = sim_race_private(1, sizeof *known);
-    *known = (struct known_call){*bucket, address, routine,
-                                 place >> RACE_ADDRESS_BITS ? race_site_of_access(address)
-                                                            : place << 1 | 1};
-    *bucket = known;
-    return known->site;
+race_site sim_race_site_of_library_call(const void *address, const char *routine)
+{
+    return site_of(address, routine, true);
+}
+
+static const struct call *call_of(race_site site)
+{
+    return site & 1 ? race_at(site >> 1) : NULL;
 }
 
 const char *sim_race_routine_of(race_site site)
 {
-    return site & 1 ? ((const struct call *)race_at(site >> 1))->routine : NULL;
+    return call_of(site) && *call_of(site)->routine ? call_of(site)->routine : NULL;
+}
+
+bool sim_race_site_is_librarys(race_site site)
+{
+    return call_of(site) && call_of(site)->is_librarys;
 }
 
 /* The other PE may be gone, so where this process has the same file, the site is named in that. */
 struct sim_string sim_race_say_site(int pe, race_site site, const char *unnamed)
 {
-    const struct call *const call = site & 1 ? race_at(site >> 1) : NULL;
-    const uint64_t known_bits = call ? UINT64_MAX : (UINT64_C(1) << RACE_ADDRESS_BITS) - 1;
+    const struct call *const call = call_of(site);
+    const uint64_t known_bits = call ? UINT64_MAX : (UINT64_C(1) << ADDRESS_BITS) - 1;
     uint64_t address = call ? call->address : site >> 1;
     int pid = sim_core_of(pe)->pid;
     for (uint32_t i = 0; i < sim_load(&race_pe(pe)->module_count); i++) {
@@ -118,6 +193,6 @@ struct sim_string sim_race_say_site(int pe, race_site site, const char *unnamed)
         address = own.module.begin + within;
         break;
     }
-    return sim_format("%s at " SIM_MARKUP("site %d %#" PRIx64), call ? call->routine : unnamed, pid,
-                      address);
+    return sim_format("%s at " SIM_MARKUP("site %d %#" PRIx64),
+                      sim_race_routine_of(site) ? call->routine : unnamed, pid, address);
 }

@@ -25,10 +25,16 @@
     type __real_##name(__VA_ARGS__);                                                               \
     __attribute__((visibility("protected"))) RACE_HOOK(type, __wrap_##name, __VA_ARGS__)
 
+/* Among threads, private memory matters too. */
+RACE_INLINE bool race_matters(const volatile void *pointer, size_t bytes)
+{
+    return race_is_watched(&epimesh_race_2, (uintptr_t)pointer, bytes) || epimesh_race_local.recent;
+}
+
 RACE_INLINE void race_call(const char *name, const void *pointer, size_t bytes, bool writes)
 {
-    if (race_is_watched(&epimesh_race_1, (uintptr_t)pointer, bytes))
-        epimesh_race_1.calls->call((uintptr_t)pointer, bytes, writes, RACE_CALLER, name);
+    if (race_matters(pointer, bytes))
+        epimesh_race_2.calls->call((uintptr_t)pointer, bytes, writes, RACE_CALLER, name);
 }
 
 RACE_INLINE void race_reads(const char *name, const void *pointer, size_t bytes)
@@ -44,28 +50,36 @@ RACE_INLINE void race_writes(const char *name, const void *pointer, size_t bytes
 /* With the null at its end, if that comes within the limit. */
 RACE_INLINE void race_reads_text(const char *name, const char *text, size_t limit)
 {
-    if (!text || !race_is_watched(&epimesh_race_1, (uintptr_t)text, limit))
+    if (!text || !race_is_watched(&epimesh_race_2, (uintptr_t)text, limit))
         return;
     const size_t length = strnlen(text, limit);
     race_reads(name, text, length + (length < limit));
 }
 
+RACE_INLINE void race_frees_bytes(const char *name, void *block, size_t bytes)
+{
+    if (race_is_watched(&epimesh_race_2, (uintptr_t)block, bytes))
+        race_writes(name, block, bytes);
+    if (epimesh_race_local.recent)
+        race_note_free(&epimesh_race_2);
+}
+
 RACE_INLINE void race_frees(const char *name, void *block)
 {
-    if (epimesh_race_1.watched[RACE_WATCH_BUFFERS].bytes)
-        race_writes(name, block, malloc_usable_size(block));
+    const bool any_lent = epimesh_race_2.watched[RACE_WATCH_BUFFERS].bytes;
+    race_frees_bytes(name, block, any_lent ? malloc_usable_size(block) : 0);
 }
 
 RACE_INLINE void race_release(const volatile void *pointer, size_t bytes)
 {
-    if (race_is_watched(&epimesh_race_1, (uintptr_t)pointer, bytes))
-        epimesh_race_1.calls->release((uintptr_t)pointer, bytes, RACE_CALLER);
+    if (race_matters(pointer, bytes))
+        epimesh_race_2.calls->release((uintptr_t)pointer, bytes, RACE_CALLER);
 }
 
 RACE_INLINE void race_acquire(const volatile void *pointer, size_t bytes)
 {
-    if (race_is_watched(&epimesh_race_1, (uintptr_t)pointer, bytes))
-        epimesh_race_1.calls->acquire((uintptr_t)pointer, bytes, RACE_CALLER);
+    if (race_matters(pointer, bytes))
+        epimesh_race_2.calls->acquire((uintptr_t)pointer, bytes, RACE_CALLER);
 }
 
 #endif

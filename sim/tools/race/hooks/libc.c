@@ -12,8 +12,8 @@ RACE_INLINE void copies(const char *name, void *to, const void *from, size_t byt
 /* A comparison depends on nothing after the first difference. */
 RACE_INLINE void compares(const char *name, const char *a, const char *b, size_t limit)
 {
-    if (!race_is_watched(&epimesh_race_1, (uintptr_t)a, limit) &&
-        !race_is_watched(&epimesh_race_1, (uintptr_t)b, limit))
+    if (!race_is_watched(&epimesh_race_2, (uintptr_t)a, limit) &&
+        !race_is_watched(&epimesh_race_2, (uintptr_t)b, limit))
         return;
     size_t alike = 0;
     while (alike < limit && a[alike] == b[alike] && a[alike] != '\0')
@@ -130,6 +130,12 @@ RACE_WRAP(void, free, void *block)
 {
     race_frees("free", block);
     __real_free(block);
+}
+
+RACE_WRAP(int, munmap, void *pages, size_t bytes)
+{
+    race_frees_bytes("munmap", pages, 0);
+    return __real_munmap(pages, bytes);
 }
 
 RACE_WRAP(void *, realloc, void *block, size_t bytes)
