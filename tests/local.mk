@@ -37,6 +37,7 @@ include tests/model/local.mk
 include tests/process/local.mk
 include tests/profile/local.mk
 include tests/race/local.mk
+include tests/reports/local.mk
 include tests/seed/local.mk
 include tests/trust/local.mk
 include tests/unit/local.mk

@@ -5,4 +5,5 @@ sim_shared_sources += \
 	sim/abi/findings.h \
 	sim/abi/limits.h \
 	sim/abi/markup.h \
+	sim/abi/stack.h \
 	sim/abi/user_lock.h

@@ -8,6 +8,7 @@
 
 #include "sim/memory/tree.h"
 #include "sim/pe/hooks.h"
+#include "sim/pe/stack.h"
 
 struct sim_span sim_recent_blocks[SIM_RECENT_BLOCKS];
 
@@ -66,8 +67,10 @@ static struct sim_block *make_room(uintptr_t address, size_t bytes)
 
 void sim_blocks_add(const void *address, size_t bytes)
 {
-    const struct sim_block block = {
-        .address = (uintptr_t)address, .bytes = bytes, .allocated_at = sim_call_site()};
+    const struct sim_block block = {.address = (uintptr_t)address,
+                                    .bytes = bytes,
+                                    .allocated_at = sim_call_site(),
+                                    .allocation = sim_stack_capture(sim_call_site())};
     pthread_mutex_lock(&mutex);
     struct sim_block *const resized = make_room(block.address, bytes);
     if (resized) {
@@ -75,6 +78,7 @@ void sim_blocks_add(const void *address, size_t bytes)
         resized->bytes = bytes;
         sim_hooks_block_changed(SIM_BLOCK_RESIZED, resized, old_bytes);
         resized->allocated_at = block.allocated_at;
+        resized->allocation = block.allocation;
         forget_recent();
     } else {
         struct sim_block *const added =
@@ -86,10 +90,12 @@ void sim_blocks_add(const void *address, size_t bytes)
 
 void sim_blocks_retire(const void *address)
 {
+    const struct sim_stack *const stack = sim_stack_capture(sim_call_site());
     pthread_mutex_lock(&mutex);
     struct sim_block *const block = at_or_below((uintptr_t)address);
     if (block) {
         block->freed_at = sim_call_site();
+        block->release = stack;
         sim_hooks_block_changed(SIM_BLOCK_FREED, block, 0);
     }
     forget_recent();

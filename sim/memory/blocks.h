@@ -7,6 +7,7 @@
 
 #include <sys/single_threaded.h>
 
+#include "sim/abi/stack.h"
 #include "sim/pe/call.h"
 #include "sim/segment/segment.h"
 #include "sim/util/size.h"
@@ -15,8 +16,9 @@ struct sim_block {
     uintptr_t address;
     size_t bytes;
     const void *allocated_at, *freed_at; /* call sites; the second is null while it is live */
-    char name[SIM_NAME_BYTES];           /* the user's label, or empty */
-    unsigned label;                      /* Valgrind's handle for that, or 0 */
+    const struct sim_stack *allocation, *release; /* from those sites on; may be null */
+    char name[SIM_NAME_BYTES];                    /* the user's label, or empty */
+    unsigned label;                               /* Valgrind's handle for that, or 0 */
 };
 
 /* These take the call site from sim_call. Adding a live block again changes its size. */

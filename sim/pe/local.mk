@@ -15,6 +15,7 @@ sim_pe_sources += \
 	sim/pe/safe_point.c sim/pe/safe_point.h \
 	sim/pe/self.c sim/pe/self.h \
 	sim/pe/singleton.c sim/pe/singleton.h \
+	sim/pe/stack.c sim/pe/stack.h \
 	sim/pe/streams.c sim/pe/streams.h
 AM_CPPFLAGS += -DSIM_TOOLS_DIRECTORY='"$(pkglibdir)"'
 

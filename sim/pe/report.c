@@ -10,6 +10,7 @@
 #include "sim/pe/exit.h"
 #include "sim/pe/self.h"
 #include "sim/pe/singleton.h"
+#include "sim/pe/stack.h"
 #include "sim/util/atomic.h"
 
 static bool has_daemon(void)
@@ -72,15 +73,35 @@ struct sim_string sim_say_pe(int pe)
                       sim_slot_col(header, slot));
 }
 
+static struct sim_string say_callers(int pid, uint64_t stack, const char *whose)
+{
+    if (!stack)
+        return (struct sim_string){""};
+    return sim_format(SIM_MARKUP("callers %d %#" PRIx64 " %s"), pid, stack, whose);
+}
+
+struct sim_string sim_say_callers(int pe, int pid, uint64_t stack)
+{
+    return say_callers(pid, stack, sim_format("%d", pe).text);
+}
+
+static struct sim_string say_own_callers(const void *site)
+{
+    return sim_say_callers(sim_self.pe, (int)gettid(), (uintptr_t)sim_stack_capture(site));
+}
+
 struct sim_string sim_say_site(const void *site)
 {
-    return sim_format(SIM_MARKUP("site %d %#" PRIxPTR), (int)gettid(), (uintptr_t)site);
+    return sim_format("%s" SIM_MARKUP("site %d %#" PRIxPTR), say_own_callers(site).text,
+                      (int)gettid(), (uintptr_t)site);
 }
 
 struct sim_string sim_say_call(int pe, const char *routine, uint64_t site)
 {
-    const int pid = pe == sim_self.pe ? (int)gettid() : sim_core_of(pe)->pid;
-    return sim_format("%s at " SIM_MARKUP("site %d %#" PRIx64 " %s"), routine, pid, site, routine);
+    const bool is_own = pe == sim_self.pe;
+    return sim_format("%s at %s" SIM_MARKUP("site %d %#" PRIx64 " %s"), routine,
+                      is_own ? say_own_callers((const void *)(uintptr_t)site).text : "",
+                      is_own ? (int)gettid() : sim_core_of(pe)->pid, site, routine);
 }
 
 /* "an 8", "an 11000" and "an 18", but "a 110". */
@@ -92,9 +113,12 @@ static const char *article_for(size_t number)
     return vowel ? "an" : "a";
 }
 
-static struct sim_string say_origin(const void *site)
+static struct sim_string say_origin(const void *site, const struct sim_stack *stack,
+                                    const char *what)
 {
-    return sim_format(SIM_MARKUP("origin %d %#" PRIxPTR), (int)gettid(), (uintptr_t)site);
+    return sim_format("%s" SIM_MARKUP("origin %d %#" PRIxPTR),
+                      say_callers((int)gettid(), (uintptr_t)stack, what).text, (int)gettid(),
+                      (uintptr_t)site);
 }
 
 struct sim_string sim_say_block(const struct sim_block *block)
@@ -103,9 +127,11 @@ struct sim_string sim_say_block(const struct sim_block *block)
         block->name[0] ? sim_format("the %zu-byte block \"" SIM_MARKUP("label %d 0 %s") "\"",
                                     block->bytes, (int)gettid(), sim_say_text(block->name).text)
                        : sim_format("%s %zu-byte block", article_for(block->bytes), block->bytes);
-    return sim_format("%s allocated at %s%s%s", what.text, say_origin(block->allocated_at).text,
+    return sim_format("%s allocated at %s%s%s", what.text,
+                      say_origin(block->allocated_at, block->allocation, "allocation").text,
                       block->freed_at ? " and freed at " : "",
-                      block->freed_at ? say_origin(block->freed_at).text : "");
+                      block->freed_at ? say_origin(block->freed_at, block->release, "free").text
+                                      : "");
 }
 
 struct sim_string sim_say_variable(const volatile void *address, size_t bytes)

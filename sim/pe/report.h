@@ -4,6 +4,7 @@
  *
  *   site PID RETURN_ADDRESS [ROUTINE]   halo.c:41
  *   origin PID RETURN_ADDRESS           the same, for where a block was allocated or freed
+ *   callers PID STACK WHOSE             nothing, but the next site's stack follows the report
  *   label PID 0 TEXT                    TEXT, which is a block's name
  *   variable PID ADDRESS BYTES          flags[3]
  *   stack THREAD CONTEXT                the frames below a signal handler, one a line
@@ -35,9 +36,13 @@ struct sim_string sim_say_text(const char *text);
 /* "PE 3 (row 0, col 3)" */
 struct sim_string sim_say_pe(int pe);
 
-/* A return address in this process, or in a live PE's. */
+/* A return address in this process, or in a live PE's. If this thread is in that call, the report
+ * gets its stack. */
 struct sim_string sim_say_site(const void *site);
 struct sim_string sim_say_call(int pe, const char *routine, uint64_t site); /* "ROUTINE at SITE" */
+
+/* Gives the next site in the text a stack: a struct sim_stack in the process `pid`, or 0. */
+struct sim_string sim_say_callers(int pe, int pid, uint64_t stack);
 
 /* "a 64-byte block allocated at halo.c:17", with its label and where it was freed. */
 struct sim_string sim_say_block(const struct sim_block *block);

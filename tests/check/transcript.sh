@@ -6,14 +6,24 @@
 
 name_lines() { # PROGRAM: filters a report
     local script
-    script=$(grep -n '// [a-z]*$' "$here/$1".c* "$here/scenario.h" |
+    script=$(grep -n '// [a-z]*$' "$here/$1".c* "$top/tests/check/scenario.h" |
         sed -E 's|.*/([a-z]+\.[ch]+):([0-9]+):.*// ([a-z]+)$|s/\\b\1:\2\\b/<\3>/g|')
     sed -e "$script" -e 's/>   */>  /' # a table's padding depends on the numbers
 }
 
+without_section() { # HEADING: drops those lines, and the deeper ones under them
+    awk -v heading="^  $1" '!/^    / { hidden = $0 ~ heading } !hidden'
+}
+
+# Stacks and the last collectives are compared only if the transcript has some.
 expect_report() { # NAME PROGRAM STATUS <EXPECTED
+    local expected heading
+    expected=$(cat && echo "exit $3")
     { name_lines "$2" <err && echo "exit $status"; } >report
-    expect_text "$1" report < <(cat && echo "exit $3")
+    for heading in 'stack of' 'last collectives'; do
+        [[ $expected == *"$heading"* ]] || { without_section "$heading" <report >rest && mv rest report; }
+    done
+    expect_text "$1" report <<<"$expected"
 }
 
 check_transcripts() { # PROGRAM

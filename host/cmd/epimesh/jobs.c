@@ -24,7 +24,7 @@ bool host_where(struct host_inventory *inventory, char **words, size_t count,
         return false;
     printf("job %u: %s\n", job->number, job->command);
     const struct report_job view = host_seen_view(job->mesh, job->group);
-    report_waits(stdout, &view, true);
+    report_waits(stdout, &view);
     return true;
 }
 

@@ -154,5 +154,5 @@ void report_deadlock(FILE *out, const struct report_job *job)
     else
         fprintf(out, "%u of %u PEs %s waiting, and the rest have exited\n", alive, job->group.pes,
                 alive == 1 ? "is" : "are");
-    report_waits(out, job, false);
+    report_waits(out, job);
 }

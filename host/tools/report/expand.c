@@ -5,13 +5,52 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/tools/report/frames.h"
 #include "host/tools/report/places.h"
-#include "host/tools/report/stack.h"
+#include "host/tools/report/stacks.h"
 #include "sim/abi/markup.h"
 #include "sim/util/proc.h"
 
+struct expansion {
+    FILE *out;
+    pid_t author;
+    struct report_symbols *symbols;
+    struct report_stacks stacks;
+    /* From the `callers` that stands before a site or an origin. */
+    uint64_t callers;
+    char whose[SIM_NAME_BYTES];
+};
+
+static void add_callers(struct expansion *expansion, pid_t pid, uint64_t site, const char *routine)
+{
+    struct report_trace trace;
+    if (expansion->callers && report_trace_kept(&trace, pid, expansion->callers) &&
+        report_trace_from_call(&trace, expansion->symbols, pid, site, routine)) {
+        char *end;
+        const unsigned long pe = strtoul(expansion->whose, &end, 10);
+        if (*end)
+            report_stacks_add_origin(&expansion->stacks, pid, &trace, expansion->whose);
+        else if (pe < SIM_MAX_PES)
+            report_stacks_add_call(&expansion->stacks, pid, &trace, (uint32_t)pe);
+    }
+    expansion->callers = 0;
+}
+
+static void print_stack(struct expansion *expansion, pid_t thread, uint64_t context)
+{
+    struct report_trace trace;
+    const char *failure = "cannot find the thread in the PE's process";
+    if (expansion->author > 0 && thread != SIM_PROC_SELF &&
+        sim_proc_status(thread).process == expansion->author)
+        failure = report_trace_thread(&trace, expansion->symbols, thread, context);
+    if (failure)
+        fprintf(expansion->out, "    no stack: %s\n", failure);
+    else
+        report_frames_print(expansion->out, expansion->symbols, thread, &trace, false);
+}
+
 /* `markup` is what stands between the delimiters. False if it is not markup after all. */
-static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup, pid_t author)
+static bool expand_one(struct expansion *expansion, char *markup)
 {
     char *rest = strchr(markup, ' ');
     if (!rest)
@@ -19,24 +58,28 @@ static bool expand_one(FILE *out, struct report_symbols *symbols, char *markup, 
     *rest++ = '\0';
     const pid_t pid = (pid_t)strtol(rest, &rest, 10);
     const uint64_t address = strtoull(rest, &rest, 0);
+    const char *const word = *rest ? rest + 1 : NULL;
     if (pid <= 0)
         return false;
 
+    FILE *const out = expansion->out;
     if (strcmp(markup, "site") == 0) {
-        report_site(out, symbols, pid, address, *rest ? rest + 1 : NULL);
+        report_site(out, expansion->symbols, pid, address, word);
+        add_callers(expansion, pid, address, word);
     } else if (strcmp(markup, "origin") == 0) {
-        report_origin(out, symbols, pid, address);
-    } else if (strcmp(markup, "label") == 0 && *rest) {
-        fputs(rest + 1, out);
-        report_note_label(rest + 1);
+        report_origin(out, expansion->symbols, pid, address);
+        add_callers(expansion, pid, address, NULL);
+    } else if (strcmp(markup, "callers") == 0 && word) {
+        expansion->callers = address;
+        snprintf(expansion->whose, sizeof expansion->whose, "%s", word);
+    } else if (strcmp(markup, "label") == 0 && word) {
+        fputs(word, out);
+        report_note_label(word);
     } else if (strcmp(markup, "variable") == 0) {
-        if (!report_variable(out, symbols, pid, address, strtoull(rest, NULL, 0)))
+        if (!report_variable(out, expansion->symbols, pid, address, strtoull(rest, NULL, 0)))
             fprintf(out, "%#" PRIx64, address);
     } else if (strcmp(markup, "stack") == 0) {
-        if (author > 0 && pid != SIM_PROC_SELF && sim_proc_status(pid).process == author)
-            report_stack(out, symbols, pid, address);
-        else
-            fputs("    no stack: cannot find the thread in the PE's process\n", out);
+        print_stack(expansion, pid, address);
     } else {
         return false;
     }
@@ -50,6 +93,8 @@ void report_expand(FILE *out, const char *text, pid_t author)
     memcpy(copy, text, strnlen(text, sizeof copy - 1));
 
     struct report_symbols *symbols = report_symbols_new();
+    struct expansion expansion = {
+        .out = out, .author = author, .symbols = symbols, .stacks.symbols = symbols};
     const char *rest = copy;
     for (const char *open; (open = strstr(rest, SIM_MARKUP_OPEN));) {
         fwrite(rest, 1, (size_t)(open - rest), out);
@@ -59,9 +104,12 @@ void report_expand(FILE *out, const char *text, pid_t author)
             continue;
         char markup[256];
         snprintf(markup, sizeof markup, "%.*s", (int)length, rest);
-        if (expand_one(out, symbols, markup, author))
+        if (expand_one(&expansion, markup))
             rest += length + 1;
     }
     fputs(rest, out);
+    if (expansion.stacks.count > 0 && !(*rest && rest[strlen(rest) - 1] == '\n'))
+        fputc('\n', out);
+    report_stacks_finish(out, &expansion.stacks);
     report_symbols_free(symbols);
 }

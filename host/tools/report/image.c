@@ -4,12 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_system(const char *path)
+{
+    return strncmp(path, "/usr/lib", strlen("/usr/lib")) == 0 ||
+           strncmp(path, "/lib", strlen("/lib")) == 0;
+}
+
 int report_find_debuginfo(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
                           const char *path, const char *link, GElf_Word crc, char **found)
 {
     /* The system's debug files take a second to inflate, and their lines help nobody. */
-    if (!link || !path || !strncmp(path, "/usr/lib", 8) || !strncmp(path, "/lib", 4) ||
-        getenv("DEBUGINFOD_URLS"))
+    if (!link || !path || is_system(path) || getenv("DEBUGINFOD_URLS"))
         return -1;
     return dwfl_standard_find_debuginfo(module, user, name, base, path, link, crc, found);
 }
@@ -22,6 +27,7 @@ struct report_image *report_image_open(const char *path)
     if (!image)
         return NULL;
     image->name = strdup(basename(path));
+    image->is_system = is_system(path);
     image->session = dwfl_begin(&callbacks);
     if (image->name && image->session)
         image->module = dwfl_report_elf(image->session, path, path, -1, 0, true);

@@ -17,6 +17,7 @@ struct report_image {
     Dwfl_Module *module;
     uint64_t begin, end; /* of its loaded segments */
     char *name;          /* without folders */
+    bool is_system;      /* a library that came with the system, such as libc */
 };
 
 /* A place in the source. The strings belong to the image, and are null where it does not say. */
@@ -29,6 +30,9 @@ struct report_place {
 /* Null if it is not an ELF file. */
 struct report_image *report_image_open(const char *path);
 void report_image_close(struct report_image *image);
+
+/* The symbol of the function that holds an instruction, or null. */
+const char *report_image_function(struct report_image *image, uint64_t address);
 
 /* The functions that an instruction is in, innermost inlined one first. Returns at least 1. */
 size_t report_image_places(struct report_image *image, uint64_t address,

@@ -71,6 +71,15 @@ static size_t functions_at(Dwarf_Die *parent, uint64_t address, Dwarf_Die *found
     return 0;
 }
 
+const char *report_image_function(struct report_image *image, uint64_t address)
+{
+    GElf_Off offset;
+    GElf_Sym symbol;
+    const char *name =
+        dwfl_module_addrinfo(image->module, address, &offset, &symbol, NULL, NULL, NULL);
+    return name && offset < symbol.st_size ? name : NULL;
+}
+
 size_t report_image_places(struct report_image *image, uint64_t address,
                            struct report_place places[REPORT_INLINE_DEPTH])
 {
@@ -93,12 +102,7 @@ size_t report_image_places(struct report_image *image, uint64_t address,
             place = caller_of(&unit, &functions[depth - 1]);
         }
     }
-    GElf_Off offset;
-    GElf_Sym symbol;
-    place.function =
-        dwfl_module_addrinfo(image->module, address, &offset, &symbol, NULL, NULL, NULL);
-    if (place.function && offset >= symbol.st_size)
-        place.function = NULL;
+    place.function = report_image_function(image, address);
     places[count++] = place;
     return count;
 }

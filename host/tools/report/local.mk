@@ -6,7 +6,11 @@ host_tools_report_libreport_a_SOURCES = \
 	host/tools/report/lines.c host/tools/report/places.c host/tools/report/places.h \
 	host/tools/report/reason.c \
 	host/tools/report/reason.h host/tools/report/report.h host/tools/report/running.c host/tools/report/running.h \
-	host/tools/report/stack.c host/tools/report/stack.h host/tools/report/symbols.c host/tools/report/symbols.h \
+	host/tools/report/frames.c host/tools/report/frames.h \
+	host/tools/report/stacks.c host/tools/report/stacks.h \
+	host/tools/report/trace.c host/tools/report/trace.h \
+	host/tools/report/tracee.c host/tools/report/tracee.h \
+	host/tools/report/symbols.c host/tools/report/symbols.h \
 	host/tools/report/table.c host/tools/report/table.h host/tools/report/threads.c host/tools/report/threads.h \
 	host/tools/report/variables.c host/tools/report/waits.c
 host_libhost_a_SOURCES += host/tools/report/tool.c

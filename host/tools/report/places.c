@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "host/tools/report/image.h"
+#include "sim/util/hash.h"
 
 static struct report_places *collected;
 
@@ -59,29 +60,38 @@ static void add_frames(struct report_stack *stack, struct report_image *image, u
             (struct report_frame){function_of(&places[i]), path_of(&places[i]), places[i].line};
 }
 
-void report_note_site(struct report_image *image, uint64_t address, bool is_origin)
+/* The same place, or the same instruction where either has no callers, or else a new place. */
+static struct report_stack *stack_for(const struct report_instruction *call, uint64_t callers)
 {
-    if (!collected || collected->stack_count == REPORT_MOST_PLACES)
-        return;
     for (size_t i = 0; i < collected->stack_count; i++) {
         struct report_stack *known = &collected->stacks[i];
-        if (known->address == address && strcmp(known->module, image->name) == 0) {
-            known->is_origin &= is_origin;
-            return;
-        }
+        if (known->address == call->address && strcmp(known->module, call->image->name) == 0 &&
+            (known->callers == callers || known->callers == 0 || callers == 0))
+            return known;
     }
-    char *module = strdup(image->name);
+    char *module = collected->stack_count < REPORT_MOST_PLACES ? strdup(call->image->name) : NULL;
     if (!module)
-        return;
+        return NULL;
     struct report_stack *stack = &collected->stacks[collected->stack_count++];
-    *stack = (struct report_stack){.module = module, .address = address, .is_origin = is_origin};
-    add_frames(stack, image, address);
+    *stack = (struct report_stack){.module = module, .address = call->address, .is_origin = true};
+    add_frames(stack, call->image, call->address);
+    return stack;
 }
 
-void report_note_caller(struct report_image *image, uint64_t address)
+void report_note_place(const struct report_instruction *calls, size_t count, bool is_origin)
 {
-    if (collected && collected->stack_count > 0)
-        add_frames(&collected->stacks[collected->stack_count - 1], image, address);
+    uint64_t callers = 0;
+    for (size_t i = 1; i < count; i++)
+        callers = sim_hash(callers, &calls[i].address, sizeof calls[i].address);
+    struct report_stack *stack = collected && count > 0 ? stack_for(calls, callers) : NULL;
+    if (!stack)
+        return;
+    stack->is_origin &= is_origin;
+    if (stack->callers != 0)
+        return;
+    stack->callers = callers;
+    for (size_t i = 1; i < count; i++)
+        add_frames(stack, calls[i].image, calls[i].address);
 }
 
 static void note_variable(const char *name, uint64_t begin, uint64_t end)

@@ -23,6 +23,7 @@ struct report_frame {
 struct report_stack {
     char *module;
     uint64_t address; /* the module's own */
+    uint64_t callers; /* a hash of them, or 0 if they are not known */
     bool is_origin;   /* a block was allocated or freed here, which is not itself at fault */
     size_t depth;
     struct report_frame frames[REPORT_MOST_FRAMES];
@@ -44,9 +45,16 @@ struct report_places {
 void report_places_collect(struct report_places *places);
 void report_places_clear(struct report_places *places);
 
-/* For those functions. `address` is an instruction of the image. */
-void report_note_site(struct report_image *image, uint64_t address, bool is_origin);
-void report_note_caller(struct report_image *image, uint64_t address); /* of the last site */
+struct report_instruction {
+    struct report_image *image;
+    uint64_t address; /* the image's own */
+};
+
+/*
+ * For those functions. A place is an instruction and its callers, if they are known. They may be
+ * noted later than the instruction alone was.
+ */
+void report_note_place(const struct report_instruction *calls, size_t count, bool is_origin);
 void report_note_global(const char *name, struct report_image *image, uint64_t address,
                         uint64_t address_in_process);
 void report_note_label(const char *label); /* of a heap block */

@@ -28,8 +28,8 @@ struct report_job {
  */
 void report_expand(FILE *out, const char *text, pid_t author);
 
-/* Prints the table of who waits where and for what, then maybe the stacks of those who run. */
-void report_waits(FILE *out, const struct report_job *job, bool stacks);
+/* Prints the table of who waits where and for what, then the stacks. */
+void report_waits(FILE *out, const struct report_job *job);
 
 /* A watch for deadlock. Tick it every REPORT_WATCH_MS; true means that no PE can ever go on. */
 enum {

@@ -1,47 +1,16 @@
 #include "host/tools/report/running.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-#include "host/tools/report/stack.h"
+#include "host/tools/report/frames.h"
+#include "host/tools/report/stacks.h"
 #include "host/tools/report/threads.h"
+#include "sim/util/proc.h"
 
 enum {
-    MOST_STACKS = 8,
     MOST_THREADS = 16,
     PATIENCE_SECONDS = 2
 };
-
-struct stacks {
-    size_t count;
-    struct {
-        char *text;
-        struct sim_pes pes;
-    } kinds[MOST_STACKS];
-    struct sim_pes unshown;
-};
-
-static void add_stack(struct stacks *stacks, struct report_symbols *symbols, uint32_t pe,
-                      pid_t thread)
-{
-    char *text = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    if (!stream)
-        return;
-    report_stack(stream, symbols, thread, 0);
-    fclose(stream);
-
-    size_t kind = 0;
-    while (kind < stacks->count && strcmp(stacks->kinds[kind].text, text) != 0)
-        kind++;
-    if (kind == stacks->count && kind < MOST_STACKS)
-        stacks->kinds[stacks->count++].text = text;
-    else
-        free(text);
-    sim_pes_add(kind < MOST_STACKS ? &stacks->kinds[kind].pes : &stacks->unshown, pe);
-}
 
 static bool is_waiting(const struct report_snapshot *snapshot, pid_t thread)
 {
@@ -51,10 +20,31 @@ static bool is_waiting(const struct report_snapshot *snapshot, pid_t thread)
     return false;
 }
 
+/* A call from `main` needs no tracing. */
+static void add_wait(struct report_stacks *stacks, const struct report_job *job,
+                     const struct report_wait *wait)
+{
+    const struct sim_wait_record *record = &wait->record;
+    struct report_trace trace = {.count = 1, .addresses = {record->site - 1}};
+    if (!report_frame_is_outermost(stacks->symbols, record->thread, record->site - 1)) {
+        const struct sim_proc_status status = sim_proc_status(record->thread);
+        if (status.process != report_pid(job, wait->pe) || status.tracer)
+            return;
+        const char *failure = report_trace_thread(&trace, stacks->symbols, record->thread, 0);
+        if (failure) {
+            report_stacks_add_failure(stacks, failure, wait->pe);
+            return;
+        }
+    }
+    if (report_trace_from_call(&trace, stacks->symbols, record->thread, record->site,
+                               record->routine))
+        report_stacks_add_call(stacks, record->thread, &trace, wait->pe);
+}
+
 void report_running(FILE *out, const struct report_snapshot *snapshot,
                     const struct sim_pes *running)
 {
-    struct stacks stacks = {0};
+    struct report_stacks stacks = {.symbols = snapshot->symbols};
     const time_t deadline = time(NULL) + PATIENCE_SECONDS;
     for (uint32_t pe = 0; pe < snapshot->job->group.pes; pe++) {
         if (!sim_pes_has(running, pe))
@@ -67,14 +57,14 @@ void report_running(FILE *out, const struct report_snapshot *snapshot,
         const size_t count = report_list_threads(snapshot->job, pe, threads, MOST_THREADS);
         for (size_t i = 0; i < count; i++)
             if (!is_waiting(snapshot, threads[i]))
-                add_stack(&stacks, snapshot->symbols, pe, threads[i]);
+                report_stacks_add_thread(&stacks, threads[i], pe);
     }
 
-    for (size_t kind = 0; kind < stacks.count; kind++) {
-        fprintf(out, "  stack of %s:\n%s", sim_pes_format(&stacks.kinds[kind].pes).text,
-                stacks.kinds[kind].text);
-        free(stacks.kinds[kind].text);
-    }
-    if (sim_pes_count(&stacks.unshown))
-        fprintf(out, "  not shown: the stacks of %s\n", sim_pes_format(&stacks.unshown).text);
+    for (const struct report_wait *wait = snapshot->waits; wait < snapshot->waits + snapshot->count;
+         wait++)
+        if (time(NULL) > deadline)
+            sim_pes_add(&stacks.unshown, wait->pe);
+        else
+            add_wait(&stacks, snapshot->job, wait);
+    report_stacks_finish(out, &stacks);
 }

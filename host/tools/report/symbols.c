@@ -143,6 +143,14 @@ struct report_image *report_locate(struct report_symbols *symbols, pid_t pid, ui
     return NULL;
 }
 
+bool report_is_in_vdso(struct report_symbols *symbols, pid_t pid, uint64_t address)
+{
+    if (!symbols)
+        return false;
+    read_mappings(symbols, pid);
+    return address >= symbols->vdso_start && address < symbols->vdso_end;
+}
+
 void report_add_modules(struct report_symbols *symbols, pid_t pid, struct Dwfl *session)
 {
     if (!symbols)
@@ -193,7 +201,7 @@ static void print_site(FILE *out, struct report_symbols *symbols, pid_t pid,
     }
     const struct answer *answer = answer_for(symbols, image, return_address, 0, routine);
     fputs(answer->text, out);
-    report_note_site(image, answer->call, is_origin);
+    report_note_place(&(struct report_instruction){image, answer->call}, 1, is_origin);
 }
 
 void report_site(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t return_address,
@@ -205,6 +213,17 @@ void report_site(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t 
 void report_origin(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t return_address)
 {
     print_site(out, symbols, pid, return_address, "", true);
+}
+
+uint64_t report_call(struct report_symbols *symbols, pid_t pid, uint64_t return_address,
+                     const char *routine)
+{
+    uint64_t in_image = return_address;
+    struct report_image *image = report_locate(symbols, pid, &in_image);
+    if (!image)
+        return return_address - 1;
+    return answer_for(symbols, image, in_image, 0, routine ? routine : "")->call +
+           (return_address - in_image);
 }
 
 bool report_variable(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t address,

@@ -18,6 +18,9 @@ void report_symbols_free(struct report_symbols *symbols);
 /* The file that is loaded at `*address`, or null. Takes the load bias off the address. */
 struct report_image *report_locate(struct report_symbols *symbols, pid_t pid, uint64_t *address);
 
+/* Whether it is in the code that the kernel maps into every process. */
+bool report_is_in_vdso(struct report_symbols *symbols, pid_t pid, uint64_t address);
+
 /* Tells an unwinder where the files are. libdw's own search is misled by a core's window. */
 void report_add_modules(struct report_symbols *symbols, pid_t pid, struct Dwfl *session);
 
@@ -26,6 +29,8 @@ void report_site(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t 
                  const char *routine);
 void report_origin(FILE *out, struct report_symbols *symbols, pid_t pid,
                    uint64_t return_address); /* where a block was allocated or freed */
+uint64_t report_call(struct report_symbols *symbols, pid_t pid, uint64_t return_address,
+                     const char *routine);
 bool report_variable(FILE *out, struct report_symbols *symbols, pid_t pid, uint64_t address,
                      uint64_t bytes);
 bool report_find_variable(struct report_symbols *symbols, pid_t pid, const char *name,

@@ -54,7 +54,7 @@ static bool report(struct host_job *job, struct host_core *core)
 static void timeout(struct host_job *job)
 {
     const struct report_job view = view_of(job);
-    report_waits(job->report, &view, true);
+    report_waits(job->report, &view);
 }
 
 static void ended(struct host_job *job)

@@ -93,7 +93,7 @@ static bool add_activity(struct report_table *table, const struct report_job *jo
     return !process.traced;
 }
 
-void report_waits(FILE *out, const struct report_job *job, bool stacks)
+void report_waits(FILE *out, const struct report_job *job)
 {
     struct report_snapshot snapshot = {.job = job, .symbols = report_symbols_new()};
     struct report_table *table = calloc(1, sizeof *table);
@@ -109,8 +109,7 @@ void report_waits(FILE *out, const struct report_job *job, bool stacks)
                 sim_pes_add(&running, pe);
         }
         report_table_print(out, table);
-        if (stacks)
-            report_running(out, &snapshot, &running);
+        report_running(out, &snapshot, &running);
     } else {
         fputs("  there is too little memory to say more\n", out);
     }

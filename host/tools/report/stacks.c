@@ -1,0 +1,110 @@
+#include "host/tools/report/stacks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/tools/report/frames.h"
+#include "sim/util/hash.h"
+
+/* Whose a stack is, and how many lines make it worth showing. */
+struct use {
+    uint32_t pe;
+    const char *origin;
+    size_t fewest_lines;
+};
+
+/* Of the files' own addresses, which all PEs have in common. */
+static uint64_t hash_of(struct report_symbols *symbols, pid_t pid, const struct report_trace *trace)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < trace->count; i++) {
+        uint64_t frame[] = {trace->addresses[i], 0};
+        frame[1] = (uintptr_t)report_locate(symbols, pid, frame);
+        hash = sim_hash(hash, frame, sizeof frame);
+    }
+    return hash;
+}
+
+/* Joins a stack with the same hash or text, or if there is a text, starts one. Frees the text. */
+static bool share(struct report_stacks *stacks, struct use use, uint64_t hash, char *text)
+{
+    struct report_shared_stack *stack = stacks->list, *const end = stack + stacks->count;
+    while (stack < end && !(strcmp(stack->origin, use.origin) == 0 &&
+                            (text ? strcmp(stack->text, text) == 0 : stack->hash == hash)))
+        stack++;
+    if (stack == end && !text)
+        return false;
+    if (stack == end && stacks->count < REPORT_MOST_STACKS) {
+        stacks->count++;
+        *stack = (struct report_shared_stack){.hash = hash, .text = text};
+        snprintf(stack->origin, sizeof stack->origin, "%s", use.origin);
+    } else {
+        free(text);
+    }
+    if (!*use.origin)
+        sim_pes_add(stack < stacks->list + stacks->count ? &stack->pes : &stacks->unshown, use.pe);
+    return true;
+}
+
+static void add(struct report_stacks *stacks, pid_t pid, const struct report_trace *trace,
+                struct use use)
+{
+    const uint64_t hash = hash_of(stacks->symbols, pid, trace);
+    if (share(stacks, use, hash, NULL))
+        return;
+    char *text = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    if (!stream)
+        return;
+    const size_t lines = report_frames_print(stream, stacks->symbols, pid, trace, *use.origin);
+    fclose(stream);
+    if (lines >= use.fewest_lines)
+        share(stacks, use, hash, text);
+    else
+        free(text);
+}
+
+void report_stacks_add_call(struct report_stacks *stacks, pid_t pid,
+                            const struct report_trace *trace, uint32_t pe)
+{
+    add(stacks, pid, trace, (struct use){pe, "", 2});
+}
+
+void report_stacks_add_origin(struct report_stacks *stacks, pid_t pid,
+                              const struct report_trace *trace, const char *origin)
+{
+    add(stacks, pid, trace, (struct use){0, origin, 2});
+}
+
+void report_stacks_add_failure(struct report_stacks *stacks, const char *failure, uint32_t pe)
+{
+    char *text = NULL;
+    if (asprintf(&text, "    no stack: %s\n", failure) >= 0)
+        share(stacks, (struct use){pe, "", 0}, 0, text);
+}
+
+void report_stacks_add_thread(struct report_stacks *stacks, pid_t thread, uint32_t pe)
+{
+    struct report_trace trace;
+    const char *failure = report_trace_thread(&trace, stacks->symbols, thread, 0);
+    if (failure)
+        report_stacks_add_failure(stacks, failure, pe);
+    else
+        add(stacks, thread, &trace, (struct use){pe, "", 0});
+}
+
+void report_stacks_finish(FILE *out, struct report_stacks *stacks)
+{
+    for (size_t i = 0; i < stacks->count; i++) {
+        struct report_shared_stack *stack = &stacks->list[i];
+        if (*stack->origin)
+            fprintf(out, "  stack of the %s:\n%s", stack->origin, stack->text);
+        else
+            fprintf(out, "  stack of %s:\n%s", sim_pes_format(&stack->pes).text, stack->text);
+        free(stack->text);
+    }
+    if (sim_pes_count(&stacks->unshown))
+        fprintf(out, "  not shown: the stacks of %s\n", sim_pes_format(&stacks->unshown).text);
+    stacks->count = 0;
+}

@@ -1,0 +1,19 @@
+/* Stopping a thread of another process for a moment, and reading that process's memory. */
+#ifndef HOST_TOOLS_REPORT_TRACEE_H
+#define HOST_TOOLS_REPORT_TRACEE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* False with errno. `signal_due` gets one that the thread was about to take, or 0. */
+bool report_tracee_stop(pid_t thread, int *signal_due);
+void report_tracee_release(pid_t thread, int signal_due);
+
+/* Waits for a traced thread's next stop. `signal` gets the one that caused it, or 0. */
+bool report_tracee_await(pid_t thread, int milliseconds, int *signal);
+
+/* False unless all of it could be read. */
+bool report_tracee_read(pid_t pid, uint64_t address, void *to, size_t bytes);
+
+#endif
