@@ -18,6 +18,7 @@ chip_sources = \
 	sim/chip/place.c \
 	sim/chip/printf.c \
 	sim/chip/program.h \
+	sim/chip/probes.c sim/chip/probes.h \
 	sim/chip/progress.c sim/chip/progress.h \
 	sim/chip/race.c sim/chip/race.h sim/segment/order.h \
 	sim/chip/race_clock.c sim/chip/race_clock.h \
@@ -31,7 +32,7 @@ chip_sources = \
 	sim/chip/trampoline.c sim/chip/trampoline.h \
 	sim/chip/transfer.c sim/chip/transfer.h \
 	sim/chip/vectors.c sim/chip/vectors.h
-chip_build_files = hooks.awk hooks.specs light_hooks.h prefixes.awk
+chip_build_files = hooks.awk hooks.specs light_hooks.h prefixes.awk probes.awk
 EXTRA_DIST += sim/chip/.lint-flags $(chip_build_files:%=sim/chip/%)
 
 include sim/chip/elib/local.mk

@@ -5,6 +5,7 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
+#include "sim/chip/probes.h"
 #include "sim/chip/trampoline.h"
 #include "sim/chip/twin/twin.h"
 #include "sim/pe/hooks.h"
@@ -44,6 +45,7 @@ void sim_program_run(int argc, char **argv, char **environment)
     start.argv = argv;
     start.environment = environment;
     sim_twin_check_program();
+    sim_probes_install();
     pthread_atfork(refuse_fork, NULL, NULL);
     if (sim_program.group_config)
         sim_hooks_unschedulable("uses e-lib, whose waits and interrupts cannot take turns");

@@ -25,6 +25,10 @@ void sim_count_end(struct sim_count *count);
 /* The index of sim_call's site in the counters. */
 uint16_t sim_count_site(void);
 
+/* Notes that this core runs the program, and gives its probes' counters; null if there is no room.
+ */
+struct sim_counters_probe *sim_count_probes(const char *program, uint32_t count);
+
 /* Set before the tools start, by a map that knows sizes more exactly than in whole pages. */
 extern struct sim_fixed_memory {
     size_t globals_bytes;

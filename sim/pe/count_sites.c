@@ -62,6 +62,20 @@ static uint32_t image_of(const char *name)
     return index + 1;
 }
 
+struct sim_counters_probe *sim_count_probes(const char *program, uint32_t count)
+{
+    const uint32_t number = image_of(program);
+    if (number == 0)
+        return NULL;
+    struct sim_counters_image *const image = &sim_counters->images[number - 1];
+    if (!image->is_chip_program) /* one that is loaded again goes on counting */
+        image->first_probe = sim_add(&sim_counters->probe_count, count);
+    image->is_chip_program = true;
+    return (uint64_t)image->first_probe + count <= SIM_COUNTERS_PROBES
+               ? &sim_counters->probes[image->first_probe]
+               : NULL;
+}
+
 static uint16_t write_down(const void *address, const char *routine)
 {
     struct search search = {.address = (uintptr_t)address};

@@ -7,6 +7,7 @@ sim_shared_sources += \
 	sim/segment/launch.c sim/segment/launch.h \
 	sim/segment/layout.h \
 	sim/segment/mapping.c sim/segment/mapping.h \
+	sim/segment/probes.h \
 	sim/segment/profile_counters.c sim/segment/profile_counters.h \
 	sim/segment/progress.h \
 	sim/segment/registers.c sim/segment/registers.h \

@@ -16,6 +16,7 @@ enum {
     SIM_COUNTERS_BUCKETS = 2000,
     SIM_COUNTERS_FLOWS = 1 << 18,
     SIM_COUNTERS_CALLS = 1 << 17,
+    SIM_COUNTERS_PROBES = 1 << 14,
     SIM_COUNTERS_BYTES = 16 << 20,
 
     SIM_SITE_UNKNOWN = 0,     /* also takes what the tables have no room to tell apart */
@@ -52,7 +53,14 @@ struct sim_path {
 
 struct sim_counters_image {
     sim_u64 modified; /* see sim_counters_stamp */
+    uint32_t is_chip_program;
+    uint32_t first_probe; /* if so, where its probes' counters begin, whether or not they fit */
     char path[PATH_MAX];
+};
+
+/* See probes.h. The quotients are those of a probe after a division. */
+struct sim_counters_probe {
+    sim_u64 runs, zero_quotients, quotient_bits;
 };
 
 struct sim_counters_site {
@@ -83,11 +91,12 @@ struct sim_counters_call {
 struct sim_counters {
     uint32_t call_limit; /* set by the daemon */
     uint32_t attached;
-    uint32_t image_count, site_count, flow_count, call_count;
+    uint32_t image_count, site_count, flow_count, call_count, probe_count, padding;
     sim_u64 globals_bytes, reserved_bytes, heap_bytes; /* at their peaks */
     uint32_t buckets[SIM_COUNTERS_BUCKETS];
     struct sim_counters_image images[SIM_COUNTERS_IMAGES];
     struct sim_counters_site sites[SIM_COUNTERS_SITES];
+    struct sim_counters_probe probes[SIM_COUNTERS_PROBES];
     struct sim_counters_flow flows[SIM_COUNTERS_FLOWS];
     struct sim_counters_call calls[SIM_COUNTERS_CALLS];
 };

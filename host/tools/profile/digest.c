@@ -15,6 +15,23 @@ static void print_files(FILE *out, const struct host_totals *totals, const char 
     fputc('\n', out);
 }
 
+static void print_instructions(FILE *out, const struct host_instructions *all)
+{
+    const struct host_computation *most = all->first;
+    for (const struct host_computation *row = most; row; row = row->next)
+        if (row->instructions > most->instructions)
+            most = row;
+    if (most && all->total > 0) {
+        fprintf(out, "  instructions: an estimated %.0f on the busiest core; of all, %.0f%% at %s",
+                all->most_on_a_core, 100 * most->instructions / all->total, most->place);
+        if (most->cost)
+            fprintf(out, ", in %s", most->cost->meaning ? most->cost->meaning : most->routine);
+        fputc('\n', out);
+    }
+    if (all->lack)
+        fprintf(out, "  instructions: not estimated, since %s\n", all->lack);
+}
+
 void host_digest(FILE *out, const struct host_totals *totals, const char *folder)
 {
     print_files(out, totals, folder);
@@ -46,4 +63,5 @@ void host_digest(FILE *out, const struct host_totals *totals, const char *folder
     fprintf(out, "  estimate: %.0f cycles, %.3f ms at %d MHz; %s\n", totals->cycles,
             totals->cycles / SIM_CHIP_MEGAHERTZ / 1000, SIM_CHIP_MEGAHERTZ,
             host_not_counted(totals));
+    print_instructions(out, &totals->instructions);
 }

@@ -24,7 +24,7 @@ extern const struct host_format host_page_format, host_summary_format, host_trac
 void host_summary_members(struct host_json *json, const struct host_totals *totals);
 void host_summary_pair(struct host_json *json, const struct host_totals *totals, size_t pair);
 
-/* Five lines for standard error. */
+/* A few lines for standard error. */
 void host_digest(FILE *out, const struct host_totals *totals, const char *folder);
 
 #endif

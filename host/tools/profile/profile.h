@@ -19,7 +19,7 @@ struct host_profile *host_profile_open(const char *folder, const struct sim_segm
                                        const struct sim_workgroup *group,
                                        char error[SIM_ERROR_BYTES]);
 
-/* Writes the files, prints five lines or what went wrong, and frees the profile. */
+/* Writes the files, prints a digest or what went wrong, and frees the profile. */
 bool host_profile_finish(struct host_profile *profile, const char *program, int status,
                          FILE *report);
 

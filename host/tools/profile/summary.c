@@ -58,6 +58,37 @@ static void write_lines(struct host_json *json, const struct host_totals *totals
     host_json_end(json);
 }
 
+static void write_count(struct host_json *json, const char *name, bool known, double count)
+{
+    if (known)
+        host_json_real(json, name, count, 0);
+    else
+        host_json_string(json, name, NULL);
+}
+
+static void write_instructions(struct host_json *json, const struct host_totals *totals)
+{
+    const struct host_instructions *const all = &totals->instructions;
+    host_json_object(json, "instructions");
+    write_count(json, "total", all->estimated > 0, all->total);
+    write_count(json, "most_on_a_core", all->estimated > 0, all->most_on_a_core);
+    host_json_string(json, "lack",
+                     all->lack || all->estimated > 0 ? all->lack
+                                                     : "no program built by oshcc --chip ran");
+    host_json_array(json, "lines");
+    for (const struct host_computation *row = all->first; row; row = row->next) {
+        host_json_object(json, NULL);
+        host_json_string(json, "place", row->place);
+        host_json_string(json, "routine", row->routine);
+        host_json_string(json, "meaning", row->cost ? row->cost->meaning : NULL);
+        write_count(json, "calls", row->routine != NULL, row->calls);
+        write_count(json, "instructions", !row->routine || row->cost, row->instructions);
+        host_json_end(json);
+    }
+    host_json_end(json);
+    host_json_end(json);
+}
+
 static void write_cores(struct host_json *json, const struct host_totals *totals)
 {
     host_json_array(json, "cores");
@@ -75,6 +106,8 @@ static void write_cores(struct host_json *json, const struct host_totals *totals
         host_json_number(json, "heap", node->heap_bytes);
         host_json_number(json, "reserved", node->reserved_bytes);
         host_json_real(json, "estimated_cycles", node->cycles, 0);
+        write_count(json, "estimated_instructions", totals->instructions.estimated > 0,
+                    node->instructions);
         host_json_end(json);
     }
     host_json_end(json);
@@ -111,6 +144,7 @@ void host_summary_members(struct host_json *json, const struct host_totals *tota
         host_json_string(json, "memory_limit", NULL);
     write_totals(json, totals);
     write_lines(json, totals);
+    write_instructions(json, totals);
     write_cores(json, totals);
     write_links(json, totals);
 }

@@ -111,6 +111,7 @@ static void add_counters(void *argument, uint32_t pe, const struct sim_counters 
     node->globals_bytes = counters->globals_bytes;
     node->reserved_bytes = counters->reserved_bytes;
     node->heap_bytes = counters->heap_bytes;
+    node->instructions = host_instructions_add(&totals->instructions, counters);
     totals->attached++;
     totals->trace_is_cut |= counters->call_count > totals->subject->call_limit;
 
@@ -171,6 +172,7 @@ bool host_totals_read(struct host_totals *totals, const struct host_subject *sub
 void host_totals_free(struct host_totals *totals)
 {
     host_lines_free(&totals->lines);
+    host_instructions_free(&totals->instructions);
     free(totals->nodes);
     free(totals->pairs);
     free(totals->links);

@@ -2,6 +2,7 @@
 #ifndef HOST_TOOLS_PROFILE_TOTALS_H
 #define HOST_TOOLS_PROFILE_TOTALS_H
 
+#include "host/tools/profile/instructions.h"
 #include "host/tools/profile/lines.h"
 #include "host/tools/profile/route.h"
 
@@ -23,7 +24,7 @@ struct host_node {
     bool attached;
     uint64_t globals_bytes, reserved_bytes, heap_bytes;
     uint64_t sent, received, sent_outside, received_outside; /* payload */
-    double cycles;
+    double cycles, instructions;
 };
 
 struct host_totals {
@@ -33,6 +34,7 @@ struct host_totals {
     uint64_t *pairs;                 /* payload, at from * node_count + to */
     uint64_t (*links)[SIM_TRAFFICS]; /* bytes */
     struct host_lines lines;
+    struct host_instructions instructions;
 
     /* Who sends to whom, coarsely enough to draw: a band is `band_size` nodes in a row. */
     uint32_t band_size;

@@ -14,6 +14,8 @@ function drawHeading() {
     ["Mean hops", totals.mean_hops.toFixed(2)],
     ["Busiest link", formatBytes(largest(data.links.map((link) => bytesOf(link, KINDS))))],
     ["Estimated cycles", formatCount(estimate.cycles)],
+    ...(data.instructions.total === null ? []
+      : [["Instructions, busiest core", formatCount(data.instructions.most_on_a_core)]]),
   ];
   for (const [name, value] of figures)
     byId("figures").append(html("div", {}, html("dt", {}, name), html("dd", {}, value)));
@@ -104,5 +106,6 @@ function drawMemory() {
 drawHeading();
 drawTraffic();
 drawLines();
+drawInstructions();
 drawPairs();
 drawMemory();

@@ -1,0 +1,78 @@
+/*
+ * Iterative proportional fitting: each sum in turn is scaled towards what it should be. The pull of
+ * an observation is limited, and fades. So one that is far out counts for no more than one that is
+ * a little out, the majority wins, and the equations have the last word.
+ */
+#include "host/tools/profile/flow.h"
+
+#include <math.h>
+
+enum {
+    SWEEPS = 600
+};
+
+static const double first_pull = 4, fading = 0.985;
+static const double almost_zero = 1e-3; /* a count of 0 could never be scaled up again */
+
+void host_sum_add(struct host_sum *sum, size_t index)
+{
+    host_bytes_append(&sum->terms, &index, sizeof index);
+}
+
+void host_sum_free(struct host_sum *sum)
+{
+    host_bytes_free(&sum->terms);
+}
+
+size_t host_sum_size(const struct host_sum *sum)
+{
+    return sum->terms.size / sizeof(size_t);
+}
+
+size_t host_sum_term(const struct host_sum *sum, size_t number)
+{
+    return ((const size_t *)(const void *)sum->terms.data)[number];
+}
+
+static double total(const double *counts, const struct host_sum *sum)
+{
+    double result = 0;
+    for (size_t i = 0; i < host_sum_size(sum); i++)
+        result += counts[host_sum_term(sum, i)];
+    return result;
+}
+
+static void scale(double *counts, const struct host_sum *sum, double factor)
+{
+    for (size_t i = 0; i < host_sum_size(sum); i++)
+        counts[host_sum_term(sum, i)] *= factor;
+}
+
+static void balance(double *counts, const struct host_equation *equation)
+{
+    const double left = total(counts, &equation->left), right = total(counts, &equation->right);
+    if (left > 0 && right > 0) {
+        scale(counts, &equation->left, sqrt(right / left));
+        scale(counts, &equation->right, sqrt(left / right));
+    }
+}
+
+static void pull(double *counts, const struct host_observation *observation, double most)
+{
+    const double now = total(counts, &observation->sum);
+    if (now > 0)
+        scale(counts, &observation->sum,
+              fmin(fmax((observation->value + almost_zero) / now, 1 / most), most));
+}
+
+void host_flow_fit(double *counts, const struct host_equation *equations, size_t equation_count,
+                   const struct host_observation *observations, size_t observation_count)
+{
+    double strength = first_pull;
+    for (int sweep = 0; sweep < SWEEPS; sweep++, strength *= fading) {
+        for (size_t i = 0; i < observation_count; i++)
+            pull(counts, &observations[i], 1 + strength);
+        for (size_t i = 0; i < equation_count; i++)
+            balance(counts, &equations[sweep % 2 ? equation_count - 1 - i : i]);
+    }
+}
