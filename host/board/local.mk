@@ -4,6 +4,7 @@ host_libhost_a_SOURCES += \
     host/board/control.c \
     host/board/group.c host/board/group.h \
     host/board/group_exit.c \
+    host/board/literal.c \
     host/board/load.c \
     host/board/remote_job.c \
     host/board/serve.c \

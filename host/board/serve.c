@@ -20,6 +20,7 @@ static const struct host_command commands[] = {
     {"halt", 1, 1, host_board_halt},
     {"resume", 1, 1, host_board_resume},
     {"program", 1, 1, host_board_name_program},
+    {"literal", 8, 8, host_board_note_literal},
     {"flush", 0, 0, host_board_flush},
     {"status", 0, 0, host_board_status},
     {"leave", 0, 0, host_board_leave},

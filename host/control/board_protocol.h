@@ -8,6 +8,8 @@
  *   rearm CORES CONTEXT            the same for their last programs, over the memory as it is
  *   reset CORES | reset-all | halt CORES | resume CORES
  *   program SLOT                   from anybody; the reply has the path last loaded there
+ *   literal SLOT BEGIN END KIND PART_BEGIN PART_END SITE ROUTINE
+ *                                  the host uses bytes that on the chip lie in that sim_part
  *   flush                          answered once the cores' output and reports are written
  *   status                         the one that findings give the host, or 0
  *   leave                          the host ends of its own accord

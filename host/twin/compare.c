@@ -21,19 +21,6 @@ static bool is_same_struct(const char *one, const char *other)
     return *one == *other;
 }
 
-static void print_layout(FILE *out, const char *side, const char *layout)
-{
-    char *members;
-    const unsigned long bytes = strtoul(strchrnul(layout, ' '), &members, 10);
-    fprintf(out, "  %s %lu bytes, with the offsets%s\n", side, bytes, members);
-}
-
-static const char *members_of(const char *layout)
-{
-    const char *const bytes = strchrnul(layout, ' ');
-    return *bytes ? strchrnul(bytes + 1, ' ') : bytes;
-}
-
 static void report(struct host_job *job, const char *on_chip, const char *on_host)
 {
     struct host_finding *const finding = host_finding_new(SIM_FINDING_STRUCT_LAYOUT);
@@ -44,13 +31,9 @@ static void report(struct host_job *job, const char *on_chip, const char *on_hos
             "differ\n",
             name);
     free(name);
-    print_layout(finding->out, "the chip has", on_chip);
-    print_layout(finding->out, "the host has", on_host);
-    fputs(strcmp(members_of(on_chip), members_of(on_host)) == 0
-              ? "  give the struct __attribute__((aligned(8)))\n"
-              : "  use types of fixed width, and give the struct, and each member that is an array "
-                "or a struct,\n  __attribute__((aligned(8)))\n",
-          finding->out);
+    fputs("  ", finding->out);
+    host_struct_explain(finding->out, on_chip, "the host", on_host, "\n  ");
+    fputc('\n', finding->out);
     host_job_report_finding(job, finding);
 }
 
@@ -62,8 +45,9 @@ void host_structs_compare(struct host_job *job, const char *core_program, const 
     char *list = NULL;
     size_t bytes;
     FILE *const out = host_check_memory(open_memstream(&list, &bytes));
-    if (map.struct_count > 0)
-        host_structs_list(host_program, out);
+    struct host_program host = host_program_open(map.struct_count > 0 ? host_program : NULL);
+    host_structs_list(&host, out);
+    host_program_close(&host);
     fclose(out);
     for (char *rest = list, *line; (line = strsep(&rest, "\n")) && *line;) {
         const char *const on_host = strchr(line, ' ') + 1;

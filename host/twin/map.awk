@@ -1,35 +1,5 @@
-# Writes the lines of sim/segment/sram_map.h. It reads the chip's call graphs (-fcallgraph-info=su)
-# and then its symbols (nm -nS -t d). With bounds=1 it reads only the native program's symbols.
-
-function quoted(key) {
-    match($0, key ": \"[^\"]*\"")
-    return substr($0, RSTART + length(key) + 3, RLENGTH - length(key) - 4)
-}
-
-# The deepest chain of direct calls. Recursion counts once, and the libraries' frames not at all.
-function depth(function_,    callees, count, i, below, deepest) {
-    if (function_ in depths)
-        return depths[function_]
-    depths[function_] = deepest = 0
-    count = split(calls[function_], callees, "\n")
-    for (i = 2; i <= count; i++) {
-        below = depth(callees[i])
-        if (below > deepest) {
-            deepest = below
-            deepest_callee[function_] = callees[i]
-        }
-    }
-    return depths[function_] = frame[function_] + deepest
-}
-
-function chain(function_,    text, name, seen) {
-    for (; function_ != "" && !seen[function_]++; function_ = deepest_callee[function_]) {
-        name = function_
-        sub(/.*:/, "", name)
-        text = text (text == "" ? "" : " > ") name " (" frame[function_] ")"
-    }
-    return text
-}
+# Writes the parts of sim/segment/sram_map.h. It reads the lines of calls.awk, which it passes on, and
+# then the chip's symbols (nm -nS -t d). With bounds=1 it reads only the native program's symbols.
 
 function part(kind, begin, end) {
     if (end > begin)
@@ -42,14 +12,11 @@ BEGIN {
     guard_bytes = 64
 }
 
-/^node: / && match($0, /\\n[0-9]+ bytes/) {
-    bytes = substr($0, RSTART + 2) + 0
-    frame[quoted("title")] = bytes
-}
-
-/^edge: / {
-    caller = quoted("sourcename")
-    calls[caller] = calls[caller] "\n" quoted("targetname")
+$1 ~ /^(function|calls?)$/ {
+    print
+    if ($1 == "calls")
+        stack_bytes = $2 + 0
+    next
 }
 
 # Smaller variables may be the C library's or ours, and a struct can be a little smaller on the chip.
@@ -84,10 +51,7 @@ END {
     if (value["chip_has_heap"])
         print "heap", value["chip_heap_start"], guard - value["chip_heap_start"]
     part("guard", guard, guard + guard_bytes)
-    root = "_main" in frame ? "_main" : "main"
-    bytes = depth(root)
-    print "calls", bytes, chain(root)
-    part("stack", bytes < top ? top - bytes : 0, top)
+    part("stack", stack_bytes < top ? top - stack_bytes : 0, top)
     if ("end" in value || "_end" in value)
         print "uses-end"
     prefixed = "_main" in value

@@ -1,62 +1,62 @@
 #include "host/twin/structs.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <fcntl.h>
-#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static bool is_users(Dwarf_Die *type)
+char *host_struct_layout(const char *name, Dwarf_Die *type)
 {
-    const char *const file = dwarf_decl_file(type);
-    return file && !strstr(file, "/usr/include/") && !strstr(file, "/lib/gcc/") &&
-           !strstr(file, "/lib/epimesh/") && !strstr(file, "/epimesh/chip/") &&
-           !strstr(file, "epiphany-elf/include/");
-}
-
-static void write_struct(const char *name, Dwarf_Die *type, FILE *out)
-{
+    char *text = NULL;
+    size_t bytes;
+    FILE *const out = host_check_memory(open_memstream(&text, &bytes));
+    fprintf(out, "%s %d", name, dwarf_bytesize(type));
     Dwarf_Die member;
-    if (!name || dwarf_bytesize(type) <= 0 || !is_users(type) || dwarf_child(type, &member) != 0)
-        return;
-    fprintf(out, "struct %s %d", name, dwarf_bytesize(type));
-    do {
-        Dwarf_Attribute place;
-        Dwarf_Word offset;
-        if (dwarf_tag(&member) == DW_TAG_member && dwarf_diename(&member) &&
-            dwarf_formudata(dwarf_attr(&member, DW_AT_data_member_location, &place), &offset) == 0)
-            fprintf(out, " %s=%u", dwarf_diename(&member), (unsigned)offset);
-    } while (dwarf_siblingof(&member, &member) == 0);
-    fputc('\n', out);
+    for (bool more = host_type_first_member(type, &member); more;
+         more = host_type_next_member(&member))
+        if (dwarf_diename(&member) && !dwarf_hasattr(&member, DW_AT_bit_size))
+            fprintf(out, " %s=%u", dwarf_diename(&member), host_member_offset(&member));
+    fclose(out);
+    return text;
 }
 
-static void write_entry(Dwarf_Die *entry, FILE *out)
+void host_structs_list(const struct host_program *program, FILE *out)
 {
-    Dwarf_Die type;
-    if (dwarf_tag(entry) == DW_TAG_structure_type)
-        write_struct(dwarf_diename(entry), entry, out);
-    else if (dwarf_tag(entry) == DW_TAG_typedef && dwarf_peel_type(entry, &type) == 0 &&
-             dwarf_tag(&type) == DW_TAG_structure_type && !dwarf_diename(&type))
-        write_struct(dwarf_diename(entry), &type, out);
-}
-
-void host_structs_list(const char *program, FILE *out)
-{
-    const int fd = open(program, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return;
-    Dwarf *const debug = dwarf_begin(fd, DWARF_C_READ);
-    Dwarf_Die root, entry;
-    for (Dwarf_CU *unit = NULL;
-         debug && dwarf_get_units(debug, unit, &unit, NULL, NULL, &root, NULL) == 0;) {
-        /* Our own libraries are the only code that is compiled from these folders. */
-        const char *const source = root.addr ? dwarf_diename(&root) : NULL;
-        if (!source || strstr(source, "libshmem/") || strstr(source, "host/sdk/"))
+    for (size_t i = 0; i < program->count; i++) {
+        struct host_declaration *const each = &program->declarations[i];
+        Dwarf_Die type = each->die;
+        if (each->function || (dwarf_tag(&type) == DW_TAG_typedef &&
+                               (!host_type_of(&each->die, &type) || dwarf_diename(&type))))
             continue;
-        for (int end = dwarf_child(&root, &entry); !end; end = dwarf_siblingof(&entry, &entry))
-            write_entry(&entry, out);
+        if (!host_type_is_struct(&type) || dwarf_bytesize(&type) <= 0 || !host_type_is_users(&type))
+            continue;
+        char *const layout = host_struct_layout(each->name, &type);
+        fprintf(out, "struct %s\n", layout);
+        free(layout);
     }
-    dwarf_end(debug);
-    close(fd);
+}
+
+static const char *members_of(const char *layout)
+{
+    const char *const bytes = strchrnul(layout, ' ');
+    return *bytes ? strchrnul(bytes + 1, ' ') : bytes;
+}
+
+static void explain_side(FILE *out, const char *side, const char *layout)
+{
+    fprintf(out, "%s has %lu bytes, with the offsets%s", side,
+            strtoul(strchrnul(layout, ' '), NULL, 10), members_of(layout));
+}
+
+void host_struct_explain(FILE *out, const char *on_chip, const char *other_side, const char *other,
+                         const char *separator)
+{
+    explain_side(out, "the chip", on_chip);
+    fputs(separator, out);
+    explain_side(out, other_side, other);
+    fputs(separator, out);
+    fputs(strcmp(members_of(on_chip), members_of(other)) == 0
+              ? "give the struct __attribute__((aligned(8)))"
+              : "use types of fixed width, and give __attribute__((aligned(8))) to the struct and "
+                "to each member that has moved",
+          out);
 }

@@ -144,6 +144,14 @@ static bool is_register_access(const siginfo_t *info, uint32_t *slot)
            sim_exact_slot_of(address, slot) && sim_exact_offset(address) >= SIM_REGISTERS_AT;
 }
 
+/* For code without hooks. The C library's reads around a string, a whole vector at a time. */
+static void check_literal(const void *address, const ucontext_t *context)
+{
+    const void *const site = (const char *)context->uc_mcontext.gregs[REG_EIP] + 1;
+    if (sim_sram_is_program_code(site))
+        sim_twin_check_use((uintptr_t)address, 1, site);
+}
+
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     const int saved = errno;
@@ -154,8 +162,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
         if (!sim_multicast_begin(info, context))
             crash(number, info, context);
     } else if (info->si_code != SI_KERNEL) {
-        sim_twin_check_instruction((uintptr_t)info->si_addr,
-                                   (uintptr_t)((ucontext_t *)context)->uc_mcontext.gregs[REG_EIP]);
+        check_literal(info->si_addr, context);
     }
     errno = saved;
 }

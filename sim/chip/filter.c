@@ -6,6 +6,8 @@
 
 #include "sim/chip/access.h"
 #include "sim/chip/exact.h"
+#include "sim/chip/twin/twin.h"
+#include "sim/util/size.h"
 
 enum {
     GRAIN_BYTES = 8
@@ -24,11 +26,17 @@ void sim_filter_see(uintptr_t address, size_t bytes, unsigned use, const void *s
     /* A range's hook does not say what is volatile, so whatever is as small as a flag may be. */
     if (use & SIM_FILTER_RANGE)
         use = (use & SIM_USE_STORE) | (bytes <= sizeof(uint64_t) ? SIM_USE_VOLATILE : 0);
+    const bool is_settled = sim_twin_check_use(address, bytes, site);
+    if (!epimesh_watching) {
+        const uint32_t offset = sim_exact_offset(address);
+        /* The table starts empty, since only now have all the tools said what they want. */
+        if (!sim_filter()->passes[UINT16_MAX])
+            let_pass(sim_twin.count ? SIM_SRAM_BYTES : 0, sizeof sim_filter()->passes);
+        if (is_settled)
+            let_pass(offset, size_min(offset + bytes, SIM_SRAM_BYTES));
+    }
     sim_access_see(&(struct sim_program_access){address, bytes, use,
                                                 use & SIM_USE_STORE ? "store" : "load", site});
-    /* The table starts empty, since only now have all the tools said what they want. */
-    if (!epimesh_watching && !sim_filter()->passes[UINT16_MAX])
-        let_pass(0, sizeof sim_filter()->passes);
     errno = saved;
 }
 

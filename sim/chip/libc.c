@@ -12,6 +12,8 @@
 #include <sys/uio.h>
 
 #include "sim/chip/access.h"
+#include "sim/chip/sram.h"
+#include "sim/chip/twin/twin.h"
 
 /* Which arguments are pointers, whether the result points into the first, and what tools see. */
 enum {
@@ -88,6 +90,11 @@ static inline uintptr_t forward(any_function *function, unsigned kinds,
 static inline void show_to_tools(const char *name, unsigned kinds, uintptr_t to, uintptr_t from,
                                  size_t bytes, const void *site)
 {
+    if ((kinds & (COPIES | FILLS)) && sim_sram_is_program_code(site)) {
+        if (kinds & COPIES)
+            sim_twin_check_use(from, bytes, site);
+        sim_twin_check_use(to, bytes, site);
+    }
     if ((kinds & COPIES) && epimesh_watching)
         sim_access_see_call(name, from, bytes, SIM_USE_LOAD, site);
     if ((kinds & (COPIES | FILLS)) && epimesh_watching)

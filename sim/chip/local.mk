@@ -75,4 +75,4 @@ $(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS): $(chip_dir)/prefixes.a
 
 $(chip_dir)/libshmem-chip.so: $(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(exact_cflags) $(CFLAGS) $(LDFLAGS) -shared -o $@ \
-	    -Wl,-soname,$(@F) -Wl,-O1 $^ -static-libgcc -ldl -lrt $(LIBS)
+	    -static-libgcc -Wl,-soname,$(@F) -Wl,-O1 $^ -static-libgcc -ldl -lrt $(LIBS)

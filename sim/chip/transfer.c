@@ -69,7 +69,7 @@ void *sim_exact_memory(uintptr_t address, size_t bytes, const char *what)
     char reason[SIM_ERROR_BYTES];
     if (sim_exact_explain(address, bytes, reason))
         sim_refuse(SIM_FINDING_ADDRESS, "%s: %s", what, reason);
-    sim_twin_check_buffer(address, bytes);
+    sim_twin_check_use(address, bytes, sim_call.site);
     return (void *)(sim_exact_is_local(address) ? sim_chip_address(sim_self.slot, address)
                                                 : address);
 }

@@ -5,6 +5,8 @@
 
 #include "sim/segment/chip.h"
 #include "sim/util/elf.h"
+#include "sim/util/hash.h"
+#include "sim/util/size.h"
 
 #define SECTION_NAME ".epimesh.map"
 #define FIRST_LINE "epimesh-map 1\n"
@@ -36,6 +38,42 @@ static uint32_t take_number(char **rest)
     return number;
 }
 
+static const char *take_word(char **rest)
+{
+    const char *const word = *rest;
+    *rest = strchrnul(*rest, ' ');
+    if (**rest)
+        *(*rest)++ = '\0';
+    return word;
+}
+
+static void read_function(struct sim_chip_function *function, char *rest)
+{
+    function->site = take_number(&rest);
+    function->frame_bytes = take_number(&rest);
+    function->unseen_bytes = take_number(&rest);
+    function->name = take_word(&rest);
+    function->unseen = rest;
+}
+
+static void read_call(struct sim_chip_call *call, char *rest)
+{
+    call->bytes = take_number(&rest);
+    call->caller = take_word(&rest);
+    call->callee = take_word(&rest);
+    call->between = rest;
+}
+
+static void read_object(struct sim_object *object, char *rest)
+{
+    object->code_begin = take_number(&rest);
+    object->code_end = take_number(&rest);
+    object->base = take_number(&rest) % SIM_BASES;
+    object->offset = take_number(&rest);
+    object->bytes = take_number(&rest);
+    object->on_chip = take_number(&rest);
+}
+
 static void read_part(struct sim_sram_map *map, const char *word, char *rest)
 {
     const uint32_t begin = take_number(&rest), bytes = take_number(&rest);
@@ -45,16 +83,22 @@ static void read_part(struct sim_sram_map *map, const char *word, char *rest)
             map->parts[map->count++] = (struct sim_part){kind, begin, begin + bytes, rest};
 }
 
-static void read_line(struct sim_sram_map *map, char *line)
+static void read_line(struct sim_sram_map *map, char *rest)
 {
-    char *rest = strchrnul(line, ' ');
-    if (*rest)
-        *rest++ = '\0';
+    const char *const line = take_word(&rest);
     if (strcmp(line, "arena") == 0) {
         map->arena_bytes = take_number(&rest);
     } else if (strcmp(line, "calls") == 0) {
         map->stack_bytes = take_number(&rest);
         map->calls = rest;
+    } else if (strcmp(line, "function") == 0) {
+        read_function(&map->functions[map->function_count++], rest);
+    } else if (strcmp(line, "call") == 0) {
+        read_call(&map->chip_calls[map->call_count++], rest);
+    } else if (strcmp(line, "object") == 0) {
+        read_object(&map->objects[map->object_count++], rest);
+    } else if (strcmp(line, "shared-struct") == 0) {
+        map->shared_structs[map->shared_count++] = rest;
     } else if (strcmp(line, "struct") == 0) {
         map->structs[map->struct_count++] = rest;
     } else if (strcmp(line, "uses-end") == 0) {
@@ -81,8 +125,14 @@ bool sim_sram_map_read(struct sim_sram_map *map, const char *program)
             lines += *at == '\n';
         map->parts = calloc(lines, sizeof *map->parts);
         map->structs = calloc(lines, sizeof *map->structs);
+        map->shared_structs = calloc(lines, sizeof *map->shared_structs);
+        map->objects = calloc(lines, sizeof *map->objects);
+        map->functions = calloc(lines, sizeof *map->functions);
+        map->chip_calls = calloc(lines, sizeof *map->chip_calls);
+        map->hash = (uint32_t)sim_hash(0, map->text, strlen(map->text));
     }
-    if (!map->parts || !map->structs) {
+    if (!map->parts || !map->structs || !map->shared_structs || !map->objects || !map->functions ||
+        !map->chip_calls) {
         sim_sram_map_free(map);
         return false;
     }
@@ -96,6 +146,10 @@ void sim_sram_map_free(struct sim_sram_map *map)
     free(map->text);
     free(map->parts);
     free(map->structs);
+    free(map->shared_structs);
+    free(map->objects);
+    free(map->functions);
+    free(map->chip_calls);
     *map = (struct sim_sram_map){0};
 }
 
@@ -106,4 +160,14 @@ const struct sim_part *sim_sram_map_find(const struct sim_sram_map *map, enum si
         if (map->parts[i].kind == kind && map->parts[i].begin < end && begin < map->parts[i].end)
             return &map->parts[i];
     return NULL;
+}
+
+struct sim_string sim_sram_map_say(const struct sim_sram_map *map, const struct sim_part *part,
+                                   uint32_t begin, uint32_t end)
+{
+    const struct sim_part *const symbol =
+        sim_sram_map_find(map, SIM_PART_SYMBOL, (uint32_t)size_max(begin, part->begin),
+                          (uint32_t)size_min(end, part->end));
+    return sim_format("%s%s%s (0x%x to 0x%x)", symbol ? symbol->name : "", symbol ? ", in " : "",
+                      sim_part_description(part->kind), part->begin, part->end - 1);
 }

@@ -4,8 +4,12 @@
  *
  *   KIND BEGIN BYTES [NAME]   a part of SRAM; the kinds are below
  *   arena BYTES               what malloc has
- *   calls BYTES TEXT          the deepest chain of calls, with each frame's bytes
+ *   calls BYTES TEXT          the deepest chain of direct calls, with each frame's bytes
+ *   function SITE FRAME UNSEEN NAME TEXT     see struct sim_chip_function
+ *   call BYTES CALLER CALLEE TEXT            see struct sim_chip_call
  *   struct TEXT               a struct's layout; see host/twin/structs.h
+ *   shared-struct NAME TEXT   how one that matters differs natively; tabs part the lines
+ *   object NUMBER...          see struct sim_object
  *   uses-end                  the program looks for free SRAM at `end`, which is lower natively
  *   inexact TEXT              why there are only lower bounds
  *   too-large TEXT            how the twin does not fit
@@ -19,6 +23,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "sim/util/string.h"
 
 enum sim_part_kind {
     SIM_PART_CODE,
@@ -41,13 +47,46 @@ struct sim_part {
     const char *name;
 };
 
+/*
+ * A function that the chip has, and that natively calls its entry hook with the return address
+ * `site`. The start-up code's is 0. Its unseen calls are those that natively enter no hook.
+ */
+struct sim_chip_function {
+    uint32_t site, frame_bytes, unseen_bytes;
+    const char *name, *unseen;
+};
+
+/* A call that the chip makes, with the unseen frames between the two. "*" is any pointer. */
+struct sim_chip_call {
+    uint32_t bytes;
+    const char *caller, *callee, *between;
+};
+
+enum sim_base {
+    SIM_BASE_NONE,
+    SIM_BASE_CFA,
+    SIM_BASE_ESP,
+    SIM_BASE_EBP,
+    SIM_BASES
+};
+
+/* A native array or struct, or a member of one, and its address on the chip modulo 8. */
+struct sim_object {
+    uint32_t code_begin, code_end; /* the function in whose frame it is */
+    uint32_t base, offset;         /* from an enum sim_base */
+    uint32_t bytes, on_chip;
+};
+
 /* Zeroed, it knows nothing. A text that the program lacks is null. */
 struct sim_sram_map {
     char *text;
     struct sim_part *parts;
-    const char **structs;
-    size_t count, struct_count;
-    uint32_t arena_bytes, stack_bytes;
+    const char **structs, **shared_structs;
+    struct sim_object *objects;
+    struct sim_chip_function *functions;
+    struct sim_chip_call *chip_calls;
+    size_t count, struct_count, shared_count, object_count, function_count, call_count;
+    uint32_t hash, arena_bytes, stack_bytes;
     bool uses_end;
     const char *calls, *inexact, *too_large, *unbuilt;
 };
@@ -59,6 +98,10 @@ void sim_sram_map_free(struct sim_sram_map *map);
 /* The first part that has any of the addresses from `begin` to before `end`, or null. */
 const struct sim_part *sim_sram_map_find(const struct sim_sram_map *map, enum sim_part_kind kind,
                                          uint32_t begin, uint32_t end);
+
+/* "table, in the globals (0x3f0 to 0x32cf)", with the first symbol among these addresses. */
+struct sim_string sim_sram_map_say(const struct sim_sram_map *map, const struct sim_part *part,
+                                   uint32_t begin, uint32_t end);
 
 /* "the symmetric heap" */
 const char *sim_part_description(enum sim_part_kind kind);

@@ -57,6 +57,7 @@ if [[ -z ${chosen["no-hooks"]+set} ]]; then
         # its call.
         compile_flags+=(--param=tsan-instrument-func-entry-exit=0 -fno-partial-inlining
             -fno-reorder-blocks-and-partition -maccumulate-outgoing-args -fno-schedule-insns2)
+        compile_flags+=(--param=max-inline-recursive-depth{,-auto}=0)
     fi
     compile_flags+=("-Wa,-defsym,EPIMESH_HOOKS=1")
     compile_flags+=(-U__SANITIZE_THREAD__ -U_FORTIFY_SOURCE -fno-builtin-{memcpy,memmove,memset})

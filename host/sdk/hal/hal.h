@@ -67,6 +67,10 @@ host_core_mask hal_core_mask(const char *caller, const e_epiphany_t *dev, unsign
 host_core_mask hal_group_mask(const char *caller, const e_epiphany_t *dev);
 struct sim_workgroup hal_workgroup(const e_epiphany_t *dev);
 
+/* literal.c: the host uses these bytes of a core. `written` is null for a read. */
+void hal_check_literal(const char *caller, const void *site, uint32_t slot, uint32_t begin,
+                       size_t bytes, const void *written);
+
 /* loader.c */
 int hal_load(const char *caller, const char *path, const struct sim_workgroup *group,
              host_core_mask mask);

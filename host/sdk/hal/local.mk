@@ -20,6 +20,7 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/hal.h \
     host/sdk/hal/hdf.c \
     host/sdk/hal/link.c \
+    host/sdk/hal/literal.c \
     host/sdk/hal/loader.c \
     host/sdk/hal/log.c \
     host/sdk/hal/lower.c \

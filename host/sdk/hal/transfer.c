@@ -9,6 +9,7 @@ struct transfer {
     e_off_t offset;
     void *buffer;
     size_t bytes;
+    const void *site;
 };
 
 /* `readers` are the cores that a write is meant for. */
@@ -60,6 +61,8 @@ static ssize_t with_slot(const struct transfer *transfer, uint32_t slot)
         return hal_fail(transfer->caller,
                         "%zu bytes at 0x%lx are out of bounds: a core's SRAM is 0x0 to 0x%x",
                         transfer->bytes, offset, SIM_SRAM_BYTES - 1);
+    hal_check_literal(transfer->caller, transfer->site, slot, (uint32_t)offset, transfer->bytes,
+                      transfer->writes ? transfer->buffer : NULL);
     const ssize_t moved = move(transfer, hal_window(slot) + offset, host_mask_of_slot(slot));
     if (transfer->writes)
         sim_eventcount_notify(&hal_board.segment.cores[slot].eventcount);
@@ -115,22 +118,27 @@ static ssize_t with_address(struct transfer *transfer, uint32_t address)
 
 ssize_t e_read(void *dev, unsigned row, unsigned col, e_off_t from_addr, void *buf, size_t size)
 {
-    return with_either(&(struct transfer){__func__, false, from_addr, buf, size}, dev, row, col);
+    return with_either(
+        &(struct transfer){__func__, false, from_addr, buf, size, __builtin_return_address(0)}, dev,
+        row, col);
 }
 
 ssize_t e_write(void *dev, unsigned row, unsigned col, e_off_t to_addr, const void *buf,
                 size_t size)
 {
-    return with_either(&(struct transfer){__func__, true, to_addr, (void *)buf, size}, dev, row,
-                       col);
+    return with_either(
+        &(struct transfer){__func__, true, to_addr, (void *)buf, size, __builtin_return_address(0)},
+        dev, row, col);
 }
 
 ssize_t ee_read_abs(unsigned address, void *buf, size_t size)
 {
-    return with_address(&(struct transfer){__func__, false, 0, buf, size}, address);
+    return with_address(
+        &(struct transfer){__func__, false, 0, buf, size, __builtin_return_address(0)}, address);
 }
 
 ssize_t ee_write_abs(unsigned address, void *buf, size_t size)
 {
-    return with_address(&(struct transfer){__func__, true, 0, buf, size}, address);
+    return with_address(
+        &(struct transfer){__func__, true, 0, buf, size, __builtin_return_address(0)}, address);
 }
