@@ -58,6 +58,14 @@ static bool no_checks(struct host_request *request, const char *value, char erro
     return true;
 }
 
+static bool no_pointers(struct host_request *request, const char *value,
+                        char error[SIM_ERROR_BYTES])
+{
+    (void)value, (void)error;
+    request->options |= SIM_OPTION_NO_POINTERS;
+    return true;
+}
+
 static const struct host_option job_options[] = {
     {"-np", "-n", "N", set_pes, "run N PEs, from 1 to 4096 (default: 16, or the whole mesh)", NULL},
     {"--mesh", NULL, "RxC", set_mesh, "use R rows and C columns (default: nearly square)", NULL},
@@ -67,6 +75,8 @@ static const struct host_option job_options[] = {
     {"--timeout", NULL, "SECONDS", set_timeout, "end the job after this long, with status 124",
      NULL},
     {"--no-checks", NULL, NULL, no_checks, "no misuse checks and no deadlock reports", NULL},
+    {"--no-shmem-ptr", NULL, NULL, no_pointers,
+     "shmem_ptr returns null for other PEs, as across a network", NULL},
     {0},
 };
 

@@ -77,6 +77,11 @@ static inline port_offset port_control_offset(const void *storage, size_t at)
     return port_offset_of(storage);
 }
 
+static inline bool port_shares_memory(void)
+{
+    return true;
+}
+
 static inline void port_copy(int to_pe, port_offset to, int from_pe, port_offset from, size_t bytes)
 {
     port_put(SIM_CTX_LIBRARY, to_pe, to, port_own(from), bytes);

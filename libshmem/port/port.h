@@ -81,6 +81,8 @@ static inline void *port_own(port_offset offset);
  * else the place `at` in an area that the port sets aside.
  */
 static inline port_offset port_control_offset(const void *storage, size_t at);
+/* False if port_pointer is null for every other PE, as across a network. */
+static inline bool port_shares_memory(void);
 static inline size_t port_bytes(size_t count, size_t element_size);
 /* One load of the caller's own memory, of 1, 2, 4 or 8 bytes. */
 static inline uint64_t port_load_own(const volatile void *address, size_t size);

@@ -16,11 +16,7 @@
 typedef uintptr_t osh_ctx;
 typedef uintptr_t osh_team;
 
-/* Setup. Thread levels run from 0 (single) to 3 (multiple). */
-enum {
-    OSH_THREAD_SINGLE = 0,
-    OSH_THREAD_MULTIPLE = 3
-};
+/* Setup. Thread levels are those of enum sim_thread_level. */
 int osh_init(int requested, int *provided);
 void osh_init_once(void); /* start_pes */
 void osh_finalize(void);

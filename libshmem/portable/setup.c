@@ -19,27 +19,27 @@ int osh_init(int requested, int *provided)
 {
     if (open_inits == 0 && !PORT_BARE) {
         osh_describe_predefined_teams();
-        thread_level = OSH_THREAD_SINGLE;
+        thread_level = SIM_THREAD_SINGLE;
     }
     struct sim_event event = osh_world_event(SIM_EVENT_INIT);
     event.open_inits = open_inits;
     port_begin(&event);
     if (PORT_THREADS && requested > thread_level)
-        thread_level = requested < OSH_THREAD_MULTIPLE ? requested : OSH_THREAD_MULTIPLE;
+        thread_level = requested < SIM_THREAD_MULTIPLE ? requested : SIM_THREAD_MULTIPLE;
     if (provided)
-        *provided = PORT_THREADS ? thread_level : OSH_THREAD_SINGLE;
+        *provided = PORT_THREADS ? thread_level : SIM_THREAD_SINGLE;
     if (open_inits++ == 0) {
         port_start();
         osh_world_sync(); /* after this, every PE's memory can be written */
     }
-    port_end(&event, 0);
+    port_end(&event, (uintptr_t)osh_thread_level());
     return 0;
 }
 
 void osh_init_once(void)
 {
     if (open_inits == 0)
-        osh_init(OSH_THREAD_SINGLE, NULL);
+        osh_init(SIM_THREAD_SINGLE, NULL);
 }
 
 void osh_finalize(void)
@@ -74,7 +74,7 @@ void osh_global_exit(int status)
 /* The specification allows this question at any time. */
 int osh_thread_level(void)
 {
-    return PORT_THREADS ? thread_level : OSH_THREAD_SINGLE;
+    return PORT_THREADS ? thread_level : SIM_THREAD_SINGLE;
 }
 
 int osh_my_pe(void)

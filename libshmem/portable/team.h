@@ -78,6 +78,8 @@ static inline const struct osh_group *osh_world(void)
 static inline int osh_ctx_target(osh_ctx ctx, int pe)
 {
     const size_t slot = osh_handle_slot(ctx);
+    if (slot == SIM_TEAM_SHARED && !port_shares_memory())
+        return port_my_pe();
     return __builtin_expect(slot < OSH_FIRST_MADE_SLOT, 1) ? pe : osh_made_team_member(slot, pe);
 }
 

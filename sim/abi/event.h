@@ -63,9 +63,19 @@ enum {
 };
 
 enum {
-    SIM_CTX_PRIVATE = 2, /* SHMEM_CTX_PRIVATE */
-    SIM_CTX_NOSTORE = 4, /* SHMEM_CTX_NOSTORE */
-    SIM_SYNC_BYTES = 24  /* of a pSync, all zero between calls; it needs 4-byte alignment */
+    SIM_CTX_PRIVATE = 2,         /* SHMEM_CTX_PRIVATE */
+    SIM_CTX_NOSTORE = 4,         /* SHMEM_CTX_NOSTORE */
+    SIM_SYNC_BYTES = 24,         /* of a pSync, all zero between calls; it needs 4-byte alignment */
+    SIM_SYNC_ELEMENTS = 8,       /* SHMEM_SYNC_SIZE */
+    SIM_LEAST_WORK_ELEMENTS = 8, /* SHMEM_REDUCE_MIN_WRKDATA_SIZE */
+};
+
+/* These equal SHMEM_THREAD_*. */
+enum sim_thread_level {
+    SIM_THREAD_SINGLE,
+    SIM_THREAD_FUNNELED,
+    SIM_THREAD_SERIALIZED,
+    SIM_THREAD_MULTIPLE
 };
 
 /* World PEs start, start + stride, ...: a team or an active set. */
@@ -75,7 +85,7 @@ struct sim_set {
 
 /* Each comment names the fields of struct sim_event that the kind uses. */
 enum sim_event_kind {
-    SIM_EVENT_INIT,        /* open_inits: before this one */
+    SIM_EVENT_INIT,        /* open_inits: before this one; result: the thread level */
     SIM_EVENT_FINALIZE,    /* open_inits: after this one, so 0 in the last */
     SIM_EVENT_QUERY,       /* a local question that needs only an initialized library */
     SIM_EVENT_POINTER,     /* shmem_ptr: team, dest, pe; result: the pointer */

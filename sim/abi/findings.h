@@ -57,7 +57,15 @@ enum sim_level {
     X(WRITABLE_SEGMENTS, "writable-segments", WARN, MISUSE, "a program has too many writable segments for all to be symmetric") \
     X(HEAP_ADDRESS, "heap-address", WARN, MISUSE, "the heap's address differs between PEs") \
     X(UNORDERED_SEEDS, "unordered-seeds", WARN, MISUSE, "some seeds of --explore could not order the whole run") \
-    X(MISALIGNED_ACCESS, "misaligned-access", STOP, MISUSE, "a core's own load or store is not aligned as the chip needs")
+    X(MISALIGNED_ACCESS, "misaligned-access", STOP, MISUSE, "a core's own load or store is not aligned as the chip needs") \
+    X(GLOBAL_BOUNDS, "global-bounds", STOP, MISUSE, "a buffer runs past its global, static or COMMON block") \
+    X(PSYNC_VALUE, "psync-value", WARN, MISUSE, "a pSync is not set to SHMEM_SYNC_VALUE") \
+    X(PSYNC_REUSE, "psync-reuse", WARN, MISUSE, "a pSync is used again before other PEs are done with it") \
+    X(WORK_SIZE, "work-size", WARN, MISUSE, "a pWrk or a pSync is too short") \
+    X(THREAD_LEVEL, "thread-level", WARN, MISUSE, "a thread makes a call that the thread level does not allow") \
+    X(FOREIGN_LAUNCHER, "foreign-launcher", WARN, MISUSE, "mpirun or srun started the program, so each process is alone") \
+    X(HEAP_SIZE, "heap-size", WARN, MISUSE, "the heap cannot take the size that the program set with setenv") \
+    X(WRONG_OUTPUT, "wrong-output", FATAL, MISUSE, "a seed's output fails --same-output or --verify")
 /* clang-format on */
 
 #define SIM_FINDING_IDENTIFIER(identifier, ...) SIM_FINDING_##identifier,

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -18,24 +17,18 @@ enum {
     PAGES_WORTH_ASKING = 4 /* for fewer, looking at them is cheaper than asking the kernel */
 };
 
-struct executable {
-    uintptr_t bias;
-    const ElfW(Phdr) * headers;
-    size_t count;
-};
-
 static int take_first_object(struct dl_phdr_info *info, size_t size, void *executable)
 {
     (void)size;
-    *(struct executable *)executable =
-        (struct executable){info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum};
+    *(struct sim_executable *)executable =
+        (struct sim_executable){info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum};
     return 1;
 }
 
 /* The constructor is the first to call this, before there are threads. */
-static const struct executable *executable(void)
+const struct sim_executable *sim_executable(void)
 {
-    static struct executable found;
+    static struct sim_executable found;
     if (!found.headers)
         dl_iterate_phdr(take_first_object, &found);
     return &found;
@@ -44,7 +37,7 @@ static const struct executable *executable(void)
 /* The header of that type whose memory holds the address, or null. */
 static const ElfW(Phdr) * header_at(uintptr_t address, uint32_t type)
 {
-    const struct executable *const program = executable();
+    const struct sim_executable *const program = sim_executable();
     for (size_t i = 0; i < program->count; i++) {
         const ElfW(Phdr) *const header = &program->headers[i];
         if (header->p_type == type && address - (program->bias + header->p_vaddr) < header->p_memsz)
@@ -58,8 +51,8 @@ bool sim_globals_are_constant(const volatile void *address, size_t bytes)
     const ElfW(Phdr) *header = header_at((uintptr_t)address, PT_LOAD);
     if (header && (header->p_flags & PF_W))
         header = header_at((uintptr_t)address, PT_GNU_RELRO);
-    return header && size_fits((uintptr_t)address - (executable()->bias + header->p_vaddr), bytes,
-                               header->p_memsz);
+    return header && size_fits((uintptr_t)address - (sim_executable()->bias + header->p_vaddr),
+                               bytes, header->p_memsz);
 }
 
 bool sim_globals_contain(const void *address)
@@ -81,7 +74,7 @@ static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t count)
 /* The linker's hash of the whole program; 0 if it wrote none. */
 static uint64_t hash_build_id(const ElfW(Phdr) * notes)
 {
-    const uintptr_t begin = executable()->bias + notes->p_vaddr;
+    const uintptr_t begin = sim_executable()->bias + notes->p_vaddr;
     if (notes->p_type != PT_NOTE || !header_at(begin, PT_LOAD))
         return 0;
     const size_t unit = notes->p_align == 8 ? 8 : 4;
@@ -99,7 +92,7 @@ static uint64_t hash_build_id(const ElfW(Phdr) * notes)
 /* From the file, since in memory it has relocations, and perhaps a debugger's breakpoints. */
 static uint64_t hash_loaded_parts(void)
 {
-    const struct executable *const program = executable();
+    const struct sim_executable *const program = sim_executable();
     uint64_t hash =
         hash_bytes(1, (const void *)program->headers, program->count * sizeof *program->headers);
     const int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
@@ -122,8 +115,8 @@ static uint64_t hash_loaded_parts(void)
 uint64_t sim_globals_fingerprint(void)
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < executable()->count && hash == 0; i++)
-        hash = hash_build_id(&executable()->headers[i]);
+    for (size_t i = 0; i < sim_executable()->count && hash == 0; i++)
+        hash = hash_build_id(&sim_executable()->headers[i]);
     return (hash ? hash : hash_loaded_parts()) | 1;
 }
 
@@ -140,7 +133,7 @@ bool sim_globals_can_be_shared(void)
 
 uint64_t sim_globals_find(struct sim_region regions[SIM_REGIONS])
 {
-    const struct executable *const program = executable();
+    const struct sim_executable *const program = sim_executable();
     const size_t page = (size_t)getpagesize();
     uint64_t total = 0;
     size_t found = 0;
@@ -181,7 +174,7 @@ copy_unless_zero(volatile uintptr_t *to, const volatile uintptr_t *from, size_t 
 /* Where the part of the region that has no initial values in the file begins. */
 static size_t file_backed_bytes(const struct sim_region *region, size_t page)
 {
-    const struct executable *const program = executable();
+    const struct sim_executable *const program = sim_executable();
     size_t bytes = 0;
     for (size_t i = 0; i < program->count; i++) {
         const ElfW(Phdr) *const header = &program->headers[i];

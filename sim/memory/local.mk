@@ -7,6 +7,8 @@ sim_pe_sources += \
 	sim/memory/map.h \
 	sim/memory/page_tables.c sim/memory/page_tables.h \
 	sim/memory/programs.c sim/memory/programs.h \
+	sim/memory/symbols.c sim/memory/symbols.h \
 	sim/memory/transfer.h \
-	sim/memory/tree.c sim/memory/tree.h
+	sim/memory/tree.c sim/memory/tree.h \
+	sim/memory/variables.c sim/memory/variables.h
 sim_wide_sources += sim/memory/map_wide.c

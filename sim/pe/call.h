@@ -12,6 +12,7 @@
 struct sim_call {
     const char *routine;
     const void *site;
+    const uint32_t *fast_path_pes; /* one of sim_self's; the checks choose which */
     /* A binding for another language sets these around its call of the C routine. */
     const char *outer_routine;
     const void *outer_site;

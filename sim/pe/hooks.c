@@ -4,7 +4,8 @@
 #include "sim/pe/finding.h"
 #include "sim/pe/self.h"
 
-SIM_THREAD_LOCAL struct sim_call sim_call;
+SIM_THREAD_LOCAL struct sim_call sim_call = {.fast_path_pes =
+                                                 &sim_self.other_threads_fast_path_pes};
 
 static const struct sim_tool *active[SIM_MAX_TOOLS];
 static size_t active_count;

@@ -5,10 +5,16 @@
 
 #include "sim/memory/blocks.h"
 #include "sim/memory/programs.h"
+#include "sim/memory/variables.h"
 #include "sim/pe/hooks.h"
 #include "sim/segment/settings.h"
 
 struct sim_self sim_self = {.notify.fd = -1};
+
+static uintptr_t end_of(const struct sim_region *region)
+{
+    return region->begin + region->bytes;
+}
 
 void sim_self_derive(void)
 {
@@ -16,13 +22,20 @@ void sim_self_derive(void)
     const struct sim_needs needs = sim_hooks_needs();
     const bool ending = sim_self.life >= SIM_LIFE_EXITING;
     const bool fast = sim_self.life == SIM_LIFE_INITIALIZED && !sim_self.no_fast_paths &&
-                      !needs.every_event && !needs.port;
+                      !needs.every_event && !needs.port &&
+                      sim_self.watched_threads != SIM_WATCH_ALL_THREADS;
     sim_self.ending = ending;
     sim_self.forked = sim_self.life >= SIM_LIFE_FORKED;
     sim_self.central_barrier = ending || (header->map == SIM_MAP_WIDE && !needs.tree_collectives);
     sim_self.observed = ending ? sim_self.life == SIM_LIFE_FORKED : needs.events;
     sim_self.hooked = !ending && needs.port;
     sim_self.fast_path_pes = fast ? (uint32_t)sim_self.pes : 0;
+    sim_self.other_threads_fast_path_pes =
+        sim_self.watched_threads == SIM_WATCH_NO_THREAD ? sim_self.fast_path_pes : 0;
+    /* The exact map's heap grows as it is used. */
+    sim_self.symmetric_end = header->map == SIM_MAP_WIDE
+                                 ? size_max(end_of(&sim_self.heap), end_of(&sim_self.globals[0]))
+                                 : UINTPTR_MAX;
     sim_self.cpus = needs.one_cpu ? 1 : header->cpus;
     sim_self.oversubscribed = needs.one_cpu || (uint32_t)sim_self.pes > header->cpus;
 }
@@ -43,6 +56,7 @@ void sim_self_start(void)
             sim_settings_describe(stderr);
     }
     introduced = true;
+    sim_variables_start();
     if (!sim_self.observed)
         sim_blocks_trust((struct sim_span){sim_self.heap.begin, sim_self.heap.bytes});
     if (sim_self.life == SIM_LIFE_ATTACHED) {

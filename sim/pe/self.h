@@ -33,18 +33,28 @@ enum {
     SIM_REGIONS = 4
 };
 
+/* Whose calls get no fast paths, so that the checks see them. The main thread called shmem_init. */
+enum sim_watched_threads {
+    SIM_WATCH_NO_THREAD,
+    SIM_WATCH_OTHER_THREADS,
+    SIM_WATCH_ALL_THREADS,
+};
+
 struct sim_self {
     /* Derived from `life` and the active tools. Only sim_self_derive writes these. */
     uint32_t fast_path_pes; /* valid transfers to PEs below this need no event */
-    bool observed;          /* events go to sim_hooks_begin and sim_hooks_end */
-    bool hooked;            /* some tool has a hook at the port */
-    bool oversubscribed;    /* the PEs outnumber `cpus` */
-    bool central_barrier;   /* collectives use it, and not the chip's tree */
-    bool ending;            /* exiting or forked: it waits for no other PE */
+    uint32_t other_threads_fast_path_pes;
+    uintptr_t symmetric_end; /* neither the heap nor the first region of globals reaches this */
+    bool observed;           /* events go to sim_hooks_begin and sim_hooks_end */
+    bool hooked;             /* some tool has a hook at the port */
+    bool oversubscribed;     /* the PEs outnumber `cpus` */
+    bool central_barrier;    /* collectives use it, and not the chip's tree */
+    bool ending;             /* exiting or forked: it waits for no other PE */
     bool forked;
     uint32_t cpus; /* the same on every PE */
 
     enum sim_life life;
+    enum sim_watched_threads watched_threads;
     bool checked;       /* the misuse checks are on */
     bool no_fast_paths; /* EPIMESH_NO_FAST_PATHS */
     bool reached;       /* into a window, since its page tables were last reviewed */

@@ -84,13 +84,15 @@ enum sim_windows_state {
 
 /* What any PE may write, and is no one core's. */
 struct sim_common {
-    /* Wide map: the first core to attach replaces the header's sizes, once. */
+    /* Wide map: the first core to attach replaces the header's sizes. */
     uint32_t windows_state; /* enum sim_windows_state */
     uint32_t window_bits;
-    sim_u64 heap_bytes;
+    sim_u64 heap_bytes, windows_at;
+    /* See sim/memory/heap_growth.c: the most that any PE's environment asks for in shmem_init. */
+    sim_u64 wanted_heap_bytes;
     sim_u64 heap_address; /* in the first process to map its heap */
     uint32_t barriers_used;
-    uint32_t padding;
+    uint32_t unmovable_pe; /* 1 + a PE whose window cannot move, so that no heap can grow */
 };
 
 /* See eventcount.h. It costs a notifier one load unless somebody sleeps on it. */
@@ -128,6 +130,7 @@ enum sim_option {
     SIM_OPTION_PROFILE = 1 << 2,
     SIM_OPTION_DEBUG = 1 << 3, /* hold before main until a debugger attaches */
     SIM_OPTION_WARM = 1 << 4,  /* exact map: the program runs again, over the memory that it left */
+    SIM_OPTION_NO_POINTERS = 1 << 5, /* shmem_ptr is null for other PEs */
 };
 
 /* The cores that run one job. PEs number them row by row; the last row may be partial. */

@@ -120,7 +120,7 @@ static struct arrival world_arrival(uint32_t round)
 /* After a context switch every page and every return misses a cache, so this touches few. */
 int sim_barrier_try_world(void)
 {
-    if (sim_self.fast_path_pes < 2 || !sim_self.central_barrier || !__libc_single_threaded)
+    if (*sim_call.fast_path_pes < 2 || !sim_self.central_barrier || !__libc_single_threaded)
         return SIM_BARRIER_NOT_TRIED;
     struct arrival arrival = world_arrival(0);
     if (arrive_and_release(&arrival, sim_self.pe == 0, sim_self.pes))

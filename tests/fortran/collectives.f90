@@ -9,6 +9,7 @@ program collectives
   integer(8) :: aligned
   integer :: source(200), dest(200), first, psync(SHMEM_SYNC_SIZE), last
   common /arrays/ aligned, source, dest, first, psync, last
+  integer, save :: bsync(SHMEM_BARRIER_SYNC_SIZE) = SHMEM_SYNC_VALUE
   integer :: members, rank, i, j, k
 
   psync = SHMEM_SYNC_VALUE
@@ -49,7 +50,7 @@ contains
   end function
 
   subroutine meet()
-    call shmem_barrier(1, 1, members, psync)
+    call shmem_barrier(1, 1, members, bsync)
   end subroutine
 
   subroutine judge(what, expected)

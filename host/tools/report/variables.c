@@ -130,6 +130,15 @@ static bool indexes_like_c(Dwarf_Die *variable)
            dwarf_default_lower_bound(dwarf_srclang(&unit), &first) == 0 && first == 0;
 }
 
+/* A COMMON block's symbol is described by its first member, which may not hold all of a part. */
+static bool is_past_first_member(const struct part *part, const GElf_Sym *symbol)
+{
+    Dwarf_Die type = part->type;
+    Dwarf_Word bytes;
+    return !indexes_like_c(&type) && enter_type(&type, &bytes) && bytes < symbol->st_size &&
+           (part->offset >= bytes || part->bytes == symbol->st_size);
+}
+
 bool report_image_variable(FILE *out, struct report_image *image, uint64_t address, uint64_t bytes)
 {
     GElf_Sym symbol;
@@ -139,13 +148,16 @@ bool report_image_variable(FILE *out, struct report_image *image, uint64_t addre
     if (!name || part.offset >= symbol.st_size)
         return false;
 
-    if (find_description(image, address - part.offset, &part.type)) {
+    if (!find_description(image, address - part.offset, &part.type)) {
+        report_print_symbol(out, name);
+    } else if (is_past_first_member(&part, &symbol)) {
+        const size_t length = strlen(name);
+        fprintf(out, "%.*s", (int)(length - (name[length - 1] == '_')), name);
+    } else {
         fputs(dwarf_diename(&part.type), out);
         if (indexes_like_c(&part.type) && enter_type(&part.type, &part.size))
             while (enter_part(out, &part))
                 continue;
-    } else {
-        report_print_symbol(out, name);
     }
     if (part.offset)
         fprintf(out, "+%" PRIu64, part.offset);

@@ -16,7 +16,7 @@ SIM_INLINE bool port_locate(struct port_place *place, struct sim_transfer transf
                             enum sim_lookup lookup)
 {
     uint64_t offset;
-    if (!sim_transfer_is_valid(transfer, &sim_self.fast_path_pes, lookup, &offset))
+    if (!sim_transfer_is_valid(transfer, sim_call.fast_path_pes, lookup, &offset))
         return false;
     *place =
         (struct port_place){sim_window_of(transfer.pe) + offset, sim_core_of(transfer.pe), offset};

@@ -105,7 +105,12 @@ static inline void *port_own(port_offset offset)
 
 static inline void *port_pointer(const void *symmetric, int pe)
 {
-    return sim_pointer(symmetric, pe);
+    return pe == sim_self.pe || port_shares_memory() ? sim_pointer(symmetric, pe) : NULL;
+}
+
+static inline bool port_shares_memory(void)
+{
+    return !(sim_self.assignment->options & SIM_OPTION_NO_POINTERS);
 }
 
 static inline size_t port_bytes(size_t count, size_t element_size)

@@ -3,6 +3,7 @@
 
 #include "sim/memory/globals.h"
 #include "sim/memory/map.h"
+#include "sim/memory/variables.h"
 #include "sim/util/atomic.h"
 
 enum {
@@ -130,6 +131,31 @@ static bool is_within_globals(const struct check_buffer *buffer, size_t bytes)
     return !buffer->written && sim_globals_are_constant(buffer->address, bytes);
 }
 
+static void check_variable(const struct check_buffer *buffer)
+{
+    const size_t bytes = check_buffer_bytes(buffer);
+    struct sim_span variable;
+    if (!sim_variables_find(buffer->address, &variable) ||
+        sim_span_holds(&variable, buffer->address, bytes))
+        return;
+    const size_t room = variable.address + variable.bytes - (uintptr_t)buffer->address;
+    sim_call_finding(SIM_FINDING_GLOBAL_BOUNDS, "%s runs %s past the %zu-byte variable %s%s",
+                     buffer->name, sim_say_bytes(bytes - room).text, variable.bytes,
+                     sim_say_variable((const void *)variable.address, variable.bytes).text,
+                     say_why(buffer).text);
+}
+
+size_t check_room(const void *address)
+{
+    struct sim_span span;
+    struct sim_block block;
+    if (sim_region_has(&sim_self.heap, address) && find_live_block(address, &block))
+        span = (struct sim_span){block.address, block.bytes};
+    else if (!sim_variables_find(address, &span))
+        return SIZE_MAX;
+    return span.address + span.bytes - (uintptr_t)address;
+}
+
 static _Noreturn void refuse_misaligned(const struct check_buffer *buffer)
 {
     sim_refuse(SIM_FINDING_ALIGNMENT,
@@ -148,6 +174,8 @@ void check_symmetric(const struct check_buffer *buffer)
             report_in_heap(buffer);
     } else if (!is_within_globals(buffer, bytes)) {
         refuse_outside_heap(buffer);
+    } else if (!buffer->is_work_array) {
+        check_variable(buffer);
     }
     if (buffer->alignment && !sim_is_aligned(buffer->address, buffer->alignment))
         refuse_misaligned(buffer);
@@ -163,6 +191,8 @@ void check_local(const struct check_buffer *buffer)
         !sim_blocks_hold(buffer->address, check_buffer_bytes(buffer)))
         report_in_heap(buffer);
     check_length(buffer);
+    if (sim_region_has(&sim_self.globals[0], buffer->address))
+        check_variable(buffer);
 }
 
 void check_block_start(const void *address)
@@ -199,7 +229,8 @@ struct sim_string check_explain_count(const struct check_buffer *buffer)
         check_say_count(check_count_name(sim_call.event), buffer->count);
     if (buffer->size == 1 || buffer->count > PTRDIFF_MAX)
         return count;
-    if (buffer->count % buffer->size == 0 && sim_blocks_hold(buffer->address, buffer->count))
+    if (buffer->count % buffer->size == 0 && (sim_blocks_hold(buffer->address, buffer->count) ||
+                                              buffer->count == check_room(buffer->address)))
         return sim_format("%s: it counts elements, not bytes", count.text);
     return sim_format("%s, and an element has %zu bytes", count.text, buffer->size);
 }

@@ -36,6 +36,7 @@ static void begin(const struct sim_event *event)
     if (sim_self.life == SIM_LIFE_ATTACHED && event->kind != SIM_EVENT_INIT &&
         event->kind != SIM_EVENT_GLOBAL_EXIT)
         refuse_uninitialized();
+    check_thread_begin(event);
 
     switch (event->kind) {
     case SIM_EVENT_INIT:
@@ -108,6 +109,8 @@ static void end(const struct sim_event *event)
 {
     if (sim_event_is_collective(event->kind))
         check_agreement_end();
+    check_note_psync(event);
+    check_thread_end(event);
     if (event->kind == SIM_EVENT_CTX_CREATE)
         check_note_context(event);
     if (event->kind == SIM_EVENT_FINALIZE && event->open_inits == 0) {

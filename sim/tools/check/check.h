@@ -16,6 +16,7 @@ struct check_buffer {
     size_t size;      /* of an element */
     size_t alignment; /* 0 for none */
     bool written;
+    bool is_work_array; /* work_arrays.c judges whether its variable is long enough */
     /* Says, for a report, how the call's arguments come to this length. May be null. */
     struct sim_string (*explain)(const struct check_buffer *buffer);
 };
@@ -53,6 +54,8 @@ extern const void *check_finalized_at;
 /* buffers.c. A buffer of no elements passes whatever its address. */
 void check_symmetric(const struct check_buffer *buffer);
 void check_local(const struct check_buffer *buffer);
+/* The bytes from an address to the end of its block or variable; SIZE_MAX if that is not known. */
+size_t check_room(const void *address);
 void check_block_start(const void *address);
 /* For an address in no live block: "is just past the end of ...". Empty if it is far from the heap.
  */
@@ -89,6 +92,16 @@ void check_strides(const struct sim_event *event, size_t least);
 void check_collective(const struct sim_event *event);
 void check_collected(const struct sim_event *event, const void *source_address, size_t most,
                      size_t total);
+
+/* work_arrays.c */
+void check_psync(const struct sim_event *event);
+void check_pwrk(const struct sim_event *event);
+void check_note_psync(const struct sim_event *event); /* when any call ends */
+
+/* threads.c */
+void check_thread_begin(const struct sim_event *event);
+void check_thread_end(const struct sim_event *event);
+bool check_other_threads_may_call(void); /* and not be seen */
 
 /* agreement.c: the members of a group must make the same call. Every begin has an end. */
 void check_agreement_begin(const struct sim_event *event);

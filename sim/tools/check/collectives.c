@@ -31,12 +31,7 @@ static void check_active_set(const struct sim_event *event)
         sim_refuse(SIM_FINDING_ACTIVE_SET,
                    "it is not in the active set, which is %s\n  only its members may call",
                    sim_set_format(set).text);
-    check_symmetric(&(struct check_buffer){.name = "pSync",
-                                           .address = event->psync,
-                                           .count = SIM_SYNC_BYTES,
-                                           .size = 1,
-                                           .alignment = sizeof(uint32_t),
-                                           .written = true});
+    check_psync(event);
 }
 
 static void check_root(const struct sim_event *event)
@@ -129,8 +124,7 @@ void check_collective(const struct sim_event *event)
     check_symmetric(&source);
     check_apart(event, &dest, &source);
     if (event->kind == SIM_EVENT_REDUCE && has_active_set(event))
-        check_symmetric(&(struct check_buffer){
-            .name = "pWrk", .address = sim_call.work, .count = 1, .size = 1});
+        check_pwrk(event);
 }
 
 /* What shows only when all the counts of a collect are known. */

@@ -10,4 +10,6 @@ sim_pe_sources += \
 	sim/tools/check/handles.c \
 	sim/tools/check/memcheck.c \
 	sim/tools/check/signature.c sim/tools/check/signature.h \
-	sim/tools/check/transfers.c
+	sim/tools/check/threads.c \
+	sim/tools/check/transfers.c \
+	sim/tools/check/work_arrays.c
