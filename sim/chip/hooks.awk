@@ -100,6 +100,7 @@ $1 == ".cfi_startproc" {
     next
 }
 
+$1 == "call" && $2 ~ /^__tsan_func_/ { next } # gcc before 11 cannot leave these out
 $1 ~ /^calll?$/ && $2 ~ /^__tsan_[a-z_]*(read|write)([0-9]+|_range)(@PLT)?$/ {
     hook = substr($2, length("__tsan_") + 1)
     sub(/@PLT/, "", hook)

@@ -9,6 +9,7 @@
 
 struct sim_string (*sim_map_explain_fault)(const void *address);
 bool (*sim_map_explain_range)(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BYTES]);
+void (*sim_map_see_buffer)(const void *address, size_t bytes);
 
 uint64_t sim_offset_elsewhere(const volatile void *address)
 {

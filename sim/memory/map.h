@@ -21,4 +21,7 @@ extern struct sim_string (*sim_map_explain_fault)(const void *address);
 /* Likewise, why it has no memory for all of a call's buffer. It returns false if it cannot. */
 extern bool (*sim_map_explain_range)(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BYTES]);
 
+/* A map may set this to be shown the valid buffers that the checks have looked at. */
+extern void (*sim_map_see_buffer)(const void *address, size_t bytes);
+
 #endif

@@ -26,6 +26,11 @@ static const struct {
     [SIM_PART_SECTION] = {"section", "a section"},
 };
 
+const char *sim_part_word(enum sim_part_kind kind)
+{
+    return kinds[kind].word;
+}
+
 const char *sim_part_description(enum sim_part_kind kind)
 {
     return kinds[kind].description;

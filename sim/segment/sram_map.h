@@ -103,6 +103,9 @@ const struct sim_part *sim_sram_map_find(const struct sim_sram_map *map, enum si
 struct sim_string sim_sram_map_say(const struct sim_sram_map *map, const struct sim_part *part,
                                    uint32_t begin, uint32_t end);
 
+/* "heap" */
+const char *sim_part_word(enum sim_part_kind kind);
+
 /* "the symmetric heap" */
 const char *sim_part_description(enum sim_part_kind kind);
 

@@ -50,14 +50,19 @@ if [[ -z ${chosen["no-hooks"]+set} ]]; then
         compile_flags+=(-mllvm -tsan-distinguish-volatile -mllvm -tsan-instrument-read-before-write)
         compile_flags+=(-mllvm -tsan-instrument-func-entry-exit=0)
     else
-        compile_flags+=(-specs="$chip/hooks.specs" --param=tsan-distinguish-volatile=1 -Wno-tsan)
+        compile_flags+=(-specs="$chip/hooks.specs")
+        # gcc has these from version 11.
+        if "${compiler[@]}" --param=tsan-distinguish-volatile=1 -Werror -### -E - 2>/dev/null; then
+            compile_flags+=(--param=tsan-distinguish-volatile=1 -Wno-tsan
+                --param=tsan-instrument-func-entry-exit=0)
+        fi
         # Or neighbouring bytes are loaded at once, and counted twice.
         compile_flags+=(-fno-expensive-optimizations)
         # hooks.awk follows calls by itself. It needs each function whole, and an argument beside
         # its call.
-        compile_flags+=(--param=tsan-instrument-func-entry-exit=0 -fno-partial-inlining
-            -fno-reorder-blocks-and-partition -maccumulate-outgoing-args -fno-schedule-insns2)
-        compile_flags+=(--param=max-inline-recursive-depth{,-auto}=0)
+        compile_flags+=(-fno-partial-inlining -fno-reorder-blocks-and-partition
+            --param=max-inline-recursive-depth{,-auto}=0 -maccumulate-outgoing-args
+            -fno-schedule-insns2)
     fi
     compile_flags+=("-Wa,-defsym,EPIMESH_HOOKS=1")
     compile_flags+=(-U__SANITIZE_THREAD__ -U_FORTIFY_SOURCE -fno-builtin-{memcpy,memmove,memset})

@@ -27,4 +27,7 @@ void host_summary_pair(struct host_json *json, const struct host_totals *totals,
 /* A few lines for standard error. */
 void host_digest(FILE *out, const struct host_totals *totals, const char *folder);
 
+/* A core's member "sram", if its program has a twin. */
+void host_summary_sram(struct host_json *json, const struct host_subject *subject, uint32_t pe);
+
 #endif

@@ -13,6 +13,7 @@ host_libhost_a_SOURCES += \
 	host/tools/profile/profile.c host/tools/profile/profile.h \
 	host/tools/profile/route.h \
 	host/tools/profile/routines.c host/tools/profile/routines.h \
+	host/tools/profile/sram.c \
 	host/tools/profile/summary.c \
 	host/tools/profile/totals.c host/tools/profile/totals.h \
 	host/tools/profile/trace.c
@@ -20,7 +21,7 @@ host_libhost_a_SOURCES += \
 # The page is compiled in, as lists of bytes.
 page_markup = host/tools/profile/page/report.html
 page_scripts = $(addprefix host/tools/profile/page/,\
-	common.js mesh.js matrix.js table.js instructions.js report.js)
+	common.js mesh.js matrix.js table.js sram.js instructions.js report.js)
 page_lists = host/tools/profile/markup.inc host/tools/profile/script.inc
 EXTRA_DIST += $(page_markup) $(page_scripts)
 BUILT_SOURCES += $(page_lists)

@@ -106,6 +106,7 @@ static void write_cores(struct host_json *json, const struct host_totals *totals
         host_json_number(json, "heap", node->heap_bytes);
         host_json_number(json, "reserved", node->reserved_bytes);
         host_json_real(json, "estimated_cycles", node->cycles, 0);
+        host_summary_sram(json, totals->subject, pe);
         write_count(json, "estimated_instructions", totals->instructions.estimated > 0,
                     node->instructions);
         host_json_end(json);

@@ -3,8 +3,16 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/twin/twin.h"
+#include "sim/memory/map.h"
+#include "sim/pe/call.h"
 
 struct sim_sram_map sim_twin;
+
+/* The symmetric address has the same use on every PE, so this one's stands for them. */
+static void see_buffer(const void *address, size_t bytes)
+{
+    sim_twin_check_use((uintptr_t)address, bytes, sim_call_site());
+}
 
 void sim_twin_load(void)
 {
@@ -22,6 +30,7 @@ void sim_twin_load(void)
                 (uint16_t)part->kind, (uint16_t)part->begin, (uint16_t)part->end};
         }
     }
+    sim_map_see_buffer = see_buffer;
     use->program = sim_twin.hash;
     sim_store(&use->count, count);
 }

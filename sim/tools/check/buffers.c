@@ -179,6 +179,8 @@ void check_symmetric(const struct check_buffer *buffer)
     }
     if (buffer->alignment && !sim_is_aligned(buffer->address, buffer->alignment))
         refuse_misaligned(buffer);
+    if (sim_map_see_buffer)
+        sim_map_see_buffer(buffer->address, bytes);
 }
 
 void check_local(const struct check_buffer *buffer)

@@ -108,4 +108,5 @@ drawTraffic();
 drawLines();
 drawInstructions();
 drawPairs();
-drawMemory();
+if (data.cores.length > 0 && data.cores.every((core) => core.sram)) drawSram();
+else drawMemory();
