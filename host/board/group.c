@@ -221,3 +221,12 @@ void host_groups_disown(struct host_session *session)
             dup3(fd, each->fds[fd], O_CLOEXEC);
     }
 }
+
+struct host_job *host_groups_running_job(const struct host_session *session)
+{
+    for (struct host_group *group = LIST_FIRST(&session->board->groups); group;
+         group = LIST_NEXT(group, link))
+        if (group->session == session && group->job.phase == HOST_JOB_RUNNING)
+            return &group->job;
+    return NULL;
+}

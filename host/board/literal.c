@@ -19,15 +19,6 @@ enum {
     ROUTINE,
 };
 
-static struct host_job *job_of(const struct host_session *session)
-{
-    for (struct host_group *group = LIST_FIRST(&session->board->groups); group;
-         group = LIST_NEXT(group, link))
-        if (group->session == session && group->job.phase == HOST_JOB_RUNNING)
-            return &group->job;
-    return NULL;
-}
-
 static void describe(FILE *out, const struct host_session *session, const uint64_t *numbers,
                      const char *routine)
 {
@@ -69,7 +60,7 @@ void host_board_note_literal(struct host_connection *connection, struct host_mes
         }
     }
     /* With no job, the program is another host's, or has been reset and no longer minds. */
-    struct host_job *const job = job_of(session);
+    struct host_job *const job = host_groups_running_job(session);
     if (job) {
         struct host_finding *const finding = host_finding_new(SIM_FINDING_LITERAL_ADDRESS);
         describe(finding->out, session, numbers, request->words[ROUTINE]);

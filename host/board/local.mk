@@ -6,6 +6,7 @@ host_libhost_a_SOURCES += \
     host/board/group_exit.c \
     host/board/literal.c \
     host/board/load.c \
+    host/board/race.c \
     host/board/remote_job.c \
     host/board/serve.c \
     host/board/session.c

@@ -21,6 +21,7 @@ static const struct host_command commands[] = {
     {"resume", 1, 1, host_board_resume},
     {"program", 1, 1, host_board_name_program},
     {"literal", 8, 8, host_board_note_literal},
+    {"race", 1, 1, host_board_note_race},
     {"flush", 0, 0, host_board_flush},
     {"status", 0, 0, host_board_status},
     {"leave", 0, 0, host_board_leave},

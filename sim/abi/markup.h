@@ -10,4 +10,9 @@
 #define SIM_MARKUP_BOTH SIM_MARKUP_OPEN SIM_MARKUP_CLOSE
 #define SIM_MARKUP(format) SIM_MARKUP_OPEN format SIM_MARKUP_CLOSE
 
+/* From here up, a "pid" in markup stands for a file that `file` has named. */
+enum {
+    SIM_MARKUP_FIRST_FILE = 1 << 29
+};
+
 #endif

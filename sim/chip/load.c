@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 #include "sim/chip/exact.h"
-#include "sim/chip/race_clock.h"
+#include "sim/chip/race.h"
 #include "sim/memory/globals.h"
 #include "sim/util/elf.h"
 #include "sim/util/size.h"
@@ -81,7 +81,7 @@ bool sim_exact_load(const struct sim_region *pages, uintptr_t *sram_end,
                     char error[SIM_ERROR_BYTES])
 {
     *sram_end = 0;
-    sim_race_clock_forget();
+    sim_race_load();
     if (!is_warm() && !sim_globals_share(pages, error))
         return false;
     if ((!is_warm() || adopt_globals(pages)) && load_sections(sram_end))

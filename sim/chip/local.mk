@@ -20,10 +20,6 @@ chip_sources = \
 	sim/chip/program.h \
 	sim/chip/probes.c sim/chip/probes.h \
 	sim/chip/progress.c sim/chip/progress.h \
-	sim/chip/race.c sim/chip/race.h sim/segment/order.h \
-	sim/chip/race_clock.c sim/chip/race_clock.h \
-	sim/chip/race_report.c sim/chip/race_report.h \
-	sim/chip/race_shadow.c sim/chip/race_shadow.h \
 	sim/chip/run.c \
 	sim/chip/sram.c sim/chip/sram.h \
 	sim/chip/step.h \
@@ -36,6 +32,7 @@ chip_build_files = hooks.awk hooks.specs light_hooks.h prefixes.awk probes.awk
 EXTRA_DIST += sim/chip/.lint-flags $(chip_build_files:%=sim/chip/%)
 
 include sim/chip/elib/local.mk
+include sim/chip/race/local.mk
 
 # The sanitizers' run-time libraries want the chip's addresses for themselves.
 m32_cflags = -std=gnu11 $(WARNINGS) -m32 -msse2 -mfpmath=sse

@@ -9,6 +9,9 @@
 
 bool sim_race_is_on(void);
 
+/* As the program is loaded: it does not race with what ran before. */
+void sim_race_load(void);
+
 /* Just before an access. */
 void sim_race_access(const struct sim_program_access *access);
 

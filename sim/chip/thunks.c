@@ -62,6 +62,7 @@ __asm__(".globl epimesh_passes, epimesh_returned_at\n"
         "    jb 3f\n"
         "    ret\n"
         "3:  open_frame\n"
+        "    mov %eax, 4(%ebp)\n" /* returns past the stub, so that the stack has the site */
         "    mov %eax, 12(%esp); movl $\\use, 8(%esp)\n"
         "    mov \\bytes, %eax; mov %eax, 4(%esp)\n"
         "    mov 8(%ebp), %eax; mov %eax, (%esp)\n"

@@ -5,6 +5,7 @@
  *   site PID RETURN_ADDRESS [ROUTINE]   halo.c:41
  *   origin PID RETURN_ADDRESS           the same, for where a block was allocated or freed
  *   callers PID STACK WHOSE             nothing, but the next site's stack follows the report
+ *   file PID 0 PATH                     nothing, but PID now stands for that program's file
  *   label PID 0 TEXT                    TEXT, which is a block's name
  *   variable PID ADDRESS BYTES          flags[3]
  *   stack THREAD CONTEXT                the frames below a signal handler, one a line

@@ -15,3 +15,5 @@ sim_shared_sources += \
 	sim/segment/segment.c sim/segment/segment.h \
 	sim/segment/settings.c sim/segment/settings.h \
 	sim/segment/sram_map.c sim/segment/sram_map.h
+
+include sim/segment/order/local.mk

@@ -1,5 +1,6 @@
 /* Races between cores, for --race. With a second argument, each case is its corrected twin. */
 #include "tests/exact/core.h"
+#include "tests/exact/race_mailbox.h"
 
 static bool fixed;
 static int count, data[16] ALIGN(8), copy[16] ALIGN(8);
@@ -86,14 +87,27 @@ static void by_interrupt(void)
         continue;
 }
 
-/* Loaded by race_host.c, which lets the second core go on when the first is done, or at once. */
+static __attribute__((noinline)) int load_unmarked(const int *word)
+{
+    __asm__ volatile("");
+    return *word;
+}
+
+/* Loaded by race_host.c. */
 static int hosted(void)
 {
-    volatile int *const go = (int *)0x7000, *const finished = (int *)0x7004;
-    while (!*go)
-        continue;
-    ++*(int *)on_core(0, (void *)0x6000);
-    *finished = 1;
+    struct mailbox *mailbox = (void *)MAILBOX_AT;
+    const int task = mailbox->task;
+    if (task == DOUBLE_IN_DRAM)
+        mailbox = (void *)0x8e000000;
+    while (!(task == DOUBLE_UNMARKED ? load_unmarked(&mailbox->go) : *(volatile int *)&mailbox->go))
+        __asm__ volatile("" ::: "memory");
+    if (task == COUNT_ONCE)
+        ++*(int *)on_core(0, (void *)COUNT_AT);
+    else
+        mailbox->data[0] *= 2;
+    __asm__ volatile("" ::: "memory");
+    *(volatile int *)&mailbox->finished = 1;
     return 0;
 }
 

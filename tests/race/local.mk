@@ -1,4 +1,4 @@
-shell_tests += tests/race/cases.test tests/race/race.test tests/race/threads.test
+shell_tests += tests/race/cases.test tests/race/chip.test tests/race/race.test tests/race/threads.test
 EXTRA_DIST += \
 	tests/race/accesses.c \
 	tests/race/cases.h \
@@ -9,6 +9,7 @@ EXTRA_DIST += \
 	tests/race/openmp.c \
 	tests/race/order.c \
 	tests/race/race.sh \
+	tests/race/stacks.c \
 	tests/race/steady.c \
 	tests/race/threads.c \
 	tests/race/threads.cpp \

@@ -28,8 +28,12 @@ else
     compile_flags+=(--param=tsan-distinguish-volatile=1)
     # A loop keeps its lines, and a constant memset stays a call that can be seen.
     compile_flags+=(-fno-tree-loop-distribute-patterns)
-    [[ $("${compiler[@]}" -dumpmachine 2>/dev/null) != x86_64* ]] ||
+    if [[ $("${compiler[@]}" -dumpmachine 2>/dev/null) == x86_64* ]]; then
         compile_flags+=(-mstringop-strategy=libcall)
+        # With -pipe, an assembler that is given a file would not read the compiler's output.
+        [[ " ${compiler[*]} ${arguments[*]} " =~ \ -(pipe|m32|mx32|masm=intel|mcmodel=large)\  ]] ||
+            compile_flags+=(-Xassembler "$race_dir/x86_64.s")
+    fi
     # It would warn that libtsan ignores atomic fences.
     [[ $language == fortran ]] || compile_flags+=(-Wno-tsan)
 fi

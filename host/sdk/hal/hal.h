@@ -109,8 +109,7 @@ static inline uint8_t *hal_window(uint32_t slot)
     return hal_board.windows[host_index_of_slot(slot)];
 }
 
-/* For --race: see sim/segment/order.h. */
-void hal_order_after_read(void);
+/* For --race: see order.h. */
 void hal_order_after_sleep(void);
 void hal_order_before_write(void);
 

@@ -8,7 +8,7 @@ hal_aliases = epiphany-hal.h epiphany-hal-api.h epiphany-hal-data.h epiphany-hal
     epiphany-shm-manager.h e_loader.h
 
 hal_sources = $(host_util_sources) $(host_control_sources) \
-    $(sim_shared_sources) \
+    $(sim_shared_sources) $(sim_order_sources) \
     host/sdk/hal/buffer.c \
     host/sdk/hal/catch_up.c host/sdk/hal/catch_up.h \
     host/sdk/hal/control.c \
@@ -24,7 +24,7 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/loader.c \
     host/sdk/hal/log.c \
     host/sdk/hal/lower.c \
-    host/sdk/hal/order.c \
+    host/sdk/hal/order.c host/sdk/hal/order.h \
 	host/sdk/hal/platform.c \
     host/sdk/hal/polling.c \
     host/sdk/hal/regions.c \

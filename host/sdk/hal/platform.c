@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/sdk/hal/hal.h"
+#include "host/sdk/hal/order.h"
 
 enum {
     HAL_VERSION = 0x050d0705, /* what eSDK 2016.11 reports */
@@ -112,6 +112,7 @@ int e_finalize(void)
 {
     if (!hal_is_initialized(__func__))
         return E_ERR;
+    hal_order_finish();
     e_platform.initialized = E_FALSE;
     return hal_tell(__func__, "flush");
 }

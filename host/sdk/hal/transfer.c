@@ -1,5 +1,5 @@
 /* e_read and e_write: SRAM, registers and buffers. */
-#include "host/sdk/hal/hal.h"
+#include "host/sdk/hal/order.h"
 #include "sim/segment/eventcount.h"
 
 /* `buffer` is read if `writes`, and written if not. */
@@ -13,18 +13,21 @@ struct transfer {
 };
 
 /* `readers` are the cores that a write is meant for. */
-static ssize_t move(const struct transfer *transfer, uint8_t *shared, host_core_mask readers)
+static ssize_t move(const struct transfer *transfer, uint8_t *shared, uint32_t address,
+                    host_core_mask readers)
 {
+    const struct hal_access access = {transfer->caller, transfer->site, address, transfer->bytes};
     if (!transfer->buffer && transfer->bytes > 0)
         return hal_fail(transfer->caller, "the host's buffer is null");
     if (transfer->writes) {
-        hal_order_before_write();
+        hal_order_before_store(&access);
         hal_copy_out(shared, transfer->buffer, transfer->bytes);
         hal_note_write(readers);
     } else {
+        hal_order_before_read();
         hal_note_read(shared);
         hal_copy_in(transfer->buffer, shared, transfer->bytes);
-        hal_order_after_read();
+        hal_order_after_read(&access);
     }
     return (ssize_t)transfer->bytes;
 }
@@ -37,7 +40,7 @@ static ssize_t with_register(const struct transfer *transfer, uint32_t slot)
         return hal_fail(transfer->caller, "the host's buffer is null");
     if (transfer->writes) {
         hal_copy_in(&value, transfer->buffer, sizeof value);
-        hal_order_before_write();
+        hal_order_before_signal(host_mask_of_slot(slot));
         const int status = hal_write_register(transfer->caller, slot, offset, value);
         hal_note_write(host_mask_of_slot(slot));
         return status == E_OK ? (ssize_t)sizeof value : E_ERR;
@@ -45,7 +48,7 @@ static ssize_t with_register(const struct transfer *transfer, uint32_t slot)
     hal_note_read(hal_window(slot) + offset);
     if (hal_read_register(transfer->caller, slot, offset, &value) != E_OK)
         return E_ERR;
-    hal_order_after_read();
+    hal_order_after_look(host_mask_of_slot(slot));
     hal_copy_out(transfer->buffer, &value, sizeof value);
     return sizeof value;
 }
@@ -63,7 +66,9 @@ static ssize_t with_slot(const struct transfer *transfer, uint32_t slot)
                         transfer->bytes, offset, SIM_SRAM_BYTES - 1);
     hal_check_literal(transfer->caller, transfer->site, slot, (uint32_t)offset, transfer->bytes,
                       transfer->writes ? transfer->buffer : NULL);
-    const ssize_t moved = move(transfer, hal_window(slot) + offset, host_mask_of_slot(slot));
+    const ssize_t moved =
+        move(transfer, hal_window(slot) + offset,
+             (uint32_t)sim_chip_address(slot, (uint32_t)offset), host_mask_of_slot(slot));
     if (transfer->writes)
         sim_eventcount_notify(&hal_board.segment.cores[slot].eventcount);
     return moved;
@@ -91,7 +96,8 @@ static ssize_t with_buffer(const struct transfer *transfer, const e_mem_t *mbuf)
                         offset, mbuf->emap_size);
     hal_trace(H_D2, transfer->caller, "%zu bytes at 0x%zx", transfer->bytes,
               (size_t)(SIM_DRAM_ADDRESS + at + offset));
-    return move(transfer, (uint8_t *)mbuf->base + offset, HAL_ALL_CORES);
+    return move(transfer, (uint8_t *)mbuf->base + offset,
+                (uint32_t)(SIM_DRAM_ADDRESS + at + offset), HAL_ALL_CORES);
 }
 
 static ssize_t with_either(const struct transfer *transfer, const void *dev, unsigned row,

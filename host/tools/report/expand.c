@@ -24,7 +24,8 @@ struct expansion {
 static void add_callers(struct expansion *expansion, pid_t pid, uint64_t site, const char *routine)
 {
     struct report_trace trace;
-    if (expansion->callers && report_trace_kept(&trace, pid, expansion->callers) &&
+    const pid_t keeper = pid < SIM_MARKUP_FIRST_FILE ? pid : expansion->author;
+    if (expansion->callers && report_trace_kept(&trace, keeper, expansion->callers) &&
         report_trace_from_call(&trace, expansion->symbols, pid, site, routine)) {
         char *end;
         const unsigned long pe = strtoul(expansion->whose, &end, 10);
@@ -72,6 +73,8 @@ static bool expand_one(struct expansion *expansion, char *markup)
     } else if (strcmp(markup, "callers") == 0 && word) {
         expansion->callers = address;
         snprintf(expansion->whose, sizeof expansion->whose, "%s", word);
+    } else if (strcmp(markup, "file") == 0 && word && pid >= SIM_MARKUP_FIRST_FILE) {
+        report_symbols_add_program(expansion->symbols, pid, word);
     } else if (strcmp(markup, "label") == 0 && word) {
         fputs(word, out);
         report_note_label(word);

@@ -11,6 +11,7 @@
 #include "host/tools/report/places.h"
 
 enum {
+    MOST_PROGRAMS = 4,
     MOST_MAPPINGS = 512,
     NAME_BYTES = 256
 };
@@ -41,6 +42,11 @@ struct report_symbols {
         struct report_image *image;
     } mappings[MOST_MAPPINGS];
     struct answer answers[61];
+    struct program {
+        pid_t pid;
+        struct report_image *image;
+    } programs[MOST_PROGRAMS];
+    size_t program_count;
 };
 
 struct report_symbols *report_symbols_new(void)
@@ -92,6 +98,13 @@ static uint64_t extent_of(const struct report_image *image)
     return image->end - image->begin;
 }
 
+void report_symbols_add_program(struct report_symbols *symbols, pid_t pid, const char *path)
+{
+    struct report_image *const image = symbols ? image_of(symbols, pid, path, 0) : NULL;
+    if (image)
+        symbols->programs[symbols->program_count++ % MOST_PROGRAMS] = (struct program){pid, image};
+}
+
 /* Only a file's first mapping tells where it is: a core's window has replaced its globals. */
 static void read_mappings(struct report_symbols *symbols, pid_t pid)
 {
@@ -100,6 +113,11 @@ static void read_mappings(struct report_symbols *symbols, pid_t pid)
     symbols->pid = pid;
     symbols->mapping_count = 0;
     symbols->vdso_start = symbols->vdso_end = 0;
+    for (const struct program *each = symbols->programs; each < symbols->programs + MOST_PROGRAMS;
+         each++)
+        if (each->image && each->pid == pid)
+            symbols->mappings[symbols->mapping_count++] =
+                (struct mapping){each->image->begin, each->image};
     char line[PATH_MAX + 128];
     snprintf(line, sizeof line, "/proc/%d/maps", (int)pid);
     FILE *maps = fopen(line, "re");

@@ -15,6 +15,9 @@ struct report_symbols;
 struct report_symbols *report_symbols_new(void);
 void report_symbols_free(struct report_symbols *symbols);
 
+/* Lets `pid`, which is no process's, stand for a program that is not position-independent. */
+void report_symbols_add_program(struct report_symbols *symbols, pid_t pid, const char *path);
+
 /* The file that is loaded at `*address`, or null. Takes the load bias off the address. */
 struct report_image *report_locate(struct report_symbols *symbols, pid_t pid, uint64_t *address);
 

@@ -22,10 +22,13 @@ enum {
 
 struct race_area sim_race_area = {.held = -1};
 
-static size_t pool_bytes;
-static uint64_t shadows_at;
+size_t sim_race_header_bytes(void)
+{
+    return size_round_up(sizeof(struct race_header) + (size_t)sim_self.pes * sizeof(struct race_pe),
+                         ALIGNMENT);
+}
 
-static size_t shadow_bytes(void)
+size_t sim_race_shadow_bytes(void)
 {
     return (size_t)1 << (sim_self.window_bits + RACE_SHADOW_BITS);
 }
@@ -41,28 +44,32 @@ static void *map(uint64_t at, size_t bytes)
     return base;
 }
 
-/* Every PE computes the same sizes, so any of them may do this, or several. */
-void sim_race_area_open(void)
+void sim_race_area_open(const struct race_plan *plan)
 {
-    const size_t pes = (size_t)sim_self.pes, most_pool = (size_t)(UINT32_MAX / 2) * RACE_UNIT;
-    const size_t header_bytes =
-        size_round_up(sizeof(struct race_header) + pes * sizeof(struct race_pe), ALIGNMENT);
-    pool_bytes =
-        size_round_down(size_min(size_multiply(pes, shadow_bytes()), most_pool), ALIGNMENT);
-    char error[SIM_ERROR_BYTES];
-    if (!sim_segment_append_area(&sim_self.segment, SIM_AREA_RACE,
-                                 header_bytes + pool_bytes + pes * shadow_bytes(), error))
-        sim_fail(SIM_EXIT_FAILURE, "--race: %s", error);
-    const struct sim_area area = sim_self.segment.header->areas[SIM_AREA_RACE];
-    sim_race_area.header = map(area.at, header_bytes + pool_bytes);
-    sim_race_area.pool = (uint8_t *)sim_race_area.header + header_bytes;
-    sim_race_area.shadows = sim_race_private(pes, sizeof(uint8_t *));
-    shadows_at = area.at + header_bytes + pool_bytes;
+    sim_race_area.plan = *plan;
+    sim_race_area.header = map(plan->pool_at, plan->pool_bytes);
+    sim_race_area.pool = (uint8_t *)sim_race_area.header + sim_race_header_bytes();
+    sim_race_area.shadows = sim_race_private((size_t)sim_self.pes, sizeof(uint8_t *));
+}
+
+/* A 32-bit process has no room for those of 64 cores. */
+static void make_room(void)
+{
+    static size_t mapped;
+    static int victim;
+    if (++mapped <= SIZE_MAX / 4 / sim_race_shadow_bytes() || mapped <= 2)
+        return;
+    do
+        victim = (victim + 1) % sim_self.pes;
+    while (victim == sim_self.pe || !sim_race_area.shadows[victim]);
+    sim_mapping_close(sim_race_area.shadows[victim], sim_race_shadow_bytes());
+    sim_race_area.shadows[victim] = NULL;
 }
 
 uint8_t *sim_race_map_shadow(int pe)
 {
-    sim_race_area.shadows[pe] = map(shadows_at + (uint64_t)pe * shadow_bytes(), shadow_bytes());
+    make_room();
+    sim_race_area.shadows[pe] = map(sim_race_area.plan.shadow_at(pe), sim_race_shadow_bytes());
     return sim_race_area.shadows[pe];
 }
 
@@ -76,6 +83,7 @@ race_ref sim_race_reserve(size_t bytes)
     const size_t units = size_round_up(units_of(bytes), LINE_UNITS);
     const uint64_t at =
         LINE_UNITS + __atomic_fetch_add(&sim_race_area.header->units_used, units, __ATOMIC_RELAXED);
+    const size_t pool_bytes = sim_race_area.plan.pool_bytes - sim_race_header_bytes();
     if ((at + units) * RACE_UNIT > pool_bytes)
         sim_fail(SIM_EXIT_FAILURE, "--race has used up its %zu MiB: run a smaller problem",
                  pool_bytes >> 20);

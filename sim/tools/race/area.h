@@ -1,6 +1,6 @@
 /*
- * The detector's part of the segment:  | header | PEs | pool | shadow of PE 0 | shadow of PE 1 ...
- * It is sparse, and the first core that needs it appends it, so other jobs do not have one.
+ * The detector's part of the segment: a pool, which starts with a header, and a shadow for each PE.
+ * They are sparse, and other jobs do not have them.
  */
 #ifndef SIM_TOOLS_RACE_AREA_H
 #define SIM_TOOLS_RACE_AREA_H
@@ -51,13 +51,22 @@ struct race_owner {
 
 struct race_header {
     uint64_t units_used;
-    race_ref finalize;     /* guarded by PE 0's lock */
+    race_ref job_clock;    /* guarded by PE 0's lock */
     uint32_t more_threads; /* than the PEs' main ones */
     struct race_owner owners[RACE_THREADS];
     struct race_pe pes[];
 };
 
+/* Where they lie in the segment. */
+struct race_plan {
+    uint64_t pool_at;
+    size_t pool_bytes;
+    uint64_t (*shadow_at)(int pe);
+    bool has_old_link; /* the program has epimesh_race_1 */
+};
+
 struct race_area {
+    struct race_plan plan;
     struct race_header *header;
     uint8_t *pool;
     uint8_t **shadows; /* by PE; null until they are needed */
@@ -69,10 +78,17 @@ extern struct race_area sim_race_area __attribute__((visibility("hidden")));
 /* The program's: see link.h. */
 extern struct race_link *sim_race_link __attribute__((visibility("hidden")));
 
-/* Whether that is epimesh_race_1. */
-bool sim_race_is_old(void);
+static inline bool sim_race_is_old(void)
+{
+    return sim_race_area.plan.has_old_link;
+}
 
-void sim_race_area_open(void);
+size_t sim_race_header_bytes(void);
+size_t sim_race_shadow_bytes(void);
+
+void sim_race_area_open(const struct race_plan *plan);
+
+/* May unmap the shadow of any other PE but this one. */
 uint8_t *sim_race_map_shadow(int pe);
 
 /* Zeroed memory that is never given back: in the pool, and in this process. */

@@ -6,6 +6,7 @@
 #include "sim/tools/race/context.h"
 #include "sim/tools/race/events.h"
 #include "sim/tools/race/memory.h"
+#include "sim/tools/race/race.h"
 #include "sim/tools/race/shadow.h"
 #include "sim/util/atomic.h"
 
@@ -123,13 +124,18 @@ static void retire(const void *address)
         sim_race_shadow_retire(sim_offset_of(address), block.bytes, race_site_of_this_call());
 }
 
+void sim_race_refuse_mixed_job(int plain_pe)
+{
+    sim_fail(SIM_EXIT_FAILURE,
+             "PE %d runs a program built with --race, and PE %d one built without", sim_self.pe,
+             plain_pe);
+}
+
 static void require_everyone_instrumented(void)
 {
     for (int pe = 0; pe < sim_self.pes; pe++)
         if (race_pe(pe)->last_time == 0)
-            sim_fail(SIM_EXIT_FAILURE,
-                     "PE %d runs a program built with --race, and PE %d one built without",
-                     sim_self.pe, pe);
+            sim_race_refuse_mixed_job(pe);
 }
 
 void sim_race_collective_begins(const struct sim_event *event)
@@ -162,7 +168,7 @@ void sim_race_collective_begins(const struct sim_event *event)
 void sim_race_collective_ends(const struct sim_event *event)
 {
     if (event->kind == SIM_EVENT_FINALIZE && event->open_inits == 0)
-        sim_race_acquire_final_clocks();
+        sim_race_learn_from_job();
     if (!group)
         return;
     if (event->kind == SIM_EVENT_INIT)
@@ -176,20 +182,25 @@ void sim_race_collective_ends(const struct sim_event *event)
         sim_race_note_team(event->split.teams[i], event->team);
 }
 
-static race_ref *final_clock(void)
+static race_ref *job_clock(void)
 {
     race_hold(0);
-    return &sim_race_area.header->finalize;
+    return &sim_race_area.header->job_clock;
 }
 
 void sim_race_publish_final_clock(void)
 {
     sim_race_destroy_contexts_of(SIM_HANDLE_INVALID);
-    sim_race_tell(final_clock());
+    sim_race_tell_job();
+}
+
+void sim_race_tell_job(void)
+{
+    sim_race_tell(job_clock());
     sim_race_tick();
 }
 
-void sim_race_acquire_final_clocks(void)
+void sim_race_learn_from_job(void)
 {
-    sim_race_learn_all(*final_clock(), RACE_BY_COLLECTIVE);
+    sim_race_learn_all(*job_clock(), RACE_BY_COLLECTIVE);
 }

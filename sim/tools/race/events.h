@@ -20,8 +20,11 @@ void sim_race_transfer_ends(const struct sim_event *event);
 void sim_race_collective_begins(const struct sim_event *event);
 void sim_race_collective_ends(const struct sim_event *event);
 
-/* The last finalize, or leaving main without one; and acquiring from all PEs that did so. */
+/* The last finalize, or leaving main without one: completes every context, and tells the job. */
 void sim_race_publish_final_clock(void);
-void sim_race_acquire_final_clocks(void);
+
+/* Through one clock for all PEs. */
+void sim_race_tell_job(void);
+void sim_race_learn_from_job(void);
 
 #endif

@@ -24,6 +24,7 @@ enum {
     RACE_EPOCH_BITS = 35,
     RACE_CACHED_SITES = 1 << 14,
     RACE_FRAMES = 1 << 14,
+    RACE_RUNS = 64,
     RACE_RECENT_WORDS = 1 << 8,
 };
 
@@ -61,8 +62,21 @@ struct race_recent {
     uint32_t bytes, frees;
 };
 
+/* Accesses in order from one site, which are yet to be stamped: see hooks/runs.c. */
+struct race_run {
+    uintptr_t begin;
+    uint64_t key, stamp; /* the key is what `begin` is in run_ends */
+    uint8_t size;
+    bool writes;
+};
+
 /* Each thread has one. It is all zero until the detector knows the thread. */
 struct race_local {
+    uint64_t run_ends[RACE_RUNS]; /* first, for hooks/x86_64.s */
+    uint64_t open_runs;
+    struct race_run *runs;
+    void (*end_runs)(void);
+
     uint64_t epoch;
     uint64_t path;              /* of the innermost frame */
     struct race_frame *frames;  /* RACE_FRAMES of them; the first stands for no call */
@@ -84,6 +98,10 @@ struct race_calls {
     void (*note_code)(uintptr_t address);
     /* Before a volatile load of up to 8 bytes, which is how programs poll. */
     void (*poll)(uintptr_t address, size_t bytes, const void *site);
+
+    /* For runs: accesses that were made earlier, and a site that new_stamp does not find. */
+    void (*access_at)(uintptr_t address, size_t bytes, bool writes, uint64_t stamp);
+    void (*cache_site)(const void *site);
 
     /* In a thread's creator; may return null. The new thread then starts, and at last finishes. */
     struct race_thread *(*spawn)(void);

@@ -1,5 +1,6 @@
-# --race: the detector, in the wide map's library, and the hooks that oshcc links into a program.
-sim_wide_sources += \
+# --race: the detector, and the hooks that oshcc links into a program for the wide map.
+sim_wide_sources += sim/tools/race/tool.c $(race_detector_sources)
+race_detector_sources = \
 	sim/tools/race/area.c sim/tools/race/area.h \
 	sim/tools/race/buffers.c sim/tools/race/buffers.h \
 	sim/tools/race/clock.c sim/tools/race/clock.h \
@@ -10,7 +11,7 @@ sim_wide_sources += \
 	sim/tools/race/memory.c sim/tools/race/memory.h \
 	sim/tools/race/operation.c sim/tools/race/operation.h \
 	sim/tools/race/poll.c sim/tools/race/poll.h \
-	sim/tools/race/race.c \
+	sim/tools/race/race.c sim/tools/race/race.h \
 	sim/tools/race/record.c sim/tools/race/record.h \
 	sim/tools/race/report.c sim/tools/race/report.h \
 	sim/tools/race/shadow.c sim/tools/race/shadow.h \
@@ -19,8 +20,8 @@ sim_wide_sources += \
 	sim/tools/race/transfers.c
 
 racedir = $(pkglibdir)/race
-race_made = lib/epimesh/race/wrapped lib/epimesh/race/gcc.specs
-EXTRA_DIST += sim/tools/race/hooks/gcc.specs
+race_made = lib/epimesh/race/wrapped lib/epimesh/race/gcc.specs lib/epimesh/race/x86_64.s
+EXTRA_DIST += sim/tools/race/hooks/gcc.specs sim/tools/race/hooks/x86_64.s
 
 if !FOR_CHIP
 race_LIBRARIES = lib/epimesh/race/libhooks.a
@@ -33,7 +34,9 @@ lib_epimesh_race_libhooks_a_SOURCES = \
 	sim/tools/race/hooks/hooks.h \
 	sim/tools/race/hooks/libc.c \
 	sim/tools/race/hooks/plain.c \
-	sim/tools/race/hooks/stdio.c
+	sim/tools/race/hooks/runs.c \
+	sim/tools/race/hooks/stdio.c \
+	sim/tools/race/hooks/touch.h
 lib_epimesh_race_libhooks_a_CPPFLAGS = $(AM_CPPFLAGS)
 lib_epimesh_race_libhooks_a_CFLAGS = $(AM_CFLAGS) -fno-sanitize=all -fPIC -fvisibility=hidden \
 	-fno-builtin -fno-lto -falign-functions=64 -Wno-format-nonliteral
@@ -58,7 +61,7 @@ endif
 lib/epimesh/race/wrapped: $(lib_epimesh_race_libhooks_a_SOURCES)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -n 's/^RACE_WRAP([^,]*, \([^,]*\),.*/\1/p' $^ >$@
 
-lib/epimesh/race/gcc.specs: sim/tools/race/hooks/gcc.specs
+lib/epimesh/race/gcc.specs lib/epimesh/race/x86_64.s: lib/epimesh/race/%: sim/tools/race/hooks/%
 	$(copy)
 
 link_race = $(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -o $@ \

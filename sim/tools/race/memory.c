@@ -26,8 +26,10 @@ static struct place place_of(uintptr_t address)
     const struct sim_workgroup *const group = &sim_self.assignment->workgroup;
     const uint32_t slot = group->first_slot + (uint32_t)(within >> sim_self.window_bits);
     const uint32_t pe = sim_pe_of_slot(sim_self.segment.header, group, slot);
-    return (struct place){(int)size_min(pe, group->pes - 1),
-                          within & (((uint64_t)1 << sim_self.window_bits) - 1)};
+    const uint64_t within_window = within & (((uint64_t)1 << sim_self.window_bits) - 1);
+    if (pe >= group->pes || (uintptr_t)sim_window_of((int)pe) != address - within_window)
+        return (struct place){-1, address};
+    return (struct place){(int)pe, within_window};
 }
 
 bool sim_race_is_private(uintptr_t address)

@@ -1,9 +1,10 @@
-/* --race in a PE: the detector's entry points, from the library's events and from the hooks. */
+/* The detector's entry points, from the library's events and from the hooks. */
+#include "sim/tools/race/race.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <sys/auxv.h>
 
-#include "sim/pe/hooks.h"
 #include "sim/pe/report.h"
 #include "sim/tools/race/buffers.h"
 #include "sim/tools/race/context.h"
@@ -13,20 +14,12 @@
 #include "sim/tools/race/shadow.h"
 #include "sim/util/atomic.h"
 
-extern struct race_link epimesh_race_1 __attribute__((weak, visibility("default")));
-#pragma weak epimesh_race_2
-
 struct race_link *sim_race_link;
 
 /* A signal handler or the program's own malloc may have hooks too. */
 static SIM_THREAD_LOCAL volatile bool busy;
 static uint32_t thread_lock;
 static int saved_errno;
-
-bool sim_race_is_old(void)
-{
-    return sim_race_link == &epimesh_race_1;
-}
 
 static bool lock(void)
 {
@@ -46,6 +39,8 @@ static bool enter(void)
                  "PE %d has threads, which --race follows only if this version's oshcc built the "
                  "program: rebuild it",
                  sim_self.pe);
+    if (!busy && !sim_self.ending)
+        sim_race_thread_end_runs();
     if (!lock())
         return false;
     race_act_as(sim_race_thread_find());
@@ -74,6 +69,25 @@ static void on_access(uintptr_t address, size_t bytes, bool writes, const void *
         return;
     sim_race_touch(race_span((void *)address, bytes), writes ? RACE_WRITES : RACE_READS,
                    sim_race_site_of_access(site));
+    leave();
+}
+
+static void on_access_at(uintptr_t address, size_t bytes, bool writes, uint64_t stamp)
+{
+    if (!lock()) /* not `enter`, which may learn what the access did not know */
+        return;
+    race_act_as(sim_race_thread_find());
+    sim_race_touch(race_span((void *)address, bytes), writes ? RACE_WRITES : RACE_READS,
+                   (race_site)(stamp >> RACE_EPOCH_BITS));
+    leave();
+}
+
+static void on_cache_site(const void *site)
+{
+    if (!lock())
+        return;
+    race_act_as(sim_race_thread_find());
+    sim_race_site_of_access(site);
     leave();
 }
 
@@ -180,8 +194,20 @@ static void on_acquire_object(const void *object)
 }
 
 static const struct race_calls calls = {
-    on_access, on_call,  on_release, on_acquire,        on_new_code,      on_poll,
-    on_spawn,  on_start, on_finish,  on_release_object, on_acquire_object};
+    .access = on_access,
+    .call = on_call,
+    .release = on_release,
+    .acquire = on_acquire,
+    .note_code = on_new_code,
+    .poll = on_poll,
+    .access_at = on_access_at,
+    .cache_site = on_cache_site,
+    .spawn = on_spawn,
+    .start = on_start,
+    .finish = on_finish,
+    .release_object = on_release_object,
+    .acquire_object = on_acquire_object,
+};
 
 static struct race_range range_of_globals(void)
 {
@@ -201,12 +227,10 @@ static void leave_hooks_idle(void)
     watch(&(struct race_link){.calls = &calls});
 }
 
-static bool start(void)
+void sim_race_start(struct race_link *link, const struct race_plan *plan)
 {
-    sim_race_link = &epimesh_race_2 ? &epimesh_race_2 : &epimesh_race_1;
-    if (!sim_race_link)
-        return false;
-    sim_race_area_open();
+    sim_race_link = link;
+    sim_race_area_open(plan);
     if (!sim_race_is_old())
         sim_race_link->sites = sim_race_private(RACE_CACHED_SITES, sizeof(uint64_t));
     struct race_pe *const own = race_pe(sim_self.pe);
@@ -216,7 +240,7 @@ static bool start(void)
     own->module_count = 0;
     sim_race_note_code(getauxval(AT_ENTRY));
     if (follows_another)
-        sim_race_acquire_final_clocks();
+        sim_race_learn_from_job();
     sim_race_unlock();
 
     const uint8_t *const last_window = sim_window_of(sim_self.pes - 1);
@@ -231,10 +255,9 @@ static bool start(void)
                     [RACE_WATCH_HEAP] = {sim_self.heap.begin, sim_self.heap.bytes}},
         .calls = &calls});
     pthread_atfork(NULL, NULL, leave_hooks_idle);
-    return true;
 }
 
-static void stop(void)
+void sim_race_stop(void)
 {
     if ((sim_race_is_old() && !sim_race_thread_is_main()) || !enter())
         return;
@@ -250,7 +273,7 @@ static bool enter_from_call(const struct sim_event *event)
     return event->kind != SIM_EVENT_QUERY && event->kind != SIM_EVENT_TEAM_QUERY && enter();
 }
 
-static void begin(const struct sim_event *event)
+void sim_race_begin(const struct sim_event *event)
 {
     if (!enter_from_call(event))
         return;
@@ -262,7 +285,7 @@ static void begin(const struct sim_event *event)
     leave();
 }
 
-static void end(const struct sim_event *event)
+void sim_race_end(const struct sim_event *event)
 {
     if (!enter_from_call(event))
         return;
@@ -274,5 +297,25 @@ static void end(const struct sim_event *event)
     leave();
 }
 
-const struct sim_tool sim_race_tool = {
-    .start = start, .stop = stop, .begin = begin, .end = end, .needs_every_event = true};
+void sim_race_release_to_job(void)
+{
+    if (!enter())
+        return;
+    sim_race_shadow_recheck();
+    sim_race_tell_job();
+    leave();
+}
+
+void sim_race_acquire_from_job(void)
+{
+    if (!enter())
+        return;
+    sim_race_shadow_recheck();
+    sim_race_learn_from_job();
+    leave();
+}
+
+uint64_t sim_race_time_of(int pe)
+{
+    return sim_race_main.clock[pe];
+}

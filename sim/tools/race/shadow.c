@@ -122,10 +122,13 @@ static void own_access(uint64_t at, uint64_t end, const struct race_access *acce
     while (at < end) {
         const uint64_t begin = at;
         const struct race_bytes bytes = race_take_line(&at, end);
+        const unsigned planes = stamp(begin, at, access);
+        if (!(gate_bits(bytes.mask, planes) & ~*gates_at(sim_self.pe, bytes.line)))
+            continue;
         struct line *const line = line_at(sim_self.pe, bytes.line);
         sim_race_check(line->records, bytes, access);
         const struct race_hazards hazards = sim_race_hazards(line->records);
-        line->planes |= (uint8_t)stamp(begin, at, access);
+        line->planes |= (uint8_t)planes;
         *gates_at(sim_self.pe, bytes.line) = EACH_BYTE(line->planes) &
                                              ~gate_bits(hazards.writes, ALL_PLANES) &
                                              ~gate_bits(hazards.any, STORE_PLANES);

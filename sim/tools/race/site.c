@@ -7,7 +7,9 @@
 #include <unistd.h>
 
 #include "sim/abi/markup.h"
+#include "sim/pe/report.h"
 #include "sim/pe/self.h"
+#include "sim/pe/stack.h"
 #include "sim/tools/race/area.h"
 #include "sim/util/atomic.h"
 
@@ -15,11 +17,10 @@ enum {
     ADDRESS_BITS = 63 - RACE_EPOCH_BITS,
     BUCKETS = 16381,
     MOST_PATHS = 1 << 17, /* after so many sites, new ones have no callers */
-    CALLERS = 8,
 };
 
 struct call {
-    uint64_t address, callers[CALLERS];
+    struct sim_stack stack;
     char routine[SIM_NAME_BYTES - 2 * sizeof(uint64_t)];
     bool is_librarys;
 };
@@ -83,16 +84,22 @@ void sim_race_note_code(uintptr_t address)
     sim_store(&own->module_count, own->module_count + 1);
 }
 
+/* Without them, as on the exact map, the stack is unwound, and its address serves as the path. */
+static bool has_frames(void)
+{
+    return sim_race_self->local->depth > 0;
+}
+
 /* Innermost first, without the rounds of a recursion. */
-static void copy_callers(uint64_t callers[CALLERS])
+static void copy_callers(struct sim_stack *stack)
 {
     const struct race_local *const local = sim_race_self->local;
     size_t depth = local->depth < RACE_FRAMES ? local->depth : 0;
-    for (size_t count = 0; depth > 0 && count < CALLERS; count++, depth--) {
+    for (size_t count = 1; depth > 0 && count < SIM_STACK_DEPTH; count++, depth--) {
         for (size_t outer = depth; outer > 0; outer--)
             if (local->frames[outer].path == local->frames[depth].path)
                 depth = outer;
-        callers[count] = (uintptr_t)local->frames[depth].caller;
+        stack->returns[count] = (uintptr_t)local->frames[depth].caller;
     }
 }
 
@@ -104,11 +111,13 @@ static race_site add_site(const struct known_call *known, bool is_librarys)
     if (place >> ADDRESS_BITS)
         return (race_site)((uintptr_t)known->address & ((1U << ADDRESS_BITS) - 1)) << 1;
     struct call *const call = race_at(place);
-    call->address = (uintptr_t)known->address;
+    call->stack.returns[0] = (uintptr_t)known->address;
     call->is_librarys = is_librarys;
     snprintf(call->routine, sizeof call->routine, "%s", known->routine ? known->routine : "");
-    if (known->path)
-        copy_callers(call->callers);
+    if (known->path && has_frames())
+        copy_callers(&call->stack);
+    else if (known->path)
+        call->stack = *(const struct sim_stack *)(uintptr_t)known->path;
     return place << 1 | 1;
 }
 
@@ -125,7 +134,8 @@ static struct known_call **find(const void *address, const char *routine, uint64
 
 static race_site site_of(const void *address, const char *routine, bool is_librarys)
 {
-    uint64_t path = sim_race_self->local->path;
+    uint64_t path =
+        has_frames() ? sim_race_self->local->path : (uintptr_t)sim_stack_capture(address);
     struct known_call **link = find(address, routine, path);
     if (!*link && known_count >= MOST_PATHS) {
         path = 0;
@@ -175,24 +185,42 @@ bool sim_race_site_is_librarys(race_site site)
     return call_of(site) && call_of(site)->is_librarys;
 }
 
+/* Where that PE's code is in this process, or 0. Of `address`, only the bits of `known` count. */
+static uint64_t own_address(int pe, uint64_t address, uint64_t known)
+{
+    for (uint32_t i = 0; i < sim_load(&race_pe(pe)->module_count); i++) {
+        const struct race_module module = race_pe(pe)->modules[i];
+        const uint64_t within = (address - module.begin) & known;
+        struct search own = {.module = module};
+        if (within < module.end - module.begin && dl_iterate_phdr(is_sought, &own))
+            return own.module.begin + within;
+    }
+    return 0;
+}
+
+/* Without the frames of files that have no hooks, such as those that start a thread. */
+static const struct sim_stack *own_stack(int pe, const struct sim_stack *stack)
+{
+    struct sim_stack own = {0};
+    size_t depth = 0;
+    for (size_t i = 0; i < SIM_STACK_DEPTH && stack->returns[i]; i++) {
+        own.returns[depth] = own_address(pe, stack->returns[i], UINT64_MAX);
+        depth += own.returns[depth] != 0;
+    }
+    return sim_stack_keep(&own);
+}
+
 /* The other PE may be gone, so where this process has the same file, the site is named in that. */
 struct sim_string sim_race_say_site(int pe, race_site site, const char *unnamed)
 {
     const struct call *const call = call_of(site);
-    const uint64_t known_bits = call ? UINT64_MAX : (UINT64_C(1) << ADDRESS_BITS) - 1;
-    uint64_t address = call ? call->address : site >> 1;
-    int pid = sim_core_of(pe)->pid;
-    for (uint32_t i = 0; i < sim_load(&race_pe(pe)->module_count); i++) {
-        const struct race_module module = race_pe(pe)->modules[i];
-        const uint64_t within = (address - module.begin) & known_bits;
-        if (within >= module.end - module.begin)
-            continue;
-        struct search own = {.module = module};
-        if (dl_iterate_phdr(is_sought, &own))
-            pid = getpid();
-        address = own.module.begin + within;
-        break;
-    }
-    return sim_format("%s at " SIM_MARKUP("site %d %#" PRIx64),
-                      sim_race_routine_of(site) ? call->routine : unnamed, pid, address);
+    const char *const routine = sim_race_routine_of(site) ? call->routine : unnamed;
+    const uint64_t address = call ? call->stack.returns[0] : site >> 1;
+    const uint64_t own = own_address(pe, address, call ? UINT64_MAX : (1U << ADDRESS_BITS) - 1);
+    if (!own)
+        return sim_format("%s at " SIM_MARKUP("site %d %#" PRIx64), routine, sim_core_of(pe)->pid,
+                          address);
+    const uintptr_t stack = call ? (uintptr_t)own_stack(pe, &call->stack) : 0;
+    return sim_format("%s at %s" SIM_MARKUP("site %d %#" PRIx64), routine,
+                      sim_say_callers(pe, gettid(), stack).text, gettid(), own);
 }

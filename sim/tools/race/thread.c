@@ -81,8 +81,10 @@ void sim_race_thread_start(struct race_thread *thread)
     own = thread;
     race_act_as(thread);
     struct race_local *const local = sim_race_is_old() ? &without_hooks : sim_race_link->local();
-    if (!local->frames)
+    if (!local->frames) {
         local->frames = sim_race_allocated(malloc(RACE_FRAMES * sizeof *local->frames));
+        local->runs = sim_race_private(RACE_RUNS, sizeof *local->runs);
+    }
     local->frames[0] = (struct race_frame){.stack = UINTPTR_MAX};
     local->recent = thread->recent;
     thread->local = local;
@@ -183,6 +185,7 @@ void sim_race_thread_finish(struct race_thread *unstarted)
         return;
     }
     free(own->local->frames);
+    free(own->local->runs);
     *own->local = (struct race_local){0};
     vacate(own);
     own = NULL;
@@ -201,6 +204,12 @@ struct race_thread *sim_race_thread_find(void)
         sim_race_thread_start(successor);
     }
     return own;
+}
+
+void sim_race_thread_end_runs(void)
+{
+    if (own && own->local->open_runs)
+        own->local->end_runs();
 }
 
 bool sim_race_thread_is_main(void)

@@ -61,6 +61,9 @@ void sim_race_thread_start_main(uint64_t time);
 struct race_thread *sim_race_thread_find(void);
 bool sim_race_thread_is_main(void);
 
+/* Has the hooks stamp the caller's runs. They may enter the detector. */
+void sim_race_thread_end_runs(void);
+
 /* As in struct race_calls. Only `start` does not need race_act_as first. */
 struct race_thread *sim_race_thread_spawn(void);
 void sim_race_thread_start(struct race_thread *thread);

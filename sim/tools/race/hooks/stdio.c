@@ -1,9 +1,11 @@
 /* Input and output that read or write the program's memory. */
-#include <printf.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "sim/tools/race/hooks/hooks.h"
+
+#ifdef __GLIBC__
+#include <printf.h>
 
 enum {
     MOST_ARGUMENTS = 32
@@ -47,6 +49,9 @@ RACE_INLINE void reads_strings(const char *name, const char *format, va_list *ar
     for (size_t i = 0; i < count && i < MOST_ARGUMENTS; i++)
         race_reads_text(name, take_argument(types[i], arguments), limit);
 }
+#else
+#define reads_strings(name, format, arguments) ((void)0) /* no parse_printf_format */
+#endif
 
 RACE_WRAP(int, printf, const char *format, ...)
 {

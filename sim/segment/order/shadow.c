@@ -1,0 +1,118 @@
+#include "sim/segment/order/shadow.h"
+
+#include "sim/util/size.h"
+
+struct entry {
+    union order_stamp stamp;
+    uint32_t site;
+};
+
+static union order_stamp stamp_in(const struct order_cell *cell, size_t index)
+{
+    return (union order_stamp){order_load(&cell->stamps[index].bits)};
+}
+
+static struct entry entry_in(const struct order_cell *cell, size_t index)
+{
+    const union order_stamp stamp = stamp_in(cell, index);
+    return (struct entry){stamp, cell->sites[index]};
+}
+
+/* Returns what it replaced. Of two actors that record and then look, at least one sees the other.
+ */
+static struct entry record(struct order_cell *cell, size_t index, struct entry entry)
+{
+    const uint32_t old_site =
+        __atomic_exchange_n(&cell->sites[index], entry.site, __ATOMIC_RELAXED);
+    const uint64_t old =
+        __atomic_exchange_n(&cell->stamps[index].bits, entry.stamp.bits, __ATOMIC_SEQ_CST);
+    return (struct entry){{old}, old_site};
+}
+
+/* The entry that a load takes: one that it covers, or else the oldest. */
+static size_t entry_for_load(const struct order_cell *cell, unsigned byte_mask)
+{
+    size_t oldest = ORDER_CELL_BYTES;
+    for (size_t index = ORDER_CELL_BYTES; index < ORDER_CELL_ENTRIES; index++) {
+        const union order_stamp old = stamp_in(cell, index);
+        if (!(old.byte_mask & ~byte_mask) && sim_order_follows(old))
+            return index;
+        if (old.time < stamp_in(cell, oldest).time)
+            oldest = index;
+    }
+    return oldest;
+}
+
+/* Cores poll these without `volatile`, which works where they are built without optimization. */
+static bool is_hosts_flag(union order_stamp stamp)
+{
+    return stamp.actor == ORDER_HOST && stamp.is_volatile;
+}
+
+static void check(const struct order_access *part, struct entry old, bool stored,
+                  order_on_race *on_race)
+{
+    if (sim_order_follows(old.stamp))
+        return;
+    const bool is_polled = stored ? is_hosts_flag(old.stamp) && !part->stores
+                                  : part->actor == ORDER_HOST && part->is_volatile;
+    if (!is_polled && !(old.stamp.is_volatile && part->is_volatile))
+        on_race(&(struct order_access){part->address, part->bytes, old.stamp.actor, stored,
+                                       old.stamp.is_volatile, old.site},
+                part);
+    if (stored) /* it serves as a flag, so what it guards is no race as well */
+        sim_order_acquire(old.stamp);
+}
+
+/* `part` lies within the cell. */
+static void touch_cell(const struct order_access *part, struct order_cell *cell, struct entry own,
+                       order_on_race *on_race)
+{
+    const size_t first = part->address % ORDER_CELL_BYTES, end = first + part->bytes;
+    own.stamp.byte_mask = (1U << end) - (1U << first);
+    if (!part->stores)
+        record(cell, entry_for_load(cell, own.stamp.byte_mask), own);
+    for (size_t index = first; index < end; index++)
+        check(part, entry_in(cell, index), true, on_race);
+    if (!part->stores)
+        return;
+    own.stamp.version = sim_order_version() % ORDER_CLOCK_VERSIONS;
+    for (size_t index = first; index < end; index++)
+        check(part, record(cell, index, own), true, on_race);
+    for (size_t index = ORDER_CELL_BYTES; index < ORDER_CELL_ENTRIES; index++) {
+        const struct entry load = entry_in(cell, index);
+        if (load.stamp.byte_mask & own.stamp.byte_mask)
+            check(part, load, false, on_race);
+    }
+}
+
+void sim_order_touch(const struct order_access *access, order_on_race *on_race)
+{
+    struct entry own = {sim_order_stamp(access->stores), access->site};
+    own.stamp.is_volatile = access->is_volatile;
+    struct order_access part = *access;
+    for (size_t left = access->bytes; left > 0; left -= part.bytes, part.address += part.bytes) {
+        struct order_cell *const cell = sim_order_cell_at(part.address);
+        if (!cell)
+            return;
+        part.bytes = (uint32_t)size_min(left, ORDER_CELL_BYTES - part.address % ORDER_CELL_BYTES);
+        touch_cell(&part, cell, own, on_race);
+    }
+}
+
+union order_stamp sim_order_last_store(uint32_t address, uint32_t *site)
+{
+    const struct order_cell *const cell = sim_order_cell_at(address);
+    const struct entry last = cell ? entry_in(cell, address % ORDER_CELL_BYTES) : (struct entry){0};
+    *site = last.site;
+    return last.stamp;
+}
+
+void sim_order_see(uint32_t address, size_t bytes, bool only_hosts)
+{
+    for (uint32_t at = address, site; at - address < bytes; at++) {
+        const union order_stamp stamp = sim_order_last_store(at, &site);
+        if (!only_hosts || is_hosts_flag(stamp))
+            sim_order_acquire(stamp);
+    }
+}

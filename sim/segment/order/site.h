@@ -1,0 +1,24 @@
+/* The programs and lines that accesses come from, and how a report names them. */
+#ifndef SIM_SEGMENT_ORDER_SITE_H
+#define SIM_SEGMENT_ORDER_SITE_H
+
+#include "sim/segment/order/shadow.h"
+#include "sim/util/string.h"
+
+/* Once, after sim_order_open. */
+void sim_order_add_program(void);
+
+/* `stack` may be null. It and `routine` must last, as they are told apart by address. */
+uint32_t sim_order_site(const void *address, const struct sim_stack *stack, const char *routine);
+
+/* Whether these two were reported lately. Wording a report takes far longer than finding a race. */
+bool sim_order_is_recent(const struct order_access *first, const struct order_access *second);
+
+/* `name` says what an actor is called, and gives its PE's number, or -1. */
+typedef struct sim_string order_namer(unsigned actor, int *pe);
+
+/* The whole report, with the markup of sim/pe/report.h. */
+void sim_order_describe(char text[SIM_REPORT_BYTES], const struct order_access *first,
+                        const struct order_access *second, order_namer *name, const char *cure);
+
+#endif

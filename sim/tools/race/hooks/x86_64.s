@@ -1,0 +1,45 @@
+# gcc's assembler reads this before the compiler's output. It puts a test in place of each call of a
+# hook for 1 to 8 bytes, so that an access that extends its site's run makes no call: see runs.c.
+# A call may change these registers and the flags, so the test may too.
+
+.set .Lrace_slot, 0
+
+.macro race_extend hook, bytes
+	leaq .Lrace\@(%rip), %rdx
+	movq epimesh_race_local@gottpoff(%rip), %rcx
+	shlq $32, %rdx
+	addq %rdi, %rdx
+	cmpq %rdx, %fs:8 * .Lrace_slot(%rcx)
+	je .Lrace\@
+	movl $.Lrace_slot, %esi
+	callq epimesh_race_\hook\()@PLT
+	movq epimesh_race_local@gottpoff(%rip), %rcx
+.Lrace\@:
+	addq $\bytes, %fs:8 * .Lrace_slot(%rcx)
+	.set .Lrace_slot, (.Lrace_slot + 1) & 63
+	.set .Lrace_is_hook, 1
+.endm
+
+.macro race_match hook, bytes, target:vararg
+	.ifc "\target", "__tsan_\hook\()@PLT"
+	race_extend \hook, \bytes
+	.endif
+	.ifc "\target", "__tsan_\hook"
+	race_extend \hook, \bytes
+	.endif
+.endm
+
+.macro call target:vararg
+	.set .Lrace_is_hook, 0
+	race_match read1, 1, \target
+	race_match read2, 2, \target
+	race_match read4, 4, \target
+	race_match read8, 8, \target
+	race_match write1, 1, \target
+	race_match write2, 2, \target
+	race_match write4, 4, \target
+	race_match write8, 8, \target
+	.if !.Lrace_is_hook
+	callq \target
+	.endif
+.endm

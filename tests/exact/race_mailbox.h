@@ -1,0 +1,21 @@
+/* What race_host.c and race.c share, in core 0's SRAM and in DRAM. */
+#ifndef TESTS_EXACT_RACE_MAILBOX_H
+#define TESTS_EXACT_RACE_MAILBOX_H
+
+enum task {
+    COUNT_ONCE,
+    DOUBLE,          /* the data, once `go` is set */
+    DOUBLE_UNMARKED, /* likewise, with no `volatile` */
+    DOUBLE_IN_DRAM,
+};
+
+struct mailbox {
+    int go, finished, task, data[13];
+};
+
+enum {
+    MAILBOX_AT = 0x7000,
+    COUNT_AT = 0x6000,
+};
+
+#endif
