@@ -4,6 +4,7 @@
 #include "host/board/board.h"
 #include "host/daemon/spawn.h"
 #include "host/tools/profile/profile.h"
+#include "host/tools/seed/seed.h"
 
 enum {
     STEP_MS = 1,
@@ -74,6 +75,8 @@ bool host_board_open(struct host_board *board, uv_loop_t *loop, enum sim_chip ch
     const bool profiles = folder && *folder;
     if (profiles)
         host_profile_plan(&plan);
+    if (board->is_private) /* its host may have a seed */
+        host_seed_plan(&plan);
     if (!host_reserve_descriptors((size_t)plan.rows * plan.cols * HOST_STREAMS + CLIENT_DESCRIPTORS,
                                   error) ||
         !host_mesh_open(&board->mesh, loop, &plan, error))

@@ -140,16 +140,17 @@ bool host_session_read_options(struct host_session *session, char *const *contex
 {
     if (session->findings)
         return true;
-    struct host_request request = {
-        .directory = context[0], .environment = (char **)context + 1, .options = SIM_OPTION_CHECKS};
+    struct host_request request = {.directory = context[0],
+                                   .environment = (char **)context + 1,
+                                   .options = SIM_OPTION_CHECKS,
+                                   .is_for_host = true};
     const char *text = host_request_getenv(&request, HOST_OPTIONS_VARIABLE);
     if (!text)
         text = host_request_getenv(&request, SIM_OPTIONS_VARIABLE);
     free(session->notes);
     size_t size = 0;
     FILE *notes = host_check_memory(open_memstream(&session->notes, &size));
-    if (host_options_inherit(&request, text ? text : "", "a host program's cores yet", notes,
-                             error))
+    if (host_options_inherit(&request, text ? text : "", "a host program's cores", notes, error))
         session->findings = host_findings_new(&request, error);
     fclose(notes);
     host_options_free(&session->options);

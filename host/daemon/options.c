@@ -175,7 +175,7 @@ static bool inherit_option(struct host_request *request, char ***words, const ch
     if (!option)
         return host_fail(error, "unknown option %s (see oshrun --help)", **words);
     char *word = host_option_take(option, words);
-    if (needs_oshrun(option)) {
+    if (needs_oshrun(option) && !(request->is_for_host && strcmp(option->name, "--seed") == 0)) {
         fprintf(notes, "epimesh: warning: %s does not apply to %s\n", option->name, where);
         free(word);
         return true;
@@ -203,7 +203,8 @@ static bool is_about_launch(const struct host_option *option)
     for (const struct host_option *own = job_options; own->name; own++)
         if (own == option)
             return option->apply != no_checks;
-    return strcmp(option->name, "--profile") == 0; /* which has a variable of its own */
+    /* The first has a variable of its own, and the second gives each of its runs a --seed. */
+    return strcmp(option->name, "--profile") == 0 || strcmp(option->name, "--explore") == 0;
 }
 
 static void append_quoted(struct host_bytes *text, const char *word)

@@ -19,6 +19,7 @@ struct host_request {
     uint32_t options;         /* enum sim_option, for every core */
     uint32_t input_pe;
     bool tags_output;
+    bool is_for_host;    /* these options are for the cores that a host program loads */
     uint64_t timeout_ms; /* 0 for none */
 
     /* What oshrun does with the request; an option may put something else around host_run. */

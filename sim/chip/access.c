@@ -3,6 +3,7 @@
 #include "sim/chip/count.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/race.h"
+#include "sim/chip/seed/seed.h"
 #include "sim/chip/sram.h"
 #include "sim/pe/call.h"
 #include "sim/util/size.h"
@@ -21,7 +22,8 @@ static struct sim_program_access last_aggregates[2];
 /* After the PE has attached, and before the program's constructors. */
 __attribute__((constructor(102))) static void install(void)
 {
-    epimesh_watching = sim_counters || sim_race_is_on();
+    sim_seed_start();
+    epimesh_watching = sim_seed_is_on || sim_counters || sim_race_is_on();
 }
 
 /* x86 passes a double, or a struct that has one, at any multiple of 4. */
@@ -66,6 +68,8 @@ static void count(const struct sim_program_access *access)
 
 void sim_access_see(const struct sim_program_access *access)
 {
+    if (sim_seed_is_on) /* first, as other cores may run here */
+        sim_seed_access(access);
     if (access->use & SIM_USE_ALIGNED)
         check_alignment(access);
     else

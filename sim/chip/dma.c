@@ -75,6 +75,10 @@ static void finish(const struct channel *channel)
 {
     struct sim_dma *const dma = channel->dma;
     const uint32_t config = dma->config;
+    if (sim_seed_is_on && channel->view->slot != sim_self.slot)
+        sim_seed_reach(sim_chip_address(channel->view->slot, 0));
+    if (sim_seed_is_on)
+        sim_seed_note_change();
     sim_race_signal(channel->view->slot); /* a slave's core may now find it idle */
     if (config & E_DMA_IRQEN)
         sim_race_saw(SIM_REG_DMA + channel->number * sizeof *dma, sizeof config);
@@ -154,6 +158,8 @@ static void run_master(const struct channel *channel)
     uint32_t slot;
     if ((dma->config & E_DMA_MSGMODE) && sim_exact_slot_of(last, &slot) && slot != sim_self.slot) {
         const struct sim_register_view receiver = sim_exact_view(slot);
+        if (sim_seed_is_on)
+            sim_seed_reach(last);
         sim_race_signal(slot);
         sim_registers_raise(&receiver, 1U << E_MESSAGE_INT);
     }
@@ -177,17 +183,51 @@ static void defer_if_read(const struct channel *channel)
     static bool ends_at_exit;
     const struct sim_dma *const dma = channel->dma;
     if (!(dma->config & E_DMA_IRQEN) || !sim_exact_is_local(dma->destination) ||
-        sim_exact_is_local(dma->source) || !sim_program.group_config) /* or there are no ticks */
+        sim_exact_is_local(dma->source) || !sim_program.group_config ||
+        sim_seed_is_on) /* or there are no ticks */
         return;
     is_deferred[channel->number] = true;
     sim_interrupts_put_off();
     ends_at_exit = ends_at_exit || atexit(sim_interrupts_catch_up) == 0;
 }
 
+/* Under --seed, all of a descriptor's data moves at its last cycle. 0 if none is under way. */
+static uint64_t ends_at[SIM_DMA_CHANNELS];
+
+static bool has_had_its_time(const struct channel *channel)
+{
+    const struct sim_dma *const dma = channel->dma;
+    uint64_t *const end = &ends_at[channel->number];
+    if (*end == 0)
+        *end = sim_cycles_now() + sim_seed_dma_cycles((uint64_t)(dma->count >> HALF) *
+                                                      (dma->count & LOW_HALF) * item_bytes(dma));
+    if (*end > sim_cycles_now())
+        return false;
+    *end = 0;
+    return true;
+}
+
+uint64_t sim_dma_deadline(void)
+{
+    return ends_at[0] && (!ends_at[1] || ends_at[0] < ends_at[1]) ? ends_at[0] : ends_at[1];
+}
+
+bool sim_dma_was_commanded(void)
+{
+    for (unsigned number = 0; number < SIM_DMA_CHANNELS; number++) {
+        const struct sim_dma *const dma = &sim_exact.own.registers->dma[number];
+        const bool is_busy = dma->status & STATE_MASK, is_enabled = dma->config & E_DMA_ENABLE;
+        if ((dma->config & E_DMA_STARTUP) || is_busy != is_enabled ||
+            (is_busy_as(dma, E_DMA_MASTER) && !ends_at[number]))
+            return true;
+    }
+    return false;
+}
+
 void sim_dma_catch_up(void)
 {
     for (unsigned number = 0; number < SIM_DMA_CHANNELS; number++)
-        if (is_deferred[number]) {
+        if (is_deferred[number] || ends_at[number]) {
             is_deferred[number] = false;
             sim_dma_advance();
         }
@@ -210,8 +250,12 @@ void sim_dma_advance(void)
             begin(&channel, 0);
         }
         for (int left = is_deferred[number] ? 0 : DESCRIPTORS_AT_ONCE;
-             left > 0 && is_busy_as(dma, E_DMA_MASTER); left--)
+             left > 0 && is_busy_as(dma, E_DMA_MASTER) &&
+             (!sim_seed_is_on || has_had_its_time(&channel));
+             left--)
             run_master(&channel);
+        if (!is_busy_as(dma, E_DMA_MASTER))
+            ends_at[number] = 0;
     }
 }
 

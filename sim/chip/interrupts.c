@@ -9,6 +9,7 @@
 #include "sim/chip/dma.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/progress.h"
+#include "sim/chip/seed/seed.h"
 #include "sim/chip/tick.h"
 #include "sim/chip/together.h"
 #include "sim/segment/eventcount.h"
@@ -21,7 +22,8 @@ enum {
      * then go idle, so its interrupt waits for them this long.
      */
     GRACE_TICKS = 2,
-    WAKING_US = 20, /* a wait spins for its last moments, or it would end late */
+    GRACE_CYCLES = 100, /* the same under --seed, where only `wand` and a slave's DMA need it */
+    WAKING_US = 20,     /* a wait spins for its last moments, or it would end late */
     LOOK_EVERY_US = 120,
     LONGEST_SLEEP_US = 10000,
 };
@@ -30,6 +32,7 @@ static void (*handlers[SIM_INTERRUPTS])(void);
 static volatile sig_atomic_t holds, missed, grace, sleeping;
 static volatile uint32_t served;
 static uint32_t soon;
+static uint64_t soon_at;
 static void (*volatile action_soon)(void);
 
 static struct sim_registers *own(void)
@@ -86,10 +89,13 @@ static void run_handler(uint32_t bit)
     sleeping = false;
     sigprocmask(SIG_UNBLOCK, sim_tick_signals(), &mask);
     holds--;
+    const unsigned begun = sim_seed_is_on ? sim_seed_handler_begins() : 0;
     if (handler)
         handler();
     else if (bit == 1U << SIM_INTERRUPT_SYNC)
         sim_program_restart();
+    if (sim_seed_is_on)
+        sim_seed_handler_ends(begun);
     holds++;
     sigprocmask(SIG_SETMASK, &mask, NULL);
     __atomic_fetch_and(&own()->ipend, ~bit, __ATOMIC_SEQ_CST);
@@ -116,8 +122,30 @@ static void await_resume(void)
     sim_tick_resume();
 }
 
+uint64_t sim_interrupts_deadline(void)
+{
+    const uint64_t ends[] = {sim_timer_deadline(own(), 0), sim_timer_deadline(own(), 1),
+                             sim_dma_deadline(), soon || action_soon ? soon_at : 0};
+    uint64_t first = 0;
+    for (size_t i = 0; i < sizeof ends / sizeof *ends; i++)
+        first = ends[i] && (!first || ends[i] < first) ? ends[i] : first;
+    return first;
+}
+
+bool sim_interrupts_need_service(void)
+{
+    return next_interrupt() || !is_resumed(NULL) || sim_dma_was_commanded();
+}
+
+uint32_t sim_interrupts_served(void)
+{
+    return served;
+}
+
 void sim_interrupts_hold(void)
 {
+    if (sim_seed_is_on)
+        sim_seed_settle();
     holds++;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
@@ -162,14 +190,16 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 void sim_interrupts_install(void)
 {
+    if (sim_program.vectors) /* null if it has nothing of e-lib */
+        memcpy(handlers, sim_program.vectors, sizeof handlers);
+    if (sim_seed_is_on)
+        return;
     sim_progress_install();
     sim_together_begin();
     if (!sim_program.group_config)
         return;
     const struct sigaction action = {.sa_sigaction = on_signal,
                                      .sa_flags = SA_SIGINFO | SA_RESTART};
-    if (sim_program.vectors) /* null if it has its own e_group_config, and nothing of e-lib */
-        memcpy(handlers, sim_program.vectors, sizeof handlers);
     holds = 1;
     sigaction(SIM_INTERRUPT_SIGNAL, &action, NULL);
     sim_tick_start();
@@ -198,12 +228,14 @@ void sim_interrupts_enable(bool enabled)
 void sim_interrupts_raise_soon(unsigned interrupt)
 {
     grace = GRACE_TICKS;
+    soon_at = sim_cycles_now() + GRACE_CYCLES;
     __atomic_fetch_or(&soon, 1U << interrupt, __ATOMIC_RELAXED);
 }
 
 void sim_interrupts_do_soon(void (*action)(void))
 {
     grace = GRACE_TICKS;
+    soon_at = sim_cycles_now() + GRACE_CYCLES;
     action_soon = action;
 }
 
@@ -237,6 +269,10 @@ static void sleep_until(uint64_t until, uint32_t epoch)
 
 void sim_interrupts_wait(const struct sim_wait *wait)
 {
+    if (sim_seed_is_on) { /* whose every wait minds the timers */
+        sim_wait(wait);
+        return;
+    }
     if (wait->ready(wait->argument))
         return;
     sim_interrupts_catch_up();
@@ -270,8 +306,18 @@ void sim_interrupts_release_and_idle(void)
                                            .eventcount = &sim_self.core->eventcount});
 }
 
+static bool has_stopped(void *timer)
+{
+    return sim_timer_deadline(own(), *(const unsigned *)timer) == 0;
+}
+
 void sim_interrupts_await_timer(unsigned timer)
 {
+    if (sim_seed_is_on)
+        sim_wait(&(struct sim_wait){.kind = SIM_WAIT_BARRIER,
+                                    .ready = has_stopped,
+                                    .argument = &timer,
+                                    .eventcount = &sim_self.core->eventcount});
     for (uint64_t until; (until = sim_timer_deadline(own(), timer));) {
         const uint64_t alarm = next_alarm();
         sleep_until(alarm && alarm < until ? alarm : until,

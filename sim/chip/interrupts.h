@@ -28,6 +28,13 @@ void sim_interrupts_put_off(void);
 /* The program is about to see that a timer or a DMA has finished, so its interrupt is due. */
 void sim_interrupts_catch_up(void);
 
+/* For --seed: the cycle by which to catch up, or 0; and whether to hold and release before that. */
+uint64_t sim_interrupts_deadline(void);
+bool sim_interrupts_need_service(void);
+
+/* How many handlers have returned. It wraps. */
+uint32_t sim_interrupts_served(void);
+
 /* sim_wait, but no deadlock while a timer may yet interrupt it. */
 void sim_interrupts_wait(const struct sim_wait *wait);
 

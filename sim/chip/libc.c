@@ -12,6 +12,7 @@
 #include <sys/uio.h>
 
 #include "sim/chip/access.h"
+#include "sim/chip/seed/seed.h"
 #include "sim/chip/sram.h"
 #include "sim/chip/twin/twin.h"
 
@@ -94,6 +95,10 @@ static inline void show_to_tools(const char *name, unsigned kinds, uintptr_t to,
         if (kinds & COPIES)
             sim_twin_check_use(from, bytes, site);
         sim_twin_check_use(to, bytes, site);
+    }
+    if (sim_seed_is_on && !(kinds & (COPIES | FILLS)) && sim_sram_is_program_code(site)) {
+        sim_seed_reach(kinds & P1 ? to : 0);
+        sim_seed_reach(kinds & P2 ? from : 0);
     }
     if ((kinds & COPIES) && epimesh_watching)
         sim_access_see_call(name, from, bytes, SIM_USE_LOAD, site);

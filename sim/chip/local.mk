@@ -33,6 +33,7 @@ EXTRA_DIST += sim/chip/.lint-flags $(chip_build_files:%=sim/chip/%)
 
 include sim/chip/elib/local.mk
 include sim/chip/race/local.mk
+include sim/chip/seed/local.mk
 
 # The sanitizers' run-time libraries want the chip's addresses for themselves.
 m32_cflags = -std=gnu11 $(WARNINGS) -m32 -msse2 -mfpmath=sse

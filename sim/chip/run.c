@@ -6,9 +6,9 @@
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
 #include "sim/chip/probes.h"
+#include "sim/chip/seed/seed.h"
 #include "sim/chip/trampoline.h"
 #include "sim/chip/twin/twin.h"
-#include "sim/pe/hooks.h"
 
 static struct {
     int argc;
@@ -47,8 +47,8 @@ void sim_program_run(int argc, char **argv, char **environment)
     sim_twin_check_program();
     sim_probes_install();
     pthread_atfork(refuse_fork, NULL, NULL);
-    if (sim_program.group_config)
-        sim_hooks_unschedulable("uses e-lib, whose waits and interrupts cannot take turns");
+    if (sim_seed_is_on)
+        sim_seed_check_program();
     getcontext(&start.context);
     sim_interrupts_install();
     sim_trampoline_install();

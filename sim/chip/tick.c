@@ -86,17 +86,13 @@ static uint32_t mix(uint32_t hash, const void *words, size_t bytes)
     return hash;
 }
 
-/* A spin loop repeats a few states of the registers and nearest frames, so a repeat suggests one.
- */
-static bool is_spinning(const ucontext_t *context)
+uint32_t sim_tick_state(const ucontext_t *context)
 {
     enum {
         SSE_REGISTERS_AT = 272, /* in the kernel's frame, after the x87's */
         SSE_REGISTER_BYTES = 128,
         FRAME_BYTES = 256,
     };
-    static uint32_t states[REMEMBERED_STATES];
-    static size_t oldest;
     const greg_t *const general = context->uc_mcontext.gregs;
     uint32_t state = mix(1, &general[REG_EDI], (REG_EAX + 1 - REG_EDI) * sizeof *general);
     if (context->uc_mcontext.fpregs)
@@ -105,6 +101,15 @@ static bool is_spinning(const ucontext_t *context)
     const uintptr_t stack = (uintptr_t)general[REG_ESP];
     if (stack >= SIM_STACK_AT && stack < SIM_STACK_END)
         state = mix(state, (const void *)stack, size_min(FRAME_BYTES, SIM_STACK_END - stack));
+    return state;
+}
+
+/* A spin loop repeats a few states, so a repeat suggests one. */
+static bool is_spinning(const ucontext_t *context)
+{
+    static uint32_t states[REMEMBERED_STATES];
+    static size_t oldest;
+    const uint32_t state = sim_tick_state(context);
     for (size_t i = 0; i < REMEMBERED_STATES; i++)
         if (states[i] == state)
             return true;

@@ -14,6 +14,9 @@ const sigset_t *sim_tick_signals(void);
 
 void sim_tick_start(void);
 
+/* A hash of the interrupted program's registers and nearest frames. */
+uint32_t sim_tick_state(const ucontext_t *context);
+
 /* For a tick that found the program running: lets other cores run. */
 void sim_tick_share_cpu(ucontext_t *context);
 

@@ -6,6 +6,7 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/progress.h"
+#include "sim/chip/seed/seed.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
 
@@ -131,7 +132,8 @@ void sim_together_pause(void (*wait)(unsigned timer), unsigned timer, uint32_t c
 {
     struct sim_progress *const progress = sim_progress_of(sim_self.slot);
     const uint32_t ticks = cycles / (TICK_US * SIM_CHIP_MEGAHERTZ);
-    const bool holds = cycles >= SHORTEST_PAUSE_CYCLES && !sim_proc_status(SIM_PROC_SELF).tracer;
+    const bool holds = cycles >= SHORTEST_PAUSE_CYCLES && !sim_seed_is_on &&
+                       !sim_proc_status(SIM_PROC_SELF).tracer;
     sim_add(&progress->is_pausing, 1); /* a handler may pause too */
     if (holds)
         ask_others(is_running);

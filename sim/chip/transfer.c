@@ -3,6 +3,7 @@
 #include "sim/chip/dma.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
+#include "sim/chip/seed/seed.h"
 #include "sim/chip/twin/twin.h"
 #include "sim/memory/access.h"
 
@@ -55,6 +56,10 @@ void sim_exact_write_register(uintptr_t address, uint32_t value)
         sim_exact_warn(SIM_CHIP_WARNING_EVENT, error);
     if (own && (is_timing(offset) || offset == SIM_REG_ILATCL))
         sim_interrupts_catch_up();
+    if (sim_seed_is_on) {
+        sim_seed_reach(address);
+        sim_seed_note_change();
+    }
     sim_interrupts_hold();
     if (!sim_dma_feed(&view, offset, value) &&
         !(own ? sim_register_store : sim_register_write)(&view, offset, value, error))
@@ -109,6 +114,10 @@ void sim_exact_move(uintptr_t to, uintptr_t from, size_t bytes)
     }
     void *const source = sim_exact_memory(from, bytes, "source");
     void *const destination = sim_exact_memory(to, bytes, "destination");
+    if (sim_seed_is_on) {
+        sim_seed_move(destination, source, bytes);
+        return;
+    }
     const int to_pe = pe_at(to), from_pe = pe_at(from);
     if (to_pe < 0 && from_pe < 0) {
         sim_move(destination, source, bytes);

@@ -129,9 +129,9 @@ void sim_hooks_block_changed(enum sim_block_change change, struct sim_block *blo
             active[i]->block_changed(change, block, old_bytes);
 }
 
-void sim_hooks_unschedulable(const char *why)
+void sim_hooks_quit(void)
 {
     for (size_t i = 0; i < active_count; i++)
-        if (active[i]->unschedulable)
-            active[i]->unschedulable(why);
+        if (active[i]->quit)
+            active[i]->quit();
 }

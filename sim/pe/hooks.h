@@ -43,6 +43,8 @@ struct sim_tool {
     bool (*start)(void);
     /* When the process exits by itself. */
     void (*stop)(void);
+    /* In a thread that is ending the process early, and will wait for no other PE. */
+    void (*quit)(void);
     /* Last, and also when the daemon ends the process: then it runs in a signal handler. */
     void (*before_exit)(void);
 
@@ -65,8 +67,6 @@ struct sim_tool {
 
     /* After a change to a block of the heap, with the mutex of sim/memory/blocks.c held. */
     void (*block_changed)(enum sim_block_change change, struct sim_block *block, size_t old_bytes);
-    /* The program blocks in ways that `wait` cannot see. `why` is worded to follow "PE 3". */
-    void (*unschedulable)(const char *why);
 };
 
 enum {
@@ -95,9 +95,9 @@ void sim_hooks_quiet(uintptr_t ctx, int pe);
 void sim_hooks_fence(uintptr_t ctx);
 bool sim_hooks_wait(const struct sim_wait *wait);
 bool sim_hooks_idle(void);
+void sim_hooks_quit(void);
 void sim_hooks_before_exit(void);
 void sim_hooks_block_changed(enum sim_block_change change, struct sim_block *block,
                              size_t old_bytes);
-void sim_hooks_unschedulable(const char *why);
 
 #endif

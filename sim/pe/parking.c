@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "sim/pe/call.h"
+#include "sim/pe/hooks.h"
 #include "sim/pe/safe_point.h"
 #include "sim/pe/streams.h"
 #include "sim/segment/launch.h"
@@ -114,6 +115,7 @@ void sim_park_and_flush(void)
     sigset_t blocked; /* SIGPIPE too: a reader that has gone must not cost the files their data */
     sigfillset(&blocked);
     pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+    sim_hooks_quit();
     set_unsettled(false);
     if (!take_lead())
         for (;;)

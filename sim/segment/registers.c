@@ -13,8 +13,12 @@ enum {
     NANOSECONDS = 1000 * 1000 * 1000,
 };
 
+const sim_u64 *sim_cycles_clock;
+
 uint64_t sim_cycles_now(void)
 {
+    if (sim_cycles_clock)
+        return *sim_cycles_clock;
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * SIM_CHIP_MEGAHERTZ * (NANOSECONDS / 1000) +

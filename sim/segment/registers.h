@@ -93,8 +93,9 @@ void sim_registers_raise(const struct sim_register_view *view, uint32_t interrup
 /* True, with a warning's text, if this CONFIG has a timer count what cannot be counted natively. */
 bool sim_timer_explain_event(uint32_t config, char text[SIM_ERROR_BYTES]);
 
-/* The native clock, in the chip's cycles. */
+/* The native clock, in the chip's cycles; or under --seed, the one that this points to. */
 uint64_t sim_cycles_now(void);
+extern const sim_u64 *sim_cycles_clock;
 
 /* The cycle at which a timer runs out; 0 if it is not counting. */
 uint64_t sim_timer_deadline(const struct sim_registers *registers, unsigned timer);

@@ -127,7 +127,8 @@ static void timers(void)
     e_wait(E_CTIMER_1, 600000);
     const unsigned left = e_ctimer_stop(E_CTIMER_0);
     EXPECT_LE(600000, UINT32_MAX - left);
-    EXPECT_LE(UINT32_MAX - left, (nanoseconds() - before) * 6 / 10 + 3);
+    if (!getenv("SEEDED")) /* or the timers go by the scheduler's clock */
+        EXPECT_LE(UINT32_MAX - left, (nanoseconds() - before) * 6 / 10 + 3);
     EXPECT_EQ(e_ctimer_get(E_CTIMER_1), 0);
     e_wait(E_CTIMER_1, 1000);
     EXPECT_EQ(e_ctimer_get(E_CTIMER_0), left);

@@ -1,4 +1,5 @@
 /* Programs that are wrong under some seeds or all. The argument picks one. */
+#include <poll.h>
 #include <shmem.h>
 #include <stdio.h>
 #include <string.h>
@@ -46,7 +47,7 @@ int main(int argc, char **argv)
     while (strcmp(fault, "sleep") == 0)
         pause();
     if (strcmp(fault, "slow") == 0 && shmem_long_atomic_fetch_inc(&winner, 0) == 0 && me == 0)
-        sleep(2); /* under some seeds only */
+        poll(NULL, 0, 2000); /* under some seeds only */
     const int status = strcmp(fault, "tail") == 0    ? tail_as_flag(me)
                        : strcmp(fault, "act") == 0   ? check_then_act(me)
                        : strcmp(fault, "input") == 0 ? echo_input(me)

@@ -3,6 +3,8 @@
 #include <sched.h>
 #include <shmem.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "tests/expect.h"
@@ -125,6 +127,20 @@ static void by_yielding(long round)
         sched_yield();
 }
 
+static void by_system_call(long round)
+{
+    send_and_flag(round);
+    while (__atomic_load_n(&flag, __ATOMIC_ACQUIRE) != round)
+        syscall(SYS_sched_yield);
+}
+
+static void by_the_clock(long round)
+{
+    send_and_flag(round);
+    while (__atomic_load_n(&flag, __ATOMIC_ACQUIRE) != round)
+        EXPECT(clock() != (clock_t)-1);
+}
+
 static void by_quiet_and_yield(long round)
 {
     send_and_flag(round);
@@ -162,6 +178,8 @@ static const struct {
     {"spin", by_spinning},
     {"nap", by_napping},
     {"yield", by_yielding},
+    {"system_call", by_system_call},
+    {"clock", by_the_clock},
     {"quiet", by_quiet_and_yield},
     {"thread", by_thread},
     {"late_pointer", by_late_pointer},

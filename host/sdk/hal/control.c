@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "host/sdk/hal/catch_up.h"
+#include "host/sdk/hal/seed.h"
 #include "host/util/process.h"
 #include "sim/segment/registers.h"
 #include "sim/util/atomic.h"
@@ -58,8 +59,12 @@ int hal_start(const char *caller, host_core_mask mask, host_core_mask group)
         hal_fail(caller,
                  "warning: leaving main halts a core: reset or load it before it can start");
     hal_await_debugger(in_state(mask, SIM_CORE_LOADED));
-    hal_catch_up_include(mask);
+    /* Under a seed it takes no time, so that cores started one by one start together. */
+    if (!hal_is_seeded())
+        hal_catch_up_include(mask);
     raise_on(in_state(mask, SIM_CORE_LOADED) | in_state(mask, SIM_CORE_RUNNING), SYNC);
+    if (hal_is_seeded())
+        return E_OK;
     /* What the host does next, such as a second start, must find them running. */
     for (int polls = 0; polls < START_POLLS && in_state(mask, SIM_CORE_LOADED); polls++)
         hal_nap(POLL_MICROSECONDS);
@@ -87,6 +92,7 @@ int e_start_group(e_epiphany_t *dev)
 int e_signal(e_epiphany_t *dev, unsigned row, unsigned col)
 {
     const host_core_mask mask = hal_core_mask(__func__, dev, row, col, 1, 1);
+    hal_seed_before_write();
     raise_on(mask, 1 << E_USER_INT);
     return mask ? E_OK : E_ERR;
 }
@@ -97,9 +103,21 @@ static int command(const char *caller, const char *name, host_core_mask mask)
     return mask ? hal_ask_about(caller, name, mask) : E_ERR;
 }
 
+/* Under a seed the core halts itself at its next step: a stopped process would keep the token. */
+static int halt(const char *caller, host_core_mask mask)
+{
+    if (!mask || !hal_is_seeded())
+        return command(caller, "halt", mask);
+    const struct sim_register_view view = hal_register_view(host_first_slot(mask));
+    char error[SIM_ERROR_BYTES];
+    hal_seed_before_write();
+    sim_register_store(&view, SIM_REG_DEBUGCMD, SIM_DEBUG_HALTED, error);
+    return E_OK;
+}
+
 int e_halt(e_epiphany_t *dev, unsigned row, unsigned col)
 {
-    return command(__func__, "halt", hal_core_mask(__func__, dev, row, col, 1, 1));
+    return halt(__func__, hal_core_mask(__func__, dev, row, col, 1, 1));
 }
 
 /*
@@ -115,7 +133,9 @@ static int resume(const char *caller, host_core_mask mask)
         struct hal_catch_up catch_up;
         hal_catch_up_begin(&catch_up, mask);
         hal_catch_up_finish(&catch_up, TRAP_NANOSECONDS);
+        hal_seed_pause(TRAP_NANOSECONDS);
     }
+    hal_seed_before_write();
     char error[SIM_ERROR_BYTES];
     hal_order_before_write();
     sim_register_store(&view, SIM_REG_DEBUGCMD, 0, error);
@@ -129,12 +149,14 @@ int e_resume(e_epiphany_t *dev, unsigned row, unsigned col)
 
 int hal_reset(const char *caller, host_core_mask mask)
 {
+    hal_seed_before_write();
     return command(caller, "reset", mask);
 }
 
 int e_reset_system(void)
 {
     hal_trace(H_D1, __func__, "every core that no other program is using");
+    hal_seed_before_write();
     return hal_board.segment.header ? hal_tell(__func__, "reset-all") : E_OK;
 }
 
@@ -169,7 +191,7 @@ int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32
     char error[SIM_ERROR_BYTES];
     if (!sim_register_read(&view, offset, value, error))
         return hal_fail(caller, "%s", error);
-    if (offset == E_REG_DEBUGSTATUS && host_process_is_stopped(view.core->pid))
+    if (offset == E_REG_DEBUGSTATUS && !hal_is_seeded() && host_process_is_stopped(view.core->pid))
         *value |= SIM_DEBUG_HALTED;
     return E_OK;
 }
@@ -178,7 +200,7 @@ int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint3
 {
     const host_core_mask mask = host_mask_of_slot(slot);
     if (offset == E_REG_DEBUGCMD)
-        return value & SIM_DEBUG_HALTED ? command(caller, "halt", mask) : resume(caller, mask);
+        return value & SIM_DEBUG_HALTED ? halt(caller, mask) : resume(caller, mask);
     if (offset == E_REG_RESETCORE)
         return value & 1 ? hal_reset(caller, mask) : E_OK;
     if (offset == E_REG_ILATST && (value & SYNC)) {

@@ -14,6 +14,7 @@
 #include "host/control/board_client.h"
 #include "host/control/client.h"
 #include "host/sdk/hal/framebuffer.h"
+#include "host/sdk/hal/seed.h"
 #include "sim/segment/mapping.h"
 
 struct hal_board hal_board;
@@ -188,6 +189,7 @@ static int status_of_findings(void)
 /* Last, after the program's own exit handlers. */
 __attribute__((destructor(101))) static void leave_at_exit(void)
 {
+    sim_token_enter(); /* for good: no core runs after its host */
     if (!is_linked() || link_owner != getpid() || pthread_mutex_trylock(&link_lock) != 0)
         return;
     fflush(stdout); /* a debugger on a core may keep us waiting */
@@ -212,6 +214,9 @@ bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES])
 {
     if (link_is_reusable(chip))
         return true;
+    if (hal_is_seeded())
+        return host_fail(error,
+                         "under --seed a host keeps to the board and chip that it first had");
     if (link_socket >= 0 && link_owner == getpid())
         leave();
     host_close(&link_socket);
@@ -233,11 +238,14 @@ int hal_ask(const char *caller, struct host_draft *request)
 {
     struct host_message reply;
     char error[SIM_ERROR_BYTES] = "there is no board: call e_init first";
+    const bool has_turn = sim_token_enter();
     pthread_mutex_lock(&link_lock);
     if (!is_linked() && hal_board.segment.header)
         host_fail(error, "the program has closed the descriptor that links it to the board");
     const bool done = link_socket >= 0 && host_client_call(link_socket, request, &reply, error);
     pthread_mutex_unlock(&link_lock);
+    if (has_turn)
+        sim_token_leave();
     host_bytes_free(&request->bytes);
     if (!done)
         return hal_fail(caller, "%s", error);

@@ -1,7 +1,12 @@
 /* e_load. The daemon starts each core's process, which fills its own window. */
 #include "host/control/board_client.h"
 #include "host/sdk/hal/hal.h"
+#include "host/sdk/hal/seed.h"
 #include "host/sdk/hal/stop.h"
+
+enum {
+    LOAD_NS = 1000 * 1000 /* about what it takes on the board */
+};
 
 int hal_load(const char *caller, const char *path, const struct sim_workgroup *group,
              host_core_mask mask)
@@ -21,6 +26,7 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
     hal_trace(H_D1, caller, "%s, on %d cores from 0x%03x", path, __builtin_popcountll(mask),
               SIM_CHIP_FIRST_ID + host_first_slot(mask));
     hal_stop_when_told();
+    hal_seed_pause(LOAD_NS);
     struct host_draft request = {0};
     host_draft_add(&request, "load");
     const uint64_t numbers[] = {mask, group->first_slot, group->rows, group->cols, group->pes};
@@ -31,7 +37,7 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
     if (hal_ask(caller, &request) != E_OK)
         return E_ERR;
     hal_announce_cores(mask);
-    return E_OK;
+    return hal_seed_join(caller, mask);
 }
 
 static int load(const char *caller, const char *path, const e_epiphany_t *dev, host_core_mask mask,

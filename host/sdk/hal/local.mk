@@ -9,6 +9,7 @@ hal_aliases = epiphany-hal.h epiphany-hal-api.h epiphany-hal-data.h epiphany-hal
 
 hal_sources = $(host_util_sources) $(host_control_sources) \
     $(sim_shared_sources) $(sim_order_sources) \
+    $(sim_token_sources) $(sim_token_native_sources) sim/util/valgrind.c \
     host/sdk/hal/buffer.c \
     host/sdk/hal/catch_up.c host/sdk/hal/catch_up.h \
     host/sdk/hal/control.c \
@@ -28,6 +29,7 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
 	host/sdk/hal/platform.c \
     host/sdk/hal/polling.c \
     host/sdk/hal/regions.c \
+    host/sdk/hal/seed.c host/sdk/hal/seed.h \
     host/sdk/hal/sleep.c \
     host/sdk/hal/stop.c host/sdk/hal/stop.h \
     host/sdk/hal/transfer.c

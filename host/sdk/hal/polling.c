@@ -5,6 +5,7 @@
 #include <sched.h>
 
 #include "host/sdk/hal/catch_up.h"
+#include "host/sdk/hal/seed.h"
 
 enum {
     READS_IN_A_ROUND = 256, /* more than a wait for a flag on every core makes */
@@ -59,6 +60,10 @@ void hal_note_read(const void *shared)
 {
     static __thread const void *beginning;
     static __thread unsigned reads, unpaid_reads;
+    if (hal_is_seeded()) {
+        hal_seed_before_read();
+        return;
+    }
     unpaid_reads++;
     if (written) {
         read_after_write();

@@ -11,10 +11,12 @@
 #include <unistd.h>
 
 #include "host/sdk/hal/catch_up.h"
+#include "host/sdk/hal/seed.h"
 
 enum {
     THOUSAND = 1000,
-    MILLION = 1000 * 1000
+    MILLION = 1000 * 1000,
+    LONGEST_PAUSE_NS = THOUSAND * MILLION, /* under a seed, for a sleep that ends by the clock */
 };
 
 struct host_wait {
@@ -35,6 +37,7 @@ static void finish(struct host_wait *wait, const struct timespec *asked)
     const uint64_t asked_ns =
         (uint64_t)asked->tv_sec * MILLION * THOUSAND + (uint64_t)asked->tv_nsec;
     hal_catch_up_finish(&wait->catch_up, asked_ns < took_ns ? asked_ns : took_ns);
+    hal_seed_pause(asked_ns < LONGEST_PAUSE_NS ? asked_ns : LONGEST_PAUSE_NS);
     hal_note_sleep();
     hal_order_after_sleep();
 }
@@ -59,15 +62,25 @@ static struct timespec duration(unsigned microseconds)
                              (long)(microseconds % MILLION) * THOUSAND};
 }
 
+static int sleep_natively(const struct timespec *request, struct timespec *remaining)
+{
+    return system_sleep(CLOCK_MONOTONIC, 0, request, remaining);
+}
+
 void hal_nap(unsigned microseconds)
 {
     const struct timespec request = duration(microseconds);
-    system_sleep(CLOCK_MONOTONIC, 0, &request, NULL);
+    sim_token_sleep(&request, NULL, sleep_natively);
 }
 
 static int sleep_on(clockid_t clock, int flags, const struct timespec *request,
                     struct timespec *remaining)
 {
+    if (hal_is_seeded() && flags == 0) {
+        const int failure = sim_token_sleep(request, remaining, sleep_natively);
+        hal_order_after_sleep();
+        return failure;
+    }
     struct host_wait wait;
     begin(&wait);
     const int failure = system_sleep(clock, flags, request, remaining);

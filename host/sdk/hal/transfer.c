@@ -1,5 +1,6 @@
 /* e_read and e_write: SRAM, registers and buffers. */
 #include "host/sdk/hal/order.h"
+#include "host/sdk/hal/seed.h"
 #include "sim/segment/eventcount.h"
 
 /* `buffer` is read if `writes`, and written if not. */
@@ -20,6 +21,7 @@ static ssize_t move(const struct transfer *transfer, uint8_t *shared, uint32_t a
     if (!transfer->buffer && transfer->bytes > 0)
         return hal_fail(transfer->caller, "the host's buffer is null");
     if (transfer->writes) {
+        hal_seed_before_write();
         hal_order_before_store(&access);
         hal_copy_out(shared, transfer->buffer, transfer->bytes);
         hal_note_write(readers);
@@ -39,6 +41,7 @@ static ssize_t with_register(const struct transfer *transfer, uint32_t slot)
     if (!transfer->buffer)
         return hal_fail(transfer->caller, "the host's buffer is null");
     if (transfer->writes) {
+        hal_seed_before_write();
         hal_copy_in(&value, transfer->buffer, sizeof value);
         hal_order_before_signal(host_mask_of_slot(slot));
         const int status = hal_write_register(transfer->caller, slot, offset, value);

@@ -1,8 +1,8 @@
-/* What --explore needs of --seed in the daemon. */
+/* What --explore and a board need of --seed in the daemon. */
 #ifndef HOST_TOOLS_SEED_SEED_H
 #define HOST_TOOLS_SEED_SEED_H
 
-#include <stdbool.h>
+#include "sim/segment/segment.h"
 
 struct host_seed_outcome {
     bool warned;
@@ -11,6 +11,9 @@ struct host_seed_outcome {
 
 /* If this is set, the job fills it in as it ends. It starts as zero. */
 extern struct host_seed_outcome *host_seed_outcome;
+
+/* Makes room in a mesh for the scheduler. */
+void host_seed_plan(struct sim_plan *plan);
 
 /* Turns address randomization off for the processes started from now on, or says that it cannot. */
 void host_seed_fix_addresses(void);

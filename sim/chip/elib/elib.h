@@ -6,6 +6,7 @@
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
 #include "sim/chip/race.h"
+#include "sim/chip/seed/seed.h"
 #include "sim/chip/transfer.h"
 
 #define ELIB_ITSELF
@@ -14,8 +15,19 @@
 #include "sim/chip/elib/include/e_trace.h"
 #pragma GCC visibility pop
 
+/* Under --seed, other cores may run first. */
+static inline void elib_enter(const char *routine, const void *site)
+{
+    if (sim_seed_is_on)
+        sim_seed_call(site);
+    sim_call_enter(routine, site);
+}
+
 /* Starts each entry point, so that reports can name it and its caller. */
-#define ELIB_ENTER() sim_call_enter(__func__, __builtin_return_address(0))
+#define ELIB_ENTER() elib_enter(__func__, __builtin_return_address(0))
+
+/* TESTSET on a word of any core. Returns what the word was. */
+uint32_t elib_test_and_set(uint32_t *word, uint32_t value);
 
 /* e_get_global_address, but it ends the job if the core is not in the mesh. */
 uintptr_t elib_address_on(unsigned row, unsigned col, const volatile void *address);

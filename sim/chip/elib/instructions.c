@@ -3,7 +3,6 @@
 
 #include "sim/chip/elib/elib.h"
 #include "sim/chip/elib/wand.h"
-#include "sim/memory/access.h"
 
 enum {
     TRAP_EXIT = 3
@@ -88,7 +87,7 @@ void elib_mbkpt(const void *site)
 
 uint32_t elib_movfs(const void *site, uint32_t offset)
 {
-    sim_call_enter("movfs", site);
+    elib_enter("movfs", site);
     sim_race_saw(offset, sizeof(uint32_t));
     return sim_exact_read_register(offset);
 }
@@ -101,11 +100,12 @@ void elib_movts(const void *site, uint32_t offset, uint32_t value)
 
 uint32_t elib_testset(const void *site, uintptr_t address, uint32_t value)
 {
-    sim_call_enter("testset", site);
+    elib_enter("testset", site);
     uint32_t slot;
     if (sim_exact_is_local(address) || !sim_exact_slot_of(address, &slot) || address % sizeof value)
         sim_misuse("0x%zx is not the global address of a word of a core's memory", address);
-    const uint32_t old = sim_testset(sim_exact_memory(address, sizeof value, "the word"), value);
+    const uint32_t old =
+        elib_test_and_set(sim_exact_memory(address, sizeof value, "the word"), value);
     if (old)
         sim_idle();
     else

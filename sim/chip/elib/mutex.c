@@ -26,9 +26,19 @@ static void count_testset(struct sim_count *count, const uint32_t *word)
     sim_count_end(count);
 }
 
+uint32_t elib_test_and_set(uint32_t *word, uint32_t value)
+{
+    if (sim_seed_is_on) /* it travels with the stores */
+        sim_seed_reach((uintptr_t)word);
+    const uint32_t old = sim_load(word) ?: sim_testset(word, value);
+    if (sim_seed_is_on && old == 0)
+        sim_seed_note_change();
+    return old;
+}
+
 static bool took(void *word)
 {
-    return sim_load(word) == 0 && sim_testset(word, e_get_coreid()) == 0;
+    return elib_test_and_set(word, SIM_CHIP_FIRST_ID + sim_self.slot) == 0;
 }
 
 void e_mutex_init(unsigned row, unsigned col, e_mutex_t *mutex, e_mutexattr_t *attr)
@@ -56,7 +66,7 @@ unsigned e_mutex_trylock(unsigned row, unsigned col, e_mutex_t *mutex)
     ELIB_ENTER();
     uint32_t *const word = mutex_word(row, col, mutex);
     struct sim_count count = sim_count_begin(false);
-    const uint32_t holder = sim_testset(word, e_get_coreid());
+    const uint32_t holder = elib_test_and_set(word, SIM_CHIP_FIRST_ID + sim_self.slot);
     count_testset(&count, word);
     if (holder)
         sim_idle();
@@ -71,7 +81,10 @@ void e_mutex_unlock(unsigned row, unsigned col, e_mutex_t *mutex)
     uint32_t *const word = mutex_word(row, col, mutex);
     struct sim_count count = sim_count_begin(true);
     sim_race_library_access((uintptr_t)word, sizeof *word, SIM_USE_STORE | SIM_USE_VOLATILE);
-    sim_store(word, 0);
+    if (sim_seed_is_on)
+        sim_seed_move(word, &(uint32_t){0}, sizeof *word);
+    else
+        sim_store(word, 0);
     sim_exact_count_copy(&count, SIM_TRAFFIC_LIBRARY, (uintptr_t)word, 0, sizeof *word);
     sim_count_end(&count);
 }
@@ -130,6 +143,8 @@ static void set_flag(const struct sim_count *count, volatile e_barrier_t *flag)
 void e_barrier(volatile e_barrier_t *bar_array, volatile e_barrier_t *tgt_bar_array[])
 {
     ELIB_ENTER();
+    if (sim_seed_is_on) /* a barrier outlasts any store's flight, and programs count on that */
+        sim_seed_drain();
     struct sim_count count = sim_count_begin(true);
     if (sim_self.pe != 0) {
         set_flag(&count, tgt_bar_array[0]);

@@ -2,6 +2,7 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/race.h"
+#include "sim/chip/seed/seed.h"
 #include "sim/chip/transfer.h"
 #include "sim/sync/wait.h"
 #include "sim/util/atomic.h"
@@ -37,6 +38,10 @@ void sim_wand_arrive(void)
     const size_t count = find_members(members);
     uint32_t *const lock = &sim_exact_view(0).registers->wand_lock;
     size_t arrived = 0;
+    if (sim_seed_is_on) { /* as for e_barrier */
+        sim_seed_drain();
+        sim_seed_note_change();
+    }
     for (size_t i = 0; i < count; i++)
         sim_race_signal(members[i].slot);
     sim_wait_for_lock(lock);

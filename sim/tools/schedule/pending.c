@@ -5,7 +5,7 @@
 
 #include "sim/memory/access.h"
 #include "sim/pe/report.h"
-#include "sim/tools/schedule/run_token.h"
+#include "sim/token/run_token.h"
 #include "sim/util/size.h"
 
 enum {
@@ -26,11 +26,21 @@ struct operation {
 static struct operation *operations[CAPACITY]; /* in the order of issue */
 static size_t count, copied_bytes;
 static uint64_t calls;
+static SIM_THREAD_LOCAL uint64_t this_call;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* the watchdog delivers too */
 
 static bool is_get(const struct operation *operation)
 {
     return !operation->task && operation->access.kind == SIM_ACCESS_GET;
+}
+
+/* Its `offset` is its address. */
+static void land_store(const struct sim_access *store)
+{
+    sim_move((void *)(uintptr_t)store->offset, store->local, store->bytes);
+    if (store->pe < sim_self.pes)
+        sim_announce_write(sim_core_of(store->pe), store->offset % (1U << sim_self.window_bits),
+                           store->bytes);
 }
 
 static void deliver(size_t index, bool performed)
@@ -41,9 +51,12 @@ static void deliver(size_t index, bool performed)
     sim_call.delivering = true;
     if (operation->task)
         operation->task(operation->copy);
+    else if (operation->access.ctx == SIM_CTX_STORES)
+        land_store(&operation->access);
     else if (performed)
         sim_perform(&operation->access);
     sim_call.delivering = false;
+    sim_scheduler_note_change(sim_scheduler);
     copied_bytes -= operation->copied_bytes;
     free(operation);
     __atomic_store_n(&count, count - 1, __ATOMIC_RELEASE);
@@ -55,8 +68,8 @@ static void add(const struct sim_access *access, void (*task)(const void *job), 
     struct operation *const operation = malloc(size_add(sizeof *operation, bytes));
     if (!operation)
         sim_fail(SIM_EXIT_FAILURE, "out of memory for a put of %zu bytes under --seed", bytes);
-    *operation =
-        (struct operation){.access = *access, .task = task, .call = calls, .copied_bytes = bytes};
+    *operation = (struct operation){
+        .access = *access, .task = task, .call = this_call, .copied_bytes = bytes};
     if (bytes > 0)
         operation->access.local = memcpy(operation->copy, data, bytes);
     pthread_mutex_lock(&mutex);
@@ -70,7 +83,7 @@ static void add(const struct sim_access *access, void (*task)(const void *job), 
 
 void sim_pending_next_call(void)
 {
-    calls++;
+    this_call = ++calls;
 }
 
 static void add_piece(struct sim_access piece, size_t begin, size_t end, bool nonblocking)
@@ -101,12 +114,19 @@ void sim_pending_add_task(uintptr_t ctx, int pe, void (*task)(const void *job), 
     add(&(struct sim_access){.ctx = ctx, .pe = pe}, task, job, job_bytes);
 }
 
+void sim_pending_add_store(int target, void *address, const void *data, size_t bytes)
+{
+    const struct sim_access store = {
+        .ctx = SIM_CTX_STORES, .pe = target, .offset = (uintptr_t)address, .bytes = bytes};
+    add(&store, NULL, data, bytes);
+}
+
 void sim_pending_fence(uintptr_t ctx)
 {
     pthread_mutex_lock(&mutex);
     for (size_t i = 0; i < count; i++)
         if (operations[i]->access.ctx == ctx && !operations[i]->fence && !is_get(operations[i]))
-            operations[i]->fence = calls;
+            operations[i]->fence = this_call;
     pthread_mutex_unlock(&mutex);
 }
 
@@ -127,10 +147,23 @@ static bool matches(const struct operation *operation, struct sim_pending_filter
            (!filter.fenced || operation->fence);
 }
 
+bool sim_pending_has(struct sim_pending_filter filter)
+{
+    bool found = false;
+    pthread_mutex_lock(&mutex);
+    for (size_t i = 0; i < count && !found; i++)
+        found = matches(operations[i], filter);
+    pthread_mutex_unlock(&mutex);
+    return found;
+}
+
 static bool must_precede(const struct operation *earlier, const struct operation *later)
 {
-    if (earlier->access.pe != later->access.pe || earlier->access.ctx != later->access.ctx ||
-        is_get(later))
+    if (earlier->access.pe != later->access.pe || is_get(later))
+        return false;
+    if (earlier->access.ctx == SIM_CTX_STORES || later->access.ctx == SIM_CTX_STORES)
+        return !is_get(earlier);
+    if (earlier->access.ctx != later->access.ctx)
         return false;
     const bool is_its_signal = later->task && later->call == earlier->call;
     return is_its_signal || (earlier->fence && earlier->fence < later->call);

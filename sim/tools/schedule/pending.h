@@ -1,6 +1,7 @@
 /*
  * The operations that this PE has issued and that have not taken effect. They may do so in any
- * order, except that a fence orders those to one PE on one context, and a signal follows its data.
+ * order, except that a fence orders those to one PE on one context, a signal follows its data, and
+ * a core's own stores keep their place among the writes to their target.
  */
 #ifndef SIM_TOOLS_SCHEDULE_PENDING_H
 #define SIM_TOOLS_SCHEDULE_PENDING_H
@@ -16,17 +17,23 @@ struct sim_pending_filter {
 
 #define SIM_PENDING_ALL ((struct sim_pending_filter){.pe = -1})
 
-/* Operations issued from here on belong to another call. */
+/* A core's own stores have a context to themselves. Their target need not be a PE. */
+#define SIM_CTX_STORES UINTPTR_MAX
+#define SIM_PENDING_STORES(target) ((struct sim_pending_filter){SIM_CTX_STORES, target, false})
+
+/* Operations that this thread issues from here on belong to another call. */
 void sim_pending_next_call(void);
 
 /* A non-blocking put reads its source when it is delivered; a blocking one is copied now. */
 void sim_pending_add_transfer(const struct sim_access *access, bool nonblocking);
 void sim_pending_add_task(uintptr_t ctx, int pe, void (*task)(const void *job), const void *job,
                           size_t job_bytes);
+void sim_pending_add_store(int target, void *address, const void *data, size_t bytes);
 void sim_pending_fence(uintptr_t ctx);
 
 size_t sim_pending_count(void);
 bool sim_pending_is_full(void);
+bool sim_pending_has(struct sim_pending_filter filter);
 
 /* Delivers one that matches the filter, or one that must go before it. Returns its PE, or -1. */
 int sim_pending_deliver_one(struct sim_pending_filter filter);

@@ -1,88 +1,95 @@
-/* --seed in a core: library calls are where PEs switch, and remote writes take effect late. */
-#include <unistd.h>
+/* --seed in a PE: library calls are where threads switch, and remote writes take effect late. */
+#include <errno.h>
 
+#include "sim/pe/report.h"
 #include "sim/sync/wait.h"
 #include "sim/sync/wait_record.h"
-#include "sim/tools/schedule/pending.h"
-#include "sim/tools/schedule/run_token.h"
-#include "sim/tools/schedule/watchdog.h"
+#include "sim/token/poll_points.h"
+#include "sim/tools/schedule/delivery.h"
 #include "sim/util/atomic.h"
 
 enum {
-    UNSCHEDULED_REACTION_US = 200,
+    CALL_CYCLES = 600, /* what a call is taken to last, beside a sleep */
     IDLE_CALLS = 16, /* this many in a row that move nothing may be a loop that polls a variable */
 };
 
-static SIM_THREAD_LOCAL bool is_main_thread;
-static bool idled;
-static uint32_t steps, idle_calls;
+/* The exact map's library has no poll points. */
+#pragma weak sim_poll_points_start
+#pragma weak sim_poll_points_adopt
+
+static SIM_THREAD_LOCAL bool idled;
+static SIM_THREAD_LOCAL uint32_t steps, idle_calls;
 static bool pointed_at[SIM_MAX_PES]; /* by shmem_ptr */
+
+static bool has_pending(void)
+{
+    return sim_pending_count() > 0;
+}
+
+static void deliver_some(void)
+{
+    sim_delivery_some(SIM_PENDING_ALL);
+}
+
+static void deliver_all(void)
+{
+    sim_pending_deliver_all(true);
+}
+
+static bool is_ending(void)
+{
+    return sim_self.ending || sim_load(&sim_self.core->abort_reason) != SIM_ABORT_NONE;
+}
 
 static bool start(void)
 {
     if (!(sim_self.assignment->options & SIM_OPTION_SEED))
         return false;
-    is_main_thread = true;
-    sim_token_open();
-    sim_watchdog_start();
-    sim_token_take();
-    sim_store(&sim_scheduler->joined, 1);
-    sim_watchdog_leave_library();
+    const struct sim_token_client client = {.segment = &sim_self.segment,
+                                            .process = sim_self.slot,
+                                            .pe = sim_self.pe,
+                                            .program = sim_self.core->program,
+                                            .library_thread = &sim_self.core->library_thread,
+                                            .has_pending = has_pending,
+                                            .deliver_some = deliver_some,
+                                            .deliver_all = deliver_all,
+                                            .is_ending = is_ending,
+                                            .resumed = sim_poll_points_adopt};
+    const bool is_held = !sim_load(&sim_self.core->gate); /* until its host starts it */
+    if (!sim_token_open(&client, is_held))
+        sim_fail(SIM_EXIT_FAILURE, "cannot take turns under --seed: %s", strerror(errno));
+    if (is_held) {
+        sim_store(&sim_self.core->state, SIM_CORE_LOADED);
+        sim_self_notify();
+    }
+    if (sim_poll_points_start)
+        sim_poll_points_start();
+    sim_token_enter();
+    sim_token_leave();
     return true;
 }
 
-/* False once PEs run freely; nothing is then left pending. */
-static bool is_scheduled(void)
+/* False for a thread that takes no turns; nothing is then left pending. */
+static bool enter(void)
 {
-    if (is_main_thread && !sim_token_is_abandoned())
-        return true;
-    if (!sim_token_is_abandoned()) {
-        sim_watchdog_warn("calls the library from a second thread");
-        sim_token_abandon();
+    if (!sim_token_enter()) {
+        deliver_all();
+        return false;
     }
-    sim_pending_deliver_all(true);
-    return false;
+    if (sim_schedule_core.settle)
+        sim_schedule_core.settle();
+    return true;
 }
 
 /* The daemon passes the token on, when it has seen how the process ends. */
 static void stop(void)
 {
-    if (is_scheduled()) {
-        sim_watchdog_enter_library();
-        sim_token_take();
-    }
+    if (sim_schedule_core.finish)
+        sim_schedule_core.finish();
+    const bool has_turn = sim_token_enter();
     sim_pending_deliver_all(false);
-}
-
-/* Whether others may run between this delivery and the next: more likely if few are left. */
-static bool deserves_a_step(void)
-{
-    const size_t left = sim_pending_count();
-    const uint64_t odds = (left < 8 ? 1 : left / 2) * sim_scheduler_switch_interval(sim_scheduler);
-    return odds == 1 || sim_scheduler_draw(sim_scheduler, odds) == 0;
-}
-
-/* Delivers up to the next step, at which others may run. False if there was nothing to deliver. */
-static bool deliver_some(struct sim_pending_filter filter)
-{
-    int last = -1;
-    for (int pe; (pe = sim_pending_deliver_one(filter)) >= 0;) {
-        last = pe;
-        if (deserves_a_step())
-            break;
-    }
-    if (last < 0)
-        return false;
-    if (sim_load(&sim_scheduler->slots[last].state) == SIM_SLOT_UNSCHEDULED)
-        usleep(UNSCHEDULED_REACTION_US);
-    sim_token_step(last, sim_scheduler_draw(sim_scheduler, 2));
-    return true;
-}
-
-static void deliver(struct sim_pending_filter filter)
-{
-    while (is_scheduled() && deliver_some(filter))
-        continue;
+    if (has_turn)
+        sim_token_leave();
 }
 
 static int target_of(const struct sim_event *event, int pe)
@@ -92,67 +99,98 @@ static int target_of(const struct sim_event *event, int pe)
                : sim_self.pe;
 }
 
-/* A loop such as `while (!flag) { shmem_quiet(); sched_yield(); }` is slow to use up a slice. */
+static bool is_query(enum sim_event_kind kind)
+{
+    return kind == SIM_EVENT_QUERY || kind == SIM_EVENT_TEAM_QUERY || kind == SIM_EVENT_POINTER;
+}
+
+static bool moves_nothing(enum sim_event_kind kind)
+{
+    return is_query(kind) || kind == SIM_EVENT_FENCE || kind == SIM_EVENT_QUIET;
+}
+
+/* A put counts when it is delivered. */
+static bool may_only_look(const struct sim_event *event)
+{
+    const sim_flags operation = event->flags & SIM_OP_MASK;
+    if (event->kind == SIM_EVENT_ATOMIC)
+        return operation == SIM_FETCH || operation == SIM_COMPARE_SWAP;
+    return moves_nothing(event->kind) || event->kind == SIM_EVENT_PUT ||
+           event->kind == SIM_EVENT_GET || event->kind == SIM_EVENT_WAIT ||
+           event->kind == SIM_EVENT_TEST_LOCK;
+}
+
+/* A loop such as `while (!flag) shmem_quiet();` is slow to use up a slice. */
 static bool only_marks_time(enum sim_event_kind kind)
 {
-    const bool moves_nothing = kind == SIM_EVENT_QUERY || kind == SIM_EVENT_TEAM_QUERY ||
-                               kind == SIM_EVENT_POINTER || kind == SIM_EVENT_FENCE ||
-                               kind == SIM_EVENT_QUIET;
-    idle_calls = moves_nothing ? idle_calls + 1 : 0;
-    return moves_nothing &&
+    idle_calls = moves_nothing(kind) ? idle_calls + 1 : 0;
+    return idle_calls > 0 &&
            idle_calls % (IDLE_CALLS * sim_scheduler_switch_interval(sim_scheduler)) == 0;
 }
 
 static void step(const struct sim_event *event)
 {
-    const bool may_poll =
-        only_marks_time(event->kind) || idled || ++steps % sim_scheduler->slice == 0;
+    const bool polls = only_marks_time(event->kind) || idled;
+    const bool yields = ++steps % sim_scheduler->slice == 0;
     idled = false;
-    if (may_poll || (sim_scheduler->early_delivery &&
-                     sim_scheduler_draw(sim_scheduler, sim_scheduler->early_delivery) == 0))
-        deliver_some(SIM_PENDING_ALL);
-    while (sim_pending_is_full() && deliver_some(SIM_PENDING_ALL))
-        continue;
-    sim_token_step(target_of(event, event->pe), may_poll);
+    sim_token_actor()->time += CALL_CYCLES;
+    sim_token_actor()->is_starting = false;
+    if (!may_only_look(event))
+        sim_scheduler_note_change(sim_scheduler);
+    sim_delivery_step(target_of(event, event->pe), polls    ? SIM_STEP_POLL
+                                                   : yields ? SIM_STEP_YIELD
+                                                            : SIM_STEP_ON);
+}
+
+/* The specification has every call that orders anything order the program's own stores too. */
+static void complete_stores(const struct sim_event *event)
+{
+    if (event->kind == SIM_EVENT_ATOMIC && event->fetched)
+        sim_delivery_complete(SIM_PENDING_STORES(target_of(event, event->pe)));
+    else if (event->kind != SIM_EVENT_ATOMIC && event->kind != SIM_EVENT_PUT &&
+             event->kind != SIM_EVENT_GET && event->kind != SIM_EVENT_WAIT &&
+             !is_query(event->kind))
+        sim_delivery_complete(SIM_PENDING_STORES(-1));
 }
 
 static void begin(const struct sim_event *event)
 {
-    if (!is_scheduled())
+    if (!enter())
         return;
-    sim_watchdog_enter_library();
-    sim_token_take();
-    sim_pending_next_call();
     step(event);
+    if (sim_schedule_core.settle)
+        complete_stores(event);
+    sim_pending_next_call();
     /* A fetching atomic happens at once, and so after whatever was fenced ahead of it. */
     if (event->kind == SIM_EVENT_ATOMIC && event->fetched && !(event->flags & SIM_NONBLOCKING))
-        deliver((struct sim_pending_filter){event->ctx, target_of(event, event->pe), true});
+        sim_delivery_complete(
+            (struct sim_pending_filter){event->ctx, target_of(event, event->pe), true});
     /* These destroy contexts. */
     if (event->kind == SIM_EVENT_TEAM_DESTROY ||
         (event->kind == SIM_EVENT_FINALIZE && !event->open_inits))
-        deliver(SIM_PENDING_ALL);
-    is_scheduled();
+        sim_delivery_complete(SIM_PENDING_ALL);
+    if (event->kind == SIM_EVENT_GLOBAL_EXIT) /* it never ends, but its exit handlers run */
+        sim_token_leave();
 }
 
 static void end(const struct sim_event *event)
 {
-    if (!is_scheduled())
+    if (!sim_token_has_turn())
         return;
     if (event->kind == SIM_EVENT_POINTER && event->result) {
         /* Earlier fences order the stores through it too. */
         const int target = target_of(event, event->pe);
         pointed_at[target] = true;
-        deliver((struct sim_pending_filter){.pe = target, .fenced = true});
+        sim_delivery_complete((struct sim_pending_filter){.pe = target, .fenced = true});
     }
     if (event->kind != SIM_EVENT_QUERY)
-        sim_token_step(sim_self.pe, false);
-    if (is_scheduled())
-        sim_watchdog_leave_library();
+        sim_token_step(SIM_SCHEDULER_NOBODY, SIM_STEP_ON);
+    sim_token_leave();
 }
 
 static bool delays(uintptr_t ctx)
 {
-    return ctx != SIM_CTX_LIBRARY && sim_call.event && is_scheduled();
+    return ctx != SIM_CTX_LIBRARY && sim_call.event && sim_token_has_turn();
 }
 
 static bool take_access(const struct sim_access *access)
@@ -177,60 +215,61 @@ static bool defer(uintptr_t ctx, int pe, void (*task)(const void *job), const vo
 
 static void quiet(uintptr_t ctx, int pe)
 {
-    deliver((struct sim_pending_filter){.ctx = ctx, .pe = pe});
+    if (sim_token_has_turn())
+        sim_delivery_complete((struct sim_pending_filter){.ctx = ctx, .pe = pe});
 }
 
-/* A fence also orders plain stores, which cannot be held back. */
+/* A fence also orders plain stores, which in the wide map cannot be held back. */
 static void fence(uintptr_t ctx)
 {
-    if (!is_scheduled())
+    if (!sim_token_has_turn())
         return;
     sim_pending_fence(ctx);
     for (int pe = 0; pe < sim_self.pes; pe++)
         if (pe == sim_self.pe || pointed_at[pe])
-            deliver((struct sim_pending_filter){ctx, pe, true});
+            sim_delivery_complete((struct sim_pending_filter){ctx, pe, true});
 }
 
-/* A lock word is free unless PEs run freely, and the watchdog may be the one that waits for it. */
+/* The probe may be read after the caller's test: nobody else runs while this one has the token. */
+static void answer_probe(struct sim_wait_record *record)
+{
+    const uint32_t probe = sim_load(&sim_self.assignment->probe);
+    if (!has_pending() && !(sim_schedule_core.deadline && sim_schedule_core.deadline()) &&
+        sim_wait_record_may_answer(record, probe))
+        sim_wait_record_answer(record, probe, 0);
+}
+
+/* The watchdog takes no turns, and may wait for a lock word as it delivers. */
 static bool wait_scheduled(const struct sim_wait *wait)
 {
-    if (!is_main_thread || sim_token_is_abandoned())
+    if (!sim_token_enter())
         return false;
-    sim_wait_watch(wait, true);
     struct sim_wait_record *const record = sim_wait_record_publish(&sim_self.core->run_token);
-    bool ready = false;
-    while (!ready && is_scheduled()) {
-        sim_token_block(wait, sim_pending_count() > 0, record);
-        ready = wait->ready(wait->argument);
-        if (!ready && is_scheduled() && deliver_some(SIM_PENDING_ALL))
-            ready = wait->ready(wait->argument);
-    }
+    do {
+        sim_wait_watch(wait, sim_token_is_alone());
+        answer_probe(record);
+        sim_delivery_block(wait->eventcount);
+    } while (!wait->ready(wait->argument) &&
+             !(sim_delivery_some(SIM_PENDING_ALL) && wait->ready(wait->argument)));
     sim_wait_record_withdraw(record);
-    return ready;
+    sim_token_leave();
+    return true;
 }
 
 /* Acted on at the next call: this may be the middle of one, where other tools hold locks. */
 static bool idle(void)
 {
-    if (!is_scheduled())
-        return false;
     idled = true;
-    return true;
-}
-
-static void unschedulable(const char *why)
-{
-    sim_watchdog_warn(why);
-    sim_token_abandon();
+    return sim_token_takes_turns();
 }
 
 const struct sim_tool sim_schedule_tool = {.start = start,
                                            .stop = stop,
+                                           .quit = sim_token_quit,
                                            .begin = begin,
                                            .end = end,
                                            .needs_every_event = true,
                                            .needs_one_cpu = true, /* the same on any machine */
-                                           .unschedulable = unschedulable,
                                            .access = take_access,
                                            .defer = defer,
                                            .quiet = quiet,

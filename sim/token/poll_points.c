@@ -1,0 +1,278 @@
+#include "sim/token/poll_points.h"
+
+#include "sim/token/cpu.h"
+
+#if SIM_CPU_CAN_STEP
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "sim/token/loop.h"
+#include "sim/token/signals.h"
+#include "sim/util/atomic.h"
+#include "sim/util/proc.h"
+#include "sim/util/valgrind.h"
+
+enum {
+    BREAKPOINT = 0xcc,
+    ARITHMETIC_FLAGS = 0x8d5,
+    MOST_STEPS = 12288,
+    /* A loop with a counter that has gone round so often, with nothing changing, is computing. */
+    MOST_COUNTING_POLLS = 20000,
+};
+
+/* A step takes microseconds, so a longer trace waits until it costs little beside the absence. */
+static const struct {
+    uint32_t after_us, steps;
+} attempts[] = {{2000, 192}, {16000, 768}, {64000, 3072}, {400000, MOST_STEPS}};
+
+enum {
+    ATTEMPTS = sizeof attempts / sizeof *attempts
+};
+
+static struct point {
+    uint8_t *address;
+    uint8_t code;
+    bool counts, is_set;
+} points[SIM_SCHEDULER_POLL_POINTS];
+static size_t point_count;
+static uint32_t adopted;
+
+/* Only the holder of the token traces. */
+static struct {
+    struct sim_loop_step steps[MOST_STEPS];
+    uint32_t scratch[MOST_STEPS];
+} * trace;
+
+static SIM_TOKEN_THREAD_LOCAL struct {
+    uint32_t crossings, attempt; /* of this absence */
+    uint32_t traced, wanted;     /* steps; 0 wanted while it is not being traced */
+    struct sim_loop loop;        /* once found: the trace goes on to its head */
+    struct point *passing;       /* whose own instruction is being run */
+    const struct point *reached; /* once since `reached_at` */
+    uint32_t reached_at;
+} this_thread;
+
+static struct sigaction earlier;
+static void on_trap(int number, siginfo_t *info, void *context);
+
+/* A debugger would stop at each trap. */
+static bool may_trap(void)
+{
+    struct sigaction action;
+    if (valgrind_is_running() || sim_proc_status(SIM_PROC_SELF).tracer ||
+        sigaction(SIGTRAP, NULL, &action) != 0)
+        return false;
+    if (action.sa_sigaction == on_trap)
+        return true;
+    if (point_count > 0) /* the program has taken the signal */
+        return false;
+    action = (struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
+    return sigaction(SIGTRAP, &action, &earlier) == 0;
+}
+
+static struct point *point_at(uintptr_t address)
+{
+    for (size_t i = 0; i < point_count; i++)
+        if ((uintptr_t)points[i].address == address)
+            return &points[i];
+    return NULL;
+}
+
+/* Where addresses are random, another process's point is most likely not mapped here. */
+static bool set(const struct sim_poll_point *shared)
+{
+    uint8_t *const address = (uint8_t *)(uintptr_t)shared->address;
+    const uintptr_t page = (uintptr_t)sysconf(_SC_PAGESIZE);
+    if (point_at((uintptr_t)address) || point_count == SIM_SCHEDULER_POLL_POINTS ||
+        mprotect((void *)((uintptr_t)address & ~(page - 1)), page,
+                 PROT_READ | PROT_WRITE | PROT_EXEC) != 0 ||
+        *address != shared->code)
+        return false;
+    points[point_count++] = (struct point){address, *address, shared->counts, true};
+    *address = BREAKPOINT;
+    return true;
+}
+
+/* Its address is in it, so that processes whose code lies elsewhere do not share points. */
+static uint64_t own_program(void)
+{
+    return sim_token_client.program + (uintptr_t)&points;
+}
+
+void sim_poll_points_adopt(void)
+{
+    for (; adopted < sim_scheduler->poll_point_count; adopted++)
+        if (sim_scheduler->poll_points[adopted].program == own_program() && may_trap())
+            set(&sim_scheduler->poll_points[adopted]);
+}
+
+static void give_way(void)
+{
+    if (!sim_token_enter())
+        return;
+    sim_token_poll();
+    sim_token_leave();
+}
+
+static void add_point(uintptr_t address, bool counts)
+{
+    const struct sim_poll_point point = {own_program(), address, *(const uint8_t *)address, counts};
+    if (!sim_token_enter())
+        return;
+    const bool is_new = sim_scheduler->poll_point_count < SIM_SCHEDULER_POLL_POINTS && set(&point);
+    if (is_new) {
+        sim_scheduler->poll_points[sim_scheduler->poll_point_count++] = point;
+        sim_token_poll();
+    }
+    sim_token_leave();
+}
+
+/* Runs the instruction that the breakpoint has replaced, by one step. */
+static void pass(struct point *point, ucontext_t *context)
+{
+    *point->address = point->code;
+    this_thread.passing = point;
+    sim_cpu_set_stepping(context, point->is_set);
+}
+
+static void reach(struct point *point, ucontext_t *context)
+{
+    context->uc_mcontext.gregs[SIM_CPU_PC]--;
+    this_thread.wanted = 0;
+    if (!sim_this_thread || !sim_token_is_in_program()) {
+        pass(point, context);
+        return;
+    }
+    if (point->counts && sim_scheduler->polls > MOST_COUNTING_POLLS) {
+        sim_token_warn("polls, waits or computes for long outside the library");
+        point->is_set = false;
+    } else if (this_thread.reached == point &&
+               this_thread.reached_at == sim_this_thread->crossings) {
+        give_way();
+    } else {
+        this_thread.reached = point;
+        this_thread.reached_at = sim_this_thread->crossings;
+    }
+    pass(point, context);
+}
+
+static bool is_conditional_jump(const uint8_t *code)
+{
+    return (code[0] & 0xf0) == 0x70 || (code[0] == 0x0f && (code[1] & 0xf0) == 0x80);
+}
+
+/* One might block the trap, which would then kill the process. */
+static bool is_system_call(const uint8_t *code)
+{
+    return code[0] == 0xcd || (code[0] == 0x0f && (code[1] == 0x05 || code[1] == 0x34));
+}
+
+static struct sim_loop_step state_of(const ucontext_t *context)
+{
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    const greg_t *const general = context->uc_mcontext.gregs;
+    const char *const vectors = (const char *)context->uc_mcontext.fpregs + SIM_CPU_VECTORS_AT;
+    struct sim_loop_step step = {sim_cpu_pc(context), (uintptr_t)general[SIM_CPU_STACK], 0, 0};
+    for (int i = SIM_CPU_FIRST_GENERAL; i <= SIM_CPU_LAST_GENERAL; i++)
+        step.registers = step.registers * odd + (uintptr_t)general[i];
+    for (size_t at = 0; at < SIM_CPU_VECTOR_BYTES; at += sizeof step.registers)
+        step.registers = step.registers * odd + sim_load_private(vectors + at, sizeof(uint64_t));
+    if (is_conditional_jump((const uint8_t *)step.pc))
+        step.flags = (uint32_t)general[REG_EFL] & ARITHMETIC_FLAGS;
+    return step;
+}
+
+/* Returns whether to go on. A loop that counts is believed only after the longest wait. */
+static bool note_step(const ucontext_t *context)
+{
+    const uintptr_t pc = sim_cpu_pc(context);
+    struct sim_loop *const loop = &this_thread.loop;
+    if (!sim_token_is_in_program() || !sim_token_is_held_by(sim_this_thread) ||
+        is_system_call((const uint8_t *)pc) || point_at(pc))
+        return false;
+    const size_t index = this_thread.traced++;
+    if (index < this_thread.wanted) {
+        trace->steps[index] = state_of(context);
+        return true;
+    }
+    if (index == this_thread.wanted)
+        *loop = sim_loop_find(trace->steps, index, trace->scratch);
+    if (loop->period == 0 || (loop->counts && this_thread.attempt < ATTEMPTS) ||
+        pc != trace->steps[index % loop->period].pc)
+        return false;
+    if (index % loop->period != loop->head)
+        return true;
+    this_thread.wanted = 0;
+    add_point(pc, loop->counts);
+    return false;
+}
+
+static void go_on_tracing(ucontext_t *context)
+{
+    const bool goes_on = note_step(context);
+    struct point *const found = point_at(sim_cpu_pc(context));
+    sim_cpu_set_stepping(context, goes_on);
+    if (!goes_on && found && this_thread.wanted == 0)
+        pass(found, context);
+    if (!goes_on)
+        this_thread.wanted = 0;
+}
+
+static void on_trap(int number, siginfo_t *info, void *context)
+{
+    const int saved = errno;
+    struct point *const passed = this_thread.passing;
+    struct point *const reached =
+        info->si_code == SI_KERNEL ? point_at(sim_cpu_pc(context) - 1) : NULL;
+    this_thread.passing = NULL;
+    if (passed && passed->is_set)
+        *passed->address = BREAKPOINT;
+    sim_cpu_set_stepping(context, false);
+    if (reached) {
+        reach(reached, context);
+    } else if (this_thread.wanted) {
+        go_on_tracing(context);
+    } else if (info->si_code != TRAP_TRACE) {
+        sigaction(number, &earlier, NULL);
+        raise(number);
+    }
+    errno = saved;
+}
+
+static void on_tick(ucontext_t *context, uint64_t absent_us)
+{
+    if (this_thread.crossings != sim_this_thread->crossings)
+        this_thread.attempt = 0;
+    this_thread.crossings = sim_this_thread->crossings;
+    if (this_thread.wanted || this_thread.attempt == ATTEMPTS ||
+        absent_us < attempts[this_thread.attempt].after_us ||
+        (context->uc_mcontext.gregs[REG_EFL] & SIM_CPU_TRAP_FLAG) ||
+        sigismember(&context->uc_sigmask, SIGTRAP))
+        return;
+    const uint32_t steps = attempts[this_thread.attempt++].steps;
+    if (!trace) {
+        void *const room =
+            mmap(NULL, sizeof *trace, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        trace = room == MAP_FAILED ? NULL : room;
+    }
+    if (!trace || !may_trap())
+        return;
+    this_thread.wanted = steps;
+    this_thread.traced = 0;
+    go_on_tracing(context);
+}
+
+void sim_poll_points_start(void)
+{
+    sim_signals_on_tick = on_tick;
+}
+
+#else
+void sim_poll_points_start(void)
+{
+}
+
+void sim_poll_points_adopt(void)
+{
+}
+#endif

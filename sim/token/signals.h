@@ -1,0 +1,31 @@
+/*
+ * One signal brings both the watchdog's word that a thread sleeps in a futex, and the ticks of the
+ * thread's own CPU clock. Those come only while it runs, so they cut no system call short.
+ */
+#ifndef SIM_TOKEN_SIGNALS_H
+#define SIM_TOKEN_SIGNALS_H
+
+#include <signal.h>
+
+#include "sim/token/thread.h"
+
+/* Debuggers pass it on silently, and by default it is ignored. */
+#define SIM_TOKEN_SIGNAL SIGURG
+
+/* Called at each tick outside the library, with the CPU time since the thread was last inside. */
+extern void (*sim_signals_on_tick)(ucontext_t *context, uint64_t absent_us);
+
+void sim_signals_install(void);
+
+/* In this thread: programs block them all before starting another. */
+void sim_signals_unblock(void);
+
+void sim_signals_start_ticks(struct sim_thread *thread);
+void sim_signals_stop_ticks(struct sim_thread *thread);
+
+/* For the watchdog. False if the program has taken the signal for itself. */
+bool sim_signals_park(struct sim_thread *thread, const struct sim_futex_call *call);
+
+uint64_t sim_thread_cpu_us(const struct sim_thread *thread);
+
+#endif

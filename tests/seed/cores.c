@@ -1,0 +1,280 @@
+/*
+ * Programs of e-lib on 4 cores. The first argument picks one. Each of the first kind has a bug that
+ * some seed must show, unless there is a second argument; the rest must pass under every seed.
+ */
+#include <e_lib.h>
+
+#include "tests/expect.h"
+
+enum {
+    CORES = 4,
+    WORDS = 64,
+    ROUNDS = 5
+};
+
+#define DRAM ((volatile int *)0x8f100000)
+
+static volatile int data, flag, counter, ticks;
+static int from[WORDS] ALIGN(8);
+static volatile int to[WORDS] ALIGN(8);
+static e_dma_desc_t descriptor;
+static e_mutex_t mutex;
+static volatile e_barrier_t arrived[CORES], *targets[CORES];
+static unsigned me;
+static bool is_fixed;
+
+static void *on(unsigned core, const volatile void *address)
+{
+    return e_get_global_address(0, core, (const void *)address);
+}
+
+static volatile int *word_on(unsigned core, const volatile int *address)
+{
+    return on(core, address);
+}
+
+static void await(const volatile int *word, int value)
+{
+    while (*word != value)
+        continue;
+}
+
+static void flag_on_another_core(void)
+{
+    if (me == 0) {
+        *word_on(3, &data) = 42;
+        if (is_fixed)
+            await(word_on(3, &data), 42);
+        *word_on(1, &flag) = 1;
+    } else if (me == 1) {
+        await(&flag, 1);
+        EXPECT_EQ(*word_on(3, &data), 42);
+    }
+}
+
+static void flag_before_dram(void)
+{
+    if (me == 0) {
+        DRAM[0] = 42;
+        if (is_fixed)
+            await(DRAM, 42);
+        *word_on(1, &flag) = 1;
+    } else if (me == 1) {
+        await(&flag, 1);
+        EXPECT_EQ(DRAM[0], 42);
+    }
+}
+
+static void one_read_back(void)
+{
+    if (me != 0)
+        return;
+    e_write(&e_group_config, &(int){42}, 0, 1, (void *)&data, sizeof data);
+    if (is_fixed)
+        await(word_on(1, &data), 42);
+    EXPECT_EQ(*word_on(1, &data), 42);
+}
+
+static void start_dma(volatile void *destination)
+{
+    for (int i = 0; i < WORDS; i++)
+        from[i] = i + 1;
+    e_dma_set_desc(E_DMA_0, E_DMA_ENABLE | E_DMA_MASTER | E_DMA_WORD, NULL, 4, 4, WORDS, 1, 4, 4,
+                   from, (void *)destination, &descriptor);
+    e_dma_start(&descriptor, E_DMA_0);
+}
+
+static void dma_read_early(void)
+{
+    start_dma(to);
+    while (is_fixed && e_dma_busy(E_DMA_0))
+        continue;
+    EXPECT_EQ(to[WORDS - 1], WORDS);
+}
+
+static void dma_source_reused(void)
+{
+    start_dma(to);
+    if (is_fixed)
+        e_dma_wait(E_DMA_0);
+    from[WORDS - 1] = 0;
+    e_dma_wait(E_DMA_0);
+    EXPECT_EQ(to[WORDS - 1], WORDS);
+}
+
+/* An idle channel has sent its data, which need not have arrived. */
+static void dma_only_sent(void)
+{
+    if (me == 0) {
+        start_dma(on(1, to));
+        e_dma_wait(E_DMA_0);
+        *word_on(is_fixed ? 1 : 0, &flag) = 1;
+    } else if (me == 1) {
+        await(word_on(is_fixed ? 1 : 0, &flag), 1);
+        EXPECT_EQ(to[WORDS - 1], WORDS);
+    }
+}
+
+static void lost_update(void)
+{
+    for (int round = 0; round < ROUNDS; round++) {
+        if (is_fixed)
+            e_mutex_lock(0, 0, &mutex);
+        const int next = *word_on(0, &counter) + 1;
+        *word_on(0, &counter) = next;
+        if (is_fixed)
+            e_mutex_unlock(0, 0, &mutex);
+        e_barrier(arrived, targets);
+    }
+    EXPECT_EQ(*word_on(0, &counter), CORES * ROUNDS);
+}
+
+static void count_tick(void)
+{
+    counter++;
+    ticks++;
+}
+
+static void attach(e_irq_type_t irq, void (*handler)(void))
+{
+    e_irq_attach(irq, handler);
+    e_irq_mask(irq, E_FALSE);
+    e_irq_global_mask(E_FALSE);
+}
+
+/* The handler may come between the load and the store of an increment. */
+static void unmasked_update(void)
+{
+    attach(E_USER_INT, count_tick);
+    e_barrier(arrived, targets);
+    if (me == 0)
+        e_irq_set(0, 1, E_USER_INT);
+    if (me != 1)
+        return;
+    int added = 0;
+    for (; !ticks; added++) {
+        e_irq_global_mask(is_fixed);
+        counter++;
+        e_irq_global_mask(E_FALSE);
+    }
+    EXPECT_EQ(counter, added + 1);
+}
+
+struct message {
+    int words[6];
+};
+
+static struct message inbox;
+
+/* Stores to one core keep their order, however they are made, even one of what was there. */
+static void one_target(void)
+{
+    const unsigned right = (me + 1) % CORES, left = (me + CORES - 1) % CORES;
+    for (int round = 1; round <= ROUNDS; round++) {
+        static struct message outbox;
+        outbox.words[5] = round * CORES + (int)me;
+        *word_on(right, &data) = 7;
+        *word_on(right, &data) = 0;
+        *(struct message *)on(right, &inbox) = outbox;
+        memcpy(on(right, to), &outbox, sizeof outbox);
+        *word_on(right, &flag) = round;
+        await(&flag, round);
+        EXPECT_EQ(data, 0);
+        EXPECT_EQ(inbox.words[5], round * CORES + (int)left);
+        EXPECT_EQ(to[5], round * CORES + (int)left);
+        e_barrier(arrived, targets);
+    }
+}
+
+static void through_a_barrier(void)
+{
+    *word_on((me + 1) % CORES, &data) = 42;
+    e_barrier(arrived, targets);
+    EXPECT_EQ(data, 42);
+}
+
+/* Nobody's flag is set before it has been cleared. */
+static void cleared_at_the_start(void)
+{
+    flag = 0;
+    *word_on((me + 1) % CORES, &flag) = 1;
+    await(&flag, 1);
+}
+
+static void own_dram(void)
+{
+    struct message *const messages = (struct message *)DRAM + 4 * me;
+    char *const text = (char *)&messages[2];
+    messages[0].words[0] = 5;
+    messages[1] = messages[0];
+    EXPECT_EQ(messages[1].words[0], 5);
+    *(volatile char *)text = 'x';
+    snprintf(text, sizeof *messages, "core %u", me % CORES);
+    e_barrier(arrived, targets);
+    EXPECT_EQ(text[0], 'c');
+}
+
+static void leave(void)
+{
+    exit(0);
+}
+
+static void endless_loop(void)
+{
+    attach(E_TIMER0_INT, leave);
+    e_ctimer_set(E_CTIMER_0, 100000);
+    e_ctimer_start(E_CTIMER_0, E_CTIMER_CLK);
+    for (;;)
+        continue;
+}
+
+/* What it prints depends on the order of every step, and on the timers. */
+static void chatter(void)
+{
+    attach(E_TIMER1_INT, count_tick);
+    e_ctimer_set(E_CTIMER_0, E_CTIMER_MAX);
+    e_ctimer_start(E_CTIMER_0, E_CTIMER_CLK);
+    for (int round = 0; round < ROUNDS; round++) {
+        unsigned spins = 0;
+        e_ctimer_set(E_CTIMER_1, 500 * (me + 1));
+        e_ctimer_start(E_CTIMER_1, E_CTIMER_CLK);
+        start_dma(on((me + 1) % CORES, to));
+        for (; ticks == round; spins++)
+            ++*word_on(0, &data);
+        printf("core %u: %u spins, data %d, timer %u\n", me, spins, *word_on(0, &data),
+               e_ctimer_get(E_CTIMER_0));
+    }
+}
+
+static const struct {
+    const char *name;
+    void (*run)(void);
+} programs[] = {
+    {"flag_on_another_core", flag_on_another_core},
+    {"flag_before_dram", flag_before_dram},
+    {"one_read_back", one_read_back},
+    {"dma_read_early", dma_read_early},
+    {"dma_source_reused", dma_source_reused},
+    {"dma_only_sent", dma_only_sent},
+    {"lost_update", lost_update},
+    {"unmasked_update", unmasked_update},
+    {"one_target", one_target},
+    {"through_a_barrier", through_a_barrier},
+    {"cleared_at_the_start", cleared_at_the_start},
+    {"own_dram", own_dram},
+    {"endless_loop", endless_loop},
+    {"chatter", chatter},
+};
+
+int main(int argc, char **argv)
+{
+    size_t chosen = 0;
+    EXPECT(argc > 1);
+    while (strcmp(programs[chosen].name, argv[1]) != 0)
+        EXPECT(++chosen < sizeof programs / sizeof *programs);
+    me = e_group_config.core_col;
+    is_fixed = argc > 2;
+    e_barrier_init(arrived, targets);
+    programs[chosen].run();
+    return 0;
+}

@@ -1,0 +1,62 @@
+/*
+ * PEs pass tokens through shmem_ptr, and poll all their mailboxes in a loop of several functions
+ * that makes no call of the library. What they print depends on where each loop was left.
+ */
+#include <shmem.h>
+
+#include "tests/expect.h"
+
+enum {
+    MOST_PES = 8,
+    MESSAGES = 20
+};
+
+static volatile long mailboxes[MOST_PES]; /* by sender; 0 if empty */
+static volatile long *theirs[MOST_PES];
+static long sent[MOST_PES];
+static int me, pes, received;
+
+static __attribute__((noinline)) void receive_from(int pe)
+{
+    if (!mailboxes[pe])
+        return;
+    printf("PE %d has message %ld from PE %d\n", me, mailboxes[pe], pe);
+    mailboxes[pe] = 0;
+    received++;
+}
+
+/* Returns whether more is to be sent. */
+static __attribute__((noinline)) bool send_to(int pe)
+{
+    if (sent[pe] < MESSAGES && !theirs[pe][me])
+        theirs[pe][me] = ++sent[pe];
+    return sent[pe] < MESSAGES;
+}
+
+static __attribute__((noinline)) bool advance(void)
+{
+    bool has_more = false;
+    for (int pe = 0; pe < pes; pe++) {
+        receive_from(pe);
+        has_more |= send_to(pe);
+    }
+    return has_more || received < pes * MESSAGES;
+}
+
+int main(int argc, char **argv)
+{
+    (void)argv;
+    shmem_init();
+    me = shmem_my_pe();
+    pes = shmem_n_pes();
+    EXPECT_LE(pes, MOST_PES);
+    for (int pe = 0; pe < pes; pe++)
+        theirs[pe] = shmem_ptr((const long *)mailboxes, pe);
+    shmem_barrier_all();
+    volatile unsigned long turns = 0;
+    while (advance())
+        if (argc > 1)
+            turns++;
+    shmem_finalize();
+    return 0;
+}
