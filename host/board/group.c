@@ -97,6 +97,7 @@ static struct host_group *new_group(struct host_session *session,
     host_job_open(&group->job, &session->board->mesh, &group->request, group->fds, on_done, group);
     group->job.number = free_number(session);
     group->job.is_hosted = true;
+    group->job.host = session->pid;
     group->job.external_writers = 1;
     group->job.ending = on_job_ending;
     host_job_share_findings(&group->job, session->findings);
@@ -217,6 +218,7 @@ void host_groups_disown(struct host_session *session)
         if (each->session != session)
             continue;
         each->session = NULL;
+        each->job.host = 0;
         for (int fd = 0; fd <= STDERR_FILENO && each->job.phase == HOST_JOB_RUNNING; fd++)
             dup3(fd, each->fds[fd], O_CLOEXEC);
     }

@@ -77,6 +77,8 @@ static void on_core_exited(struct host_core *core)
         host_job_show_report(&board_core->group->job);
         end_run_if_wanted(board_core->group, host_exit_status(core->wait_status));
     }
+    host_job_describe_core_file(&board_core->group->job, core);
+    host_job_show_report(&board_core->group->job);
     board_core->end_handled = true;
     host_hooks_exited(&board_core->group->job, core);
     host_core_release(core, 0);

@@ -56,11 +56,11 @@ bool host_hooks_report(struct host_job *job, struct host_core *core)
     return false;
 }
 
-void host_hooks_timeout(struct host_job *job)
+void host_hooks_cut_short(struct host_job *job)
 {
     for (size_t i = 0; host_tools[i]; i++)
-        if (host_tools[i]->timeout)
-            host_tools[i]->timeout(job);
+        if (host_tools[i]->cut_short)
+            host_tools[i]->cut_short(job);
 }
 
 void host_hooks_exited(struct host_job *job, struct host_core *core)

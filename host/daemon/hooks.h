@@ -35,8 +35,8 @@ struct host_tool {
     /* A core has set SIM_ABORT_REPORT. Returns true if it has written that core's report. */
     bool (*report)(struct host_job *job, struct host_core *core);
 
-    /* --timeout has run out, and the report says so. The cores are still alive. */
-    void (*timeout)(struct host_job *job);
+    /* The report says that --timeout has run out, or Ctrl-C has come. The cores are still alive. */
+    void (*cut_short)(struct host_job *job);
 
     /* A core's process has ended, and the job has handled its status. */
     void (*exited)(struct host_job *job, struct host_core *core);
@@ -60,7 +60,7 @@ bool host_hooks_start(struct host_job *job, char error[SIM_ERROR_BYTES]);
 void host_hooks_tick(struct host_job *job);
 void host_hooks_notified(struct host_job *job, struct host_core *core);
 bool host_hooks_report(struct host_job *job, struct host_core *core);
-void host_hooks_timeout(struct host_job *job);
+void host_hooks_cut_short(struct host_job *job);
 void host_hooks_exited(struct host_job *job, struct host_core *core);
 void host_hooks_ending(struct host_job *job);
 void host_hooks_ended(struct host_job *job);

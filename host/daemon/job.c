@@ -140,8 +140,25 @@ void host_job_fail(struct host_job *job, int status, const char *format, ...)
     host_job_end(job, status);
 }
 
+/* A job of scripts, or of a host program, has nothing to show. */
+void host_job_describe_interruption(struct host_job *job)
+{
+    for (uint32_t pe = 0; pe < job->workgroup.pes && job->phase == HOST_JOB_RUNNING; pe++) {
+        const struct host_core *core = host_job_core(job, pe);
+        if (core->job == job && host_core_is_alive(core) && host_core_pid(core)) {
+            fputs("epimesh: interrupted\n", job->report);
+            host_hooks_cut_short(job);
+            return;
+        }
+    }
+}
+
 void host_job_interrupt(struct host_job *job, int number)
 {
+    if (number == SIGINT) {
+        host_job_describe_interruption(job);
+        uv_update_time(job->mesh->loop);
+    }
     const uint64_t now = uv_now(job->mesh->loop);
     host_job_hurry(job);
     if (job->phase == HOST_JOB_RUNNING) {

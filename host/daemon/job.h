@@ -33,6 +33,7 @@ struct host_job {
 
     /* Its cores are a host program's, which starts them one by one, or leaves some empty. */
     bool is_hosted;
+    pid_t host; /* that program, while it is there */
     /* Nonzero while a host program or a debugger may act on the cores. */
     unsigned external_writers;
     /* Nonzero keeps the job from being done, for a tool's child process. See host_job_review. */
@@ -101,9 +102,13 @@ void host_job_interrupt(struct host_job *job, int number);
 /* Moves an ending job on, if nothing holds it any more. */
 void host_job_review(struct host_job *job);
 
-/* These write in the report why a core aborted, or how it ended. */
+/* Writes in the report that the user has interrupted the job, and where its cores are. */
+void host_job_describe_interruption(struct host_job *job);
+
+/* These write in the report why a core aborted, how it ended, and where any core file went. */
 void host_job_describe_abort(struct host_job *job, struct host_core *core);
 void host_job_describe_exit(struct host_job *job, struct host_core *core);
+void host_job_describe_core_file(struct host_job *job, const struct host_core *core);
 
 /* Each ends the job if it finds cause: a core that aborted, this exit, a failed write, the time. */
 void host_job_handle_abort(struct host_job *job);

@@ -44,6 +44,7 @@ static void on_core_exited(struct host_core *core)
     job->alive--;
     host_job_handle_abort(job);
     host_job_handle_exit(job, core);
+    host_job_describe_core_file(job, core);
     host_hooks_exited(job, core);
     if (job->alive == 0 && job->started == job->workgroup.pes)
         host_job_end(job, 0);

@@ -4,6 +4,7 @@ host_libhost_a_SOURCES += \
     host/daemon/commands.c \
     host/daemon/console.c host/daemon/console.h \
     host/daemon/core.c \
+    host/daemon/core_file.c \
     host/daemon/core_start.c \
     host/daemon/damage.c host/daemon/damage.h \
     host/daemon/descriptors.c host/daemon/descriptors.h \

@@ -80,6 +80,13 @@ void host_core_interrupt(struct host_core *core, int number)
         host_core_signal(core, number);
 }
 
+/* A kill would cut the file short. */
+static bool is_writing_core_file(const struct host_core *core)
+{
+    const pid_t pid = host_core_pid(core);
+    return pid && sim_proc_status(pid).is_dumping_core;
+}
+
 static void escalate(struct host_core *core)
 {
     const uint64_t now = uv_now(core->mesh->loop);
@@ -103,7 +110,7 @@ static void escalate(struct host_core *core)
     } else if (!core->forced && host_process_is_debugged(host_core_pid(core))) {
         ask_to_quit(core);
         core->quit_at = now + GRACE_MS;
-    } else {
+    } else if (!is_writing_core_file(core)) {
         host_core_signal(core, SIGKILL);
     }
 }

@@ -7,7 +7,9 @@
 #include <string.h>
 
 #include "sim/memory/tree.h"
+#include "sim/pe/core_file.h"
 #include "sim/pe/hooks.h"
+#include "sim/pe/journal.h"
 #include "sim/pe/stack.h"
 
 struct sim_span sim_recent_blocks[SIM_RECENT_BLOCKS];
@@ -79,12 +81,15 @@ void sim_blocks_add(const void *address, size_t bytes)
         sim_hooks_block_changed(SIM_BLOCK_RESIZED, resized, old_bytes);
         resized->allocated_at = block.allocated_at;
         resized->allocation = block.allocation;
+        sim_journal_block(resized);
         forget_recent();
     } else {
         struct sim_block *const added =
             sim_tree_add_copy(&blocks, &block, sizeof block, by_address);
         sim_hooks_block_changed(SIM_BLOCK_ADDED, added, 0);
+        sim_journal_block(added);
     }
+    sim_core_file_cover(block.address + bytes);
     pthread_mutex_unlock(&mutex);
 }
 

@@ -27,6 +27,8 @@ void sim_variables_start(void)
     void *const shadow = mmap(NULL, entries * sizeof *sim_shadow.shortfalls, PROT_READ | PROT_WRITE,
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     sim_shadow.shortfalls = shadow == MAP_FAILED ? NULL : shadow;
+    if (sim_shadow.shortfalls) /* it is half as large as the globals, and mostly holes */
+        madvise(shadow, entries * sizeof *sim_shadow.shortfalls, MADV_DONTDUMP);
     if (!sim_self.checked)
         publish_shadow();
 }

@@ -12,6 +12,7 @@
 #include "sim/pe/fork.h"
 #include "sim/pe/fork_server.h"
 #include "sim/pe/hooks.h"
+#include "sim/pe/journal.h"
 #include "sim/pe/report.h"
 #include "sim/pe/self.h"
 #include "sim/pe/singleton.h"
@@ -138,6 +139,7 @@ static void find_place(void)
 
 static void claim_core(void)
 {
+    sim_self.core->journal = (uintptr_t)&sim_journal;
     __atomic_store_n(&sim_self.core->pid, getpid(), __ATOMIC_RELEASE);
 }
 

@@ -2,6 +2,7 @@
 sim_pe_sources += \
 	sim/pe/attach.c \
 	sim/pe/call.h \
+	sim/pe/core_file.c sim/pe/core_file.h \
 	sim/pe/count.c sim/pe/count.h sim/pe/count_sites.c \
 	sim/pe/debug.c sim/pe/debug.h \
 	sim/pe/descriptors.c sim/pe/descriptors.h \
@@ -10,6 +11,7 @@ sim_pe_sources += \
 	sim/pe/fork.c sim/pe/fork.h \
 	sim/pe/fork_server.c sim/pe/fork_server.h \
 	sim/pe/hooks.c sim/pe/hooks.h \
+	sim/pe/journal.c sim/pe/journal.h \
 	sim/pe/parking.c sim/pe/parking.h \
 	sim/pe/report.c sim/pe/report.h \
 	sim/pe/safe_point.c sim/pe/safe_point.h \

@@ -1,11 +1,13 @@
 #include "sim/pe/report.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/pe/core_file.h"
 #include "sim/pe/debug.h"
 #include "sim/pe/exit.h"
 #include "sim/pe/self.h"
@@ -41,7 +43,17 @@ void sim_end_job(enum sim_finding finding, int status, const char *text)
              text);
 
     sim_flush_streams();
+    /* Only under a daemon, which keeps the finding's exit status. */
+    const bool leaves_core_file =
+        finding < SIM_FINDINGS && has_daemon() && sim_core_file_is_wanted();
+    if (leaves_core_file)
+        sim_core_file_hold_quit();
     sim_report(finding, status, whole);
+    if (leaves_core_file) {
+        sim_core_file_await_quit();
+        sim_flush_all();
+        sim_core_file_die(SIGABRT);
+    }
     while (has_daemon())
         pause();
     sim_exit_now(sim_singleton_status(status));

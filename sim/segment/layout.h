@@ -165,6 +165,7 @@ struct sim_core {
     int32_t pid; /* of the process that attached, which may be behind a wrapper; only a claim */
     uint32_t was_debugged; /* the debugger that SIM_OPTION_DEBUG waits for has come */
     sim_u64 program;       /* tells its executable from another */
+    sim_u64 journal;       /* the address of its struct sim_journal, in its process */
     uint32_t abort_reason; /* enum sim_abort_reason, stored after abort_status */
     int32_t abort_status;
     uint32_t question; /* enum sim_question */

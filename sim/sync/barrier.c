@@ -19,6 +19,7 @@
 
 #include "sim/memory/page_tables.h"
 #include "sim/pe/exit.h"
+#include "sim/pe/journal.h"
 #include "sim/segment/eventcount.h"
 #include "sim/sync/yield.h"
 
@@ -117,6 +118,14 @@ static struct arrival world_arrival(uint32_t round)
         .barrier = &sim_self.cores[0].world, .round = round, .interruptible = sim_self.checked};
 }
 
+/* The checks put every other collective in the journal, as its event begins. */
+static int pass_without_event(void)
+{
+    if (sim_self.checked)
+        sim_journal_collective();
+    return SIM_BARRIER_PASSED;
+}
+
 /* After a context switch every page and every return misses a cache, so this touches few. */
 int sim_barrier_try_world(void)
 {
@@ -124,12 +133,12 @@ int sim_barrier_try_world(void)
         return SIM_BARRIER_NOT_TRIED;
     struct arrival arrival = world_arrival(0);
     if (arrive_and_release(&arrival, sim_self.pe == 0, sim_self.pes))
-        return SIM_BARRIER_PASSED;
+        return pass_without_event();
     if (sim_yield_is_likely_quick()) {
         sim_page_tables_review();
         sched_yield();
     }
-    return is_over(&arrival) ? SIM_BARRIER_PASSED : (int)arrival.round;
+    return is_over(&arrival) ? pass_without_event() : (int)arrival.round;
 }
 
 bool sim_barrier_finish_world(int round)

@@ -45,7 +45,11 @@ static bool parse_line(char *line, struct sim_proc_status *status)
         status->ignored = strtoull(value, NULL, 16);
     else if (strcmp(line, "SigCgt:") == 0)
         status->caught = strtoull(value, NULL, 16);
-    return strcmp(line, "SigCgt:") == 0;
+    else if (strcmp(line, "CoreDumping:") == 0)
+        status->is_dumping_core = *value == '1';
+    else if (strstr(line, "voluntary_ctxt_switches:"))
+        status->switches += strtoull(value, NULL, 10);
+    return strcmp(line, "nonvoluntary_ctxt_switches:") == 0;
 }
 
 /* The list of groups can be of any length, so the file is read in pieces. */
@@ -56,7 +60,7 @@ struct sim_proc_status sim_proc_status(pid_t pid)
     if (fd < 0)
         return status;
     char text[1024];
-    char line[32];
+    char line[56];
     size_t length = 0;
     bool done = false;
     for (ssize_t size = 0; !done && (size = read(fd, text, sizeof text)) > 0;)

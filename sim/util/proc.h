@@ -16,6 +16,8 @@ struct sim_proc_status {
     pid_t process; /* that a thread is in */
     pid_t parent, tracer;
     uint32_t threads, page_table_kb;
+    bool is_dumping_core;
+    uint64_t switches; /* how often the thread has left a CPU */
     /* Sets of signals; see sim_signal_bit. */
     uint64_t blocked, ignored, caught, pending_for_thread, pending_for_process;
 };

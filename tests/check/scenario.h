@@ -30,7 +30,7 @@ int main(int argc, char **argv)
     EXPECT(scenario != NULL);
     if (strstr(argv[1], "before_init"))
         scenario();
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0});
+    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0}); // init
     me = shmem_my_pe();
     pes = shmem_n_pes();
     scenario();       // main

@@ -20,7 +20,7 @@ expect_report() { # NAME PROGRAM STATUS <EXPECTED
     local expected heading
     expected=$(cat && echo "exit $3")
     { name_lines "$2" <err && echo "exit $status"; } >report
-    for heading in 'stack of' 'last collectives'; do
+    for heading in 'stack of' 'last collectives' 'calls that some'; do
         [[ $expected == *"$heading"* ]] || { without_section "$heading" <report >rest && mv rest report; }
     done
     expect_text "$1" report <<<"$expected"

@@ -1,7 +1,8 @@
 /*
  * The deadlock probe never reports a job that can go on, and reports one that cannot within four
  * idle ticks. PE 1 may leave out either of its puts. The puts are raw stores, which notify nobody.
- * Records are copied whole here, which wait_record.pml justifies.
+ * Records are copied whole here, which wait_record.pml justifies. Threads that are blocked outside
+ * the library are in blocked.pml.
  */
 #define THREADS 3
 #define WORDS 12
@@ -45,7 +46,7 @@ active [2] proctype pe() {
 
 mtype = { MOVING, STILL, PROBED };
 
-inline look_at(p) {
+inline look_at(p) { /* look_at_waits */
     now = (exited[p] -> 0 : memory[RECORD(p)]);
     all_wait = all_wait && (exited[p] || now);
     same = same && (!now) == (!seen[p]);
@@ -82,7 +83,7 @@ active proctype daemon() {
               stage = next; same = false; answered = false; all_wait = false;
               if :: stage == MOVING -> seen[0] = 0; seen[1] = 0 :: else fi
           }
-          if :: now -> /* probe_all */
+          if :: now -> /* report_probe */
                 memory[PROBE(0)]++; memory[PROBE(1)]++;
                 atomic { wake_sleeper(0) }
                 atomic { wake_sleeper(1); now = 0 }

@@ -103,7 +103,6 @@ static void *overrun_in_thread(void *block)
 
 SCENARIO(thread)
 {
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0});
     long *block = allocate(); // shared
     pthread_t thread;
     if (me == 0 && pthread_create(&thread, NULL, overrun_in_thread, block) == 0)

@@ -15,7 +15,7 @@ static pid_t process_at(const void *owner, uint32_t slot)
 }
 
 static const struct report_job job = {
-    &segment, {.rows = 1, .cols = 2, .pes = 2}, process_at, processes};
+    &segment, {.rows = 1, .cols = 2, .pes = 2}, process_at, processes, 0};
 
 static struct sim_wait_record *record_of(uint32_t pe)
 {

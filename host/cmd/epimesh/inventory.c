@@ -149,7 +149,7 @@ static pid_t process_at(const void *owner, uint32_t slot)
 
 struct report_job host_seen_view(const struct host_seen_mesh *mesh, struct sim_workgroup group)
 {
-    return (struct report_job){&mesh->segment, group, process_at, mesh};
+    return (struct report_job){&mesh->segment, group, process_at, mesh, 0};
 }
 
 static bool has_name(const struct host_seen_job *job, const char *name)

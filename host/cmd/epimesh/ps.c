@@ -20,14 +20,9 @@ static const char *state_of(const struct host_seen_mesh *mesh, uint32_t slot)
     if (core->state == SIM_CORE_LOADED)
         return "loaded";
     const struct report_job alone = host_seen_view(mesh, (struct sim_workgroup){slot, 1, 1, 1});
-    struct sim_wait_record record;
-    struct report_process process;
-    size_t waits = 0;
-    for (uint32_t cursor = 0; report_next_wait(&alone, 0, &cursor, &record);)
-        waits++;
-    return waits && report_read_process(&alone, 0, &process) && process.threads <= waits
-               ? "waiting"
-               : "running";
+    const size_t waits = report_waits_of(&alone, 0).count;
+    const struct sim_proc_status status = sim_proc_status(pid);
+    return waits && report_count_threads(&alone, 0, &status) <= waits ? "waiting" : "running";
 }
 
 static void print_cell(const struct host_seen_mesh *mesh, uint32_t slot, bool last)

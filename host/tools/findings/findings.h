@@ -60,6 +60,9 @@ void host_findings_show_last(struct host_findings *findings, enum sim_finding ki
 struct host_job;
 void host_job_report_finding(struct host_job *job, struct host_finding *finding);
 
+/* False if that kind is off, so that nobody need look for it. */
+bool host_job_wants_finding(struct host_job *job, enum sim_finding kind);
+
 /* Whether the job has shown a finding and gone on. */
 bool host_job_has_warned(struct host_job *job);
 

@@ -3,6 +3,7 @@
 
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
+#include "host/tools/report/report.h"
 #include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
 
@@ -69,6 +70,10 @@ static bool report(struct host_job *job, struct host_core *core)
         findings_of(job)->stop_status = core->shared->abort_status & 0xff;
     host_findings_show_last(findings_of(job), kind, block->report, host_core_pid(core),
                             job->report);
+    if (kind == SIM_FINDING_COLLECTIVE_MISMATCH) {
+        const struct report_job view = host_report_view(job);
+        report_collectives(job->report, &view);
+    }
     return true;
 }
 
@@ -79,6 +84,11 @@ void host_job_report_finding(struct host_job *job, struct host_finding *finding)
         host_job_end(job, status);
     else
         host_job_show_report(job);
+}
+
+bool host_job_wants_finding(struct host_job *job, enum sim_finding kind)
+{
+    return findings_of(job) && findings_of(job)->policy.levels[kind] != SIM_LEVEL_OFF;
 }
 
 bool host_job_has_warned(struct host_job *job)

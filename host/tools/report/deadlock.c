@@ -1,14 +1,17 @@
 /*
  * Proves a deadlock in three looks. The first notes every wait. The second finds the same waits,
- * and no thread outside them: from then on nobody can write. It then has every waiter test its
- * condition again. The third finds the same waits still, each with the answer "not yet".
+ * and every other thread blocked until a thread of its own PE wakes it: from then on nobody can
+ * write. It then has every waiter test its condition again. The third finds the same waits still,
+ * each with the answer "not yet", and that no blocked thread has run in between.
  */
 #include "host/tools/report/report.h"
 
 #include <stdlib.h>
 
+#include "host/tools/report/blocking.h"
 #include "host/tools/report/threads.h"
-#include "sim/segment/launch.h"
+#include "host/tools/report/waits.h"
+#include "sim/util/hash.h"
 
 enum {
     TICKS_BETWEEN_PROBES = 20
@@ -20,11 +23,9 @@ enum stage {
     PROBED
 };
 
-/* A wait's serial only grows, so the same count and sum mean the same waits. */
-struct sample {
-    size_t waits; /* 0 if the PE has exited */
-    uint64_t serials, threads;
-    uint32_t probe;
+struct look {
+    uint64_t waits, blocked; /* hashes: of the waits, and of how often the other threads have run */
+    bool any_alive, have_answered;
 };
 
 struct report_watch {
@@ -32,12 +33,12 @@ struct report_watch {
     enum stage stage;
     uint32_t unanswered;
     uint32_t suspect; /* the PE that last ran, and most likely still does */
-    struct sample seen[];
+    struct look last;
 };
 
 struct report_watch *report_watch_new(const struct report_job *job)
 {
-    struct report_watch *watch = calloc(1, sizeof *watch + job->group.pes * sizeof *watch->seen);
+    struct report_watch *watch = calloc(1, sizeof *watch);
     if (watch)
         watch->job = *job;
     return watch;
@@ -53,55 +54,62 @@ void report_watch_free(struct report_watch *watch)
     free(watch);
 }
 
-struct look {
-    bool same, answered;
-    size_t waits;
-};
-
-/* False if the PE is alive and none of its threads waits. */
-static bool look_at(struct report_watch *watch, uint32_t pe, struct look *look)
+static struct look look_at_waits(const struct report_job *job)
 {
-    const bool exited = report_has_exited(&watch->job, pe);
-    struct sample *before = &watch->seen[pe];
-    struct sample now = {.probe = before->probe};
-    struct sim_wait_record record;
-    for (uint32_t cursor = 0; report_next_wait(&watch->job, pe, &cursor, &record); now.waits++) {
-        now.serials += record.serial;
-        now.threads += (uint32_t)record.thread;
-        look->answered &= record.answered == before->probe;
+    struct look look = {.have_answered = true};
+    for (uint32_t pe = 0; pe < job->group.pes; pe++) {
+        const bool is_alive = !report_has_exited(job, pe);
+        const struct report_waits waits = report_waits_of(job, pe);
+        const uint64_t marks[] = {is_alive, waits.count, waits.serials};
+        look.waits = sim_hash(look.waits, marks, sizeof marks);
+        look.any_alive |= is_alive;
+        look.have_answered &= waits.have_answered;
     }
-    look->same &= now.waits == before->waits && now.serials == before->serials &&
-                  now.threads == before->threads;
-    look->waits += now.waits;
-    *before = now;
-    return exited || now.waits > 0;
+    return look;
 }
 
-static bool has_only_waiters(const struct report_watch *watch, uint32_t pe)
+/* Counts the threads that are in no wait, up to the first that is not blocked. */
+static size_t count_blocked(const struct report_job *job, uint32_t pe, struct look *look)
 {
-    struct report_process process;
-    return watch->seen[pe].waits == 0 ||
-           (report_read_process(&watch->job, pe, &process) && !process.traced &&
-            process.threads == watch->seen[pe].waits);
+    struct report_threads outside;
+    if (!report_threads_outside(&outside, job, pe))
+        return 0;
+    size_t blocked = 0;
+    for (; blocked < outside.count; blocked++) {
+        const struct report_thread seen = report_read_thread(outside.ids[blocked]);
+        if (seen.blocking != REPORT_AWAITS_KIN)
+            break;
+        const uint64_t marks[] = {(uint64_t)outside.ids[blocked], seen.switches};
+        look->blocked += sim_hash(0, marks, sizeof marks);
+    }
+    free(outside.ids);
+    return blocked;
 }
 
-static bool all_wait(struct report_watch *watch, struct look *look)
+/* A debugger may change anything, and a signal's handler may post a semaphore. */
+static bool is_at_rest(const struct report_job *job, uint32_t pe, struct look *look)
+{
+    const pid_t pid = report_pid(job, pe);
+    if (pid <= 0)
+        return pid == REPORT_EXITED;
+    const size_t waits = report_waits_of(job, pe).count;
+    struct sim_proc_status status = sim_proc_status(pid);
+    if (status.threads == 0 || status.tracer)
+        return false;
+    if (report_count_threads(job, pe, &status) == waits)
+        return waits > 0;
+    if (report_catches_wakers(status.caught))
+        return false;
+    const size_t blocked = count_blocked(job, pe, look);
+    status = sim_proc_status(pid); /* a listing can miss a thread that starts meanwhile */
+    return blocked > 0 && report_count_threads(job, pe, &status) == waits + blocked;
+}
+
+static bool all_are_at_rest(struct report_watch *watch, struct look *look)
 {
     for (uint32_t i = 0; i < watch->job.group.pes; i++) {
         const uint32_t pe = (watch->suspect + i) % watch->job.group.pes;
-        if (!look_at(watch, pe, look)) {
-            watch->suspect = pe;
-            return false;
-        }
-    }
-    return look->waits > 0;
-}
-
-static bool nobody_else_runs(struct report_watch *watch)
-{
-    for (uint32_t i = 0; i < watch->job.group.pes; i++) {
-        const uint32_t pe = (watch->suspect + i) % watch->job.group.pes;
-        if (!has_only_waiters(watch, pe)) {
+        if (!is_at_rest(&watch->job, pe, look)) {
             watch->suspect = pe;
             return false;
         }
@@ -109,35 +117,25 @@ static bool nobody_else_runs(struct report_watch *watch)
     return true;
 }
 
-static void probe_all(struct report_watch *watch)
-{
-    for (uint32_t pe = 0; pe < watch->job.group.pes; pe++)
-        if (watch->seen[pe].waits)
-            watch->seen[pe].probe =
-                sim_core_probe(watch->job.segment, report_slot(&watch->job, pe));
-    sim_wake_sleepers(watch->job.segment, &watch->job.group);
-}
-
 bool report_watch_tick(struct report_watch *watch)
 {
-    /* A debugger that is there, or came meanwhile, may change anything. */
-    if (watch->stage != MOVING && !nobody_else_runs(watch))
-        watch->stage = MOVING;
-
-    struct look look = {.same = true, .answered = true};
-    if (!all_wait(watch, &look)) {
-        watch->stage = MOVING;
-    } else if (watch->stage == MOVING || !look.same) {
+    const struct look last = watch->last;
+    struct look look = look_at_waits(&watch->job);
+    /* Looking at the waits again makes sure that none has ended while /proc was read. */
+    const bool is_still = watch->stage != MOVING && look.any_alive && look.waits == last.waits &&
+                          all_are_at_rest(watch, &look) &&
+                          look_at_waits(&watch->job).waits == last.waits;
+    watch->last = look;
+    if (!is_still || (watch->stage == PROBED && look.blocked != last.blocked)) {
         watch->stage = STILL;
-    } else if (watch->stage == STILL) {
-        probe_all(watch);
-        watch->stage = PROBED;
-    } else {
-        /* A thread that expects a signal does not answer. Ask again: it may have come by now. */
-        if (!look.answered && ++watch->unanswered % TICKS_BETWEEN_PROBES == 0)
-            probe_all(watch);
-        return look.answered;
+        return false;
     }
+    if (watch->stage == PROBED && look.have_answered)
+        return true;
+    /* A thread that expects a signal does not answer. Ask again: it may have come by now. */
+    if (watch->stage == STILL || ++watch->unanswered % TICKS_BETWEEN_PROBES == 0)
+        report_probe(&watch->job);
+    watch->stage = PROBED;
     return false;
 }
 
@@ -154,5 +152,5 @@ void report_deadlock(FILE *out, const struct report_job *job)
     else
         fprintf(out, "%u of %u PEs %s waiting, and the rest have exited\n", alive, job->group.pes,
                 alive == 1 ? "is" : "are");
-    report_waits(out, job);
+    report_table_of_job(out, job, &(struct report_standstill){0});
 }

@@ -21,7 +21,7 @@ static struct report_instruction locate(struct report_symbols *symbols, pid_t pi
     return (struct report_instruction){image, address};
 }
 
-static const char *function_at(struct report_symbols *symbols, pid_t pid, uint64_t address)
+const char *report_function_at(struct report_symbols *symbols, pid_t pid, uint64_t address)
 {
     const struct report_instruction at = locate(symbols, pid, address);
     return at.image ? report_image_function(at.image, at.address) : NULL;
@@ -29,7 +29,7 @@ static const char *function_at(struct report_symbols *symbols, pid_t pid, uint64
 
 bool report_frame_is_outermost(struct report_symbols *symbols, pid_t pid, uint64_t address)
 {
-    const char *function = function_at(symbols, pid, address);
+    const char *function = report_function_at(symbols, pid, address);
     return function && (strcmp(function, "main") == 0 || strcmp(function, "MAIN__") == 0);
 }
 
@@ -53,7 +53,7 @@ static size_t skip_library(FILE *out, struct report_symbols *symbols, pid_t pid,
                            const struct report_trace *trace)
 {
     for (size_t i = 0; i < trace->count && i < MOST_SHOWN; i++) {
-        const char *function = function_at(symbols, pid, trace->addresses[i]);
+        const char *function = report_function_at(symbols, pid, trace->addresses[i]);
         if (is_named(function, "sim_tick_") && trace->interrupted > i)
             return trace->interrupted; /* a spinning core, caught as it lets others run */
         if (is_named(function, "pshmem"))

@@ -11,6 +11,9 @@
 size_t report_frames_print(FILE *out, struct report_symbols *symbols, pid_t pid,
                            const struct report_trace *trace, bool is_origin);
 
+/* The symbol of the function that holds an instruction, or null. */
+const char *report_function_at(struct report_symbols *symbols, pid_t pid, uint64_t address);
+
 /* Whether the instruction at `address` is in `main`, or inlined into it. */
 bool report_frame_is_outermost(struct report_symbols *symbols, pid_t pid, uint64_t address);
 

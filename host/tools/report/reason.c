@@ -24,7 +24,7 @@ static uint64_t load(const struct report_job *job, uint32_t pe, uint64_t offset,
     return pread(segment->fd, &value, size, (off_t)at) == (ssize_t)size ? value : 0;
 }
 
-static void print_value(FILE *out, uint64_t value, sim_flags flags)
+void report_print_value(FILE *out, uint64_t value, sim_flags flags)
 {
     const unsigned unused = 64 - 8 * (unsigned)sim_element_size(flags);
     if ((flags & SIM_CLASS_MASK) == SIM_SIGNED)
@@ -33,7 +33,7 @@ static void print_value(FILE *out, uint64_t value, sim_flags flags)
         fprintf(out, "%" PRIu64, value << unused >> unused);
 }
 
-static void print_variable(FILE *out, const struct report_snapshot *snapshot,
+void report_print_variable(FILE *out, const struct report_snapshot *snapshot,
                            const struct sim_wait_record *record, size_t size, uint64_t count)
 {
     if (!record->in_heap) {
@@ -73,18 +73,18 @@ static void print_condition(FILE *out, const struct report_snapshot *snapshot,
     if (record->count > 1)
         fprintf(out, "%s of %" PRIu64 " values from ",
                 (record->flags & SIM_OP_MASK) == SIM_ALL ? "all" : "any", record->count);
-    print_variable(out, snapshot, record, size, record->count);
+    report_print_variable(out, snapshot, record, size, record->count);
     fprintf(out, " %s ", comparison_text(record->comparison));
     if (record->count > 1 && (record->flags & SIM_VECTOR))
         fputs("cmp_values", out);
     else
-        print_value(out, record->value, record->flags);
+        report_print_value(out, record->value, record->flags);
 
     fputs(record->count > 1 ? " (they are " : " (it is ", out);
     for (uint64_t i = 0; i < record->count && i < VALUES_SHOWN; i++) {
         fputs(i ? ", " : "", out);
-        print_value(out, load(snapshot->job, wait->pe, record->offset + i * size, size),
-                    record->flags);
+        report_print_value(out, load(snapshot->job, wait->pe, record->offset + i * size, size),
+                           record->flags);
     }
     fputs(record->count > VALUES_SHOWN ? ", ...)" : ")", out);
 }
@@ -102,7 +102,7 @@ static void print_lock(FILE *out, const struct report_snapshot *snapshot,
                        const struct report_wait *wait)
 {
     fputs("for ", out);
-    print_variable(out, snapshot, &wait->record, sizeof(long), 1);
+    report_print_variable(out, snapshot, &wait->record, sizeof(long), 1);
     if (wait->record.flags & SIM_PLACED)
         fprintf(out, " on PE %d", wait->record.pe);
     for (uint32_t pe = 0; pe < snapshot->job->group.pes; pe++) {

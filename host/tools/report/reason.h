@@ -22,4 +22,9 @@ struct report_snapshot {
 void report_reason(FILE *out, const struct report_snapshot *snapshot,
                    const struct report_wait *wait);
 
+/* The parts of that: `count` elements of `size` bytes at a record's address, and an integer. */
+void report_print_variable(FILE *out, const struct report_snapshot *snapshot,
+                           const struct sim_wait_record *record, size_t size, uint64_t count);
+void report_print_value(FILE *out, uint64_t value, sim_flags flags);
+
 #endif

@@ -8,7 +8,8 @@
 #include "sim/segment/segment.h"
 
 enum {
-    REPORT_EXITED = -1
+    REPORT_EXITED = -1,
+    REPORT_HOST = SIM_MAX_PES, /* in place of a PE's number */
 };
 
 struct report_job {
@@ -20,7 +21,12 @@ struct report_job {
      */
     pid_t (*process_at)(const void *owner, uint32_t slot);
     const void *owner;
+    pid_t host; /* the program that drives its cores, or 0 */
 };
+
+/* tool.c, in the daemon. */
+struct host_job;
+struct report_job host_report_view(const struct host_job *job);
 
 /*
  * Prints a core's report, with the markup that sim/pe/report.h describes replaced by names. It
@@ -28,8 +34,11 @@ struct report_job {
  */
 void report_expand(FILE *out, const char *text, pid_t author);
 
-/* Prints the table of who waits where and for what, then the stacks. */
+/* Prints the table of who waits where and for what, the stacks and the last collectives. */
 void report_waits(FILE *out, const struct report_job *job);
+
+/* Prints only the last collectives, for PEs that have come to different ones. */
+void report_collectives(FILE *out, const struct report_job *job);
 
 /* A watch for deadlock. Tick it every REPORT_WATCH_MS; true means that no PE can ever go on. */
 enum {

@@ -4,7 +4,13 @@
 #include <string.h>
 
 #include "host/tools/report/frames.h"
+#include "host/tools/report/table.h"
 #include "sim/util/hash.h"
+#include "sim/util/proc.h"
+
+enum {
+    PATIENCE_SECONDS = 2 /* for tracing; a large job has more threads than that allows */
+};
 
 /* Whose a stack is, and how many lines make it worth showing. */
 struct use {
@@ -77,21 +83,41 @@ void report_stacks_add_origin(struct report_stacks *stacks, pid_t pid,
     add(stacks, pid, trace, (struct use){0, origin, 2});
 }
 
-void report_stacks_add_failure(struct report_stacks *stacks, const char *failure, uint32_t pe)
+bool report_stacks_trace(struct report_stacks *stacks, pid_t thread, uint32_t pe,
+                         struct report_trace *trace)
 {
+    if (stacks->deadline == 0)
+        stacks->deadline = time(NULL) + PATIENCE_SECONDS;
+    if (time(NULL) > stacks->deadline) {
+        sim_pes_add(&stacks->unshown, pe);
+        return false;
+    }
+    const char *failure = report_trace_thread(trace, stacks->symbols, thread, 0);
     char *text = NULL;
-    if (asprintf(&text, "    no stack: %s\n", failure) >= 0)
+    if (failure && asprintf(&text, "    no stack: %s\n", failure) >= 0)
         share(stacks, (struct use){pe, "", 0}, 0, text);
+    return !failure;
 }
 
-void report_stacks_add_thread(struct report_stacks *stacks, pid_t thread, uint32_t pe)
+/* A call from `main` needs no tracing. */
+void report_stacks_trace_call(struct report_stacks *stacks, pid_t pid, pid_t thread, uint32_t pe,
+                              uint64_t site, const char *routine)
 {
-    struct report_trace trace;
-    const char *failure = report_trace_thread(&trace, stacks->symbols, thread, 0);
-    if (failure)
-        report_stacks_add_failure(stacks, failure, pe);
-    else
-        add(stacks, thread, &trace, (struct use){pe, "", 0});
+    struct report_trace trace = {.count = 1, .addresses = {site - 1}};
+    if (!report_frame_is_outermost(stacks->symbols, thread, site - 1)) {
+        const struct sim_proc_status status = sim_proc_status(thread);
+        if (status.process != pid || status.tracer ||
+            !report_stacks_trace(stacks, thread, pe, &trace))
+            return;
+    }
+    if (report_trace_from_call(&trace, stacks->symbols, thread, site, routine))
+        report_stacks_add_call(stacks, thread, &trace, pe);
+}
+
+void report_stacks_add_thread(struct report_stacks *stacks, pid_t thread,
+                              const struct report_trace *trace, uint32_t pe)
+{
+    add(stacks, thread, trace, (struct use){pe, "", 0});
 }
 
 void report_stacks_finish(FILE *out, struct report_stacks *stacks)
@@ -101,7 +127,7 @@ void report_stacks_finish(FILE *out, struct report_stacks *stacks)
         if (*stack->origin)
             fprintf(out, "  stack of the %s:\n%s", stack->origin, stack->text);
         else
-            fprintf(out, "  stack of %s:\n%s", sim_pes_format(&stack->pes).text, stack->text);
+            fprintf(out, "  stack of %s:\n%s", report_say_pes(&stack->pes).text, stack->text);
         free(stack->text);
     }
     if (sim_pes_count(&stacks->unshown))

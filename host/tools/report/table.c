@@ -34,6 +34,11 @@ static struct report_row *row_for(struct report_table *table, const struct repor
     return row;
 }
 
+struct sim_string report_say_pes(const struct sim_pes *pes)
+{
+    return sim_pes_count(pes) ? sim_pes_format(pes) : sim_format("the host");
+}
+
 void report_table_add(struct report_table *table, uint32_t pe, const struct report_cells *cells)
 {
     sim_pes_add(&row_for(table, cells)->pes, pe);
@@ -45,7 +50,7 @@ void report_table_print(FILE *out, const struct report_table *table)
     size_t list_width = 0, what_width = 0, where_width = 0;
     for (size_t i = 0; i < table->count; i++) {
         const struct report_cells *cells = &table->rows[i].cells;
-        lists[i] = sim_pes_format(&table->rows[i].pes);
+        lists[i] = report_say_pes(&table->rows[i].pes);
         list_width = size_max(list_width, strlen(lists[i].text));
         what_width = size_max(what_width, cells->where[0] ? strlen(cells->what) : 0);
         where_width = size_max(where_width, strlen(cells->where));

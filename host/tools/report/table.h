@@ -24,6 +24,9 @@ struct report_table {
     } rows[REPORT_TABLE_ROWS];
 };
 
+/* A set of PEs cannot hold REPORT_HOST, so the empty one stands for the host. */
+struct sim_string report_say_pes(const struct sim_pes *pes);
+
 void report_table_add(struct report_table *table, uint32_t pe, const struct report_cells *cells);
 void report_table_print(FILE *out, const struct report_table *table);
 

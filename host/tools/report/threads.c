@@ -3,7 +3,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 
-#include "sim/util/proc.h"
+#include "sim/segment/launch.h"
 #include "sim/util/size.h"
 
 static bool is_published(const struct sim_wait_record *record)
@@ -64,28 +64,69 @@ bool report_next_wait(const struct report_job *job, uint32_t pe, uint32_t *curso
     return false;
 }
 
-bool report_read_process(const struct report_job *job, uint32_t pe, struct report_process *process)
+struct report_waits report_waits_of(const struct report_job *job, uint32_t pe)
 {
-    const struct sim_proc_status status = sim_proc_status(report_pid(job, pe));
-    const size_t alive = (size_t)status.threads - (status.state == 'Z');
-    process->traced = status.tracer != 0;
-    process->threads = alive - size_min(alive, report_core(job, pe)->library_thread != 0);
-    return status.threads != 0;
+    const uint32_t probe = job->segment->assignments[report_slot(job, pe)].probe;
+    struct report_waits waits = {.have_answered = true};
+    struct sim_wait_record record;
+    for (uint32_t cursor = 0; report_next_wait(job, pe, &cursor, &record); waits.count++) {
+        waits.serials += record.serial + ((uint64_t)record.thread << 32);
+        waits.have_answered &= record.answered == probe;
+    }
+    return waits;
 }
 
-size_t report_list_threads(const struct report_job *job, uint32_t pe, pid_t *threads, size_t room)
+void report_probe(const struct report_job *job)
+{
+    for (uint32_t pe = 0; pe < job->group.pes; pe++)
+        if (report_pid(job, pe) > 0)
+            sim_core_probe(job->segment, report_slot(job, pe));
+    sim_wake_sleepers(job->segment, &job->group);
+}
+
+size_t report_count_threads(const struct report_job *job, uint32_t pe,
+                            const struct sim_proc_status *status)
+{
+    const size_t alive = (size_t)status->threads - (status->state == 'Z');
+    return alive - size_min(alive, report_core(job, pe)->library_thread != 0);
+}
+
+static bool is_outside(const struct report_job *job, uint32_t pe, pid_t thread)
+{
+    if (pe != REPORT_HOST) {
+        struct sim_wait_record record;
+        for (uint32_t cursor = 0; report_next_wait(job, pe, &cursor, &record);)
+            if (record.thread == thread)
+                return false;
+        if ((uint32_t)thread == report_core(job, pe)->library_thread)
+            return false;
+    }
+    /* After pthread_exit, the main thread is still listed. */
+    return thread != report_pid(job, pe) || sim_proc_status(thread).state != 'Z';
+}
+
+bool report_threads_outside(struct report_threads *threads, const struct report_job *job,
+                            uint32_t pe)
 {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/task", (int)report_pid(job, pe));
+    *threads = (struct report_threads){0};
     DIR *tasks = opendir(path);
     if (!tasks)
-        return 0;
-    size_t count = 0;
-    for (const struct dirent *entry; count < room && (entry = readdir(tasks));) {
+        return false;
+    const struct dirent *entry;
+    while ((entry = readdir(tasks))) {
         const pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (thread > 0 && (uint32_t)thread != report_core(job, pe)->library_thread)
-            threads[count++] = thread;
+        if (thread <= 0 || !is_outside(job, pe, thread))
+            continue;
+        pid_t *ids = reallocarray(threads->ids, threads->count + 1, sizeof *ids);
+        if (!ids)
+            break;
+        threads->ids = ids;
+        ids[threads->count++] = thread;
     }
     closedir(tasks);
-    return count;
+    if (entry)
+        free(threads->ids);
+    return !entry;
 }

@@ -6,6 +6,7 @@
 
 #include "host/tools/report/report.h"
 #include "sim/segment/grid.h"
+#include "sim/util/proc.h"
 
 static inline uint32_t report_slot(const struct report_job *job, uint32_t pe)
 {
@@ -17,15 +18,20 @@ static inline const struct sim_core *report_core(const struct report_job *job, u
     return &job->segment->cores[report_slot(job, pe)];
 }
 
-/* The PE's process, 0 or REPORT_EXITED. */
+/* The process of a PE or of REPORT_HOST; 0 or REPORT_EXITED. */
 static inline pid_t report_pid(const struct report_job *job, uint32_t pe)
 {
-    return job->process_at(job->owner, report_slot(job, pe));
+    return pe == REPORT_HOST ? job->host : job->process_at(job->owner, report_slot(job, pe));
 }
 
 static inline bool report_has_exited(const struct report_job *job, uint32_t pe)
 {
     return report_pid(job, pe) == REPORT_EXITED;
+}
+
+static inline bool report_is_at_gate(const struct report_job *job, uint32_t pe)
+{
+    return __atomic_load_n(&report_core(job, pe)->state, __ATOMIC_RELAXED) == SIM_CORE_LOADED;
 }
 
 /*
@@ -35,14 +41,28 @@ static inline bool report_has_exited(const struct report_job *job, uint32_t pe)
 bool report_next_wait(const struct report_job *job, uint32_t pe, uint32_t *cursor,
                       struct sim_wait_record *record);
 
-struct report_process {
-    size_t threads; /* the program's own, that have not ended */
-    bool traced;
+struct report_waits {
+    size_t count;
+    uint64_t serials;   /* a wait's serial only grows, so the same sum means the same waits */
+    bool have_answered; /* the latest probe */
 };
 
-bool report_read_process(const struct report_job *job, uint32_t pe, struct report_process *process);
+struct report_waits report_waits_of(const struct report_job *job, uint32_t pe);
 
-/* Lists up to `room` of the program's own threads. Returns how many. */
-size_t report_list_threads(const struct report_job *job, uint32_t pe, pid_t *threads, size_t room);
+/* Has every waiting thread test its condition again, and answer if it must still wait. */
+void report_probe(const struct report_job *job);
+
+/* How many threads the program has, by its process's status. */
+size_t report_count_threads(const struct report_job *job, uint32_t pe,
+                            const struct sim_proc_status *status);
+
+struct report_threads {
+    size_t count;
+    pid_t *ids; /* the caller frees them */
+};
+
+/* Lists the program's threads that are in no wait. `pe` may be REPORT_HOST. */
+bool report_threads_outside(struct report_threads *threads, const struct report_job *job,
+                            uint32_t pe);
 
 #endif

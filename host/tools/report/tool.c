@@ -1,10 +1,18 @@
-/* The reports' hooks in a job: a PE's error, the watch for deadlock, and the table at a timeout. */
+/* The reports' hooks in a job: a PE's error, the watches for a hang, and the table at the end. */
+#include <stdlib.h>
+
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
 #include "host/tools/findings/findings.h"
-#include "host/tools/report/report.h"
+#include "host/tools/report/stall.h"
 
 extern const struct host_tool host_report_tool;
+
+struct watches {
+    struct report_watch *deadlock;
+    struct report_stall *stall;
+    bool is_stalled, has_said_so;
+};
 
 static pid_t process_at(const void *owner, uint32_t slot)
 {
@@ -15,32 +23,68 @@ static pid_t process_at(const void *owner, uint32_t slot)
     return host_core_is_alive(core) ? host_core_pid(core) : REPORT_EXITED;
 }
 
-static struct report_job view_of(const struct host_job *job)
+struct report_job host_report_view(const struct host_job *job)
 {
-    return (struct report_job){&job->mesh->segment, job->workgroup, process_at, job};
+    return (struct report_job){&job->mesh->segment, job->workgroup, process_at, job, job->host};
+}
+
+static struct watches *watches_of(struct host_job *job)
+{
+    return *host_tool_state(job, &host_report_tool);
 }
 
 static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
 {
     (void)error;
-    const struct report_job view = view_of(job);
-    if (job->request->options & SIM_OPTION_CHECKS)
-        *host_tool_state(job, &host_report_tool) = report_watch_new(&view);
+    if (!(job->request->options & SIM_OPTION_CHECKS))
+        return true;
+    const struct report_job view = host_report_view(job);
+    struct watches *watches = host_allocate(1, sizeof *watches);
+    watches->deadlock = host_check_memory(report_watch_new(&view));
+    watches->stall = host_check_memory(report_stall_new(&view));
+    *host_tool_state(job, &host_report_tool) = watches;
     return true;
+}
+
+/* A host may be waiting for another of its workgroups, which works. */
+static bool siblings_are_stalled(const struct host_job *job)
+{
+    for (struct host_job *each = LIST_FIRST(&job->mesh->jobs); each && job->host;
+         each = LIST_NEXT(each, link))
+        if (each->host == job->host && each->phase == HOST_JOB_RUNNING &&
+            !(watches_of(each) && watches_of(each)->is_stalled))
+            return false;
+    return true;
+}
+
+static void watch_for_stall(struct host_job *job, struct watches *watches)
+{
+    watches->is_stalled = report_stall_tick(watches->stall);
+    watches->has_said_so &= watches->is_stalled;
+    if (!watches->is_stalled || watches->has_said_so || !siblings_are_stalled(job))
+        return;
+    watches->has_said_so = true;
+    struct host_finding *stall = host_finding_new(SIM_FINDING_STALL);
+    report_stall_print(stall->out, watches->stall);
+    host_job_report_finding(job, stall);
 }
 
 static void tick(struct host_job *job)
 {
-    struct report_watch *watch = *host_tool_state(job, &host_report_tool);
-    if (!watch || job->phase != HOST_JOB_RUNNING)
+    struct watches *watches = watches_of(job);
+    if (!watches || job->phase != HOST_JOB_RUNNING)
         return;
-    if (job->external_writers) {
-        report_watch_forget(watch);
-    } else if (report_watch_tick(watch)) {
-        const struct report_job view = view_of(job);
+    /* A host can be watched too. Not so a debugger, or the next host of cores that one has left. */
+    if (job->external_writers > (job->host != 0)) {
+        report_watch_forget(watches->deadlock);
+        report_stall_forget(watches->stall);
+    } else if (!job->host && report_watch_tick(watches->deadlock)) {
+        const struct report_job view = host_report_view(job);
         struct host_finding *deadlock = host_finding_new(SIM_FINDING_DEADLOCK);
         report_deadlock(deadlock->out, &view);
         host_job_report_finding(job, deadlock);
+    } else if (host_job_wants_finding(job, SIM_FINDING_STALL)) {
+        watch_for_stall(job, watches);
     }
 }
 
@@ -51,16 +95,21 @@ static bool report(struct host_job *job, struct host_core *core)
     return true;
 }
 
-static void timeout(struct host_job *job)
+static void cut_short(struct host_job *job)
 {
-    const struct report_job view = view_of(job);
+    const struct report_job view = host_report_view(job);
     report_waits(job->report, &view);
 }
 
 static void ended(struct host_job *job)
 {
-    report_watch_free(*host_tool_state(job, &host_report_tool));
+    struct watches *watches = watches_of(job);
+    if (!watches)
+        return;
+    report_watch_free(watches->deadlock);
+    report_stall_free(watches->stall);
+    free(watches);
 }
 
 const struct host_tool host_report_tool = {
-    .start = start, .tick = tick, .report = report, .timeout = timeout, .ended = ended};
+    .start = start, .tick = tick, .report = report, .cut_short = cut_short, .ended = ended};

@@ -10,7 +10,7 @@
 
 enum {
     STOP_PATIENCE_MS = 2000,
-    EAGER_NS = 50 * 1000, /* a single step is over sooner than the shortest nap */
+    EAGER_NS = 50 * 1000, /* a short call is over sooner than the shortest nap */
     NAP_US = 100,
 };
 
@@ -19,14 +19,15 @@ bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
     const uint64_t began_ns = sim_counters_now_ns();
     for (;;) {
         siginfo_t info = {0};
-        if (waitid(P_PID, (id_t)thread, &info, WSTOPPED | WNOHANG | __WALL) != 0)
+        const int options = WSTOPPED | __WALL | (milliseconds == REPORT_FOR_EVER ? 0 : WNOHANG);
+        if (waitid(P_PID, (id_t)thread, &info, options) != 0 && errno != EINTR)
             return false;
         if (info.si_pid) {
             *signal = info.si_status >> 8 ? 0 : info.si_status;
             return true;
         }
         const uint64_t waited_ns = sim_counters_now_ns() - began_ns;
-        if (waited_ns / 1000000 >= (uint64_t)milliseconds) {
+        if ((int64_t)(waited_ns / 1000000) >= milliseconds) {
             errno = ETIMEDOUT;
             return false;
         }

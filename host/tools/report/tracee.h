@@ -10,10 +10,14 @@
 bool report_tracee_stop(pid_t thread, int *signal_due);
 void report_tracee_release(pid_t thread, int signal_due);
 
+enum {
+    REPORT_FOR_EVER = INT32_MAX
+};
+
 /* Waits for a traced thread's next stop. `signal` gets the one that caused it, or 0. */
 bool report_tracee_await(pid_t thread, int milliseconds, int *signal);
 
-/* False unless all of it could be read. */
+/* False unless all of it could be read. Then `to` has the part before the first bad page. */
 bool report_tracee_read(pid_t pid, uint64_t address, void *to, size_t bytes);
 
 #endif

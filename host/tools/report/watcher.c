@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "host/tools/findings/findings.h"
-#include "host/tools/report/report.h"
+#include "host/tools/report/stall.h"
 #include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
 
@@ -23,6 +23,9 @@ struct watcher {
     int exit, questions; /* a pidfd and a signalfd */
     struct host_request request;
     struct host_findings *findings;
+    struct report_watch *deadlock;
+    struct report_stall *stall;
+    bool is_stalled;
 };
 
 /* Sleeps, but no longer than the program lives: whoever reads its output waits for us too. */
@@ -55,11 +58,24 @@ static void answer(struct watcher *watcher)
     sim_core_answer(core, reply);
 }
 
-static void end_deadlock(struct watcher *watcher, const struct report_job *job)
+/* Returns the status with which the program is to end, or 0. */
+static int look_for_hang(struct watcher *watcher, const struct report_job *job)
 {
-    struct host_finding *deadlock = host_finding_new(SIM_FINDING_DEADLOCK);
-    report_deadlock(deadlock->out, job);
-    const int status = host_findings_report(watcher->findings, deadlock, stderr);
+    const bool was_stalled = watcher->is_stalled;
+    struct host_finding *hang = NULL;
+    if (watcher->deadlock && report_watch_tick(watcher->deadlock)) {
+        hang = host_finding_new(SIM_FINDING_DEADLOCK);
+        report_deadlock(hang->out, job);
+    } else if (watcher->stall && (watcher->is_stalled = report_stall_tick(watcher->stall)) &&
+               !was_stalled) {
+        hang = host_finding_new(SIM_FINDING_STALL);
+        report_stall_print(hang->out, watcher->stall);
+    }
+    return hang ? host_findings_report(watcher->findings, hang, stderr) : 0;
+}
+
+static void end_program(struct watcher *watcher, int status)
+{
     watcher->segment->cores[watcher->slot].abort_status =
         watcher->findings->status ? watcher->findings->status : status;
     for (int attempt = 1; attempt <= QUIT_ATTEMPTS; attempt++) {
@@ -72,17 +88,20 @@ static void end_deadlock(struct watcher *watcher, const struct report_job *job)
 static void watch(struct watcher *watcher)
 {
     const struct report_job job = {
-        watcher->segment, {watcher->slot, 1, 1, 1}, only_process, watcher};
-    struct report_watch *watch =
-        watcher->request.options & SIM_OPTION_CHECKS ? report_watch_new(&job) : NULL;
-    bool deadlocked = false;
-    while (!deadlocked && outlives(watcher, REPORT_WATCH_MS)) {
+        watcher->segment, {watcher->slot, 1, 1, 1}, only_process, watcher, 0};
+    if (watcher->request.options & SIM_OPTION_CHECKS)
+        watcher->deadlock = report_watch_new(&job);
+    if (watcher->deadlock && watcher->findings->policy.levels[SIM_FINDING_STALL] != SIM_LEVEL_OFF)
+        watcher->stall = report_stall_new(&job);
+    int status = 0;
+    while (status == 0 && outlives(watcher, REPORT_WATCH_MS)) {
         answer(watcher);
-        deadlocked = watch && report_watch_tick(watch);
+        status = look_for_hang(watcher, &job);
     }
-    report_watch_free(watch);
-    if (deadlocked)
-        end_deadlock(watcher, &job);
+    report_watch_free(watcher->deadlock);
+    report_stall_free(watcher->stall);
+    if (status)
+        end_program(watcher, status);
 }
 
 static bool read_options(struct watcher *watcher, char error[SIM_ERROR_BYTES])

@@ -2,6 +2,7 @@
 #include "sim/tools/check/check.h"
 
 #include "sim/pe/hooks.h"
+#include "sim/pe/journal.h"
 
 const void *check_finalized_at;
 
@@ -36,6 +37,8 @@ static void begin(const struct sim_event *event)
     if (sim_self.life == SIM_LIFE_ATTACHED && event->kind != SIM_EVENT_INIT &&
         event->kind != SIM_EVENT_GLOBAL_EXIT)
         refuse_uninitialized();
+    if (sim_event_is_collective(event->kind))
+        sim_journal_collective();
     check_thread_begin(event);
 
     switch (event->kind) {

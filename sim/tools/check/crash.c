@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "sim/memory/map.h"
+#include "sim/pe/core_file.h"
 #include "sim/pe/exit.h"
 #include "sim/pe/hooks.h"
 #include "sim/pe/report.h"
@@ -90,21 +91,16 @@ static void crashed(int number, siginfo_t *info, void *context)
 {
     signal(number, SIG_DFL);
     if (!sim_self.ending) {
+        if (sim_self.daemon_pid)
+            sim_core_file_hold_quit();
         report(info, context);
-        sigset_t quit;
-        sigemptyset(&quit);
-        sigaddset(&quit, SIM_QUIT_SIGNAL);
-        while (sim_self.daemon_pid && sigwaitinfo(&quit, NULL) < 0)
-            continue;
+        if (sim_self.daemon_pid)
+            sim_core_file_await_quit();
         /* A fault cannot come between a stream's write and its note of that, but a kill can. */
         if (!was_sent(info) || sim_safe_point_look(&(struct sim_looks){0}, context) == SIM_SAFE_NOW)
             sim_flush_all();
-        sigset_t own;
-        sigemptyset(&own);
-        sigaddset(&own, number);
-        pthread_sigmask(SIG_UNBLOCK, &own, NULL);
     }
-    raise(number);
+    sim_core_file_die(number);
 }
 
 /* For when the stack has overflowed. Not a global, which would take room in the window. */

@@ -1,0 +1,144 @@
+#include "host/tools/report/blocking.h"
+
+#include <linux/futex.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "host/tools/report/mappings.h"
+#include "host/tools/report/tracee.h"
+#include "sim/util/proc.h"
+
+enum call {
+    NO_CALL,
+    FUTEX,
+    NANOSLEEP,
+    CLOCK_NANOSLEEP,
+    YIELD,
+    OTHER_CALL
+};
+
+struct system_call {
+    enum call call;
+    size_t time_bytes; /* of each half of a struct timespec */
+    uint64_t arguments[6];
+};
+
+static void identify(struct system_call *call, long number, bool is_32_bit)
+{
+    static const struct {
+        bool is_guest; /* a 32-bit x86 process, when we are 64-bit */
+        long number;
+        enum call call;
+        size_t time_bytes;
+    } known[] = {
+        {false, SYS_futex, FUTEX, sizeof(long)},
+        {false, SYS_nanosleep, NANOSLEEP, sizeof(long)},
+        {false, SYS_clock_nanosleep, CLOCK_NANOSLEEP, sizeof(long)},
+        {false, SYS_sched_yield, YIELD, 0},
+#ifdef SYS_futex_time64
+        {false, SYS_futex_time64, FUTEX, 8},
+        {false, SYS_clock_nanosleep_time64, CLOCK_NANOSLEEP, 8},
+#endif
+#ifdef __x86_64__
+        {true, 240, FUTEX, 4},
+        {true, 422, FUTEX, 8},
+        {true, 162, NANOSLEEP, 4},
+        {true, 267, CLOCK_NANOSLEEP, 4},
+        {true, 407, CLOCK_NANOSLEEP, 8},
+        {true, 158, YIELD, 0},
+#endif
+    };
+    const bool is_guest = is_32_bit && sizeof(void *) == sizeof(uint64_t);
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (known[i].number == number && known[i].is_guest == is_guest) {
+            call->call = known[i].call;
+            call->time_bytes = known[i].time_bytes;
+        }
+}
+
+/* The file has "running", or the call's number, its arguments and the stack pointer. */
+static struct system_call read_call(pid_t thread)
+{
+    struct system_call call = {.call = OTHER_CALL};
+    char text[256] = "", *rest = text;
+    const int fd = sim_proc_open(thread, "syscall");
+    if (fd < 0)
+        return call;
+    const ssize_t size = read(fd, text, sizeof text - 1);
+    close(fd);
+    if (size <= 0 || *text == 'r')
+        return (struct system_call){.call = size > 0 ? NO_CALL : OTHER_CALL};
+    const long number = strtol(rest, &rest, 10);
+    for (size_t i = 0; i < sizeof call.arguments / sizeof *call.arguments; i++)
+        call.arguments[i] = strtoull(rest, &rest, 16);
+    identify(&call, number, strtoull(rest, NULL, 16) <= UINT32_MAX);
+    return call;
+}
+
+/* pthread_join does not say that its futex is private, but that lies in private memory. */
+static enum report_blocking blocking_of_futex(pid_t thread, const struct system_call *call)
+{
+    const int operation = (int)call->arguments[1], command = operation & FUTEX_CMD_MASK;
+    if (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET)
+        return REPORT_AWAITS_ELSE;
+    bool is_private = operation & FUTEX_PRIVATE_FLAG;
+    struct report_mapping mapping;
+    if (!is_private && !report_mapping_at(thread, call->arguments[0], &mapping))
+        return REPORT_AWAITS_ELSE;
+    if (!is_private && mapping.is_shared)
+        return REPORT_RUNS;
+    return call->arguments[3] == 0 ? REPORT_AWAITS_KIN : REPORT_AWAITS_ELSE;
+}
+
+/* A time of day reads as a very long sleep. Both targets are little-endian. */
+static uint64_t sleep_ms_of(pid_t thread, const struct system_call *call)
+{
+    const uint64_t request = call->arguments[call->call == NANOSLEEP ? 0 : 2];
+    uint64_t seconds = 0, nanoseconds = 0;
+    if (!report_tracee_read(thread, request, &seconds, call->time_bytes) ||
+        !report_tracee_read(thread, request + call->time_bytes, &nanoseconds, sizeof(uint32_t)) ||
+        seconds > UINT32_MAX)
+        return UINT32_MAX;
+    return seconds * 1000 + nanoseconds / 1000000;
+}
+
+/* The count is read last: if it is the same at two looks, the thread slept all the time between. */
+struct report_thread report_read_thread(pid_t thread)
+{
+    const struct system_call call = read_call(thread);
+    struct report_thread seen = {.blocking = REPORT_AWAITS_ELSE};
+    if (call.call == NO_CALL || call.call == YIELD)
+        seen.blocking = REPORT_RUNS;
+    else if (call.call == FUTEX)
+        seen.blocking = blocking_of_futex(thread, &call);
+    else if (call.call != OTHER_CALL)
+        seen = (struct report_thread){REPORT_SLEEPS, sleep_ms_of(thread, &call), 0};
+
+    const struct sim_proc_status status = sim_proc_status(thread);
+    seen.switches = status.switches;
+    if (status.tracer || (status.state != 'S' && status.state != 'R') ||
+        (seen.blocking == REPORT_AWAITS_KIN && status.state != 'S'))
+        seen.blocking = REPORT_AWAITS_ELSE;
+    return seen;
+}
+
+bool report_catches_timers(uint64_t caught)
+{
+    enum {
+        OUR_SIGNALS = 8 /* the last real-time ones */
+    };
+    uint64_t timers = sim_signal_bit(SIGALRM) | sim_signal_bit(SIGVTALRM) |
+                      sim_signal_bit(SIGCHLD) | sim_signal_bit(SIGIO);
+    for (int number = SIGRTMIN; number <= SIGRTMAX - OUR_SIGNALS; number++)
+        timers |= sim_signal_bit(number);
+    return caught & timers;
+}
+
+bool report_catches_wakers(uint64_t caught)
+{
+    return report_catches_timers(caught) ||
+           (caught & (sim_signal_bit(SIGUSR1) | sim_signal_bit(SIGUSR2) | sim_signal_bit(SIGHUP) |
+                      sim_signal_bit(SIGINT) | sim_signal_bit(SIGTERM)));
+}

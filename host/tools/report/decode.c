@@ -1,0 +1,164 @@
+#include "host/tools/report/decode.h"
+
+#include <string.h>
+
+#include "host/tools/report/tracee.h"
+
+enum {
+    LONGEST_INSTRUCTION = 15,
+    TWO_BYTES = 0x0f, /* opcodes that begin with this are written 0x0fNN here */
+    SHORT_OPERAND = 0x66,
+    REX = 0x40,
+    REX_BASE = 1,
+    REX_INDEX = 2,
+    REX_WIDE = 8,
+    /* In the fields of ModRM and SIB. */
+    IN_REGISTER = 3,
+    HAS_SIB = 4,
+    NO_INDEX = 4,
+    NO_BASE = 5,
+    ANY_REG = 8,
+    FULL_SIZE = 0, /* as the prefixes say */
+};
+
+struct instruction {
+    uint8_t code[2 * LONGEST_INSTRUCTION + 2];
+    size_t at;
+    unsigned opcode, rex;
+    size_t operand_bytes;
+};
+
+static const struct load {
+    unsigned opcode, reg;
+    uint8_t bytes, immediate_bytes;
+} loads[] = {
+    {0x8a, ANY_REG, 1, 0},
+    {0x8b, ANY_REG, FULL_SIZE, 0}, /* mov */
+    {0x0fb6, ANY_REG, 1, 0},
+    {0x0fb7, ANY_REG, 2, 0}, /* movzx */
+    {0x0fbe, ANY_REG, 1, 0},
+    {0x0fbf, ANY_REG, 2, 0}, /* movsx */
+    {0x63, ANY_REG, 4, 0},   /* movsxd */
+    {0x38, ANY_REG, 1, 0},
+    {0x39, ANY_REG, FULL_SIZE, 0}, /* cmp */
+    {0x3a, ANY_REG, 1, 0},
+    {0x3b, ANY_REG, FULL_SIZE, 0}, /* cmp */
+    {0x80, 7, 1, 1},
+    {0x81, 7, FULL_SIZE, 4}, /* cmp with a constant */
+    {0x83, 7, FULL_SIZE, 1}, /* and with a small one */
+    {0x84, ANY_REG, 1, 0},
+    {0x85, ANY_REG, FULL_SIZE, 0}, /* test */
+    {0xf6, 0, 1, 1},
+    {0xf7, 0, FULL_SIZE, 4}, /* test with a constant */
+    {0x87, ANY_REG, FULL_SIZE, 0},
+    {0x0fb1, ANY_REG, FULL_SIZE, 0}, /* xchg, cmpxchg */
+};
+
+static void read_opcode(struct instruction *instruction, bool is_64_bit)
+{
+    static const char prefixes[] = "\x26\x2e\x36\x3e\x64\x65\x66\x67\xf0\xf2\xf3";
+    const uint8_t *const code = instruction->code;
+    size_t at = 0;
+    instruction->operand_bytes = sizeof(uint32_t);
+    for (; at < LONGEST_INSTRUCTION && memchr(prefixes, code[at], sizeof prefixes - 1); at++)
+        if (code[at] == SHORT_OPERAND)
+            instruction->operand_bytes = sizeof(uint16_t);
+    if (is_64_bit && (code[at] & 0xf0) == REX)
+        instruction->rex = code[at++];
+    if (instruction->rex & REX_WIDE)
+        instruction->operand_bytes = sizeof(uint64_t);
+    instruction->opcode = code[at++];
+    if (instruction->opcode == TWO_BYTES)
+        instruction->opcode = TWO_BYTES << 8 | code[at++];
+    instruction->at = at;
+}
+
+static int64_t take_displacement(struct instruction *instruction, size_t bytes)
+{
+    int32_t value = 0;
+    memcpy(&value, instruction->code + instruction->at, bytes);
+    instruction->at += bytes;
+    return bytes == 1 ? (int8_t)value : value;
+}
+
+static uint64_t address_of(struct instruction *instruction, const struct report_stepper *stepper,
+                           size_t immediate_bytes)
+{
+    const uint64_t *const registers = stepper->registers.general;
+    const bool is_64_bit = stepper->word_bytes == sizeof(uint64_t);
+    const unsigned modrm = instruction->code[instruction->at++], mode = modrm >> 6;
+    unsigned base = modrm & 7;
+    const bool has_sib = base == HAS_SIB;
+    uint64_t address = 0;
+    if (has_sib) {
+        const unsigned sib = instruction->code[instruction->at++];
+        const unsigned index = (sib >> 3 & 7) | (instruction->rex & REX_INDEX ? 8 : 0);
+        address = index == NO_INDEX ? 0 : registers[index] << (sib >> 6);
+        base = sib & 7;
+    }
+    const bool has_base = mode != 0 || base != NO_BASE;
+    address += (uint64_t)take_displacement(instruction, !has_base || mode == 2 ? 4 : mode);
+    if (has_base)
+        address += registers[base | (instruction->rex & REX_BASE ? 8 : 0)];
+    else if (is_64_bit && !has_sib)
+        address += stepper->pc + instruction->at + immediate_bytes;
+    return is_64_bit ? address : (uint32_t)address;
+}
+
+static bool decides(unsigned opcode)
+{
+    const unsigned family = opcode >> 4;
+    return family == 0x7 || family == 0x0f8 || family == 0x0f4 || family == 0x0f9;
+}
+
+static bool calls(unsigned opcode, unsigned modrm)
+{
+    const unsigned reg = modrm >> 3 & 7;
+    return opcode == 0xe8 || opcode == 0xe9 || (opcode == 0xff && (reg == 2 || reg == 4));
+}
+
+static bool asks_outside(unsigned opcode)
+{
+    static const unsigned opcodes[] = {
+        0x0f05, 0x0f34, 0xcd,   0xcc, /* syscall, sysenter, int */
+        0x0f31, 0x0f01, 0x0fc7,       /* rdtsc, rdtscp, rdrand */
+        0x9c,   0x9d,                 /* pushf, popf: they would see or set the trap flag */
+    };
+    for (size_t i = 0; i < sizeof opcodes / sizeof *opcodes; i++)
+        if (opcodes[i] == opcode)
+            return true;
+    return false;
+}
+
+struct report_decoded report_decode(const struct report_stepper *stepper)
+{
+    enum {
+        LOAD_EAX = 0xa1 /* from an address that follows */
+    };
+    struct instruction instruction = {0};
+    const bool is_64_bit = stepper->word_bytes == sizeof(uint64_t);
+    if (!report_tracee_read(stepper->thread, stepper->pc, instruction.code, LONGEST_INSTRUCTION))
+        return (struct report_decoded){.effect = REPORT_ASKS_OUTSIDE};
+    read_opcode(&instruction, is_64_bit);
+    if (asks_outside(instruction.opcode))
+        return (struct report_decoded){.effect = REPORT_ASKS_OUTSIDE};
+    if (decides(instruction.opcode))
+        return (struct report_decoded){.effect = REPORT_DECIDES};
+    if (instruction.opcode == LOAD_EAX && !is_64_bit)
+        return (struct report_decoded){REPORT_LOADS, (uint32_t)take_displacement(&instruction, 4),
+                                       instruction.operand_bytes};
+
+    const unsigned modrm = instruction.code[instruction.at];
+    if (calls(instruction.opcode, modrm))
+        return (struct report_decoded){.effect = REPORT_CALLS};
+    for (const struct load *load = loads; load < loads + sizeof loads / sizeof *loads; load++) {
+        if (load->opcode != instruction.opcode || modrm >> 6 == IN_REGISTER ||
+            (load->reg != ANY_REG && load->reg != (modrm >> 3 & 7)))
+            continue;
+        const size_t bytes = load->bytes == FULL_SIZE ? instruction.operand_bytes : load->bytes;
+        const size_t immediate = load->immediate_bytes < bytes ? load->immediate_bytes : bytes;
+        return (struct report_decoded){REPORT_LOADS, address_of(&instruction, stepper, immediate),
+                                       bytes};
+    }
+    return (struct report_decoded){.effect = REPORT_COMPUTES};
+}

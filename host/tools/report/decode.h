@@ -1,0 +1,24 @@
+/* As much of an x86 instruction as tells a loop that polls from one that works. */
+#ifndef HOST_TOOLS_REPORT_DECODE_H
+#define HOST_TOOLS_REPORT_DECODE_H
+
+#include "host/tools/report/stepper.h"
+
+enum report_effect {
+    REPORT_COMPUTES,
+    REPORT_DECIDES,     /* by the flags: a conditional jump, move or set */
+    REPORT_CALLS,       /* or jumps to what may be another function */
+    REPORT_LOADS,       /* one of the forms by which compilers read or test an integer */
+    REPORT_ASKS_OUTSIDE /* a system call, the clock, a random number; or it is unsafe to step */
+};
+
+struct report_decoded {
+    enum report_effect effect;
+    uint64_t address; /* of a load */
+    size_t bytes;
+};
+
+/* The instruction that the thread is about to run. */
+struct report_decoded report_decode(const struct report_stepper *stepper);
+
+#endif

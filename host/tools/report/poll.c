@@ -1,0 +1,245 @@
+#include "host/tools/report/poll.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "host/tools/report/decode.h"
+#include "host/tools/report/frames.h"
+#include "host/tools/report/laps.h"
+#include "host/tools/report/routines.h"
+#include "host/tools/report/tracee.h"
+#include "host/tools/report/windows.h"
+#include "sim/segment/profile_counters.h"
+#include "sim/util/hash.h"
+#include "sim/util/size.h"
+
+enum {
+    MOST_STEPS = 4096,
+    MOST_BLIND_STEPS = 400, /* without a look at shared memory */
+    PATIENCE_MS = 1000,
+    SLEEPING_PATIENCE_MS = 2 * REPORT_LONGEST_NAP_MS + 500,
+    KNOWN_TARGETS = 61,
+    OWN_FRAME_BYTES = 4096,
+};
+
+struct follower {
+    struct report_poll *poll;
+    struct report_symbols *symbols;
+    struct report_stepper stepper;
+    struct report_windows windows;
+    uint64_t began_ns;
+    int patience_ms;
+    bool has_read;
+
+    struct report_registers leftovers; /* as the last routine returned them */
+    struct report_read last_load;      /* since the last decision */
+    uint64_t last_load_pc, read_pc;
+    struct target {
+        uint64_t address;
+        const char *symbol;
+        enum report_routine_kind kind;
+    } targets[KNOWN_TARGETS];
+
+    size_t lap_count; /* the next is the one that it is in */
+    struct report_lap laps[REPORT_MOST_LAPS];
+};
+
+static int milliseconds_left(const struct follower *follower)
+{
+    return follower->patience_ms - (int)((sim_counters_now_ns() - follower->began_ns) / 1000000);
+}
+
+static const struct target *target_at(struct follower *follower, uint64_t address)
+{
+    struct target *target = &follower->targets[address % KNOWN_TARGETS];
+    if (target->address != address) {
+        const char *symbol = report_function_at(follower->symbols, follower->poll->thread, address);
+        *target = (struct target){address, symbol, report_routine_kind(symbol)};
+    }
+    return target;
+}
+
+/* What a routine leaves in scratch registers differs from call to call, and means nothing. */
+static struct report_registers live_registers(const struct follower *follower)
+{
+    struct report_registers live = follower->stepper.registers;
+    for (size_t i = 0; i < REPORT_GENERAL_REGISTERS; i++)
+        if (!report_stepper_is_preserved(&follower->stepper, i) &&
+            live.general[i] == follower->leftovers.general[i])
+            live.general[i] = 0;
+    for (size_t i = 0; i < REPORT_VECTOR_WORDS; i++)
+        if (live.vector[i] == follower->leftovers.vector[i])
+            live.vector[i] = 0;
+    return live;
+}
+
+static bool return_from_routine(struct follower *follower, enum report_routine_kind kind,
+                                uint64_t return_address)
+{
+    if (kind == REPORT_ROUTINE_SLEEPS)
+        follower->patience_ms = SLEEPING_PATIENCE_MS;
+    if (kind == REPORT_ROUTINE_WORKS ||
+        !report_stepper_run_to(&follower->stepper, return_address, milliseconds_left(follower)))
+        return false;
+    follower->leftovers = follower->stepper.registers;
+    return true;
+}
+
+/* It was stopped anywhere, and most likely in a routine. */
+static bool reach_own_code(struct follower *follower)
+{
+    struct report_trace *trace = &follower->poll->trace;
+    *trace = (struct report_trace){0};
+    report_trace_stopped(trace, follower->symbols, follower->poll->thread);
+    for (size_t caller = trace->count; caller-- > 1;) {
+        const enum report_routine_kind kind =
+            target_at(follower, trace->addresses[caller - 1])->kind;
+        if (kind != REPORT_NO_ROUTINE) {
+            report_trace_drop(trace, caller);
+            return return_from_routine(follower, kind, trace->addresses[0] + 1);
+        }
+    }
+    return true;
+}
+
+/* Of several, the report names a routine's, and the lowest, so that it is the same on every run. */
+static bool is_better(const struct report_read *read, const struct report_read *best)
+{
+    if (!*read->routine != !*best->routine)
+        return *read->routine;
+    if (read->address != best->address)
+        return read->address < best->address;
+    if (read->pe != best->pe)
+        return read->pe < best->pe;
+    return read->row != best->row ? read->row < best->row : read->col < best->col;
+}
+
+/* The thread is still in the function that has the instruction at `pc`. */
+static void note_read(struct follower *follower, const struct report_read *read, uint64_t pc)
+{
+    struct report_poll *poll = follower->poll;
+    follower->laps[follower->lap_count].reads_shared = true;
+    if (follower->has_read && !is_better(read, &poll->read))
+        return;
+    follower->has_read = true;
+    poll->read = *read;
+    if (pc != follower->read_pc) {
+        poll->trace = (struct report_trace){0};
+        report_trace_stopped(&poll->trace, follower->symbols, poll->thread);
+        poll->trace.addresses[0] = follower->read_pc = pc;
+    }
+}
+
+static bool pass_routine(struct follower *follower, const struct target *target)
+{
+    const struct report_stepper *stepper = &follower->stepper;
+    const uint64_t site = report_stepper_return_address(stepper);
+    struct report_read read = {0};
+    if (target->kind == REPORT_ROUTINE_POLLS)
+        read = follower->poll->pe == REPORT_HOST ? report_host_read(stepper)
+                                                 : report_routine_read(target->symbol, stepper);
+    if (!return_from_routine(follower, target->kind, site))
+        return false;
+    follower->laps[follower->lap_count].sleeps |= target->kind == REPORT_ROUTINE_SLEEPS;
+    if (read.buffer)
+        report_tracee_read(stepper->thread, read.buffer, &read.value,
+                           size_min(read.bytes, sizeof read.value));
+    if (target->kind == REPORT_ROUTINE_POLLS)
+        note_read(follower, &read, site - 1);
+    return true;
+}
+
+/* In the exact map a core's stack is shared too, but its locals are not what it polls. */
+static bool is_shared(const struct follower *follower, uint64_t address)
+{
+    const uint64_t top = follower->stepper.registers.general[REPORT_STACK_POINTER];
+    struct report_location location;
+    return address - top >= OWN_FRAME_BYTES &&
+           report_windows_locate(&follower->windows, address, &location);
+}
+
+/* Runs one instruction, and any routine that it calls. False if that shows the thread to work. */
+static bool advance(struct follower *follower)
+{
+    struct report_stepper *stepper = &follower->stepper;
+    struct report_lap *lap = &follower->laps[follower->lap_count];
+    const struct report_decoded decoded = report_decode(stepper);
+    const uint64_t pc = stepper->pc;
+    if (decoded.effect == REPORT_ASKS_OUTSIDE ||
+        report_is_in_vdso(follower->symbols, stepper->thread, pc))
+        return false;
+
+    const struct report_registers live = live_registers(follower);
+    lap->path = sim_hash(lap->path, &pc, sizeof pc);
+    lap->detail = sim_hash(lap->detail, live.general, sizeof live.general);
+    if (decoded.effect == REPORT_LOADS && is_shared(follower, decoded.address)) {
+        follower->last_load = (struct report_read){
+            .address = decoded.address, .bytes = decoded.bytes, .pe = REPORT_OWN_PE};
+        follower->last_load_pc = pc;
+    }
+    if (decoded.effect == REPORT_DECIDES) {
+        lap->path = sim_hash(lap->path, &stepper->flags, sizeof stepper->flags);
+        if (follower->last_load.bytes)
+            note_read(follower, &follower->last_load, follower->last_load_pc);
+        follower->last_load.bytes = 0;
+    }
+
+    if (!report_stepper_step(stepper))
+        return false;
+    if (decoded.effect != REPORT_CALLS)
+        return true;
+    const struct target *target = target_at(follower, stepper->pc);
+    return target->kind == REPORT_NO_ROUTINE || pass_routine(follower, target);
+}
+
+/* What cannot be read, past the top of the stack, stays 0. */
+static enum report_verdict end_lap(struct follower *follower)
+{
+    struct report_state *state = &follower->laps[follower->lap_count++].end;
+    const pid_t thread = follower->stepper.thread;
+    state->registers = live_registers(follower);
+    report_tracee_read(thread, state->registers.general[REPORT_STACK_POINTER], state->stack,
+                       sizeof state->stack);
+    const struct report_mapping *globals = &follower->windows.globals;
+    report_tracee_read(thread, globals->start, state->globals,
+                       size_min(sizeof state->globals, (size_t)(globals->end - globals->start)));
+    return report_laps_judge(follower->laps, follower->lap_count, &follower->poll->signature);
+}
+
+static bool follow(struct follower *follower)
+{
+    if (!reach_own_code(follower))
+        return false;
+    if (follower->poll->anchor == 0)
+        follower->poll->anchor = follower->stepper.pc;
+    for (size_t steps = 0; steps < (follower->has_read ? MOST_STEPS : MOST_BLIND_STEPS); steps++) {
+        const enum report_verdict verdict =
+            follower->stepper.pc == follower->poll->anchor ? end_lap(follower) : REPORT_UNDECIDED;
+        if (verdict != REPORT_UNDECIDED)
+            return verdict == REPORT_FUTILE;
+        if (milliseconds_left(follower) <= 0 || !advance(follower))
+            return false;
+    }
+    return false;
+}
+
+bool report_thread_polls(struct report_poll *poll, const struct report_job *job,
+                         struct report_symbols *symbols)
+{
+    struct follower *follower = calloc(1, sizeof *follower);
+    if (!follower)
+        return false;
+    follower->poll = poll;
+    follower->symbols = symbols;
+    follower->patience_ms = PATIENCE_MS;
+    poll->read = (struct report_read){0};
+    report_windows_read(&follower->windows, job, symbols, poll->pe, poll->thread);
+    bool polls = false;
+    if (report_stepper_begin(&follower->stepper, poll->thread)) {
+        follower->began_ns = sim_counters_now_ns();
+        polls = follow(follower);
+        report_stepper_end(&follower->stepper);
+    }
+    free(follower);
+    return polls;
+}

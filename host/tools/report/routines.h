@@ -1,0 +1,25 @@
+/* The routines that a loop may call and still only poll, known by their symbols. */
+#ifndef HOST_TOOLS_REPORT_ROUTINES_H
+#define HOST_TOOLS_REPORT_ROUTINES_H
+
+#include "host/tools/report/poll.h"
+#include "host/tools/report/stepper.h"
+
+enum report_routine_kind {
+    REPORT_NO_ROUTINE, /* the program's own, or some other library's */
+    REPORT_ROUTINE_POLLS,
+    REPORT_ROUTINE_SLEEPS,
+    REPORT_ROUTINE_IS_IDLE, /* it yields, or answers a question that has only one answer */
+    REPORT_ROUTINE_WORKS,   /* any other of OpenSHMEM's or the eSDK's */
+};
+
+/* `symbol` may be null. */
+enum report_routine_kind report_routine_kind(const char *symbol);
+
+/* At the first instruction of one that polls: its name, and what it is about to read. */
+struct report_read report_routine_read(const char *symbol, const struct report_stepper *stepper);
+
+/* The same at a host program's e_read. */
+struct report_read report_host_read(const struct report_stepper *stepper);
+
+#endif

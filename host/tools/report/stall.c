@@ -1,0 +1,268 @@
+/*
+ * Each tick takes a cheap measure of the job's movement. Once that has stood still for a moment,
+ * a round examines every thread that is in no wait. If none works, a second round must find them
+ * all in the same state, REPORT_STALL_SECONDS later. A job that is merely slow thus pays for a look
+ * at one thread every few seconds.
+ */
+#include "host/tools/report/stall.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "host/tools/report/blocking.h"
+#include "host/tools/report/frames.h"
+#include "host/tools/report/history.h"
+#include "host/tools/report/poll.h"
+#include "host/tools/report/threads.h"
+#include "host/tools/report/waits.h"
+#include "sim/segment/profile_counters.h"
+#include "sim/segment/progress.h"
+#include "sim/util/hash.h"
+
+/* Times are in ticks, which stand still while the daemon is stopped. */
+enum {
+    SECOND = 1000 / REPORT_WATCH_MS,
+    FIRST_DELAY = SECOND,
+    LONGEST_DELAY = 4 * SECOND,
+    LONGEST_REST = 20 * SECOND,
+    REST_FACTOR = 10, /* after holding up a thread that works, for that long */
+    NAPS_BEFORE_A_LOOK = 3,
+};
+
+enum round {
+    FIRST_ROUND,
+    SECOND_ROUND,
+    STALLED
+};
+
+struct report_stall {
+    struct report_job job;
+    uint64_t now, movement, moved_at;
+    uint64_t due_at, delay, rests_until;
+
+    enum round round;
+    uint32_t suspect;  /* the PE that last worked, and most likely still does */
+    uint32_t examined; /* how many PEs this round has, from that one on; the host comes last */
+    uint64_t signatures[STALLED];
+    struct report_symbols *symbols;
+    struct report_poll *polls;
+    size_t poll_count;
+};
+
+struct report_stall *report_stall_new(const struct report_job *job)
+{
+    struct report_stall *stall = calloc(1, sizeof *stall);
+    if (stall) {
+        stall->job = *job;
+        report_stall_forget(stall);
+    }
+    return stall;
+}
+
+static void start_over(struct report_stall *stall, uint64_t delay)
+{
+    free(stall->polls);
+    stall->polls = NULL;
+    stall->poll_count = stall->examined = 0;
+    stall->round = FIRST_ROUND;
+    stall->signatures[FIRST_ROUND] = stall->signatures[SECOND_ROUND] = 0;
+    stall->delay = delay < LONGEST_DELAY ? delay : LONGEST_DELAY;
+    stall->due_at = stall->now + stall->delay;
+}
+
+void report_stall_forget(struct report_stall *stall)
+{
+    stall->moved_at = stall->now;
+    start_over(stall, FIRST_DELAY);
+}
+
+void report_stall_free(struct report_stall *stall)
+{
+    if (stall)
+        free(stall->polls);
+    free(stall);
+}
+
+static uint64_t read_progress(const struct report_job *job, uint32_t pe)
+{
+    const struct sim_header *header = job->segment->header;
+    struct sim_progress progress;
+    if (header->map != SIM_MAP_EXACT ||
+        pread(job->segment->fd, &progress, sizeof progress,
+              (off_t)(sim_window_at(header, report_slot(job, pe)) + SIM_PROGRESS_AT)) <= 0)
+        return 0;
+    return (uint64_t)progress.moves + progress.timed_us;
+}
+
+/* Changes when a wait begins or ends, a process comes or goes, or a core's ticks see it work. */
+static uint64_t measure_movement(const struct report_job *job)
+{
+    uint64_t movement = 0;
+    for (uint32_t pe = 0; pe < job->group.pes; pe++) {
+        const uint64_t marks[] = {report_waits_of(job, pe).serials, (uint64_t)report_pid(job, pe),
+                                  read_progress(job, pe)};
+        movement = sim_hash(movement, marks, sizeof marks);
+    }
+    return movement;
+}
+
+static struct report_poll *poll_of(struct report_stall *stall, uint32_t pe, pid_t thread)
+{
+    for (size_t i = 0; i < stall->poll_count; i++)
+        if (stall->polls[i].thread == thread)
+            return &stall->polls[i];
+    struct report_poll *polls = reallocarray(stall->polls, stall->poll_count + 1, sizeof *polls);
+    if (!polls)
+        return NULL;
+    stall->polls = polls;
+    polls[stall->poll_count] = (struct report_poll){.pe = pe, .thread = thread};
+    return &polls[stall->poll_count++];
+}
+
+/*
+ * An e-lib core cannot be stepped for its ticks, but they have found it in the same few states all
+ * this time. Unless it is in the C library, it spins.
+ */
+static bool spins_between_ticks(struct report_stall *stall, struct report_poll *poll)
+{
+    if (report_trace_thread(&poll->trace, stall->symbols, poll->thread, 0))
+        return false;
+    report_trace_drop(&poll->trace, poll->trace.interrupted);
+    return report_first_own_frame(stall->symbols, poll->thread, &poll->trace) == 0;
+}
+
+static bool has_ticks(const struct report_stall *stall, uint32_t pe, uint64_t caught)
+{
+    const struct sim_segment *segment = stall->job.segment;
+    return pe != REPORT_HOST && segment->header->map == SIM_MAP_EXACT &&
+           (caught & sim_signal_bit(SIM_INTERRUPT_SIGNAL)) &&
+           !(segment->assignments[report_slot(&stall->job, pe)].options & SIM_OPTION_SEED);
+}
+
+/* A thread that has slept only a few times yet may well go on by itself. */
+static bool may_poll(const struct report_stall *stall, const struct report_thread *seen)
+{
+    const uint64_t still_ms = (stall->now - stall->moved_at) * REPORT_WATCH_MS;
+    return seen->blocking == REPORT_RUNS ||
+           (seen->blocking == REPORT_SLEEPS && seen->sleep_ms <= REPORT_LONGEST_NAP_MS &&
+            seen->sleep_ms * NAPS_BEFORE_A_LOOK <= still_ms);
+}
+
+static bool thread_is_stuck(struct report_stall *stall, uint32_t pe, pid_t thread, uint64_t caught)
+{
+    uint64_t *const signature = &stall->signatures[stall->round];
+    const struct report_thread seen = report_read_thread(thread);
+    if (seen.blocking == REPORT_AWAITS_KIN) {
+        *signature += seen.switches;
+        return true;
+    }
+    struct report_poll *poll = poll_of(stall, pe, thread);
+    if (!poll)
+        return false;
+    if (has_ticks(stall, pe, caught))
+        return sim_proc_status(thread).state != 'T' && spins_between_ticks(stall, poll);
+    if (!may_poll(stall, &seen) || !report_thread_polls(poll, &stall->job, stall->symbols))
+        return false;
+    *signature += poll->signature;
+    return true;
+}
+
+static bool process_is_stuck(struct report_stall *stall, uint32_t pe, pid_t pid)
+{
+    const struct sim_proc_status status = sim_proc_status(pid);
+    struct report_threads outside;
+    if (!status.threads || status.tracer || !report_threads_outside(&outside, &stall->job, pe))
+        return false;
+    /* A thread that waits in the library can tell whether an alarm is due. We cannot. */
+    const bool waits = pe != REPORT_HOST && report_waits_of(&stall->job, pe).count > 0;
+    bool is_stuck = waits || !report_catches_timers(status.caught);
+    for (size_t i = 0; i < outside.count && is_stuck; i++)
+        is_stuck = thread_is_stuck(stall, pe, outside.ids[i], status.caught);
+    free(outside.ids);
+    return is_stuck;
+}
+
+static bool pe_is_stuck(struct report_stall *stall, uint32_t pe)
+{
+    const struct report_job *job = &stall->job;
+    const pid_t pid = report_pid(job, pe);
+    if (pid == REPORT_EXITED || (job->host && (pid == 0 || report_is_at_gate(job, pe))))
+        return true;
+    const struct report_waits waits = report_waits_of(job, pe);
+    if (pid == 0 || (stall->round == SECOND_ROUND && !waits.have_answered))
+        return false;
+    struct sim_journal journal;
+    if (report_read_journal(job, pe, &journal))
+        stall->signatures[stall->round] += journal.collectives;
+    return process_is_stuck(stall, pe, pid);
+}
+
+static void end_round(struct report_stall *stall)
+{
+    stall->examined = 0;
+    if (stall->round == FIRST_ROUND) {
+        report_probe(&stall->job);
+        stall->round = SECOND_ROUND;
+        stall->due_at = stall->now + (uint64_t)REPORT_STALL_SECONDS * SECOND;
+    } else if (stall->signatures[FIRST_ROUND] == stall->signatures[SECOND_ROUND] &&
+               measure_movement(&stall->job) == stall->movement) {
+        stall->round = STALLED;
+    } else {
+        start_over(stall, LONGEST_DELAY);
+    }
+}
+
+/* For about a tick at a time, so that the daemon gets on with its other work. */
+static void continue_round(struct report_stall *stall)
+{
+    const uint64_t tick_ns = REPORT_WATCH_MS * UINT64_C(1000000), began_ns = sim_counters_now_ns();
+    const uint32_t pes = stall->job.group.pes;
+    for (uint64_t now_ns = began_ns; now_ns - began_ns < tick_ns; now_ns = sim_counters_now_ns()) {
+        const bool is_host = stall->examined == pes;
+        const uint32_t pe = (stall->suspect + stall->examined++) % pes;
+        if (is_host ? stall->job.host && !process_is_stuck(stall, REPORT_HOST, stall->job.host)
+                    : !pe_is_stuck(stall, pe)) {
+            const uint64_t rest = (sim_counters_now_ns() - now_ns) * REST_FACTOR / tick_ns;
+            stall->rests_until = stall->now + (rest < LONGEST_REST ? rest : LONGEST_REST);
+            stall->suspect = pe;
+            start_over(stall, 2 * stall->delay);
+            return;
+        }
+        if (is_host) {
+            end_round(stall);
+            return;
+        }
+    }
+}
+
+bool report_stall_tick(struct report_stall *stall)
+{
+    stall->now++;
+    const uint64_t movement = measure_movement(&stall->job);
+    if (movement != stall->movement)
+        report_stall_forget(stall);
+    stall->movement = movement;
+    if (stall->round != STALLED && stall->now >= stall->due_at &&
+        stall->now >= stall->rests_until) {
+        stall->symbols = report_symbols_new(); /* libraries come and go */
+        continue_round(stall);
+        report_symbols_free(stall->symbols);
+    }
+    return stall->round == STALLED;
+}
+
+void report_stall_print(FILE *out, const struct report_stall *stall)
+{
+    const struct report_job *job = &stall->job;
+    bool any_alive = false;
+    for (uint32_t pe = 0; pe < job->group.pes; pe++)
+        any_alive |= report_pid(job, pe) > 0;
+    fprintf(out, "epimesh: stall: for %d s ", REPORT_STALL_SECONDS);
+    if (!job->host)
+        fputs("the PEs have only waited or polled, and nothing has changed\n", out);
+    else if (any_alive)
+        fputs("the host and its cores have only waited or polled, and nothing has changed\n", out);
+    else
+        fputs("the host has waited for cores that have all ended\n", out);
+    report_table_of_job(out, job, &(struct report_standstill){stall->polls, stall->poll_count});
+}

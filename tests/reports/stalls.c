@@ -1,0 +1,139 @@
+/* Jobs that poll for ever, and slow ones that must not be taken for them. See stalls.test. */
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "tests/check/scenario.h"
+
+static long credit, credits[8];
+static volatile int flag;
+static volatile double sink;
+
+/* Each PE is in a different kind of loop. */
+/* clang-format off */
+SCENARIO(routines)
+{
+    int *inbox = shmem_calloc(4, sizeof *inbox); // made
+    credit = -me;
+    shmem_barrier_all();
+    long tries = 0;
+    while (me == 0 && !shmem_long_test(&credit, SHMEM_CMP_GT, 0)) usleep(2000); // test
+    while (me == 1 && shmem_long_atomic_fetch(&credit, 3) < 0) { tries++; usleep(2000); } // fetch
+    while (me == 2 && shmem_int_g(&inbox[2], 0) == 0) usleep(2000); // get
+    shmem_barrier_all(); // barrier
+    credit = tries;
+}
+
+SCENARIO(busy_test)
+{
+    for (int i = 0; me == 1 && !shmem_long_test(&credits[i], SHMEM_CMP_GT, 0);) i = (i + 1) % 8; // sweep
+}
+
+SCENARIO(plain_load)
+{
+    long spins = 0;
+    while (me == 1 && !flag) spins++; // load
+    credit = spins;
+}
+
+SCENARIO(through_a_pointer)
+{
+    const volatile long *remote = shmem_ptr(&credits[3], 0);
+    while (me == 1 && *remote == 0) usleep(2000); // pointer
+}
+/* clang-format on */
+
+/* The rest run until the test ends them. In each, all but PE 1 wait. */
+
+SCENARIO(counts_to_a_limit)
+{
+    for (unsigned long long i = 0; me == 1 && !flag && i < 1ULL << 60; i++)
+        usleep(2000);
+}
+
+SCENARIO(computes_between_tests)
+{
+    for (double x = 1; me == 1 && !shmem_long_test(&credit, SHMEM_CMP_GT, 0); usleep(2000))
+        sink = x = x * 1.0000001 + 0.1;
+}
+
+SCENARIO(computes)
+{
+    for (long i = 0; me == 1 && !flag; i++)
+        credits[i % 8] += i;
+}
+
+SCENARIO(watches_the_clock)
+{
+    const time_t end = time(NULL) + 1000;
+    while (me == 1 && !flag && time(NULL) < end)
+        usleep(2000);
+}
+
+SCENARIO(sleeps)
+{
+    if (me == 1)
+        sleep(1000);
+}
+
+SCENARIO(sleeps_in_a_loop)
+{
+    while (me == 1)
+        usleep(2000);
+}
+
+SCENARIO(reads_input)
+{
+    if (me == 0)
+        getchar();
+}
+
+SCENARIO(polls_a_child)
+{
+    if (me == 1 && fork() == 0)
+        _exit((int)sleep(1000));
+    while (me == 1 && !flag && waitpid(-1, NULL, WNOHANG) == 0)
+        usleep(2000);
+}
+
+static void set_flag(int number)
+{
+    flag = number;
+}
+
+SCENARIO(polls_for_an_alarm)
+{
+    signal(SIGALRM, set_flag);
+    alarm(1000);
+    while (me == 1 && !flag)
+        usleep(2000);
+}
+
+SCENARIO(is_stopped)
+{
+    if (me == 0)
+        raise(SIGSTOP);
+    while (me == 1 && !flag)
+        usleep(2000);
+}
+
+/* Whenever it is looked at, each PE is most likely polling. */
+SCENARIO(passes_a_token)
+{
+    for (int round = 0; round < 1 << 30; round++) {
+        while ((me > 0 || round > 0) && !flag)
+            usleep(20000);
+        flag = 0;
+        shmem_int_p((int *)&flag, 1, (me + 1) % pes);
+    }
+}
+
+SCENARIO(resumes)
+{
+    signal(SIGUSR1, set_flag);
+    while (!flag)
+        usleep(2000);
+}
