@@ -80,6 +80,14 @@ const char *report_image_function(struct report_image *image, uint64_t address)
     return name && offset < symbol.st_size ? name : NULL;
 }
 
+static bool is_fortran(Dwarf_Die *unit)
+{
+    const int language = dwarf_srclang(unit);
+    return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+           language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+           language == DW_LANG_Fortran08;
+}
+
 size_t report_image_places(struct report_image *image, uint64_t address,
                            struct report_place places[REPORT_INLINE_DEPTH])
 {
@@ -101,8 +109,11 @@ size_t report_image_places(struct report_image *image, uint64_t address,
             places[count++] = place;
             place = caller_of(&unit, &functions[depth - 1]);
         }
+        if (depth == 1 && is_fortran(&unit)) /* whose symbols read `__mesh_MOD_step` or `MAIN__` */
+            place.function = dwarf_diename(&functions[0]);
     }
-    place.function = report_image_function(image, address);
+    if (!place.function)
+        place.function = report_image_function(image, address);
     places[count++] = place;
     return count;
 }
