@@ -1,5 +1,5 @@
-EXTRA_DIST += examples/halo.c examples/hello.c examples/matmul.c examples/placement.c \
-	examples/primes.c
+EXTRA_DIST += examples/halo.c examples/hello.c examples/mailbox.c examples/matmul.c \
+	examples/placement.c examples/primes.c
 
 # Other languages, a profiler, and projects that use an installed Epimesh.
 EXTRA_DIST += examples/fortran/pi.f90 examples/python/squares.py examples/profiler/profiler.c \

@@ -1,4 +1,5 @@
-shell_tests += tests/race/cases.test tests/race/chip.test tests/race/race.test tests/race/threads.test
+shell_tests += tests/race/cases.test tests/race/chip.test tests/race/polling.test \
+	tests/race/race.test tests/race/threads.test
 EXTRA_DIST += \
 	tests/race/accesses.c \
 	tests/race/cases.h \
@@ -8,6 +9,7 @@ EXTRA_DIST += \
 	tests/race/many_contexts.c \
 	tests/race/openmp.c \
 	tests/race/order.c \
+	tests/race/polling.c \
 	tests/race/race.sh \
 	tests/race/stacks.c \
 	tests/race/steady.c \

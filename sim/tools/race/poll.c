@@ -41,14 +41,20 @@ void sim_race_see_flags(void)
         sim_race_shadow_recheck();
 }
 
+/* By a put of one element, an atomic or a signal. */
+static bool writes_flag(const struct race_party *write)
+{
+    return write->kind & RACE_WRITES && write->kind & (RACE_FENCED | RACE_ATOMIC) &&
+           !(write->kind & RACE_PIECES) && (write->kind & RACE_DOMAIN_MASK) != RACE_LOCK_DOMAIN;
+}
+
 bool sim_race_loads_flag(const struct race_party *load, const struct race_party *write)
 {
     return load->kind == RACE_READS && !sim_race_routine_of(load->site) && write->pe != load->pe &&
-           write->kind & RACE_WRITES && write->kind & (RACE_FLAG | RACE_ATOMIC) &&
-           (write->kind & RACE_DOMAIN_MASK) != RACE_LOCK_DOMAIN;
+           writes_flag(write);
 }
 
-/* A plain load of what a `p` writes looks just the same if that is data, so it counts as a race. */
+/* A plain load of what a put writes looks just the same if that is data, so it counts as a race. */
 bool sim_race_is_polling(const struct race_party *load, const struct race_party *write)
 {
     const char *const routine = sim_race_routine_of(load->site);

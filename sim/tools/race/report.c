@@ -96,7 +96,8 @@ static struct sim_string say_missing_completion(const struct race_party *first,
                       first->pe);
 }
 
-static struct sim_string say_cure(const struct race_party *first, const struct race_party *second)
+static struct sim_string say_cure(enum sim_finding finding, const struct race_party *first,
+                                  const struct race_party *second)
 {
     const struct race_operation *const open = first->operation;
     if (open && open->issued <= sim_race_clock[first->thread])
@@ -104,8 +105,14 @@ static struct sim_string say_cure(const struct race_party *first, const struct r
     if (first->pe == second->pe)
         return sim_format("nothing orders the two threads: missing a join, a barrier of threads or "
                           "a mutex");
+    const char *polls = "";
+    if (finding == SIM_FINDING_POLLING)
+        polls = "\n  if the load polls a flag, use a wait, or allow it with --check polling=off";
+    else if (sim_race_loads_flag(first, second) || sim_race_loads_flag(second, first))
+        polls = "\n  if the load polls a flag, use a wait, or allow it with --suppress";
     return sim_format("nothing orders them: missing a barrier between them, a lock around them, or "
-                      "a fence and a flag");
+                      "a fence and a flag%s",
+                      polls);
 }
 
 static const char *note_on(race_kind a, race_kind b)
@@ -144,7 +151,7 @@ static void report(enum sim_finding finding, int owner, struct race_bytes bytes,
     char text[SIM_REPORT_BYTES];
     snprintf(text, sizeof text, "data race: %s\n  %s\n  %s%s\n  %s", say_place(owner, bytes).text,
              say_party(first).text, say_party(second).text, note_on(first->kind, second->kind),
-             say_cure(first, second).text);
+             say_cure(finding, first, second).text);
     if (!sim_finding_stops(finding, text))
         return;
     race_hold(-1);

@@ -175,25 +175,31 @@ void sim_race_transfer_begins(const struct sim_event *event)
     }
 }
 
-static void see_at_target(const struct sim_event *event, enum race_channel channel)
+static void see_at_target(const struct sim_event *event, const void *variable,
+                          enum race_channel channel)
 {
     const int target = target_of(event, event->pe);
     if (target >= 0)
-        sim_race_shadow_observe(target, sim_offset_of(event->dest), sim_element_size(event->flags),
+        sim_race_shadow_observe(target, sim_offset_of(variable), sim_element_size(event->flags),
                                 channel);
 }
 
 void sim_race_transfer_ends(const struct sim_event *event)
 {
     switch (event->kind) {
+    case SIM_EVENT_GET: /* it learns something only from a race, such as a poll that is suppressed
+                         */
+        if (blocks(event) && event->count == 1 && event->blocks == 1)
+            see_at_target(event, event->source, RACE_BY_FLAG);
+        break;
     case SIM_EVENT_ATOMIC:
         if (event->fetched && blocks(event))
-            see_at_target(event, RACE_BY_FLAG);
+            see_at_target(event, event->dest, RACE_BY_FLAG);
         break;
     case SIM_EVENT_SET_LOCK:
     case SIM_EVENT_TEST_LOCK:
         if (event->result == 0)
-            see_at_target(event, RACE_BY_LOCK);
+            see_at_target(event, event->dest, RACE_BY_LOCK);
         break;
     case SIM_EVENT_WAIT:
         waited(event);
