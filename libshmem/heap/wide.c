@@ -9,6 +9,7 @@
 
 #include "libshmem/heap/extents.h"
 #include "libshmem/port/port.h"
+#include "sim/memory/heap_growth.h"
 
 enum {
     GRAIN = 64,
@@ -64,6 +65,14 @@ static void add_to_quarantine(struct sim_span span)
 void port_heap_start(void)
 {
     sim_extents_give(&vacant, 0, sim_self.heap.bytes);
+    sim_heap_ask();
+}
+
+void port_heap_settle(void (*barrier)(void))
+{
+    const size_t old_bytes = sim_self.heap.bytes;
+    if (sim_heap_grow(barrier))
+        sim_extents_give(&vacant, old_bytes, sim_self.heap.bytes - old_bytes);
 }
 
 void port_heap_stop(void)
@@ -82,7 +91,7 @@ static void explain_exhaustion(size_t bytes)
     if (!explained && sim_self.pe == 0)
         fprintf(stderr,
                 "epimesh: note: %s found no room for %zu bytes in a heap of %zu, and returns null; "
-                "SHMEM_SYMMETRIC_SIZE, read before main, sets the heap's size\n",
+                "SHMEM_SYMMETRIC_SIZE sets the heap's size\n",
                 sim_call_routine(), bytes, sim_self.heap.bytes);
     explained = true;
 }

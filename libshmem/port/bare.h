@@ -16,6 +16,10 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
+static inline void port_all_started(void (*barrier)(void))
+{
+}
+
 static inline void port_begin(const struct sim_event *event)
 {
 }

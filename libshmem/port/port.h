@@ -73,6 +73,9 @@ bool port_heap_set_break(const void *address);
 
 /* ---- What a machine may give. One that does not includes bare.h, which has all of these. ---- */
 
+/* Every PE has been through port_start, and they may now agree on something. */
+static inline void port_all_started(void (*barrier)(void));
+
 /* Addresses, where an offset is not simply the local address. */
 static inline port_offset port_offset_of(const volatile void *symmetric);
 static inline void *port_own(port_offset offset);

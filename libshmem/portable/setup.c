@@ -31,6 +31,7 @@ int osh_init(int requested, int *provided)
     if (open_inits++ == 0) {
         port_start();
         osh_world_sync(); /* after this, every PE's memory can be written */
+        port_all_started(osh_world_sync);
     }
     port_end(&event, (uintptr_t)osh_thread_level());
     return 0;

@@ -209,14 +209,38 @@ static void copy_used_pages(uint8_t *to, const struct sim_region *region)
         close(pagemap);
 }
 
-bool sim_globals_share(const struct sim_region *region, char error[SIM_ERROR_BYTES])
+/* Nothing that matters may be stored to a global between its copying and this. */
+static bool map_window_over(const struct sim_region *region, char error[SIM_ERROR_BYTES])
 {
     const uint64_t at = sim_window_at(sim_self.segment.header, sim_self.slot) + region->offset;
-    /* Nothing that matters may be stored to a global between these two. */
-    copy_used_pages(sim_window_of(sim_self.pe) + region->offset, region);
     if (mmap((void *)region->begin, region->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
              sim_self.segment.fd, (off_t)at) != MAP_FAILED)
         return true;
     snprintf(error, SIM_ERROR_BYTES, "cannot share the program's globals: %s", strerror(errno));
     return false;
+}
+
+bool sim_globals_share(const struct sim_region *region, char error[SIM_ERROR_BYTES])
+{
+    copy_used_pages(sim_window_of(sim_self.pe) + region->offset, region);
+    return map_window_over(region, error);
+}
+
+/* Of shared memory, the page map shows only what this process has touched, so ask the file. */
+bool sim_globals_move(const struct sim_region *region, uint64_t from, char error[SIM_ERROR_BYTES])
+{
+    uint8_t *const to = sim_window_of(sim_self.pe) + region->offset;
+    const size_t page = (size_t)getpagesize();
+    for (uint64_t at = 0; at < region->bytes; at += page) {
+        const off_t data = lseek(sim_self.segment.fd, (off_t)(from + at), SEEK_DATA);
+        if (data >= 0)
+            at = (uint64_t)data - from;
+        if (at >= region->bytes || (data < 0 && errno == ENXIO))
+            break;
+        copy_unless_zero((void *)(to + at), (const void *)(region->begin + (size_t)at), page);
+    }
+    if (!map_window_over(region, error))
+        return false;
+    sim_segment_clear(&sim_self.segment, from, region->bytes);
+    return true;
 }

@@ -11,4 +11,4 @@ sim_pe_sources += \
 	sim/memory/transfer.h \
 	sim/memory/tree.c sim/memory/tree.h \
 	sim/memory/variables.c sim/memory/variables.h
-sim_wide_sources += sim/memory/map_wide.c
+sim_wide_sources += sim/memory/heap_growth.c sim/memory/heap_growth.h sim/memory/map_wide.c

@@ -44,11 +44,16 @@ static uint64_t segment_bytes(const struct sim_header *header)
     return sim_window_at(header, (uint32_t)slot_count(header));
 }
 
+/* The extra is for the redzones between blocks, so that the whole request can be allocated. */
+uint64_t sim_heap_bytes_for(uint64_t bytes)
+{
+    return align_region(bytes + bytes / 16 + 1);
+}
+
 static bool plan_windows(struct sim_header *header, uint64_t heap_bytes, uint64_t globals_bytes,
                          char error[SIM_ERROR_BYTES])
 {
-    /* The extra is for the redzones between blocks, so that the whole request can be allocated. */
-    header->heap_bytes = align_region(heap_bytes + heap_bytes / 16 + 1);
+    header->heap_bytes = sim_heap_bytes_for(heap_bytes);
     header->window_bits = size_bits_for(header->heap_bytes + globals_bytes);
     if (header->window_bits + size_bits_for(slot_count(header)) <= ADDRESS_BITS)
         return true;
@@ -272,12 +277,41 @@ struct sim_header sim_segment_settled_header(const struct sim_segment *segment)
         return header;
     const uint32_t window_bits = sim_load(&common->window_bits);
     const uint64_t heap_bytes = __atomic_load_n(&common->heap_bytes, __ATOMIC_RELAXED);
-    if (window_bits <= ADDRESS_BITS - size_bits_for(slot_count(&header)) &&
+    const uint64_t windows_at = __atomic_load_n(&common->windows_at, __ATOMIC_RELAXED);
+    if (windows_at - header.windows_at < UINT64_C(2) << ADDRESS_BITS &&
+        windows_at == align_region(windows_at) &&
+        window_bits <= ADDRESS_BITS - size_bits_for(slot_count(&header)) &&
         heap_bytes - 1 < UINT64_C(1) << window_bits && heap_bytes == align_region(heap_bytes)) {
         header.window_bits = window_bits;
         header.heap_bytes = heap_bytes;
+        header.windows_at = windows_at;
     }
     return header;
+}
+
+/* Makes room for the windows, from the header's `windows_at`, and tells the other processes. */
+static bool publish_windows(const struct sim_segment *segment, struct sim_header *header,
+                            uint64_t heap_bytes, uint64_t globals_bytes,
+                            char error[SIM_ERROR_BYTES])
+{
+    if (!plan_windows(header, heap_bytes, globals_bytes, error) ||
+        !resize(segment->fd, segment_bytes(header), error))
+        return false;
+    struct sim_common *const common = segment->common;
+    common->window_bits = header->window_bits;
+    common->heap_bytes = header->heap_bytes;
+    common->windows_at = header->windows_at;
+    sim_store(&common->windows_state, SIM_WINDOWS_SETTLED);
+    return true;
+}
+
+bool sim_segment_replace_windows(const struct sim_segment *segment, uint64_t heap_bytes,
+                                 char error[SIM_ERROR_BYTES])
+{
+    struct sim_header header = *segment->header;
+    const uint64_t globals_room = (UINT64_C(1) << header.window_bits) - header.heap_bytes;
+    header.windows_at = segment_bytes(&header);
+    return publish_windows(segment, &header, heap_bytes, globals_room, error);
 }
 
 bool sim_segment_settle_windows(const struct sim_segment *segment, uint64_t heap_bytes,
@@ -285,14 +319,9 @@ bool sim_segment_settle_windows(const struct sim_segment *segment, uint64_t heap
 {
     struct sim_common *const common = segment->common;
     struct sim_header header = *segment->header;
-    if (sim_replace(&common->windows_state, SIM_WINDOWS_PLANNED, SIM_WINDOWS_CHANGING)) {
-        if (!plan_windows(&header, heap_bytes, globals_bytes, error) ||
-            !resize(segment->fd, segment_bytes(&header), error))
-            return false;
-        common->window_bits = header.window_bits;
-        common->heap_bytes = header.heap_bytes;
-        sim_store(&common->windows_state, SIM_WINDOWS_SETTLED);
-    }
+    if (sim_replace(&common->windows_state, SIM_WINDOWS_PLANNED, SIM_WINDOWS_CHANGING) &&
+        !publish_windows(segment, &header, heap_bytes, globals_bytes, error))
+        return false;
     while (sim_load(&common->windows_state) == SIM_WINDOWS_CHANGING)
         sched_yield();
     header = sim_segment_settled_header(segment);

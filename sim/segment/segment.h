@@ -52,6 +52,16 @@ void sim_segment_restore_header(const struct sim_segment *segment);
 bool sim_segment_settle_windows(const struct sim_segment *segment, uint64_t heap_bytes,
                                 uint64_t globals_bytes, char error[SIM_ERROR_BYTES]);
 
+/* What a window keeps for a heap, if the user asks for `bytes`. */
+uint64_t sim_heap_bytes_for(uint64_t bytes);
+
+/*
+ * Wide map: lays out new, empty windows after the present ones, with a larger heap. Headers get
+ * them from their next sim_segment_settle_windows.
+ */
+bool sim_segment_replace_windows(const struct sim_segment *segment, uint64_t heap_bytes,
+                                 char error[SIM_ERROR_BYTES]);
+
 /* The header with the windows' sizes as a PE has settled them, if it has, and they are possible. */
 struct sim_header sim_segment_settled_header(const struct sim_segment *segment);
 

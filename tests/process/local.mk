@@ -9,3 +9,5 @@ EXTRA_DIST += tests/process/descriptors.c tests/process/files.c tests/process/st
     tests/process/units.f90 tests/process/deaf.c
 shell_tests += tests/process/fork_server.test
 EXTRA_DIST += tests/process/origin.c
+shell_tests += tests/process/heap_growth.test
+EXTRA_DIST += tests/process/heap_growth.c

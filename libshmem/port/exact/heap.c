@@ -13,6 +13,12 @@ void port_heap_start(void)
     arena = (struct arena){.start = sim_exact.heap_begin, .blocks = end, .end = end};
 }
 
+/* SRAM does not grow. */
+void port_heap_settle(void (*barrier)(void))
+{
+    (void)barrier;
+}
+
 void port_heap_stop(void)
 {
     sim_self.heap.bytes = 0;

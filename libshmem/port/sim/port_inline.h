@@ -11,6 +11,7 @@
 
 /* The heap of the map that the library is linked with. */
 void port_heap_start(void);
+void port_heap_settle(void (*barrier)(void));
 void port_heap_stop(void);
 
 extern pthread_mutex_t port_tables_mutex;
@@ -29,6 +30,11 @@ static inline void port_start(void)
 {
     sim_self_start();
     port_heap_start();
+}
+
+static inline void port_all_started(void (*barrier)(void))
+{
+    port_heap_settle(barrier);
 }
 
 static inline void port_stop(void)

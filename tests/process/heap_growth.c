@@ -1,0 +1,76 @@
+/* heap_growth SIZE [one | again | thread | hang]   Sets it, and prints whether 24 MiB fit. */
+#include <pthread.h>
+#include <shmem.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tests/expect.h"
+
+enum {
+    BYTES = 24 << 20
+};
+
+static long initialized = 7, inbox;
+static char sparse[1 << 20], early[1 << 16];
+
+__attribute__((constructor(102))) static void store_early(void)
+{
+    early[sizeof early / 2] = 5;
+}
+
+static void *rest(void *unused)
+{
+    pause();
+    return unused;
+}
+
+static void expect_globals(int pe)
+{
+    EXPECT_EQ(shmem_long_g(&initialized, pe), 7);
+    EXPECT_EQ(shmem_char_g(&early[sizeof early / 2], pe), 5);
+    EXPECT_EQ(shmem_char_g(&sparse[sizeof sparse - 1], pe), 9);
+}
+
+static void expect_private_child(void)
+{
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(initialized++ != 7);
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+    EXPECT_EQ(initialized, 7);
+}
+
+int main(int argc, char **argv)
+{
+    const char *const how = argc > 2 ? argv[2] : "", *const pe = getenv("EPIMESH_PE");
+    pthread_t thread;
+    if (strcmp(how, "thread") == 0)
+        EXPECT_EQ(pthread_create(&thread, NULL, rest, NULL), 0);
+    if (strcmp(how, "again") == 0) {
+        shmem_init();
+        shmem_finalize();
+    }
+    sparse[sizeof sparse - 1] = 9;
+    if (strcmp(how, "one") != 0 || (pe && strcmp(pe, "1") == 0))
+        setenv("SHMEM_SYMMETRIC_SIZE", argv[1], 1);
+    shmem_init();
+    const int me = shmem_my_pe(), right = (me + 1) % shmem_n_pes();
+    expect_globals(right);
+    char *const block = shmem_malloc(BYTES);
+    shmem_long_p(&inbox, right, right);
+    if (block)
+        shmem_char_p(&block[BYTES - 1], 3, right);
+    shmem_barrier_all();
+    EXPECT_EQ(inbox, me);
+    EXPECT(!block || block[BYTES - 1] == 3);
+    expect_private_child();
+    if (me == 0)
+        puts(block ? "fits" : "full");
+    if (strcmp(how, "hang") == 0)
+        shmem_long_wait_until(&initialized, SHMEM_CMP_EQ, 0);
+    shmem_finalize();
+    return 0;
+}
