@@ -33,6 +33,7 @@ static void free_remote_job(struct host_remote_job *remote)
         host_close(&remote->fds[i]);
     host_message_free(&remote->words);
     free(remote->request.argv);
+    free(remote->request.working_directory);
     host_board_wake(remote->board);
     free(remote);
 }

@@ -12,7 +12,7 @@ void host_job_describe_abort(struct host_job *job, struct host_core *core)
 {
     const char *text = job->mesh->segment.control_blocks[core->slot].report;
     if (strncmp(text, "epimesh: ", strlen("epimesh: ")) != 0) /* as every true report begins */
-        fputs("epimesh: " HOST_DAMAGE_MESSAGE "\n", job->report);
+        host_hooks_found(job, SIM_FINDING_MESH_DAMAGE, HOST_DAMAGE_MESSAGE);
     else if (!host_hooks_report(job, core))
         fprintf(job->report, "%.*s", SIM_REPORT_BYTES, text);
 }

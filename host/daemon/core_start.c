@@ -40,6 +40,7 @@ static int open_relay(struct host_core *core, const struct host_launch *launch, 
     struct host_relay_setup setup = {
         .sink = sinks[stream],
         .alone = launch->alone && sinks[HOST_STDOUT] != sinks[HOST_STDERR],
+        .received = stream == HOST_STDOUT ? launch->printed : NULL,
         .closed = on_relay_closed,
         .owner = core,
     };

@@ -1,5 +1,6 @@
 #include "host/daemon/damage.h"
 
+#include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
 #include "sim/util/atomic.h"
 
@@ -26,7 +27,8 @@ static bool has_true_cause(const struct host_job *job)
 
 static void report_damage(struct host_job *job)
 {
-    host_job_fail(job, SIM_EXIT_MISUSE, HOST_DAMAGE_MESSAGE);
+    host_hooks_found(job, SIM_FINDING_MESH_DAMAGE, HOST_DAMAGE_MESSAGE);
+    host_job_end(job, SIM_EXIT_MISUSE);
 }
 
 /* A job that starts no core itself, a host's, is left to its owner. */

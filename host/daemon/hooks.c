@@ -56,6 +56,21 @@ bool host_hooks_report(struct host_job *job, struct host_core *core)
     return false;
 }
 
+void host_hooks_found(struct host_job *job, enum sim_finding finding, const char *text)
+{
+    for (const struct host_tool *const *tool = host_tools; *tool; tool++)
+        if ((*tool)->found)
+            (*tool)->found(job, finding, text);
+}
+
+void host_hooks_printed(struct host_job *job, struct host_core *core, const char *bytes,
+                        size_t size)
+{
+    for (const struct host_tool *const *tool = host_tools; *tool; tool++)
+        if ((*tool)->printed)
+            (*tool)->printed(job, core, bytes, size);
+}
+
 void host_hooks_cut_short(struct host_job *job)
 {
     for (size_t i = 0; host_tools[i]; i++)

@@ -35,6 +35,12 @@ struct host_tool {
     /* A core has set SIM_ABORT_REPORT. Returns true if it has written that core's report. */
     bool (*report)(struct host_job *job, struct host_core *core);
 
+    /* The daemon itself has a fatal finding, for a tool to write. */
+    void (*found)(struct host_job *job, enum sim_finding finding, const char *text);
+
+    /* A core that oshrun started has written this to its standard output. */
+    void (*printed)(struct host_job *job, struct host_core *core, const char *bytes, size_t size);
+
     /* The report says that --timeout has run out, or Ctrl-C has come. The cores are still alive. */
     void (*cut_short)(struct host_job *job);
 
@@ -60,6 +66,9 @@ bool host_hooks_start(struct host_job *job, char error[SIM_ERROR_BYTES]);
 void host_hooks_tick(struct host_job *job);
 void host_hooks_notified(struct host_job *job, struct host_core *core);
 bool host_hooks_report(struct host_job *job, struct host_core *core);
+void host_hooks_found(struct host_job *job, enum sim_finding finding, const char *text);
+void host_hooks_printed(struct host_job *job, struct host_core *core, const char *bytes,
+                        size_t size);
 void host_hooks_cut_short(struct host_job *job);
 void host_hooks_exited(struct host_job *job, struct host_core *core);
 void host_hooks_ending(struct host_job *job);

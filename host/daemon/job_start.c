@@ -57,16 +57,23 @@ static void on_core_released(struct host_core *core)
     host_job_review(job);
 }
 
+static void on_core_printed(void *printer, const char *bytes, size_t size)
+{
+    struct host_core *core = printer;
+    host_hooks_printed(core->owner, core, bytes, size);
+}
+
 static void start_core(struct host_job *job, uint32_t pe)
 {
     static const struct host_core_events events = {on_core_notified, on_core_exited,
                                                    on_core_released};
     const struct host_request *request = job->request;
+    const struct host_app app = host_request_app(request, pe);
     const struct host_launch launch = {
-        .path = request->path,
-        .argv = request->argv,
-        .environment = request->environment ? request->environment : environ,
-        .directory = request->directory,
+        .path = app.path,
+        .argv = app.argv,
+        .environment = app.environment ? app.environment : environ,
+        .directory = app.directory ? app.directory : request->directory,
         .pe = pe,
         .job = job,
         .console = &job->console,
@@ -75,6 +82,7 @@ static void start_core(struct host_job *job, uint32_t pe)
         .keeps_order = request->options & SIM_OPTION_SEED,
         .alone = job->workgroup.pes == 1,
         .fork_server = job->workgroup.pes > 1 ? &job->fork_server : NULL,
+        .printed = on_core_printed,
         .events = &events,
         .owner = job,
     };

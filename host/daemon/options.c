@@ -1,7 +1,9 @@
 #include "host/daemon/options.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "host/daemon/hooks.h"
 #include "host/util/util.h"
@@ -40,15 +42,40 @@ static bool tag_output(struct host_request *request, const char *value, char err
     return true;
 }
 
+/* 0 if it is no unit of time. */
+static double seconds_in(const char *unit)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"", 1},   {"ms", 0.001}, {"s", 1},    {"sec", 1},
+                 {"m", 60}, {"min", 60},   {"h", 3600}, {"d", 86400}};
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++)
+        if (strcasecmp(unit + strspn(unit, " "), units[i].name) == 0)
+            return units[i].seconds;
+    return 0;
+}
+
 static bool set_timeout(struct host_request *request, const char *value,
                         char error[SIM_ERROR_BYTES])
 {
-    char *end = NULL;
-    const double seconds = strtod(value, &end);
-    if (*end != '\0' || !(seconds > 0 && seconds < 1e12))
-        return host_fail(error, "expected a number of seconds above 0");
+    char *unit = NULL;
+    const double number = strtod(value, &unit), seconds = number * seconds_in(unit);
+    if (!(seconds > 0 && seconds < 1e12))
+        return host_fail(error, "expected a number of seconds above 0, or a time such as 5m or 1h");
     request->timeout_ms = seconds < 0.001 ? 1 : (uint64_t)(seconds * 1000 + 0.001);
     return true;
+}
+
+static bool set_directory(struct host_request *request, const char *value,
+                          char error[SIM_ERROR_BYTES])
+{
+    free(request->working_directory);
+    request->working_directory = host_request_path(request, value);
+    char *inside = host_format("%s/.", request->working_directory);
+    const bool good = access(inside, X_OK) == 0 || host_fail(error, "%s", strerror(errno));
+    free(inside);
+    return good;
 }
 
 static bool no_checks(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
@@ -69,11 +96,12 @@ static bool no_pointers(struct host_request *request, const char *value,
 static const struct host_option job_options[] = {
     {"-np", "-n", "N", set_pes, "run N PEs, from 1 to 4096 (default: 16, or the whole mesh)", NULL},
     {"--mesh", NULL, "RxC", set_mesh, "use R rows and C columns (default: nearly square)", NULL},
+    {"--wdir", NULL, "DIR", set_directory, "run the PEs in this directory", NULL},
     {"--stdin", NULL, "PE", set_input, "give standard input to this PE (default: 0)", NULL},
     {"--tag-output", NULL, NULL, tag_output, "start each line of output with its PE's number",
      NULL},
-    {"--timeout", NULL, "SECONDS", set_timeout, "end the job after this long, with status 124",
-     NULL},
+    {"--timeout", NULL, "SECONDS", set_timeout,
+     "end the job after this long (or 5m, 1h), with status 124", NULL},
     {"--no-checks", NULL, NULL, no_checks, "no misuse checks and no deadlock reports", NULL},
     {"--no-shmem-ptr", NULL, NULL, no_pointers,
      "shmem_ptr returns null for other PEs, as across a network", NULL},
@@ -111,6 +139,23 @@ const struct host_option *host_option_find(const char *word)
     return option;
 }
 
+bool host_option_is_for_compiler(const char *word)
+{
+    static const char *const names[] = {
+        "--chip", "--hardware", "--no-hooks", "--race", "--static-libshmem", "-g", "-o"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (is_named(names[i], word))
+            return true;
+    return false;
+}
+
+bool host_option_refuse(const char *word, char error[SIM_ERROR_BYTES])
+{
+    if (host_option_is_for_compiler(word))
+        return host_fail(error, "%s is an option of oshcc: build the program with it", word);
+    return host_fail(error, "unknown option %s (see oshrun --help)", word);
+}
+
 bool host_option_apply(const struct host_option *option, struct host_request *request,
                        const char *word, char error[SIM_ERROR_BYTES])
 {
@@ -146,6 +191,8 @@ void host_options_free(struct host_request *request)
         free(request->given[--request->given_count]);
     free(request->given);
     request->given = NULL;
+    free(request->working_directory);
+    request->working_directory = NULL;
 }
 
 bool host_options_split(const char *text, wordexp_t *words, char error[SIM_ERROR_BYTES])
@@ -173,7 +220,7 @@ static bool inherit_option(struct host_request *request, char ***words, const ch
 {
     const struct host_option *option = host_option_find(**words);
     if (!option)
-        return host_fail(error, "unknown option %s (see oshrun --help)", **words);
+        return host_option_refuse(**words, error);
     char *word = host_option_take(option, words);
     if (needs_oshrun(option) && !(request->is_for_host && strcmp(option->name, "--seed") == 0)) {
         fprintf(notes, "epimesh: warning: %s does not apply to %s\n", option->name, where);
@@ -203,8 +250,12 @@ static bool is_about_launch(const struct host_option *option)
     for (const struct host_option *own = job_options; own->name; own++)
         if (own == option)
             return option->apply != no_checks;
-    /* The first has a variable of its own, and the second gives each of its runs a --seed. */
-    return strcmp(option->name, "--profile") == 0 || strcmp(option->name, "--explore") == 0;
+    /* The first has a variable of its own. The rest are about many runs, each with a --seed. */
+    static const char *const names[] = {"--profile", "--explore", "--same-output", "--verify"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcmp(option->name, names[i]) == 0)
+            return true;
+    return false;
 }
 
 static void append_quoted(struct host_bytes *text, const char *word)

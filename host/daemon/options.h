@@ -31,6 +31,11 @@ const struct host_option *host_option_at(size_t index);
 bool host_option_matches(const struct host_option *option, const char *word);
 const struct host_option *host_option_find(const char *word);
 
+bool host_option_is_for_compiler(const char *word);
+
+/* For a word that is no option of a job: says so, or whose option it is. Returns false. */
+bool host_option_refuse(const char *word, char error[SIM_ERROR_BYTES]);
+
 /* Checks that the word has a value if and only if the option takes one, and runs `apply`. */
 bool host_option_apply(const struct host_option *option, struct host_request *request,
                        const char *word, char error[SIM_ERROR_BYTES]);

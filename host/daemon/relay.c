@@ -106,6 +106,8 @@ static bool pump(struct host_relay *relay)
     char bytes[READ_BYTES];
     const ssize_t size = read(relay->fd, bytes, sizeof bytes);
     if (size > 0) {
+        if (relay->setup.received)
+            relay->setup.received(relay->setup.owner, bytes, (size_t)size);
         take(relay, bytes, (size_t)size);
         relay->left -= size_min(relay->left, (size_t)size);
     } else if (size == 0 || errno != EAGAIN || relay->finishing) {

@@ -14,6 +14,8 @@ struct host_relay_setup {
     struct host_sink *sink;
     char tag[HOST_TAG_BYTES]; /* put before every line */
     bool alone;               /* nobody else writes to the sink, so nothing need be held back */
+    /* Sees the bytes as they are read. May be null. */
+    void (*received)(void *owner, const char *bytes, size_t size);
     /* Called from the loop once everything has gone to the sink. The relay is then freed. */
     void (*closed)(void *owner, struct host_relay *relay);
     void *owner;

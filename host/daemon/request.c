@@ -33,6 +33,19 @@ char *host_request_path(const struct host_request *request, const char *path)
     return absolute;
 }
 
+struct host_app host_request_app(const struct host_request *request, uint32_t pe)
+{
+    if (request->app_count <= 1)
+        return (struct host_app){.argv = request->argv,
+                                 .path = request->path,
+                                 .environment = request->environment,
+                                 .directory = request->working_directory};
+    const struct host_app *app = request->apps;
+    for (; pe >= app->pes; app++)
+        pe -= app->pes;
+    return *app;
+}
+
 /* The program may be an argument of a wrapper such as env or valgrind. */
 static enum sim_chip chip_of(const struct host_request *request)
 {

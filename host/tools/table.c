@@ -5,6 +5,7 @@
 #define TOOLS(X) \
     X(gdb) \
     X(seed) \
+    X(output) \
     X(findings) \
     X(report) \
     X(profile)

@@ -2,4 +2,5 @@
 host_util_sources = \
 	host/util/process.c host/util/process.h \
 	host/util/util.c host/util/util.h
-host_libhost_a_SOURCES += $(host_util_sources) host/util/json.c host/util/json.h
+host_libhost_a_SOURCES += $(host_util_sources) host/util/json.c host/util/json.h \
+	host/util/lines.c host/util/lines.h

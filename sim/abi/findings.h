@@ -66,7 +66,8 @@ enum sim_level {
     X(FOREIGN_LAUNCHER, "foreign-launcher", WARN, MISUSE, "mpirun or srun started the program, so each process is alone") \
     X(HEAP_SIZE, "heap-size", WARN, MISUSE, "the heap cannot take the size that the program set with setenv") \
     X(WRONG_OUTPUT, "wrong-output", FATAL, MISUSE, "a seed's output fails --same-output or --verify") \
-    X(STALL, "stall", WARN, DEADLOCK, "for 5 s every thread only waits or polls, and nothing changes")
+    X(STALL, "stall", WARN, DEADLOCK, "for 5 s every thread only waits or polls, and nothing changes") \
+    X(MESH_DAMAGE, "mesh-damage", FATAL, MISUSE, "a stray write has hit the mesh's own part of the shared memory")
 /* clang-format on */
 
 #define SIM_FINDING_IDENTIFIER(identifier, ...) SIM_FINDING_##identifier,

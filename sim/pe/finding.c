@@ -38,12 +38,15 @@ enum sim_level sim_finding_level(enum sim_finding finding)
     return level == SIM_LEVEL_DEFAULT ? sim_finding_rule(finding)->level : level;
 }
 
-/* Hashes the text's markup, but for its globals: `global` gets the address of the first. */
+/* Hashes the text's markup, but for its globals: `global` gets the address of the first.
+ * A text without markup has only its words. */
 static uint64_t key_of(enum sim_finding finding, const char *text, uint64_t *global)
 {
     static const char variable[] = SIM_MARKUP_OPEN "variable ";
     uint64_t key = sim_hash(0, &finding, sizeof finding);
     *global = 0;
+    if (!strstr(text, SIM_MARKUP_OPEN))
+        return sim_hash_words(key, text);
     for (; (text = strstr(text, SIM_MARKUP_OPEN)); text++) {
         if (strncmp(text, variable, strlen(variable)) != 0)
             key = sim_hash(key, text, strcspn(text, SIM_MARKUP_CLOSE));

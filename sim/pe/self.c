@@ -7,6 +7,7 @@
 #include "sim/memory/programs.h"
 #include "sim/memory/variables.h"
 #include "sim/pe/hooks.h"
+#include "sim/pe/singleton.h"
 #include "sim/segment/settings.h"
 
 struct sim_self sim_self = {.notify.fd = -1};
@@ -55,6 +56,8 @@ void sim_self_start(void)
         if (sim_setting(SIM_SETTING_INFO))
             sim_settings_describe(stderr);
     }
+    if (!introduced && !sim_self.daemon_pid)
+        sim_singleton_check_launcher();
     introduced = true;
     sim_variables_start();
     if (!sim_self.observed)

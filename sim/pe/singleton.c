@@ -13,6 +13,7 @@
 #include "sim/abi/markup.h"
 #include "sim/pe/descriptors.h"
 #include "sim/pe/exit.h"
+#include "sim/pe/finding.h"
 #include "sim/pe/self.h"
 #include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
@@ -117,6 +118,24 @@ void sim_singleton_read_options(void)
                                " is ignored, since the tool that reads it did not start\n");
     else if (block->asked.text[0]) /* where the watcher leaves the path of --findings */
         setenv(SIM_SARIF_VARIABLE, block->asked.text, 1);
+}
+
+void sim_singleton_check_launcher(void)
+{
+    /* Of Open MPI, MPICH and its kin, MVAPICH, srun (not sbatch) and Cray's PALS. */
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                                        "SLURM_STEP_NUM_TASKS", "PALS_LOCAL_SIZE"};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        const char *const text = getenv(sizes[i]);
+        const long count = text ? strtol(text, NULL, 10) : 0;
+        if (count > 1) {
+            sim_finding(SIM_FINDING_FOREIGN_LAUNCHER,
+                        "another launcher has started %ld processes (%s), and each is PE 0 of 1\n"
+                        "  start the program with Epimesh's oshrun -np %ld",
+                        count, sizes[i], count);
+            return;
+        }
+    }
 }
 
 bool sim_singleton_notify(void)

@@ -22,4 +22,7 @@ bool sim_singleton_notify(void);
 /* The status of the first finding that --keep-going went past, or else `status`. */
 int sim_singleton_status(int status);
 
+/* Warns if mpirun, srun or the like has started several such programs, to be one job. */
+void sim_singleton_check_launcher(void);
+
 #endif

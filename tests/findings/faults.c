@@ -1,6 +1,7 @@
 /* Commits the faults that its arguments name, in that order. After "fixed", it does each rightly.
  */
 #include <shmem.h>
+#include <shmemx.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +31,23 @@ static void stale(void)
     if (wrong)
         shmem_free(cells);
     shmem_long_p(cells, 1, right); /* stale */
+}
+
+static void label(void)
+{
+    long *cells = shmem_calloc(1, sizeof *cells);
+    shmemx_set_name(cells, "\"a\\\xff\xc3\t");
+    shmem_long_put(cells, first, 2, right); /* label */
+}
+
+static void sizes(void)
+{
+    static const char *const settings[] = {"lots", "heaps", "lots"};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        shmem_finalize();
+        setenv("SHMEM_SYMMETRIC_SIZE", settings[i], 1);
+        shmem_init();
+    }
 }
 
 static __attribute__((noinline)) void sum_into(long *cells)
@@ -93,7 +111,8 @@ int main(int argc, char **argv)
         void (*commit)(void);
     } faults[] = {{"overrun", overrun}, {"stale", stale},       {"overlap", overlap},
                   {"uneven", uneven},   {"stranger", stranger}, {"hang", hang},
-                  {"crash", crash},     {"child", child}};
+                  {"crash", crash},     {"child", child},       {"label", label},
+                  {"sizes", sizes}};
     shmem_init();
     me = shmem_my_pe();
     right = (me + 1) % shmem_n_pes();

@@ -30,10 +30,12 @@ struct daemon {
 static bool parse(struct daemon *daemon, char **words, char error[SIM_ERROR_BYTES])
 {
     for (; *words; words++)
-        if (strncmp(*words, CHIP_OPTION, strlen(CHIP_OPTION)) == 0) {
-            daemon->chip = sim_chip_named(*words + strlen(CHIP_OPTION));
+        if (strncmp(*words, CHIP_OPTION, strlen(CHIP_OPTION)) == 0 ||
+            (strcmp(*words, "--chip") == 0 && words[1])) {
+            const char *const chip = strchr(*words, '=') ? *words + strlen(CHIP_OPTION) : *++words;
+            daemon->chip = sim_chip_named(chip);
             if (daemon->chip == SIM_CHIP_NONE)
-                return host_fail(error, "%s: the chips are e16 and e64", *words);
+                return host_fail(error, "--chip=%s: the chips are e16 and e64", chip);
         } else if (strcmp(*words, HOST_PRIVATE_OPTION) == 0) {
             daemon->board.is_private = true;
         } else if (daemon->board.is_private &&

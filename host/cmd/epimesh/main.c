@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "host/cmd/epimesh/commands.h"
+#include "host/daemon/options.h"
 #include "host/daemon/stack.h"
 #include "host/util/util.h"
 
@@ -40,6 +41,17 @@ static bool asks_for_help(const char *word)
     return word && (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0);
 }
 
+static bool check_for_strays(char **words, char error[SIM_ERROR_BYTES])
+{
+    const bool takes_chip = strcmp(*words, "daemon") == 0;
+    for (; *words; words++)
+        if (host_option_find(*words))
+            return host_fail(error, "%s is an option of oshrun, which starts jobs", *words);
+        else if (host_option_is_for_compiler(*words) && !takes_chip)
+            return host_option_refuse(*words, error);
+    return true;
+}
+
 static bool run(char **words, size_t count, char error[SIM_ERROR_BYTES])
 {
     if (count == 0)
@@ -52,6 +64,8 @@ static bool run(char **words, size_t count, char error[SIM_ERROR_BYTES])
         puts("epimesh (Epimesh) " PACKAGE_VERSION);
         return true;
     }
+    if (!check_for_strays(words, error))
+        return false;
     const struct subcommand *command = subcommands;
     while (command < subcommands_end && strcmp(command->name, words[0]) != 0)
         command++;

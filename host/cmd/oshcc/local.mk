@@ -2,7 +2,7 @@
 oshcc_modes = chip.sh hardware.sh no-hooks.sh race.sh
 oshcc_helpers = chip-library chip-link
 
-wrappers = oshcc oshc++ $(fortran_wrapper)
+wrappers = oshcc oshc++ oshcxx oshCC $(fortran_wrapper)
 
 # Fills in a script or a description of the library. Paths in them are relative to the file.
 FILL_IN = sed -e 's|@VERSION[@]|$(VERSION)|g' -e 's|@SANITIZERS[@]|$(SANITIZERS)|g' \

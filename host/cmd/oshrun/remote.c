@@ -128,6 +128,11 @@ static bool receive_status(int socket, uint64_t *status, char error[SIM_ERROR_BY
 int host_run_on_board(const struct host_request *request, const char *board)
 {
     char error[SIM_ERROR_BYTES];
+    if (request->app_count > 1) {
+        host_complain(
+            "a job of several programs needs a mesh of its own: unset " HOST_BOARD_VARIABLE);
+        return SIM_EXIT_FAILURE;
+    }
     int socket = host_board_connect(board, error);
     if (socket < 0) {
         host_complain("%s", error);

@@ -68,7 +68,7 @@ static uint64_t hash_of_place(const struct report_stack *stack)
     return sim_hash(sim_hash(0, file, strlen(file)), &within, sizeof within);
 }
 
-/* Of the name and the set of places at fault, or if it has none, of its variable. */
+/* Of the name and the set of places at fault, or if it has none, of its variable or its words. */
 static uint64_t fingerprint_of(const struct host_finding *finding)
 {
     const struct report_places *places = &finding->places;
@@ -82,6 +82,8 @@ static uint64_t fingerprint_of(const struct host_finding *finding)
     }
     if (sum == 0 && places->variable_count > 0)
         sum = sim_hash(0, places->variables->name, strcspn(places->variables->name, "["));
+    if (sum == 0)
+        sum = sim_hash_words(0, finding->text);
     const char *name = sim_finding_rule(finding->kind)->name;
     return sim_hash(sum, name, strlen(name));
 }
@@ -110,9 +112,13 @@ static void show(struct host_findings *findings, const struct host_finding *find
     else
         fprintf(out, PREFIX "%s\n", message);
 
-    const struct host_sarif_result result = {
-        finding->kind,      level, message, &finding->places, fingerprint_of(finding),
-        findings->directory};
+    const struct host_sarif_result result = {finding->kind,
+                                             level,
+                                             message,
+                                             &finding->places,
+                                             fingerprint_of(finding),
+                                             findings->directory,
+                                             findings->policy.program};
     const char *log = findings->policy.sarif;
     char error[SIM_ERROR_BYTES];
     if (log && !findings->log_failed && !host_sarif_add(log, &result, error)) {

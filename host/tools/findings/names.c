@@ -3,15 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-char *host_trim(char *text)
-{
-    while (isspace((unsigned char)*text))
-        text++;
-    for (char *end = strchr(text, '\0'); end > text && isspace((unsigned char)end[-1]);)
-        *--end = '\0';
-    return text;
-}
-
 static bool is_spelling_of(const char *name, const char *typed)
 {
     for (; *name && *name == (*typed == '_' ? '-' : tolower((unsigned char)*typed)); name++)

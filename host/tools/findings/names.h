@@ -4,9 +4,6 @@
 
 #include "host/util/util.h"
 
-/* Cuts the white space off both ends, in place. */
-char *host_trim(char *text);
-
 /* Case does not matter, and `_` is as good as `-`. */
 bool host_finding_named(const char *name, enum sim_finding *finding, char error[SIM_ERROR_BYTES]);
 

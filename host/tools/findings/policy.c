@@ -6,12 +6,13 @@
 
 #include "host/tools/findings/names.h"
 #include "host/tools/findings/sarif.h"
+#include "host/util/lines.h"
 
 static _Noreturn void list_findings(void)
 {
     for (enum sim_finding finding = 0; finding < SIM_FINDINGS; finding++) {
         const struct sim_finding_rule *rule = sim_finding_rule(finding);
-        printf("%-20s %-6s %s\n", rule->name, host_level_name(rule->level), rule->description);
+        printf("%-22s %-6s %s\n", rule->name, host_level_name(rule->level), rule->description);
     }
     exit(0);
 }
@@ -101,7 +102,8 @@ bool host_policy_read(struct host_policy *policy, const struct host_request *req
     if (!sarif)
         sarif = host_request_getenv(request, SIM_SARIF_VARIABLE);
     *policy = (struct host_policy){.keeps_going = host_option_value(request, "--keep-going"),
-                                   .sarif = sarif ? host_request_path(request, sarif) : NULL};
+                                   .sarif = sarif ? host_request_path(request, sarif) : NULL,
+                                   .program = request->path ? request->path : "."};
     for (enum sim_finding finding = 0; finding < SIM_FINDINGS; finding++)
         policy->levels[finding] = sim_finding_rule(finding)->level;
     for (size_t i = 0; i < request->given_count; i++) {

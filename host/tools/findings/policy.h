@@ -9,7 +9,8 @@ struct host_policy {
     enum sim_level levels[SIM_FINDINGS];
     bool is_strict, keeps_going;
     struct host_suppressions suppressions;
-    char *sarif; /* the path of --findings, or null */
+    char *sarif;         /* the path of --findings, or null */
+    const char *program; /* the request's, or "." if no oshrun started it */
 };
 
 extern const struct host_option host_policy_options[];

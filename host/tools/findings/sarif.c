@@ -83,12 +83,6 @@ static bool make_empty(int fd, char error[SIM_ERROR_BYTES])
            host_fail(error, "%s", strerror(errno));
 }
 
-static bool close_log(FILE *log, char error[SIM_ERROR_BYTES])
-{
-    const bool failed = ferror(log);
-    return (fclose(log) == 0 && !failed) || host_fail(error, "%s", strerror(errno));
-}
-
 bool host_sarif_create(const char *path, char error[SIM_ERROR_BYTES])
 {
     const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -100,11 +94,14 @@ bool host_sarif_create(const char *path, char error[SIM_ERROR_BYTES])
     }
     FILE *log = host_check_memory(fdopen(fd, "w"));
     write_empty_log(log);
-    return close_log(log, error);
+    const bool failed = ferror(log);
+    return (fclose(log) == 0 && !failed) || host_fail(error, "%s", strerror(errno));
 }
 
 static void write_uri(struct host_json *json, const char *path, const char *directory)
 {
+    char *const resolved = strstr(path, "/../") ? realpath(path, NULL) : NULL;
+    path = resolved ? resolved : path;
     const size_t length = strlen(directory);
     if (strncmp(path, directory, length) == 0 && path[length] == '/')
         path += length + 1;
@@ -116,18 +113,21 @@ static void write_uri(struct host_json *json, const char *path, const char *dire
         end += sprintf(end, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
     host_json_string(json, "uri", uri);
     free(uri);
+    free(resolved);
 }
 
+/* `binary` stands in for a source that is not known, and may be null. */
 static void write_location(struct host_json *json, const char *name,
-                           const struct report_frame *frame, const char *directory)
+                           const struct report_frame *frame, const char *binary,
+                           const char *directory)
 {
     host_json_object(json, name);
-    if (frame->path) {
+    if (frame->path || binary) {
         host_json_object(json, "physicalLocation");
         host_json_object(json, "artifactLocation");
-        write_uri(json, frame->path, directory);
+        write_uri(json, frame->path ? frame->path : binary, directory);
         host_json_end(json);
-        if (frame->line > 0) {
+        if (frame->path && frame->line > 0) {
             host_json_object(json, "region");
             host_json_number(json, "startLine", (uint64_t)frame->line);
             host_json_end(json);
@@ -154,7 +154,7 @@ static void write_stack(struct host_json *json, const struct report_stack *stack
     host_json_array(json, "frames");
     for (size_t i = 0; i < stack->depth; i++) {
         host_json_object(json, NULL);
-        write_location(json, "location", &stack->frames[i], directory);
+        write_location(json, "location", &stack->frames[i], NULL, directory);
         host_json_end(json);
         host_json_end(json);
     }
@@ -162,7 +162,10 @@ static void write_stack(struct host_json *json, const struct report_stack *stack
     host_json_end(json);
 }
 
-/* The first place at fault is the result's own, and the others are related to it. */
+/*
+ * The first place at fault is the result's own, and the others are related to it. With no such
+ * place it is the program, since code scanning refuses a whole log if one result names no file.
+ */
 static void write_places(struct host_json *json, const struct host_sarif_result *result)
 {
     const struct report_stack *stacks = result->places->stacks;
@@ -172,9 +175,14 @@ static void write_places(struct host_json *json, const struct host_sarif_result 
         first++;
     for (int related = 0; related <= 1; related++) {
         host_json_array(json, related ? "relatedLocations" : "locations");
+        if (!related && first == count) {
+            write_location(json, NULL, &(struct report_frame){0}, result->program,
+                           result->directory);
+            host_json_end(json);
+        }
         for (size_t i = 0; i < count; i++)
             if ((i != first) == related) {
-                write_location(json, NULL, stacks[i].frames, result->directory);
+                write_location(json, NULL, stacks[i].frames, stacks[i].module, result->directory);
                 host_json_number(json, "id", i + 1);
                 host_json_end(json);
             }
@@ -200,20 +208,36 @@ static void write_result(FILE *out, const struct host_sarif_result *result, cons
     host_json_end(&json);
 }
 
-static bool add_to(FILE *log, const char *text, const struct host_sarif_result *result)
+/* In one write, since --explore kills runs at any moment. */
+static bool replace_trailer(int fd, size_t at, bool is_first,
+                            const struct host_sarif_result *result, const char *fingerprint,
+                            char error[SIM_ERROR_BYTES])
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = host_check_memory(open_memstream(&text, &size));
+    fputs(is_first ? "\n    " : ",\n    ", out);
+    write_result(out, result, fingerprint);
+    fputs(TRAILER, out);
+    fclose(out);
+    errno = ENOSPC; /* what a short write means */
+    const bool written = pwrite(fd, text, size, (off_t)at) == (ssize_t)size ||
+                         host_fail(error, "%s", strerror(errno));
+    free(text);
+    return written;
+}
+
+static bool add_to(int fd, const char *text, const struct host_sarif_result *result,
+                   char error[SIM_ERROR_BYTES])
 {
     const size_t size = strlen(text), trailer = strlen(TRAILER);
     if (size <= trailer || strcmp(text + size - trailer, TRAILER) != 0)
-        return false;
+        return host_fail(error, "something else has changed it");
     char fingerprint[sizeof(uint64_t) * 2 + 1];
     snprintf(fingerprint, sizeof fingerprint, "%016" PRIx64, result->fingerprint);
-    if (strstr(text, fingerprint))
-        return true;
-    fseek(log, (long)(size - trailer), SEEK_SET);
-    fputs(text[size - trailer - 1] == '[' ? "\n    " : ",\n    ", log);
-    write_result(log, result, fingerprint);
-    fputs(TRAILER, log);
-    return true;
+    return strstr(text, fingerprint) ||
+           replace_trailer(fd, size - trailer, text[size - trailer - 1] == '[', result, fingerprint,
+                           error);
 }
 
 bool host_sarif_add(const char *path, const struct host_sarif_result *result,
@@ -225,7 +249,9 @@ bool host_sarif_add(const char *path, const struct host_sarif_result *result,
     flock(fileno(log), LOCK_EX);
     char *text = NULL;
     size_t room = 0;
-    const bool added = getdelim(&text, &room, '\0', log) > 0 && add_to(log, text, result);
+    const bool added =
+        add_to(fileno(log), getdelim(&text, &room, '\0', log) > 0 ? text : "", result, error);
     free(text);
-    return close_log(log, error) && (added || host_fail(error, "something else has changed it"));
+    fclose(log);
+    return added;
 }

@@ -16,6 +16,7 @@ struct host_sarif_result {
     const struct report_places *places;
     uint64_t fingerprint;  /* a result is left out if the log has one with the same */
     const char *directory; /* the paths of sources below it are written as relative */
+    const char *program;   /* the location of a result that names no place */
 };
 
 bool host_sarif_create(const char *path, char error[SIM_ERROR_BYTES]);

@@ -1,32 +1,23 @@
 #include "host/tools/findings/suppress.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <fnmatch.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "host/tools/findings/names.h"
+#include "host/util/lines.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-static void cut_comment(char *line)
+/* ThreadSanitizer's ^ and $ ask for what a pattern here does anyway. */
+static char *without_anchors(const char *pattern)
 {
-    for (char *at = line; *at; at++)
-        if (*at == '#' && (at == line || isspace((unsigned char)at[-1]))) {
-            *at = '\0';
-            return;
-        }
+    pattern += *pattern == '^';
+    const size_t length = strlen(pattern);
+    return host_format("%.*s", (int)(length - (length > 0 && pattern[length - 1] == '$')), pattern);
 }
 
-static bool read_line(struct host_suppressions *suppressions, char *line,
-                      char error[SIM_ERROR_BYTES])
+static bool read_line(char *line, void *context, char error[SIM_ERROR_BYTES])
 {
-    cut_comment(line);
-    line = host_trim(line);
-    if (!*line)
-        return true;
+    struct host_suppressions *suppressions = context;
     char *colon = strchr(line, ':');
     if (!colon || colon == line || !colon[1])
         return host_fail(error, "expected NAME:PATTERN, such as race:flag*, and not '%.40s'", line);
@@ -38,43 +29,14 @@ static bool read_line(struct host_suppressions *suppressions, char *line,
     suppressions->list = host_check_memory(
         reallocarray(suppressions->list, suppressions->count + 1, sizeof *suppressions->list));
     suppressions->list[suppressions->count++] =
-        (struct host_suppression){finding, host_format("%s", host_trim(colon + 1))};
-    return true;
-}
-
-static bool read_lines(struct host_suppressions *suppressions, char *text, const char *path,
-                       char error[SIM_ERROR_BYTES])
-{
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
-    for (size_t number = 1; *text; number++) {
-        char *end = text + strcspn(text, "\r\n");
-        char *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
-        char reason[SIM_ERROR_BYTES];
-        if (!read_line(suppressions, text, reason))
-            return host_fail(error, "%s:%zu: %s", basename(path), number, reason);
-        text = next;
-    }
+        (struct host_suppression){finding, without_anchors(host_trim(colon + 1))};
     return true;
 }
 
 bool host_suppressions_read(struct host_suppressions *suppressions, const char *path,
                             char error[SIM_ERROR_BYTES])
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return host_fail(error, "%s", strerror(errno));
-    char *text = NULL;
-    size_t room = 0;
-    const ssize_t size = getdelim(&text, &room, '\0', file);
-    bool good = !ferror(file) || host_fail(error, "%s", strerror(errno));
-    if (good && size > 0)
-        good = text[size - 1] ? read_lines(suppressions, text, path, error)
-                              : host_fail(error, "it is not plain text: save it as UTF-8");
-    free(text);
-    fclose(file);
-    return good;
+    return host_read_lines(path, read_line, suppressions, error);
 }
 
 void host_suppressions_free(struct host_suppressions *suppressions)
@@ -139,17 +101,25 @@ static bool matches_stack(const char *pattern, const struct report_stack *stack)
     for (size_t i = 0; i < stack->depth; i++)
         if (matches_frame(pattern, &stack->frames[i]))
             return true;
-    return false;
+    return matches_path(pattern, stack->module);
+}
+
+/* "*" matches also what has no place. */
+static bool matches_places(const char *pattern, const struct report_places *places)
+{
+    for (size_t at = 0; at < places->stack_count; at++)
+        if (matches_stack(pattern, &places->stacks[at]))
+            return true;
+    return strcmp(pattern, "*") == 0;
 }
 
 bool host_suppresses_place(const struct host_suppressions *suppressions, enum sim_finding finding,
                            const struct report_places *places)
 {
     for (size_t i = 0; i < suppressions->count; i++)
-        for (size_t at = 0; suppressions->list[i].finding == finding && at < places->stack_count;
-             at++)
-            if (matches_stack(suppressions->list[i].pattern, &places->stacks[at]))
-                return true;
+        if (suppressions->list[i].finding == finding &&
+            matches_places(suppressions->list[i].pattern, places))
+            return true;
     return false;
 }
 

@@ -77,6 +77,12 @@ static bool report(struct host_job *job, struct host_core *core)
     return true;
 }
 
+static void found(struct host_job *job, enum sim_finding kind, const char *text)
+{
+    if (findings_of(job))
+        host_findings_show_last(findings_of(job), kind, text, 0, job->report);
+}
+
 void host_job_report_finding(struct host_job *job, struct host_finding *finding)
 {
     const int status = host_findings_report(findings_of(job), finding, job->report);
@@ -114,4 +120,5 @@ const struct host_tool host_findings_tool = {.options = host_policy_options,
                                              .tick = tick,
                                              .notified = notified,
                                              .report = report,
+                                             .found = found,
                                              .ended = ended};

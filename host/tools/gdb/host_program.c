@@ -49,6 +49,7 @@ static pid_t start_gdb(const struct host_gdb_command *command, const struct host
         .path = argv[0],
         .argv = argv,
         .environment = environ,
+        .directory = request->working_directory,
         .stdio = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
         .inherited = &status_fd,
         .inherited_count = 1,

@@ -12,6 +12,7 @@
 
 #include "host/tools/findings/findings.h"
 #include "host/tools/seed/explore.h"
+#include "host/tools/seed/output.h"
 #include "host/tools/seed/seed_run.h"
 #include "host/util/process.h"
 #include "sim/util/cpus.h"
@@ -31,12 +32,15 @@ struct reason {
 
 struct exploration {
     struct host_request *request;
+    struct host_findings *findings; /* its own, and not the runs' */
     uint64_t first, count, started, passed, unordered;
     uint64_t warned, lowest_warned; /* what a run that does not fail has printed is not shown */
     struct reason reasons[MOST_REASONS]; /* the last takes any more */
     struct host_seed_run *runs;
     size_t width, running;
     struct host_seed_run failure; /* if its status is not 0 */
+    char *fault;                  /* what is wrong with its output, if that is how it failed */
+    struct host_output_judge judge;
     struct host_seed_run_input input;
     int exits; /* a signalfd */
     bool on_terminal;
@@ -59,7 +63,8 @@ static void show_progress(struct exploration *search)
 static bool start_runs(struct exploration *search, char error[SIM_ERROR_BYTES])
 {
     for (size_t i = 0; i < search->width; i++) {
-        if (search->runs[i].pid || search->failure.status || search->started == search->count)
+        if (search->runs[i].pid || search->failure.status || search->started == search->count ||
+            (search->running > 0 && host_output_needs_solo_run(&search->judge)))
             continue;
         if (!host_seed_run_start(&search->runs[i], search->request,
                                  search->first + search->started++, error))
@@ -70,11 +75,13 @@ static bool start_runs(struct exploration *search, char error[SIM_ERROR_BYTES])
 }
 
 /* Lower seeds run on, so that the same seed is named however many CPUs there are. */
-static void keep_failure(struct exploration *search, struct host_seed_run *run)
+static void keep_failure(struct exploration *search, struct host_seed_run *run, char *fault)
 {
     if (search->failure.status)
         host_seed_run_close(&search->failure);
     search->failure = *run;
+    free(search->fault);
+    search->fault = fault;
     for (size_t i = 0; i < search->width; i++) {
         struct host_seed_run *const other = &search->runs[i];
         if (other->pid && other->seed - search->first > run->seed - search->first) {
@@ -117,8 +124,11 @@ static void reap(struct exploration *search)
         run->pid = 0;
         run->status = host_exit_status(status);
         search->running--;
+        char *const fault = run->status ? NULL : host_output_find_fault(&search->judge, run);
+        if (fault)
+            run->status = (int)sim_finding_rule(SIM_FINDING_WRONG_OUTPUT)->status;
         if (run->status) {
-            keep_failure(search, run);
+            keep_failure(search, run, fault);
         } else {
             count_run(search, run);
             host_seed_run_close(run);
@@ -163,13 +173,16 @@ static void print_word(const char *word)
     fputc('\'', stderr);
 }
 
-/* How many words at `word` are this option and its value. */
-static size_t option_words(const char *word, const char *name)
+/* How many words at `word` are an option that a replay does without, and its value. */
+static size_t words_to_drop(const char *word)
 {
-    const size_t length = strlen(name);
-    if (strncmp(word, name, length) != 0)
-        return 0;
-    return word[length] == '\0' ? 2 : word[length] == '=';
+    static const char *const names[] = {"--explore", "--seed", "--same-output", "--verify"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        const struct host_option *option = host_option_find(names[i]);
+        if (host_option_matches(option, word))
+            return option->value && !strchr(word, '=') ? 2 : 1;
+    }
+    return 0;
 }
 
 static void print_replay(const struct host_request *request, const struct host_seed_run *failure)
@@ -179,9 +192,7 @@ static void print_replay(const struct host_request *request, const struct host_s
     print_word(request->command[0]);
     fprintf(stderr, " --seed %" PRIu64, failure->seed);
     for (char **word = request->command + 1; *word;) {
-        const size_t dropped =
-            word < request->argv ? option_words(*word, "--explore") + option_words(*word, "--seed")
-                                 : 0;
+        const size_t dropped = word < request->options_end ? words_to_drop(*word) : 0;
         if (!dropped)
             print_word(*word);
         word += size_max(dropped, 1);
@@ -208,23 +219,15 @@ static int report_unordered(const struct exploration *search, struct host_findin
 /* For when no seed has failed. Returns the exit status. */
 static int report_counts(const struct exploration *search)
 {
-    char error[SIM_ERROR_BYTES];
-    struct host_findings *const findings = host_findings_new(search->request, error);
-    if (!findings) {
-        host_complain("%s", error);
-        return SIM_EXIT_FAILURE;
-    }
+    struct host_findings *const findings = search->findings;
     if (search->warned)
         host_complain("explore: %" PRIu64
                       " of the seeds gave warnings: see them with --seed %" PRIu64,
                       search->warned, search->lowest_warned);
-    int status = 0;
-    if (search->unordered && findings->policy.levels[SIM_FINDING_UNORDERED_SEEDS] != SIM_LEVEL_OFF)
-        status = report_unordered(search, findings);
-    else
+    const int status = search->unordered ? report_unordered(search, findings) : 0;
+    if (status == 0 && findings->seen.size == 0) /* there was no finding, or it is not wanted */
         host_complain("explore: %" PRIu64 " of %" PRIu64 " seeds passed", search->passed,
                       search->count);
-    host_findings_release(findings);
     return status;
 }
 
@@ -235,6 +238,11 @@ static int conclude(struct exploration *search)
     if (!search->failure.status)
         return report_counts(search);
     host_seed_run_show(&search->failure);
+    if (search->fault) {
+        struct host_finding *const finding = host_finding_new(SIM_FINDING_WRONG_OUTPUT);
+        fprintf(finding->out, "epimesh: explore: %s\n", search->fault);
+        host_findings_report(search->findings, finding, stderr);
+    }
     if (search->failure.status != SIM_EXIT_FAILURE) /* Epimesh's own failure, whatever the seed */
         print_replay(search->request, &search->failure);
     host_seed_run_close(&search->failure);
@@ -255,6 +263,7 @@ static int explore(struct host_request *request)
     signal(SIGCHLD, SIG_DFL);
     const char *seed = host_option_value(request, "--seed");
     struct exploration search = {.request = request,
+                                 .judge = host_output_judge_for(request),
                                  .first = seed ? strtoull(seed, NULL, 10) : 1,
                                  .count =
                                      strtoull(host_option_value(request, "--explore"), NULL, 10),
@@ -268,7 +277,8 @@ static int explore(struct host_request *request)
     search.runs = host_allocate(search.width, sizeof *search.runs);
 
     char error[SIM_ERROR_BYTES];
-    bool going = search.exits >= 0 || host_fail(error, "cannot explore: %s", strerror(errno));
+    bool going = (search.exits >= 0 || host_fail(error, "cannot explore: %s", strerror(errno))) &&
+                 (search.findings = host_findings_new(request, error));
     while (going && (going = start_runs(&search, error)) && search.running > 0) {
         await_events(&search);
         reap(&search);
@@ -279,6 +289,9 @@ static int explore(struct host_request *request)
         host_complain("%s", error);
     const int status = going ? conclude(&search) : SIM_EXIT_FAILURE;
     host_bytes_free(&search.input.bytes);
+    host_findings_release(search.findings);
+    host_output_judge_free(&search.judge);
+    free(search.fault);
     free(search.runs);
     return status;
 }

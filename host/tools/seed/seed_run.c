@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "host/daemon/run.h"
+#include "host/tools/seed/output.h"
 
 static bool streams_are_one_file(void)
 {
@@ -30,7 +31,11 @@ static _Noreturn void run_in_child(const struct host_seed_run *run, struct host_
         dup2(output[HOST_STDOUT], STDOUT_FILENO) < 0 ||
         dup2(output[output[HOST_STDERR] < 0 ? HOST_STDOUT : HOST_STDERR], STDERR_FILENO) < 0)
         _exit(SIM_EXIT_FAILURE);
-    closefrom(STDERR_FILENO + 1); /* the other runs' inputs must be able to end */
+    const int notes = STDERR_FILENO + 1;
+    if (run->notes >= 0 && (dup2(run->notes, notes) < 0 || fcntl(notes, F_SETFD, FD_CLOEXEC) < 0))
+        _exit(SIM_EXIT_FAILURE);
+    host_output_notes = run->notes >= 0 ? notes : -1;
+    closefrom(notes + (run->notes >= 0)); /* the other runs' inputs must be able to end */
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -46,17 +51,21 @@ static _Noreturn void run_in_child(const struct host_seed_run *run, struct host_
 bool host_seed_run_start(struct host_seed_run *run, struct host_request *request, uint64_t seed,
                          char error[SIM_ERROR_BYTES])
 {
-    const bool shared = streams_are_one_file();
-    *run = (struct host_seed_run){.seed = seed,
-                                  .output = {memfd_create("output", MFD_CLOEXEC),
-                                             shared ? -1 : memfd_create("error", MFD_CLOEXEC)}};
+    const struct host_output_judge judge = host_output_judge_for(request);
+    const bool shared = !judge.wants_same && !judge.command && streams_are_one_file();
+    *run =
+        (struct host_seed_run){.seed = seed,
+                               .notes = judge.wants_same ? memfd_create("notes", MFD_CLOEXEC) : -1,
+                               .output = {memfd_create("output", MFD_CLOEXEC),
+                                          shared ? -1 : memfd_create("error", MFD_CLOEXEC)}};
     void *const outcome =
         mmap(NULL, sizeof *run->outcome, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     run->outcome = outcome == MAP_FAILED ? NULL : outcome;
     int ends[2] = {-1, -1};
     const pid_t parent = getpid();
     const bool ready = run->outcome && run->output[HOST_STDOUT] >= 0 &&
-                       (shared || run->output[HOST_STDERR] >= 0) && pipe2(ends, O_CLOEXEC) == 0;
+                       (shared || run->output[HOST_STDERR] >= 0) &&
+                       (!judge.wants_same || run->notes >= 0) && pipe2(ends, O_CLOEXEC) == 0;
     const pid_t pid = ready ? fork() : -1;
     if (pid == 0)
         run_in_child(run, request, ends[0], parent);
@@ -113,6 +122,7 @@ void host_seed_run_close(struct host_seed_run *run)
         munmap(run->outcome, sizeof *run->outcome);
     run->outcome = NULL;
     host_close(&run->input);
+    host_close(&run->notes);
     host_close(&run->output[HOST_STDOUT]);
     host_close(&run->output[HOST_STDERR]);
 }

@@ -14,6 +14,7 @@ struct host_seed_run {
     uint64_t seed;
     int status;
     int output[HOST_STREAMS]; /* files in memory; the second is -1 if it shares the first */
+    int notes;                /* for --same-output, or -1 */
     int input;                /* a pipe to its standard input, or -1 */
     size_t fed;
     struct host_seed_outcome *outcome; /* shared with its process */

@@ -1,0 +1,135 @@
+#include "host/cmd/oshrun/apps.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "host/cmd/oshrun/own_options.h"
+#include "host/daemon/spawn.h"
+#include "host/util/util.h"
+
+static size_t count_words(char *const *words)
+{
+    size_t count = 0;
+    while (words && words[count])
+        count++;
+    return count;
+}
+
+void host_apps_add(struct host_request *request)
+{
+    request->apps = host_check_memory(
+        reallocarray(request->apps, request->app_count + 1, sizeof *request->apps));
+    request->apps[request->app_count++] = (struct host_app){0};
+    request->pes = 0;
+    request->working_directory = NULL;
+}
+
+/* Where a list sets the variable that `setting` does, or else its end. */
+static size_t find_variable(char *const *list, const char *setting)
+{
+    size_t at = 0;
+    while (list && list[at] && strncmp(list[at], setting, strcspn(setting, "=") + 1) != 0)
+        at++;
+    return at;
+}
+
+void host_app_set(struct host_app *app, const char *setting)
+{
+    if (!strchr(setting, '='))
+        return;
+    const size_t at = find_variable(app->environment, setting);
+    if (at == count_words(app->environment)) {
+        app->environment =
+            host_check_memory(reallocarray(app->environment, at + 2, sizeof(char *)));
+        app->environment[at] = app->environment[at + 1] = NULL;
+    }
+    free(app->environment[at]);
+    app->environment[at] = host_format("%s", setting);
+}
+
+void host_apps_complete(struct host_request *request, char **words, size_t count)
+{
+    struct host_app *app = &request->apps[request->app_count - 1];
+    app->argv = memcpy(host_allocate(count + 1, sizeof *words), words, count * sizeof *words);
+    app->pes = request->pes;
+    app->directory =
+        request->working_directory ? host_format("%s", request->working_directory) : NULL;
+    if (app->directory) {
+        char *setting = host_format("PWD=%s", app->directory);
+        host_app_set(app, setting);
+        free(setting);
+    }
+    free(request->working_directory);
+    request->working_directory = NULL;
+}
+
+/* A relative name is sought from the program's own directory too: first, if it has a slash. */
+static int find(const struct host_request *request, struct host_app *app,
+                char error[SIM_ERROR_BYTES])
+{
+    const char *name = app->argv[0];
+    const int status = host_find_program(name, &app->path, error);
+    if (!app->directory || *name == '/')
+        return status;
+    char *path = host_format("%s/%s", app->directory, name);
+    if ((status == 0 && !strchr(name, '/')) || access(path, X_OK) != 0) {
+        free(path);
+        path = app->path ? host_request_path(request, app->path) : NULL;
+    }
+    free(app->path);
+    app->path = path;
+    return path ? 0 : status;
+}
+
+int host_apps_settle(struct host_request *request, char error[SIM_ERROR_BYTES])
+{
+    uint64_t pes = 0;
+    for (size_t i = 0; i < request->app_count; i++) {
+        struct host_app *app = &request->apps[i];
+        const int status = find(request, app, error);
+        if (status)
+            return status;
+        if (app->pes == 0 && request->app_count > 1)
+            app->pes = 1;
+        pes += app->pes;
+    }
+    if (pes > SIM_MAX_PES) {
+        host_fail(error, "the programs have %llu PEs in all, and the most is %d",
+                  (unsigned long long)pes, SIM_MAX_PES);
+        return SIM_EXIT_FAILURE;
+    }
+    const struct host_app *first = request->apps;
+    request->pes = (uint32_t)pes;
+    request->argv = first->argv;
+    request->path = first->path;
+    request->working_directory = first->directory ? host_format("%s", first->directory) : NULL;
+    return 0;
+}
+
+void host_apps_inherit(struct host_request *request)
+{
+    /* The only one's settings are the job's, which a standing board gets. */
+    for (char **own = request->apps->environment; request->app_count == 1 && own && *own;)
+        host_export(*own++);
+    for (size_t i = 0; request->app_count > 1 && i < request->app_count; i++) {
+        struct host_app *app = &request->apps[i];
+        for (char **inherited = environ; app->environment && *inherited; inherited++)
+            if (!app->environment[find_variable(app->environment, *inherited)])
+                host_app_set(app, *inherited);
+    }
+}
+
+void host_apps_free(struct host_request *request)
+{
+    for (size_t i = 0; i < request->app_count; i++) {
+        struct host_app *app = &request->apps[i];
+        for (char **setting = app->environment; setting && *setting; setting++)
+            free(*setting);
+        free(app->environment);
+        free(app->argv);
+        free(app->path);
+        free(app->directory);
+    }
+    free(request->apps);
+}

@@ -1,0 +1,17 @@
+/* Built with and without OTHER, for one job of two executables. */
+#include <shmem.h>
+#include <stdio.h>
+
+int main(void)
+{
+    shmem_init();
+    int *const others = shmem_calloc(1, sizeof *others);
+#ifdef OTHER
+    shmem_int_atomic_inc(others, 0);
+#endif
+    shmem_barrier_all();
+    if (shmem_my_pe() == 0)
+        printf("%d PEs, of which %d run the other program\n", shmem_n_pes(), *others);
+    shmem_finalize();
+    return 0;
+}
