@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "sim/memory/page_tables.h"
+#include "sim/pe/call.h"
 #include "sim/pe/exit.h"
 #include "sim/segment/eventcount.h"
 #include "sim/sync/barrier.h"
@@ -25,6 +26,7 @@ static struct sim_barrier *world;
 
 /* What barrier.c needs of a PE. */
 struct sim_self sim_self;
+SIM_THREAD_LOCAL struct sim_call sim_call;
 
 void sim_page_tables_review(void)
 {
