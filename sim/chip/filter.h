@@ -33,4 +33,7 @@ static inline struct sim_filter *sim_filter(void)
 /* An access that the table did not let pass. `use` is of enum sim_use. */
 SIM_EXPORTED void sim_filter_see(uintptr_t address, size_t bytes, unsigned use, const void *site);
 
+/* This core's stack has grown over these offsets, so every core must show its uses of them. */
+void sim_filter_close(uint32_t begin, uint32_t end);
+
 #endif

@@ -12,6 +12,7 @@
 
 enum {
     SIM_SRAM_USE_AT = SIM_PROGRESS_AT + 0x300,
+    SIM_SRAM_PASSES_AT = SIM_STACK_END, /* SRAM's half of the table in sim/chip/filter.h */
     SIM_SRAM_USE_PARTS = 32,
     SIM_SRAM_HOST = UINT16_MAX, /* in place of a slot */
 };
@@ -30,6 +31,7 @@ struct sim_sram_use {
     union sim_sram_claim highest; /* below the stack */
     uint32_t program;             /* a hash of its map */
     uint32_t stack_floor, stack_top;
+    uint32_t passes_end; /* the core's table lets no higher offset pass */
     uint32_t count;
     struct sim_used_part {
         uint16_t kind, begin, end; /* an enum sim_part_kind, but no symbol and not the stack */

@@ -55,7 +55,7 @@ static size_t deepest_count;
 
 static bool is_same_call(const struct frame *one, const struct frame *other)
 {
-    return one->function == other->function && one->between == other->between &&
+    return one->function == other->function && strcmp(one->between, other->between) == 0 &&
            one->array_bytes == other->array_bytes;
 }
 
@@ -185,7 +185,7 @@ static void reach(uint32_t depth, uintptr_t site)
         else if (deepest_count > 0)
             deepest[deepest_count - 1].array_bytes += frame->array_bytes;
     const uint32_t floor = stack_top - size_min(depth, stack_top);
-    __atomic_store_n(&use->stack_floor, floor, __ATOMIC_SEQ_CST);
+    sim_filter_close(floor, __atomic_exchange_n(&use->stack_floor, floor, __ATOMIC_SEQ_CST));
     if (!reported)
         check_floor(floor, site);
 }
