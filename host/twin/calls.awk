@@ -1,12 +1,12 @@
-# Usage: awk -f calls.awk NATIVE CHIP, which are the disassemblies (objdump -dr) of a program and its
-# twin. Writes the map's lines about calls, for sim/chip/twin/stack.c.
+# Usage: awk -f calls.awk NATIVE CHIP CHIP, which are the disassemblies (objdump -dr) of a program and
+# its twin. Writes the map's lines about calls, for sim/chip/twin/stack.c.
 #
 # The native program says when it enters a function that has hooks. A call that the chip makes is
 # *unseen* if it has no such counterpart: the callee is the library's, or natively it is inlined.
 # Unseen frames are charged to their caller, as if it always made its deepest such call.
 
 function hex(word,    value, i) {
-    sub(/^#?0x/, "", word)
+    sub(/^[-+#]*0x/, "", word)
     for (i = 1; i <= length(word); i++)
         value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
     return value
@@ -25,7 +25,7 @@ function link(list, from, to) {
     list[from, to] = 1
 }
 
-FNR == 1 { on_chip = ++files == 2 }
+FNR == 1 { on_chip = ++files > 1 }
 
 !on_chip && /^[0-9a-f]+ <.*>:$/ { current = name_in($2) }
 !on_chip && /^ *[0-9a-f]+:/ {
@@ -37,52 +37,58 @@ FNR == 1 { on_chip = ++files == 2 }
 }
 !on_chip { next }
 
+files == 2 && /^[0-9a-f]+ <[^.].*>:$/ { labels[sprintf("%.0f", hex($1))] = substr($2, 2, length($2) - 3) }
+files == 2 { next }
+
 function chip_name(symbol) {
     sub(/^_/, "", symbol)
-    sub(/[.+].*/, "", symbol)
+    sub(/\..*/, "", symbol)
     return symbol
 }
 
+function label_at(address) {
+    address = sprintf("%.0f", address < 0 ? address + 2 ^ 32 : address)
+    return address in labels ? labels[address] : ""
+}
+
 # gcc moves the rare part of a function into f.part.0, whose frame then follows f's.
-function finish_function() {
+function note_call(symbol) {
+    if (symbol == "")
+        link(chip_calls, current, "*")
+    else if (symbol !~ /\.part\./ || is_part || chip_name(symbol) != current)
+        link(chip_calls, current, chip_name(symbol))
+}
+
+function finish_function(    symbol) {
     if (is_part && bytes > part_bytes[current])
         part_bytes[current] = bytes
     if (!is_part && bytes > main_bytes[current])
         main_bytes[current] = bytes
     frame[current] = main_bytes[current] + part_bytes[current]
-    for (name in mentioned)
-        if (!((current, name) in chip_calls))
-            link(pointers, current, name)
+    # A long call goes through a register, and reading straight on can lose track of that.
+    for (symbol in mentioned)
+        if ((current, "*") in chip_calls)
+            note_call(symbol)
+        else if (!((current, chip_name(symbol)) in chip_calls))
+            link(pointers, current, chip_name(symbol))
     split("", mentioned)
     split("", constant)
-    split("", symbol_in)
 }
 
-function note_call(symbol) {
-    if (symbol !~ /\.part\./ || is_part || chip_name(symbol) != current)
-        link(chip_calls, current, chip_name(symbol))
-}
+function lower_stack(change) { bytes += change > 0 ? change : 0 }
 
-/^[0-9a-f]+ <.*>:$/ {
-    label = substr($2, 2, length($2) - 3)
-    if (label ~ /^\.L/)
-        next
+/^[0-9a-f]+ <[^.].*>:$/ {
     finish_function()
+    label = substr($2, 2, length($2) - 3)
     current = chip_name(label)
     is_part = label ~ /\.part\./
     bytes = 0
     next
 }
 
-# The address of a function, in the register that the last instruction set.
-$2 == "R_EPIPHANY_LOW" {
-    symbol = $3
-    sub(/^\.text\.(startup\.|unlikely\.)?/, "_", symbol)
-    symbol_in[operand[1]] = symbol
-    if ($3 !~ /\+/ || $3 ~ /^\.text/)
-        mentioned[chip_name(symbol)] = 1
-    delete constant[operand[1]]
-    next
+# The last instruction has put a symbol's address, or half of it, in a register.
+$2 ~ /^R_EPIPHANY_(LOW|HIGH|IMM16)$/ && label_at(constant[operand[1]]) != "" {
+    mentioned[label_at(constant[operand[1]])] = 1
 }
 $2 ~ /^R_/ || $1 !~ /^[0-9a-f]+:$/ { next }
 
@@ -91,54 +97,33 @@ $2 ~ /^R_/ || $1 !~ /^[0-9a-f]+:$/ { next }
     sub(/\.[ls]$/, "", operation)
     split($3, operand, ",")
 }
-operation ~ /^b/ && operation != "bitr" && $NF ~ /^<[^+.][^+]*>$/ {
-    if (operation == "bl" || $NF != "<" label ">")
-        note_call(substr($NF, 2, length($NF) - 2))
-    next
+operation ~ /^b/ && $NF ~ /^<[^+.][^+]*>$/ && (operation == "bl" || $NF != "<" label ">") {
+    note_call(substr($NF, 2, length($NF) - 2))
 }
-operation == "jalr" || (operation == "jr" && operand[1] in symbol_in) {
-    if (operand[1] in symbol_in)
-        note_call(symbol_in[operand[1]])
-    else
-        link(chip_calls, current, "*")
-    next
+operation == "jalr" || (operation == "jr" && operand[1] != "lr") {
+    note_call(constant[operand[1]] ? label_at(constant[operand[1]]) : "")
 }
-operation == "jr" && operand[1] != "lr" { link(chip_calls, current, "*") }
 
 # The ways in which a prologue lowers sp.
-operand[1] == "sp" && operation ~ /^(add|sub)$/ {
-    change = operand[3] ~ /^#/ ? substr(operand[3], 2) + 0 : constant[operand[3]]
-    change = operation == "add" ? -change : change
-    bytes += change > 0 ? change : 0
-    next
+operation ~ /^(add|sub)$/ && operand[1] == "sp" {
+    change = operand[3] ~ /^-?[0-9]/ ? operand[3] + 0 : constant[operand[3]]
+    lower_stack(operation == "add" ? -change : change)
 }
-operation ~ /^strd?$/ && operand[2] == "[sp]" && operand[3] ~ /^#-/ {
-    bytes += hex(substr(operand[3], 3)) * (operation == "strd" ? 8 : 4)
-    next
-}
-operation ~ /^strd?$/ && operand[2] == "[sp]" && operand[3] ~ /^[-+]?[a-z]/ {
-    change = operand[3] ~ /^-/ ? 1 : -1
-    sub(/^[-+]/, "", operand[3])
-    change *= constant[operand[3]]
-    bytes += change > 0 ? change : 0
-    next
+operation ~ /^strd?$/ && operand[2] == "[sp]" {
+    sign = operand[3] ~ /^-/ ? 1 : -1
+    if (operand[3] ~ /0x/)
+        lower_stack(sign * hex(operand[3]) * (operation == "strd" ? 8 : 4))
+    else
+        lower_stack(sign * constant[substr(operand[3], 2)])
 }
 
-operation == "movt" && operand[1] in constant {
-    constant[operand[1]] = (constant[operand[1]] + 2 ^ 32) % 65536 + hex(operand[2]) * 65536
-    if (constant[operand[1]] >= 2 ^ 31)
-        constant[operand[1]] -= 2 ^ 32
+# What the registers hold, where that is a constant; otherwise 0.
+operation == "movt" {
+    value = (constant[operand[1]] + 2 ^ 32) % 2 ^ 16 + hex(operand[2]) * 2 ^ 16
+    constant[operand[1]] = value < 2 ^ 31 ? value : value - 2 ^ 32
 }
-operation == "mov" && operand[2] in symbol_in {
-    symbol_in[operand[1]] = symbol_in[operand[2]]
-    next
-}
-operation !~ /^(movt|str|b)/ {
-    delete constant[operand[1]]
-    delete symbol_in[operand[1]]
-    if (operation == "mov" && operand[2] ~ /^#?0x/)
-        constant[operand[1]] = hex(operand[2])
-}
+operation == "mov" { constant[operand[1]] = operand[2] ~ /^0x/ ? hex(operand[2]) : constant[operand[2]] }
+operation !~ /^(movt?$|movts|str|b|j)/ { constant[operand[1]] = 0 }
 
 # Marks as seen what `name` calls natively, also by way of functions that the chip inlines.
 function see_callees(caller, name,    callees, count, i) {
@@ -202,6 +187,7 @@ function describe(name, addresses,    each, count, i, callee) {
 END {
     finish_function()
     root = "chip_main"
+    frame[root] += 8 # a function saves its first registers above the stack pointer that it is given
     # The library calls its own functions through pointers, and so does code without hooks.
     for (name in frame) {
         count = split(pointers[name], taken, " ")
@@ -213,8 +199,6 @@ END {
         if ((name, "*") in chip_calls && !(name in sites) && name != root)
             for (callee in pointed_at)
                 link(chip_calls, name, callee)
-    if ("_wrap_main" in frame)
-        link(chip_calls, "_wrap_main", "main")
 
     describe(root, 0)
     for (name in sites)

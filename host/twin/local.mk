@@ -1,5 +1,5 @@
 # The twin build, which oshcc --chip runs.
-twin_tools = build calls.awk map.awk mentions.awk
+twin_tools = build calls.awk largest.awk map.awk mentions.awk senders.awk
 EXTRA_DIST += $(twin_tools:%=host/twin/%)
 package_files += $(twin_tools:%=lib/epimesh/twin/%)
 
@@ -13,4 +13,5 @@ twindir = $(pkglibdir)/twin
 twin_PROGRAMS = lib/epimesh/twin/describe-types
 lib_epimesh_twin_describe_types_SOURCES = host/twin/describe_types.c host/twin/objects.c \
 	host/twin/shared.c
+lib_epimesh_twin_describe_types_CPPFLAGS = $(host_libhost_a_CPPFLAGS)
 lib_epimesh_twin_describe_types_LDADD = host/libhost.a $(DW_LIBS)

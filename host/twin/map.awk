@@ -10,6 +10,8 @@ BEGIN {
     sram = @SIM_SRAM_BYTES@
     program_at = @SIM_PROGRAM_AT@
     guard_bytes = 64
+    core_ids_at = 104
+    core_ids_bytes = 128
 }
 
 $1 ~ /^(function|calls?)$/ {
@@ -39,10 +41,14 @@ END {
         part("program", program_at, program_at + variables < sram ? program_at + variables : sram)
         exit
     }
-    top = value["chip_stack_top"]
+    top = value["chip_stack_top"] + 8 # see calls.awk
     guard = value["chip_heap_end"]
     part("code", program_at, value["chip_constructors_end"])
     part("globals", value["chip_constructors_end"], value["chip_malloc_start"])
+    if (value["chip_has_heap"]) { # only OpenSHMEM reads it
+        part("globals", core_ids_at, core_ids_at + core_ids_bytes)
+        print "symbol", core_ids_at, core_ids_bytes, "the table of core ids"
+    }
     part("malloc", value["chip_malloc_start"], value["chip_malloc_end"])
     if (value["chip_malloc_end"] > value["chip_malloc_start"])
         print "arena", value["chip_malloc_end"] - value["chip_malloc_start"]

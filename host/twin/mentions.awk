@@ -3,14 +3,21 @@
 #   cross  FUNCTION  FILE:LINE  PATH...    it moves data between cores, or forms a global address
 #   count  FUNCTION  FILE:LINE  PATH...    it divides with a sizeof, or gives one to the heap
 #
+#   CALLEE()  FUNCTION  FILE:LINE  PATH... it gives a sizeof to a function, which may do the first
+#
 # Tabs part the four. A path is a name with its members, as "queue.head"; a tag is "struct:NAME".
-# A count lists only what stands in a sizeof. shared.c looks the paths up.
+# The last two list only what stands in a sizeof. senders.awk settles the calls, and shared.c looks
+# the paths up.
 
 function is_name(token) { return token ~ /^[A-Za-z_]/ }
 
-function crosses(i) {
-    return tokens[i] ~ /^shmemx?_.*(put|get|broadcast|collect|alltoall|ptr|memcpy)/ ||
-        tokens[i] ~ /^e_(read|write|dma_copy|dma_set_desc|get_global_address)$/ ||
+function copies_afar(i) {
+    return tokens[i] ~ /^shmemx?_.*(put|get|broadcast|collect|alltoall|memcpy)/ ||
+        tokens[i] ~ /^e_(read|write|dma_copy|dma_set_desc)$/
+}
+
+function points_afar(i) {
+    return tokens[i] ~ /^(shmem_(team_)?ptr|e_get_global_address)$/ ||
         (tokens[i] == "<<" && tokens[i + 1] == "20") ||
         (tolower(tokens[i]) ~ /^0x(8[^0]|80[89a-f]|9)/ && tokens[i] ~ /^0[xX]........[uUlL]*$/)
 }
@@ -45,9 +52,27 @@ function operand_of_sizeof(i) {
     return path_at(i)
 }
 
-function end_statement(    i, moves, counts, paths, sized) {
+function list_call(i,    callee, end, sized) {
+    callee = tokens[i]
+    for (end = past_brackets(i + 1); i < end; i++)
+        if (tokens[i] == "sizeof")
+            sized = sized operand_of_sizeof(i)
+    if (sized != "")
+        printf "%s()\t%s\t%s\t%s\n", callee, function_name, place, sized
+}
+
+# A name that is given a global address is `far` for the rest of its function.
+function end_statement(    i, moves, counts, paths, sized, assigned, copies, has_far) {
     for (i = 1; depth > 0 && i <= count; i++) {
-        moves = moves || crosses(i)
+        if (tokens[i + 1] == "=" && assigned == "")
+            assigned = tokens[i]
+        if (points_afar(i) && is_name(assigned))
+            far[function_name, assigned] = 1
+        copies = copies || tokens[i] ~ /^mem(p?cpy|move)$/
+        has_far = has_far || (function_name, tokens[i]) in far
+        moves = moves || copies_afar(i) || points_afar(i) || (copies && has_far)
+        if (is_name(tokens[i]) && tokens[i] != "sizeof" && tokens[i + 1] == "(")
+            list_call(i)
         counts = counts || tokens[i] ~ /^([\/%]|shmem_(malloc.*|calloc|realloc|align))$/
         paths = paths path_at(i)
         if (tokens[i] == "sizeof")
@@ -65,7 +90,7 @@ function take(token) {
     if (token == "(" && parentheses++ == 0 && depth == 0 && tokens[count] !~ /^__/)
         function_name = tokens[count]
     parentheses -= token == ")"
-    if (token ~ /^[;{}]$/ || (token == ")" && parentheses == 0 && is_condition)) {
+    if (token ~ /^[;{}]$/ || (parentheses == 0 && (token == "," || (token == ")" && is_condition)))) {
         end_statement()
         depth += (token == "{") - (token == "}")
         is_condition = is_condition && parentheses > 0

@@ -59,13 +59,24 @@ struct statement {
     FILE *out;
 };
 
-/* Writes the outermost struct that differs, be it this or one inside it. */
+static bool is_array(Dwarf_Die *member)
+{
+    Dwarf_Die type;
+    return host_type_of(member, &type) && dwarf_tag(&type) == DW_TAG_array_type;
+}
+
+/*
+ * Writes the outermost struct that differs, be it this or one inside it. The size of a single inner
+ * one does not matter, where all that follows it is in place.
+ */
 static void compare(const struct statement *statement, struct named_type *native,
-                    struct named_type *twin)
+                    struct named_type *twin, bool size_matters)
 {
     char *const here = host_struct_layout(native->name, &native->die);
     char *const there = host_struct_layout(native->name, &twin->die);
-    const bool differs = strcmp(here, there) != 0;
+    const bool differs = size_matters
+                             ? strcmp(here, there) != 0
+                             : strcmp(host_struct_members(here), host_struct_members(there)) != 0;
     if (differs) {
         fprintf(statement->out, "shared-struct %s %s at %s\t", native->name,
                 strcmp(statement->use, "count") == 0 ? "decides a count by its size"
@@ -82,7 +93,7 @@ static void compare(const struct statement *statement, struct named_type *native
          more; more = host_type_next_member(&one) && host_type_next_member(&other)) {
         struct named_type inner_native, inner_twin;
         if (struct_of(&one, false, &inner_native) && struct_of(&other, false, &inner_twin))
-            compare(statement, &inner_native, &inner_twin);
+            compare(statement, &inner_native, &inner_twin, is_array(&one));
     }
 }
 
@@ -104,7 +115,7 @@ static void read_statement(const struct host_program *native, const struct host_
             uses += strcmp(here[i].name, here[j].name) == 0;
         if (!is_count ||
             (uses % 2 && dwarf_bytesize(&here[i].die) != dwarf_bytesize(&there[i].die)))
-            compare(&statement, &here[i], &there[i]);
+            compare(&statement, &here[i], &there[i], true);
     }
 }
 

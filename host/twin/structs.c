@@ -35,7 +35,7 @@ void host_structs_list(const struct host_program *program, FILE *out)
     }
 }
 
-static const char *members_of(const char *layout)
+const char *host_struct_members(const char *layout)
 {
     const char *const bytes = strchrnul(layout, ' ');
     return *bytes ? strchrnul(bytes + 1, ' ') : bytes;
@@ -44,7 +44,7 @@ static const char *members_of(const char *layout)
 static void explain_side(FILE *out, const char *side, const char *layout)
 {
     fprintf(out, "%s has %lu bytes, with the offsets%s", side,
-            strtoul(strchrnul(layout, ' '), NULL, 10), members_of(layout));
+            strtoul(strchrnul(layout, ' '), NULL, 10), host_struct_members(layout));
 }
 
 void host_struct_explain(FILE *out, const char *on_chip, const char *other_side, const char *other,
@@ -54,7 +54,7 @@ void host_struct_explain(FILE *out, const char *on_chip, const char *other_side,
     fputs(separator, out);
     explain_side(out, other_side, other);
     fputs(separator, out);
-    fputs(strcmp(members_of(on_chip), members_of(other)) == 0
+    fputs(strcmp(host_struct_members(on_chip), host_struct_members(other)) == 0
               ? "give the struct __attribute__((aligned(8)))"
               : "use types of fixed width, and give __attribute__((aligned(8))) to the struct and "
                 "to each member that has moved",

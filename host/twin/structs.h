@@ -15,6 +15,9 @@ void host_structs_list(const struct host_program *program, FILE *out);
 /* "NAME BYTES MEMBER=OFFSET...", to be freed. */
 char *host_struct_layout(const char *name, Dwarf_Die *type);
 
+/* The offsets in such a text. */
+const char *host_struct_members(const char *layout);
+
 /* Two lines that compare such layouts and one with the cure, between which stands `separator`. */
 void host_struct_explain(FILE *out, const char *on_chip, const char *other_side, const char *other,
                          const char *separator);

@@ -5,6 +5,7 @@
 #include "sim/chip/race.h"
 #include "sim/chip/seed/seed.h"
 #include "sim/chip/sram.h"
+#include "sim/chip/twin/twin.h"
 #include "sim/pe/call.h"
 #include "sim/util/size.h"
 
@@ -39,7 +40,8 @@ static size_t alignment_of(const struct sim_program_access *access)
 static void check_alignment(const struct sim_program_access *access)
 {
     const size_t alignment = size_min(access->bytes, WIDEST_BYTES);
-    if (access->address % alignment == 0 || access->address % alignment_of(access) == 0)
+    if (access->address % alignment == 0 || access->address % alignment_of(access) == 0 ||
+        sim_twin_is_aligned(access->address, alignment))
         return;
     sim_finding(
         SIM_FINDING_MISALIGNED_ACCESS,

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# What the twin build's tests share. Source it in place of tap.sh.
+# shellcheck source=../tap.sh
+. "$(dirname "$0")/../tap.sh"
+
+if [[ ! -e $build/lib/epimesh/chip/libshmem-chip.so ]]; then
+    missing "the twin build" "there is no compiler for -m32"
+    finish
+fi
+unsanitized "the twin build's cores have none" || finish
+export EPIMESH_TWIN=on
+esdk=$build/lib/epimesh/esdk
+
+chip() {
+    capture "$bin/oshcc" --chip=e16 -g -O2 "$@"
+    ((status == 0)) || fail "$* builds"
+}
+strictly() { launch -np 1 --strict "$@"; }
+run() { chip "$@" -o program && strictly ./program; }
+
+pair() { # FLAG...: builds core.c and host.c as an eSDK project would, and runs the host
+    # shellcheck disable=SC2016 # the inner shell expands them
+    capture bash -c '. "$0/setup.sh" && e-gcc "$@" core.c -o core.elf -le-lib &&
+        "${CROSS_COMPILE}gcc" "$@" host.c -o host -le-hal && ./host' "$esdk" "$@"
+}
+
+need_cross_compiler() { # sets $cross, or ends the test
+    # shellcheck disable=SC2034
+    if ! cross=$("$top/scripts/toolchain" --find); then
+        missing "the twin" "there is no cross compiler; scripts/toolchain builds one"
+        finish
+    fi
+    time_limit=$((time_limit * 8)) # the first link builds the chip's library
+}
