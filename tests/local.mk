@@ -33,6 +33,7 @@ include tests/hosts/local.mk
 include tests/install/local.mk
 include tests/interface/local.mk
 include tests/litmus/local.mk
+include tests/manual/local.mk
 include tests/model/local.mk
 include tests/process/local.mk
 include tests/profile/local.mk

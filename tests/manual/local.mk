@@ -1,0 +1,1 @@
+shell_tests += tests/manual/pages.test tests/manual/tutorial.test
