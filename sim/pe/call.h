@@ -41,7 +41,12 @@ static inline const char *sim_call_routine(void)
 /* The return address in the user's code. */
 static inline const void *sim_call_site(void)
 {
-    return sim_call.outer_site ? sim_call.outer_site : sim_call.site;
+    const void *const site = sim_call.outer_site ? sim_call.outer_site : sim_call.site;
+#ifdef __arm__
+    return (const void *)((uintptr_t)site & ~(uintptr_t)1); /* bit 0 means Thumb */
+#else
+    return site;
+#endif
 }
 
 #endif

@@ -44,6 +44,16 @@ static struct point point_of(const mcontext_t *cpu)
 {
     return (struct point){cpu->pc, (long)cpu->regs[8], (long)cpu->regs[0]};
 }
+#elif defined(__arm__)
+#ifdef __thumb__ /* as the C library then is too */
+static const uint8_t system_call[] = {0x00, 0xdf};
+#else
+static const uint8_t system_call[] = {0x00, 0x00, 0x00, 0xef};
+#endif
+static struct point point_of(const mcontext_t *cpu)
+{
+    return (struct point){cpu->arm_pc, (long)cpu->arm_r7, (long)cpu->arm_r0};
+}
 #else /* Address 0 is in no library, so every point counts as safe. */
 static const uint8_t system_call[] = {0};
 static struct point point_of(const mcontext_t *cpu)

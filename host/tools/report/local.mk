@@ -7,6 +7,7 @@ host_tools_report_libreport_a_SOURCES = \
 	host/tools/report/decode.c host/tools/report/decode.h \
 	host/tools/report/expand.c \
 	host/tools/report/frames.c host/tools/report/frames.h \
+	host/tools/report/registers.c host/tools/report/registers.h \
 	host/tools/report/history.c host/tools/report/history.h \
 	host/tools/report/image.c host/tools/report/image.h \
 	host/tools/report/laps.c host/tools/report/laps.h \

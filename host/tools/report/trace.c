@@ -3,11 +3,9 @@
 #include <errno.h>
 #include <stddef.h>
 #include <string.h>
-#include <sys/ptrace.h>
-#include <sys/user.h>
-#include <ucontext.h>
 
 #include "host/tools/report/image.h"
+#include "host/tools/report/registers.h"
 #include "host/tools/report/tracee.h"
 #include "sim/abi/stack.h"
 #include "sim/util/string.h"
@@ -49,35 +47,22 @@ void report_trace_stopped(struct report_trace *trace, struct report_symbols *sym
 static bool unwind_from_context(struct report_symbols *symbols, pid_t thread, uint64_t context,
                                 struct report_trace *trace)
 {
-#ifdef __x86_64__
-    enum {
-        I386_CODE_SEGMENT = 0x23
-    };
-    static const struct layout {
-        uint64_t mask;
-        size_t frame_at, stack_at, code_at;
-    } narrow = {UINT32_MAX, 44, 48, 76},
-      native = {UINT64_MAX, offsetof(ucontext_t, uc_mcontext.gregs[REG_RBP]),
-                offsetof(ucontext_t, uc_mcontext.gregs[REG_RSP]),
-                offsetof(ucontext_t, uc_mcontext.gregs[REG_RIP])};
-    struct user_regs_struct actual;
-    if (ptrace(PTRACE_GETREGS, thread, NULL, &actual) != 0)
+#ifdef REPORT_KNOWS_REGISTERS
+    struct report_registers actual;
+    if (!report_registers_get(&actual, thread))
         return false;
-    const struct layout *in = actual.cs == I386_CODE_SEGMENT ? &narrow : &native;
-    struct user_regs_struct then = actual;
-    then.rbp = in->mask & (uint64_t)ptrace(PTRACE_PEEKDATA, thread, context + in->frame_at, NULL);
-    then.rsp = in->mask & (uint64_t)ptrace(PTRACE_PEEKDATA, thread, context + in->stack_at, NULL);
-    then.rip = in->mask & (uint64_t)ptrace(PTRACE_PEEKDATA, thread, context + in->code_at, NULL);
+    struct report_registers then = actual;
+    uint64_t pc;
+    if (!report_registers_from_context(&then, thread, context, &pc))
+        return false;
     /* A call through a bad pointer has left nothing but its return address. */
-    uint64_t code = then.rip;
-    if (!report_locate(symbols, thread, &code)) {
-        trace->addresses[trace->count++] = then.rip;
-        then.rip = (in->mask & (uint64_t)ptrace(PTRACE_PEEKDATA, thread, then.rsp, NULL)) - 1;
-        then.rsp += in == &native ? sizeof(uint64_t) : sizeof(uint32_t);
+    if (!report_locate(symbols, thread, &(uint64_t){pc})) {
+        trace->addresses[trace->count++] = pc;
+        report_registers_undo_call(&then, thread);
     }
-    ptrace(PTRACE_SETREGS, thread, NULL, &then);
+    report_registers_set(&then, thread);
     report_trace_stopped(trace, symbols, thread);
-    ptrace(PTRACE_SETREGS, thread, NULL, &actual);
+    report_registers_set(&actual, thread);
     trace->interrupted = 0;
     return true;
 #else
