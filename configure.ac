@@ -21,6 +21,8 @@ AS_IF([${MAKE-make} --version 2>/dev/null | grep -q GNU], [], [AC_MSG_ERROR([GNU
 AS_IF([bash -c 'declare -A table; : ${0@Q}' 2>/dev/null], [], [AC_MSG_ERROR([bash 4.4 or later is missing])])
 
 AC_PROG_CC
+# This wrapper leaves out the index that the unwinder needs.
+AS_CASE([$CC], [*musl-gcc], [CC="$CC -Wl,--eh-frame-hdr"])
 AC_ARG_VAR([CXX], [the C++ compiler that oshc++ runs])
 AC_CHECK_TOOLS([CXX], [g++ c++ clang++], [g++])
 AC_PROG_AWK
@@ -43,7 +45,7 @@ AS_IF([test $for_chip = no], [
     AC_CHECK_HEADER([linux/futex.h], [],
         [AC_MSG_ERROR([Linux's headers are missing (apt: linux-libc-dev; dnf: kernel-headers)])])
     AC_CHECK_FUNC([memfd_create], [], [AC_MSG_ERROR([the C library is too old: glibc 2.28 is enough])])
-    AC_CHECK_HEADER([sys/single_threaded.h], [], [COMPAT_CPPFLAGS='-isystem $(srcdir)/sim/compat'])
+    AC_CHECK_FUNC([closefrom], [], [COMPAT_CPPFLAGS='-isystem $(srcdir)/sim/compat'])
     AC_CHECK_HEADER([valgrind/memcheck.h], [valgrind=yes])
     # Before glibc 2.34 these are libraries of their own.
     LIBS="$LIBS -lpthread -ldl -lrt"

@@ -58,9 +58,14 @@ enum {
     ATOMIC_STORE = ATOMIC_LOAD | SIM_USE_STORE,
 };
 
+typedef uint8_t word8;
+typedef uint16_t word16;
+typedef uint32_t word32;
+typedef uint64_t word64 __attribute__((aligned(8))); /* or clang would call libatomic */
+
 #define UPDATE_HOOK(bits, name, builtin)                                                           \
-    HOOK(uint##bits##_t, atomic##bits##_##name, volatile uint##bits##_t *word,                     \
-         uint##bits##_t value, int order UNUSED)                                                   \
+    HOOK(word##bits, atomic##bits##_##name, volatile word##bits *word, word##bits value,           \
+         int order UNUSED)                                                                         \
     {                                                                                              \
         see(word, sizeof *word, ATOMIC_LOAD);                                                      \
         see(word, sizeof *word, ATOMIC_STORE);                                                     \
@@ -68,8 +73,8 @@ enum {
     }
 
 #define REPLACE_HOOK(bits, strength)                                                               \
-    HOOK(int, atomic##bits##_compare_exchange_##strength, volatile uint##bits##_t *word,           \
-         uint##bits##_t *expected, uint##bits##_t value, int order UNUSED, int otherwise UNUSED)   \
+    HOOK(int, atomic##bits##_compare_exchange_##strength, volatile word##bits *word,               \
+         word##bits *expected, word##bits value, int order UNUSED, int otherwise UNUSED)           \
     {                                                                                              \
         see(word, sizeof *word, ATOMIC_LOAD);                                                      \
         see(word, sizeof *word, ATOMIC_STORE);                                                     \
@@ -78,20 +83,19 @@ enum {
     }
 
 #define ATOMIC_HOOKS(bits)                                                                         \
-    HOOK(uint##bits##_t, atomic##bits##_load, const volatile uint##bits##_t *word,                 \
-         int order UNUSED)                                                                         \
+    HOOK(word##bits, atomic##bits##_load, const volatile word##bits *word, int order UNUSED)       \
     {                                                                                              \
         see(word, sizeof *word, ATOMIC_LOAD);                                                      \
         return __atomic_load_n(word, __ATOMIC_SEQ_CST);                                            \
     }                                                                                              \
-    HOOK(void, atomic##bits##_store, volatile uint##bits##_t *word, uint##bits##_t value,          \
+    HOOK(void, atomic##bits##_store, volatile word##bits *word, word##bits value,                  \
          int order UNUSED)                                                                         \
     {                                                                                              \
         see(word, sizeof *word, ATOMIC_STORE);                                                     \
         __atomic_store_n(word, value, __ATOMIC_SEQ_CST);                                           \
     }                                                                                              \
-    HOOK(uint##bits##_t, atomic##bits##_compare_exchange_val, volatile uint##bits##_t *word,       \
-         uint##bits##_t expected, uint##bits##_t value, int order UNUSED, int otherwise UNUSED)    \
+    HOOK(word##bits, atomic##bits##_compare_exchange_val, volatile word##bits *word,               \
+         word##bits expected, word##bits value, int order UNUSED, int otherwise UNUSED)            \
     {                                                                                              \
         see(word, sizeof *word, ATOMIC_LOAD);                                                      \
         see(word, sizeof *word, ATOMIC_STORE);                                                     \

@@ -114,7 +114,7 @@ static inline void show_to_tools(const char *name, unsigned kinds, uintptr_t to,
                               uintptr_t f)                                                         \
     {                                                                                              \
         show_to_tools(#name, kinds, a, b, c, __builtin_return_address(0));                         \
-        return forward(real_##name ? real_##name : sim_libc_find(#name), kinds,                    \
+        return forward(real_##name ? real_##name : (any_function *)sim_libc_find(#name), kinds,    \
                        (uintptr_t[]){a, b, c, d, e, f});                                           \
     }
 FUNCTIONS(DEFINE)
@@ -155,7 +155,8 @@ long sim_libc_syscall(long number, uintptr_t a, uintptr_t b, uintptr_t c, uintpt
 {
     uintptr_t words[] = {a, b, c, d, e, f};
     make_reachable(pointers_of_system_call(number), words);
-    system_call *const function = real_syscall ? real_syscall : sim_libc_find("syscall");
+    system_call *const function =
+        real_syscall ? real_syscall : (system_call *)sim_libc_find("syscall");
     return function(number, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
 

@@ -128,6 +128,11 @@ static void finish_global_exit(int status, void *unused)
 /* A handler that a destructor registers runs after all of them, which may need their threads. */
 __attribute__((destructor)) static void register_last_handler(void)
 {
-    if (sim_self.life == SIM_LIFE_EXITING)
-        on_exit(finish_global_exit, NULL);
+    if (sim_self.life != SIM_LIFE_EXITING)
+        return;
+#ifdef __GLIBC__
+    on_exit(finish_global_exit, NULL);
+#else /* musl runs no such handler, but it has run the program's destructors by now */
+    finish_global_exit(sim_self.core->abort_status, NULL);
+#endif
 }

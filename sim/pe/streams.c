@@ -9,17 +9,6 @@
 #include "sim/util/proc.h"
 #include "sim/util/string.h"
 
-/*
- * glibc exports its list of streams, but has no header for it. fflush(NULL) is no use here: it
- * locks input streams too, and so waits for ever for a thread that is blocked in fgets.
- */
-extern void *first_stream(void) __asm__("_IO_iter_begin");
-extern void *end_of_streams(void) __asm__("_IO_iter_end");
-extern void *next_stream(void *iterator) __asm__("_IO_iter_next");
-extern FILE *stream_at(void *iterator) __asm__("_IO_iter_file");
-extern void lock_streams(void) __asm__("_IO_list_lock");
-extern void unlock_streams(void) __asm__("_IO_list_unlock");
-
 extern void *cxx_cout[] __asm__("_ZSt4cout") SIM_IF_LINKED;
 
 /* What gfortran passes for an INQUIRE statement, as far as FILE=. Flags say what else is there. */
@@ -45,6 +34,18 @@ enum {
 
 extern void fortran_inquire(struct inquiry *inquiry) __asm__("_gfortran_st_inquire") SIM_IF_LINKED;
 
+#ifdef __GLIBC__
+/*
+ * glibc exports its list of streams, but has no header for it. fflush(NULL) is no use here: it
+ * locks input streams too, and so waits for ever for a thread that is blocked in fgets.
+ */
+extern void *first_stream(void) __asm__("_IO_iter_begin");
+extern void *end_of_streams(void) __asm__("_IO_iter_end");
+extern void *next_stream(void *iterator) __asm__("_IO_iter_next");
+extern FILE *stream_at(void *iterator) __asm__("_IO_iter_file");
+extern void lock_streams(void) __asm__("_IO_list_lock");
+extern void unlock_streams(void) __asm__("_IO_list_unlock");
+
 static void flush_each(int (*flush)(FILE *stream))
 {
     for (void *at = first_stream(); at != end_of_streams(); at = next_stream(at))
@@ -68,6 +69,34 @@ static void flush_c_beside_threads(void *unused)
     flush_each(flush_unless_in_use);
     unlock_streams();
 }
+
+static void flush_c_last(bool alone, sim_attempt *attempt)
+{
+    if (alone)
+        flush_each(fflush_unlocked); /* a parked thread may hold a lock, between two calls */
+    else
+        attempt(flush_c_beside_threads, NULL);
+}
+#else
+/* musl hides its list, so the other streams wait for an attempt that can be given up. */
+static void flush_c_beside_threads(void *unused)
+{
+    (void)unused;
+    fflush(stdout);
+}
+
+static void flush_all(void *unused)
+{
+    (void)unused;
+    fflush(NULL);
+}
+
+static void flush_c_last(bool alone, sim_attempt *attempt)
+{
+    (void)alone;
+    attempt(flush_all, NULL);
+}
+#endif
 
 static void flush_cxx(void *unused)
 {
@@ -121,12 +150,9 @@ static void flush_fortran(sim_attempt *attempt)
 
 void sim_flush_last(bool alone, sim_attempt *attempt)
 {
-    if (alone) {
+    if (alone)
         attempt(flush_cxx, NULL);
-        flush_each(fflush_unlocked); /* a parked thread may hold a lock, between two calls */
-    } else {
-        attempt(flush_c_beside_threads, NULL);
-    }
+    flush_c_last(alone, attempt);
     if (sim_fortran_flush)
         flush_fortran(attempt);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 int sim_proc_open(pid_t pid, const char *name)
@@ -81,10 +82,11 @@ bool sim_proc_list_own(const char *name, void (*visit)(int number, void *context
     const int folder = sim_proc_open(SIM_PROC_SELF, name);
     if (folder < 0)
         return false;
-    _Alignas(struct dirent64) char entries[1024]; /* not opendir, which allocates */
-    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;)
-        for (ssize_t at = 0; at < size;) {
-            const struct dirent64 *const entry = (void *)(entries + at);
+    /* Not opendir, which allocates. With 64-bit offsets, a dirent is the kernel's own. */
+    _Alignas(struct dirent) char entries[1024];
+    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
+        for (long at = 0; at < size;) {
+            const struct dirent *const entry = (void *)(entries + at);
             at += entry->d_reclen;
             if (entry->d_name[0] != '.')
                 visit((int)strtol(entry->d_name, NULL, 10), context);

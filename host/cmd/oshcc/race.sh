@@ -24,6 +24,9 @@ if [[ $("${compiler[@]}" --version 2>/dev/null) == *clang* ]]; then
     compile_flags+=(-Qunused-arguments -mllvm -capture-tracking-max-uses-to-explore=0)
     compile_flags+=(-mllvm -tsan-distinguish-volatile)
 else
+    "${compiler[@]}" --param=tsan-distinguish-volatile=1 -fsyntax-only -xc /dev/null &>/dev/null ||
+        ! command -v "${compiler[0]}" >/dev/null ||
+        die "--race needs gcc 11 or later, or clang: name one in $override"
     compile_flags+=(-specs="$race_dir/gcc.specs")
     compile_flags+=(--param=tsan-distinguish-volatile=1)
     # A loop keeps its lines, and a constant memset stays a call that can be seen.

@@ -73,7 +73,7 @@ host/sdk/hal/lib32.o: $(host_sdk_hal_libhal32_a_OBJECTS)
 host/sdk/hal/lib32.o $(hal_tree)/lib32/libepimesh-host.a: hal_width = -m32
 host/sdk/hal/lib.o host/sdk/hal/lib32.o:
 	$(AM_V_CCLD)$(CC) $(hal_width) -r -nostdlib -Wl,--force-group-allocation -o $@.tmp $^ && \
-	objcopy --localize-hidden $@.tmp $@ && rm $@.tmp
+	$(OBJCOPY) --localize-hidden $@.tmp $@ && rm $@.tmp
 
 # $(call hal_archive,ARCHIVE,OBJECT,FLAGS,BINDIR): the library learns here where its daemon is.
 hal_archive = $(MKDIR_P) "$$(dirname $1)" && rm -f $1 && \
