@@ -106,7 +106,8 @@ static bool settle_shape(struct host_request *request, char error[SIM_ERROR_BYTE
 bool host_request_plan(struct host_request *request, char error[SIM_ERROR_BYTES])
 {
     request->plan = (struct sim_plan){.map = SIM_MAP_WIDE};
-    return sim_setting_heap_bytes(&request->plan.heap_bytes, error) &&
-           choose_chip(request, error) && settle_shape(request, error) &&
+    return choose_chip(request, error) && settle_shape(request, error) &&
+           sim_setting_heap_bytes(request->plan.rows, request->plan.cols, &request->plan.heap_bytes,
+                                  error) &&
            host_hooks_planned(request, error);
 }

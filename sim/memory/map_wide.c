@@ -22,7 +22,11 @@
  * The heap has one address on all PEs, as on the chip, for programs that pass pointers to one
  * another. The second is for ThreadSanitizer, and for kernels with 39-bit addresses.
  */
-static const uint64_t heap_addresses[] = {UINT64_C(0x1c0000000000), UINT64_C(0x4000000000)};
+#if SIZE_MAX > UINT32_MAX
+static const uintptr_t heap_addresses[] = {0x1c0000000000, 0x4000000000};
+#else
+static const uintptr_t heap_addresses[] = {0x20000000};
+#endif
 
 /* What sim_map_open has found, and sim_map_attach moves into the window. */
 static struct sim_region globals[SIM_REGIONS];
@@ -31,7 +35,7 @@ static uint64_t globals_bytes;
 bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES])
 {
     *plan = (struct sim_plan){.map = SIM_MAP_WIDE, .rows = 1, .cols = 1};
-    return sim_setting_heap_bytes(&plan->heap_bytes, error);
+    return sim_setting_heap_bytes(plan->rows, plan->cols, &plan->heap_bytes, error);
 }
 
 /* Spare room in each window, for PEs whose programs have more globals. Under a limit, little. */
@@ -44,6 +48,8 @@ static uint64_t room_for_other_programs(const struct sim_header *header)
     struct rlimit addresses = {RLIM_INFINITY, RLIM_INFINITY}, file = addresses;
     getrlimit(RLIMIT_AS, &addresses);
     getrlimit(RLIMIT_FSIZE, &file);
+    if (addresses.rlim_cur > SIZE_MAX)
+        addresses.rlim_cur = SIZE_MAX;
     const uint64_t limit = addresses.rlim_cur < file.rlim_cur ? addresses.rlim_cur : file.rlim_cur;
     const uint64_t room = limit / SHARE_OF_LIMIT / (header->rows << header->col_bits);
     return room < MOST_BYTES ? room : MOST_BYTES;
@@ -54,7 +60,7 @@ static bool settle_layout(char error[SIM_ERROR_BYTES])
 {
     const struct sim_header *const header = sim_self.segment.header;
     uint64_t heap_bytes;
-    if (!sim_setting_heap_bytes(&heap_bytes, error) ||
+    if (!sim_setting_heap_bytes(header->rows, header->cols, &heap_bytes, error) ||
         !sim_segment_settle_windows(&sim_self.segment, heap_bytes,
                                     globals_bytes + room_for_other_programs(header), error))
         return false;
@@ -70,8 +76,7 @@ static void *map_heap(size_t bytes, uint64_t at)
 {
     const size_t alignment = (size_t)1 << size_bits_for(bytes);
     for (size_t i = 0; i < sizeof heap_addresses / sizeof *heap_addresses; i++) {
-        void *const heap =
-            sim_mapping_open(sim_self.segment.fd, at, bytes, (uintptr_t)heap_addresses[i]);
+        void *const heap = sim_mapping_open(sim_self.segment.fd, at, bytes, heap_addresses[i]);
         if (!heap || ((uintptr_t)heap == heap_addresses[i] && sim_is_aligned(heap, alignment)))
             return heap;
         sim_mapping_close(heap, bytes);

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_HEAP_BYTES (UINT64_C(1) << 30)
+#include "sim/util/size.h"
+
 #define MAX_BYTES (UINT64_C(1) << 60)
 
 static const struct {
@@ -78,10 +79,20 @@ bool sim_parse_size(const char *text, uint64_t *bytes)
     return true;
 }
 
-bool sim_setting_heap_bytes(uint64_t *bytes, char error[SIM_ERROR_BYTES])
+/* In 32 bits, all the windows together get 1 GB of addresses, and a heap is half of its window. */
+static uint64_t default_heap_bytes(uint32_t rows, uint32_t cols)
+{
+    if (SIZE_MAX > UINT32_MAX)
+        return UINT64_C(1) << 30;
+    return size_min((size_t)128 << 20,
+                    (size_t)512 << 20 >> (size_bits_for(rows) + size_bits_for(cols)));
+}
+
+bool sim_setting_heap_bytes(uint32_t rows, uint32_t cols, uint64_t *bytes,
+                            char error[SIM_ERROR_BYTES])
 {
     const char *const text = sim_setting(SIM_SETTING_SYMMETRIC_SIZE);
-    *bytes = DEFAULT_HEAP_BYTES;
+    *bytes = default_heap_bytes(rows, cols);
     if (!text || sim_parse_size(text, bytes))
         return true;
     snprintf(error, SIM_ERROR_BYTES,

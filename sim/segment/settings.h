@@ -17,8 +17,9 @@ enum sim_setting {
 /* Null if it is not set. */
 const char *sim_setting(enum sim_setting setting);
 
-/* The heap size that the environment asks for, or the default; false if it is not a size. */
-bool sim_setting_heap_bytes(uint64_t *bytes, char error[SIM_ERROR_BYTES]);
+/* The heap size that the environment asks for, or that mesh's default. False if it is no size. */
+bool sim_setting_heap_bytes(uint32_t rows, uint32_t cols, uint64_t *bytes,
+                            char error[SIM_ERROR_BYTES]);
 
 /* Reads "20m", "3.1M" or ".5gb" as the specification does. */
 bool sim_parse_size(const char *text, uint64_t *bytes);
