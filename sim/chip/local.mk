@@ -69,7 +69,7 @@ endif
 $(chip_build_files:%=$(chip_dir)/%): $(chip_dir)/%: sim/chip/%
 	$(copy)
 $(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS): $(chip_dir)/prefixes.awk | $(chip_dir)/as \
-	$(chip_dir)/hooks.awk
+	$(chip_dir)/alignment.awk $(chip_dir)/hooks.awk
 
 $(chip_dir)/libshmem-chip.so: $(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(exact_cflags) $(CFLAGS) $(LDFLAGS) -shared -o $@ \
