@@ -38,10 +38,11 @@ uninstall_steps += uninstall-libshmem
 endif
 
 # Not to be unloaded: it has exit and fork handlers, and the process is a core for life.
+# Bound at once, so that a fork server does that for all its children.
 # It has its own copy of the unwinder, as loading libgcc_s would slow every start.
 lib/$(soname): lib/libshmem.a libshmem/libshmem.map
 	$(AM_V_CCLD)$(CC) $(libshmem_cflags) $(CFLAGS) $(LDFLAGS) -shared -o $@ -Wl,-soname,$(soname) \
-	    -Wl,--version-script,$(srcdir)/libshmem/libshmem.map -Wl,-z,nodelete -Wl,-O1 \
+	    -Wl,--version-script,$(srcdir)/libshmem/libshmem.map -Wl,-z,nodelete,-z,now -Wl,-O1 \
 	    -Wl,--whole-archive lib/libshmem.a -Wl,--no-whole-archive -static-libgcc $(LIBS)
 
 lib/libshmem.so: lib/$(soname)

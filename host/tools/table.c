@@ -8,6 +8,7 @@
     X(output) \
     X(findings) \
     X(report) \
+    X(preempt) \
     X(profile)
 /* clang-format on */
 

@@ -38,6 +38,22 @@ bool sim_is_symmetric(const void *address, int pe)
            sim_programs_share(address, pe);
 }
 
+/* Tells the daemon where to look for stores. The PEs run one program, so one speaks for all. */
+static void expose(uint64_t offset)
+{
+    static uint32_t oldest;
+    struct sim_common *const common = sim_self.segment.common;
+    const uint32_t me = (uint32_t)sim_self.pe + 1, exposing = sim_load(&common->exposing_pe);
+    if (exposing != me && (exposing != 0 || !sim_replace(&common->exposing_pe, 0, me)))
+        return;
+    for (size_t i = 0; i < SIM_EXPOSED_RANGES; i++)
+        if (__atomic_load_n(&common->exposed_ends[i], __ATOMIC_RELAXED) - 1 - offset <
+            SIM_EXPOSED_BYTES)
+            return;
+    __atomic_store_n(&common->exposed_ends[sim_add(&oldest, 1) % SIM_EXPOSED_RANGES],
+                     offset + SIM_EXPOSED_BYTES, __ATOMIC_RELAXED);
+}
+
 void *sim_pointer(const void *address, int pe)
 {
     if (!sim_is_symmetric(address, pe))
@@ -49,5 +65,8 @@ void *sim_pointer(const void *address, int pe)
         for (int sleeper = 0; sleeper < sim_self.pes; sleeper++)
             sim_eventcount_notify(&sim_core_of(sleeper)->eventcount);
     }
-    return sim_address(pe, sim_offset_of(address));
+    const uint64_t offset = sim_offset_of(address);
+    if (sim_self.oversubscribed)
+        expose(offset);
+    return sim_address(pe, offset);
 }

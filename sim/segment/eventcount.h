@@ -11,7 +11,7 @@
  * No wake-up is lost. The two fences pair: either the waiter sees the condition, or the notifier
  * sees has_waiters. If a second notifier has cleared it meanwhile, that one raises epoch after the
  * waiter read it, so the waiter starts again. has_waiters goes from 0 to 1 only in a waiter and
- * back only in a notifier; epoch only grows.
+ * back only in a notifier, or in the only thread that can wait; epoch only grows.
  */
 #ifndef SIM_SEGMENT_EVENTCOUNT_H
 #define SIM_SEGMENT_EVENTCOUNT_H

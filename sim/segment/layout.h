@@ -35,6 +35,8 @@ enum {
     SIM_BOUNCE_BUFFER_BYTES = 16384,
     SIM_REPORT_BYTES = 4096,
     SIM_CONTROL_BYTES = 32768,
+    SIM_EXPOSED_RANGES = 16,
+    SIM_EXPOSED_BYTES = 1024,
 };
 
 enum sim_map {
@@ -93,6 +95,9 @@ struct sim_common {
     sim_u64 heap_address; /* in the first process to map its heap */
     uint32_t barriers_used;
     uint32_t unmovable_pe; /* 1 + a PE whose window cannot move, so that no heap can grow */
+    /* The ranges that begin at one PE's latest arguments to shmem_ptr, as offsets in a window. */
+    sim_u64 exposed_ends[SIM_EXPOSED_RANGES];
+    uint32_t exposing_pe; /* + 1; the first to call it */
 };
 
 /* See eventcount.h. It costs a notifier one load unless somebody sleeps on it. */
@@ -159,6 +164,7 @@ struct sim_core {
     _Alignas(SIM_CACHE_LINE) struct sim_eventcount
         eventcount;                 /* notified by library writes to this core */
     sim_u64 watch_begin, watch_end; /* the offsets that its sleepers care about */
+    uint32_t writes_to_count;       /* set by the daemon; each such write takes one off */
 
     _Alignas(SIM_CACHE_LINE) uint32_t gate; /* nonzero lets main start */
     uint32_t state;                         /* enum sim_core_state */

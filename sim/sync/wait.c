@@ -18,8 +18,6 @@ enum {
     NAP_US_PER_PE = 2000, /* keeps a whole idle job's looking to about 1% of a CPU */
 };
 
-SIM_THREAD_LOCAL struct sim_polling sim_polling;
-
 /* The next sleep's timeout; 0 is none. It starts short, and backs off, if nobody may notify. */
 static uint32_t next_nap(const struct sim_wait *wait, uint32_t *backoff)
 {
@@ -76,6 +74,10 @@ static void sleep_until_ready(const struct sim_wait *wait)
             break;
     }
     sim_wait_record_withdraw(record);
+    if (wait->kind == SIM_WAIT_MEMORY && __libc_single_threaded) { /* nobody is left to wake */
+        __atomic_store_n(&sim_self.core->watch_end, 0, __ATOMIC_RELAXED);
+        __atomic_store_n(&wait->eventcount->has_waiters, 0, __ATOMIC_RELAXED);
+    }
 }
 
 void sim_wait_slowly(const struct sim_wait *wait)

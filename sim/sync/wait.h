@@ -39,29 +39,4 @@ void sim_wait_for_lock(uint32_t *word);
 /* The caller found nothing to do. */
 void sim_idle(void);
 
-struct sim_polling {
-    uint64_t last;
-    int32_t patience;
-};
-
-extern SIM_THREAD_LOCAL struct sim_polling sim_polling;
-
-/* Idles after a few reads that find the same thing, or after very many of any kind. */
-SIM_INLINE void sim_polled(uintptr_t place, uint64_t value)
-{
-    enum {
-        PATIENCE = 8192,
-        REPEAT_COST = PATIENCE / 32
-    };
-    if (sim_self.oversubscribed) {
-        const uint64_t finding = place ^ (value << 40 | value >> 24);
-        sim_polling.patience -= finding == sim_polling.last ? REPEAT_COST : 0;
-        sim_polling.last = finding;
-    }
-    if (__builtin_expect(--sim_polling.patience < 0, 0)) {
-        sim_polling.patience = PATIENCE;
-        sim_idle();
-    }
-}
-
 #endif

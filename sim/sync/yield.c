@@ -125,6 +125,17 @@ static bool yield_for_barrier(const struct sim_wait *wait)
     return yield_for(wait, BARRIER_YIELDS, LONE_NS);
 }
 
+/*
+ * A lock's holder is most likely running, and nearly done. A waiter that yields is handed the lock
+ * while it has no CPU, and then all who come later must wait too: a convoy.
+ */
+static bool is_for_lock(const struct sim_wait *wait)
+{
+    return wait->kind == SIM_WAIT_REMOTE ||
+           (sim_call.event && (sim_call.event->kind == SIM_EVENT_SET_LOCK ||
+                               sim_call.event->kind == SIM_EVENT_CLEAR_LOCK));
+}
+
 bool sim_yield_until_ready(const struct sim_wait *wait)
 {
     /* The others are still being started, which is slow, and needs the CPU. */
@@ -132,6 +143,9 @@ bool sim_yield_until_ready(const struct sim_wait *wait)
         return false;
     if (!sim_self.oversubscribed)
         return spin(wait) || yield_for(wait, BARRIER_YIELDS, LONE_NS);
+    if (is_for_lock(wait) && sim_self.cpus > 1 && sim_self.segment.header->map == SIM_MAP_WIDE &&
+        spin(wait))
+        return true;
     return wait->kind == SIM_WAIT_MEMORY ? yield_for(wait, MEMORY_YIELDS, LINGER_NS)
                                          : yield_for_barrier(wait);
 }

@@ -41,6 +41,16 @@ static inline bool sim_is_aligned(const volatile void *address, size_t size)
 
 #define SIM_INLINE static inline __attribute__((always_inline))
 
+/* On x86 the builtin fetches only for reading, unless the program is built for a newer CPU. */
+SIM_INLINE void sim_prefetch_for_store(const void *address)
+{
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw %0" : : "m"(*(const char *)address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 /* For memory that nobody else uses meanwhile, however it is aligned. `size` is 1, 2, 4 or 8. */
 SIM_INLINE uint64_t sim_load_private(const void *from, size_t size)
 {

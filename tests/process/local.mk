@@ -11,3 +11,5 @@ shell_tests += tests/process/fork_server.test
 EXTRA_DIST += tests/process/origin.c
 shell_tests += tests/process/heap_growth.test
 EXTRA_DIST += tests/process/heap_growth.c
+shell_tests += tests/process/polling.test
+EXTRA_DIST += tests/process/polling.c

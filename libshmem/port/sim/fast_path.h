@@ -19,6 +19,15 @@ SIM_INLINE bool port_fast_put(uintptr_t ctx, void *dest, const void *source, siz
     return true;
 }
 
+/* A flag that comes with its data is usually the first word or the last. */
+SIM_INLINE uint64_t port_digest(const void *data, size_t bytes)
+{
+    const uint8_t *const first = data;
+    if (bytes < sizeof(uint64_t))
+        return first[0] + ((uint64_t)first[bytes - 1] << 8);
+    return sim_load_private(first, 8) + 2 * sim_load_private(first + bytes - 8, 8);
+}
+
 SIM_INLINE bool port_fast_get(uintptr_t ctx, void *dest, const void *source, size_t count, int pe,
                               sim_flags flags)
 {
@@ -28,7 +37,7 @@ SIM_INLINE bool port_fast_get(uintptr_t ctx, void *dest, const void *source, siz
     if (!port_locate(&place, transfer, SIM_LOOKUP_RECENT))
         return false;
     sim_move(dest, place.address, bytes);
-    sim_polled((uintptr_t)place.address, 0);
+    sim_polled((uintptr_t)place.address, port_digest(dest, bytes));
     return true;
 }
 

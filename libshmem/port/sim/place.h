@@ -3,7 +3,7 @@
 #define PORT_SIM_PLACE_H
 
 #include "sim/memory/transfer.h"
-#include "sim/sync/wait.h"
+#include "sim/sync/polling.h"
 
 struct port_place {
     void *address;
@@ -31,6 +31,7 @@ SIM_INLINE bool port_atomic_at(struct port_place place, const void *operands, vo
     const uint64_t value = operands ? sim_load_private(operands, size) : 0;
     const uint64_t condition =
         operands && conditional ? sim_load_private((const char *)operands + size, size) : 0;
+    sim_prefetch_for_store(place.address); /* the two cache misses then overlap */
     if (__builtin_expect(!sim_lock_word_try(place.core), 0))
         return false;
     const uint64_t old = sim_load_aligned(place.address, size);

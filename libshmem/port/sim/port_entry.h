@@ -34,8 +34,9 @@ PORT_INLINE bool port_get_word(void *dest, const void *source, size_t count, int
     const struct sim_transfer word = {SIM_CTX_DEFAULT, pe, source, dest, true, 1, size};
     if (!port_is_word(count, size) || !port_locate(&place, word, SIM_LOOKUP_WORD))
         return false;
-    sim_store_private(dest, sim_load_aligned(place.address, size), size);
-    sim_polled((uintptr_t)place.address, 0);
+    const uint64_t value = sim_load_aligned(place.address, size);
+    sim_store_private(dest, value, size);
+    sim_polled((uintptr_t)place.address, value);
     return true;
 }
 

@@ -1,0 +1,5 @@
+# Short time slices for PEs that poll in their own code.
+host_libhost_a_SOURCES += \
+    host/tools/preempt/activity.c host/tools/preempt/activity.h \
+    host/tools/preempt/tool.c \
+    host/tools/preempt/wakers.c host/tools/preempt/wakers.h

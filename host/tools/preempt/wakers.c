@@ -1,0 +1,107 @@
+#include "host/tools/preempt/wakers.h"
+
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "host/util/util.h"
+#include "sim/util/atomic.h"
+
+enum {
+    INTERVAL_NS = 60000,
+    /* They take turns. One alone would use more than its fair share, and be made to wait. */
+    WAKERS_PER_CPU = 6,
+    PERIOD_NS = WAKERS_PER_CPU * INTERVAL_NS,
+    SHORTEST_SLICE_NS = 100000,
+    STACK_BYTES = 256 * 1024,
+};
+
+struct waker {
+    pthread_t thread;
+    int cpu, turn;
+    const uint32_t *stopping;
+};
+
+struct host_wakers {
+    uint32_t stopping;
+    size_t count;
+    struct waker each[];
+};
+
+bool host_start_quiet_thread(pthread_t *thread, void *(*run)(void *argument), void *argument)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int error = pthread_create(thread, &attributes, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return error == 0;
+}
+
+/* From Linux 6.12, a thread that has asked for a shorter slice preempts the others as it wakes. */
+void host_wake_promptly(void)
+{
+    struct { /* the kernel's sched_attr, whose header clashes with the C library's */
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes = {0};
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
+        attributes.runtime = SHORTEST_SLICE_NS;
+        syscall(SYS_sched_setattr, 0, &attributes, 0);
+    }
+    prctl(PR_SET_TIMERSLACK, 1000UL); /* nanoseconds */
+}
+
+static void *wake_until_stopped(void *argument)
+{
+    const struct waker *const waker = argument;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(waker->cpu, &one);
+    sched_setaffinity(0, sizeof one, &one);
+    host_wake_promptly();
+    while (!sim_load(waker->stopping)) {
+        const uint64_t phase = (uv_hrtime() + (uint64_t)waker->turn * INTERVAL_NS) % PERIOD_NS;
+        nanosleep(&(struct timespec){.tv_nsec = PERIOD_NS - (long)phase}, NULL);
+    }
+    return NULL;
+}
+
+struct host_wakers *host_wakers_start(void)
+{
+    cpu_set_t allowed;
+    CPU_ZERO(&allowed);
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    const size_t most = (size_t)CPU_COUNT(&allowed) * WAKERS_PER_CPU;
+    struct host_wakers *const wakers =
+        host_allocate(1, sizeof *wakers + most * sizeof *wakers->each);
+    for (int turn = 0; turn < WAKERS_PER_CPU; turn++)
+        for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+            if (!CPU_ISSET(cpu, &allowed))
+                continue;
+            struct waker *const waker = &wakers->each[wakers->count];
+            *waker = (struct waker){.cpu = cpu, .turn = turn, .stopping = &wakers->stopping};
+            wakers->count += host_start_quiet_thread(&waker->thread, wake_until_stopped, waker);
+        }
+    return wakers;
+}
+
+void host_wakers_stop(struct host_wakers *wakers)
+{
+    sim_store(&wakers->stopping, 1);
+    for (size_t i = 0; i < wakers->count; i++)
+        pthread_join(wakers->each[i].thread, NULL);
+    free(wakers);
+}

@@ -1,0 +1,29 @@
+/*
+ * Makes the kernel switch between the processes that share a CPU about every 100 us, and not at its
+ * tick, which may be 4 ms apart. It picks anew whenever a thread wakes, so some threads on each CPU
+ * do nothing but wake. A signal would do the same for one PE, but could cut its system calls short.
+ */
+#ifndef HOST_TOOLS_PREEMPT_WAKERS_H
+#define HOST_TOOLS_PREEMPT_WAKERS_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    HOST_SHORT_SLICE_US = 125 /* roughly what a process then gets */
+};
+
+struct host_wakers;
+
+/* On every CPU that the daemon may use, as far as threads can be had. */
+struct host_wakers *host_wakers_start(void);
+void host_wakers_stop(struct host_wakers *wakers);
+
+/* Starts a thread with a small stack, and with every signal blocked. */
+bool host_start_quiet_thread(pthread_t *thread, void *(*run)(void *argument), void *argument);
+
+/* Lets the calling thread wake on time, ahead of processes that have been running. */
+void host_wake_promptly(void);
+
+#endif

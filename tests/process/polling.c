@@ -1,0 +1,115 @@
+/*
+ * polling WORK SECONDS   PEs poll memory in their own code, or only compute, for about that long.
+ * PE 0 prints whether the daemon shortened their time slices meanwhile.
+ *
+ *   ring       a token goes round by puts and plain loads
+ *   mailboxes  all to all through shmem_ptr
+ *   sleepers   the same, with sleeps of every kind that a signal would cut short
+ *   compute    nobody writes to another PE, although shmem_ptr was called
+ */
+#include <dirent.h>
+#include <poll.h>
+#include <shmem.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/select.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    MOST_PES = 64,
+    NAP_US = 200,
+    DAEMONS_OWN_THREADS = 4, /* the loop, two writers, and the one that decides */
+    ENOUGH_ROUNDS = 12,
+    LAST = 1 << 30,
+};
+
+static long token, boxes[MOST_PES], running_total;
+static int me, pes;
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static bool daemon_has_wakers(void)
+{
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/task", (int)getppid());
+    DIR *const threads = opendir(path);
+    int count = 0;
+    for (const struct dirent *entry; threads && (entry = readdir(threads));)
+        count += entry->d_name[0] != '.';
+    if (threads)
+        closedir(threads);
+    return count > DAEMONS_OWN_THREADS;
+}
+
+/* Each of these returns the round's number as PE 0 gave it, which may be LAST. */
+static long pass_token(long round)
+{
+    const volatile long *const own = &token;
+    if (me == 0)
+        shmem_long_p(&token, round, 1);
+    while (*own < round)
+        continue;
+    const long found = *own;
+    if (me != 0)
+        shmem_long_p(&token, found, (me + 1) % pes);
+    return found;
+}
+
+static long exchange_mail(long round)
+{
+    const volatile long *const own = boxes;
+    for (int pe = 0; pe < pes; pe++)
+        ((volatile long *)shmem_ptr(boxes, pe))[me] = round;
+    for (int pe = 0; pe < pes && round != LAST; pe++)
+        while (own[pe] < round && own[0] != LAST)
+            *(volatile long *)&running_total += 1;
+    return own[0];
+}
+
+static void sleep_in_full(long round)
+{
+    const double start = seconds_now();
+    const int result = round % 3 == 0   ? nanosleep(&(struct timespec){0, NAP_US * 1000L}, NULL)
+                       : round % 3 == 1 ? poll(NULL, 0, 1)
+                                        : select(0, NULL, NULL, NULL, &(struct timeval){0, NAP_US});
+    if (result != 0 || seconds_now() - start < NAP_US * 1e-6) {
+        perror("a sleep was cut short");
+        shmem_global_exit(1);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    shmem_init();
+    me = shmem_my_pe();
+    pes = shmem_n_pes();
+    if (argc != 3 || pes < 2 || pes > MOST_PES || !shmem_ptr(boxes, (me + 1) % pes))
+        return 2;
+    const bool computes = strcmp(argv[1], "compute") == 0;
+    const double end = seconds_now() + strtod(argv[2], NULL);
+    int shortened_rounds = 0;
+    for (long round = 1, found = 0; found != LAST; round++) {
+        if (me == 0)
+            shortened_rounds += daemon_has_wakers();
+        if ((me == 0 || computes) && (shortened_rounds >= ENOUGH_ROUNDS || seconds_now() > end))
+            round = LAST;
+        if (strcmp(argv[1], "sleepers") == 0)
+            sleep_in_full(round + me);
+        *(volatile long *)&running_total += 1;
+        found = computes                       ? round
+                : strcmp(argv[1], "ring") == 0 ? pass_token(round)
+                                               : exchange_mail(round);
+    }
+    if (me == 0)
+        puts(shortened_rounds > 0 ? "shortened" : "left alone");
+    shmem_finalize();
+    return 0;
+}
