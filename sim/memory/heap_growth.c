@@ -23,7 +23,8 @@ void sim_heap_ask(void)
 {
     char error[SIM_ERROR_BYTES];
     uint64_t bytes;
-    if (!sim_setting_heap_bytes(&bytes, error)) {
+    const struct sim_header *const header = sim_self.segment.header;
+    if (!sim_setting_heap_bytes(header->rows, header->cols, &bytes, error)) {
         sim_finding(SIM_FINDING_HEAP_SIZE, "%s", sim_say_text(error).text);
         return;
     }
