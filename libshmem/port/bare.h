@@ -26,6 +26,7 @@ static inline void port_begin(const struct sim_event *event)
 
 static inline void port_end(struct sim_event *event, uintptr_t result)
 {
+    __asm__ volatile(""); /* to make a call before it a jump, gcc would copy the epilogue */
 }
 
 static inline bool port_observes_queries(void)

@@ -9,7 +9,7 @@
  *   PORT_DIRTY_BITS    and how many bits say which are dirty: a power of two, at most 32
  *   PORT_THREADS       whether a PE may have threads
  *   PORT_TEAMS         slots for teams, a power of two, the three fixed ones included
- *   PORT_CHUNK_BYTES   how much of a reduction is done at once, in rank order; at least 16
+ *   PORT_CHUNK_BYTES   how much of a reduction is done at once, in rank order; a multiple of 48
  *   PORT_TREE_BYTES    and up a tree; either is kept on the stack
  */
 #ifndef PORT_PORT_H
@@ -57,6 +57,13 @@ static inline void port_move(void *to, const void *from, size_t bytes);
 /* TESTSET on a PE's lock word: true if it was free. Releasing it is a write like any other. */
 static inline bool port_testset(int pe);
 static inline void port_release(int pe);
+
+/*
+ * A port whose writes are posted also defines these, for portable/drain.c:
+ *
+ *   port_offset port_token(void)       a byte of each PE, whose top bit only the caller changes
+ *   int port_bit_number(uint32_t bit)  of a power of two
+ */
 
 /* A test failed, and the caller may be polling. */
 static inline void port_idle(void);

@@ -24,8 +24,10 @@ void osh_tree_barrier(const struct osh_group *group);
 void osh_dissemination_barrier(void);
 void osh_central_barrier(const struct osh_group *group);
 
-/* From the root's `source` down a binomial tree, into each other member's `dest`. With no bytes, it
- * is a barrier's release. */
+/*
+ * From the root's `source` down a binomial tree, into each other member's `dest`. With no bytes, it
+ * is a barrier's release.
+ */
 void osh_tree_spread(const struct osh_group *group, port_offset dest, size_t bytes, int root,
                      port_offset source);
 
@@ -60,56 +62,48 @@ struct osh_alltoall {
 void osh_tree_alltoall(const struct osh_group *group, const struct osh_alltoall *exchange);
 void osh_central_alltoall(const struct osh_group *group, const struct osh_alltoall *exchange);
 
-struct osh_reduction {
-    const struct sim_set *set;
-    osh_kernel *kernel;
-    sim_flags flags;
-    port_offset dest, source;
-    size_t count, bytes;
-};
-
-/* How many elements fit in a chunk. A power of two, though i386's long double has 12 bytes. */
-OSH_INLINE size_t osh_chunk_count(size_t element_size, size_t chunk_bytes)
-{
-    const unsigned shift = element_size > 16  ? 5
-                           : element_size > 8 ? 4
-                           : element_size > 4 ? 3
-                                              : (unsigned)element_size / 2;
-    return chunk_bytes >> shift;
-}
-
-/*
- * A scan, or a central reduction. The algorithm narrows the job to one chunk after another, and has
- * one member run `task` on each: that reads the chunk from every source, and writes it to every
- * dest.
- */
-typedef void osh_chunk_task(const struct osh_reduction *chunk);
-void osh_tree_share(const struct osh_group *group, struct osh_reduction *job, osh_chunk_task *task);
-void osh_central_share(const struct osh_group *group, struct osh_reduction *job,
-                       osh_chunk_task *task);
-
-/* The reductions of tree_reduce.c, which take `chunk` elements of `size` bytes at a time. */
+/* What a reduction or a scan combines. */
 struct osh_fold {
     osh_kernel *kernel;
     port_offset dest, source;
-    size_t count, size, chunk;
+    size_t bytes;
 };
+
+_Static_assert(PORT_CHUNK_BYTES % 48 == 0, "a chunk holds whole elements, of 12 or 16 bytes too");
+union osh_chunk {
+    long double aligned;
+    char bytes[PORT_CHUNK_BYTES];
+};
+
+/*
+ * A central reduction or scan. One member runs `task` on each chunk: that reads the chunk from
+ * every source, and writes it to every dest.
+ */
+typedef void osh_chunk_task(const struct sim_set *set, const struct osh_fold *chunk,
+                            sim_flags flags);
+void osh_central_share(const struct osh_group *group, const struct osh_fold *fold, sim_flags flags,
+                       osh_chunk_task *task);
+
 void osh_tree_reduce_by_halves(const struct osh_group *group, const struct osh_fold *fold);
 void osh_tree_reduce_in_order(const struct osh_group *group, const struct osh_fold *fold);
+void osh_tree_scan(const struct osh_group *group, const struct osh_fold *fold, bool exclusive);
+
+OSH_INLINE struct osh_fold osh_fold_of(const void *dest, const void *source, size_t count,
+                                       osh_kernel *kernel, sim_flags flags)
+{
+    return (struct osh_fold){kernel, port_offset_of(dest), port_offset_of(source),
+                             port_bytes(count, sim_element_size(flags))};
+}
 
 /* Only integers give the same bits however they are grouped. */
-OSH_INLINE void osh_tree_reduce(const struct osh_group *group, port_offset dest, port_offset source,
-                                size_t count, osh_kernel *kernel, sim_flags flags)
+OSH_INLINE void osh_tree_reduce(const struct osh_group *group, const struct osh_fold *fold,
+                                sim_flags flags)
 {
     const sim_flags class = flags & SIM_CLASS_MASK;
-    const bool integer = class == SIM_SIGNED || class == SIM_UNSIGNED;
-    const size_t size = sim_element_size(flags);
-    const size_t chunk = osh_chunk_count(size, integer ? PORT_TREE_BYTES : PORT_CHUNK_BYTES);
-    const struct osh_fold fold = {kernel, dest, source, count, size, chunk};
-    if (integer)
-        osh_tree_reduce_by_halves(group, &fold);
+    if (class == SIM_SIGNED || class == SIM_UNSIGNED)
+        osh_tree_reduce_by_halves(group, fold);
     else
-        osh_tree_reduce_in_order(group, &fold);
+        osh_tree_reduce_in_order(group, fold);
 }
 
 #endif

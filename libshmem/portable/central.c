@@ -123,14 +123,17 @@ void osh_central_alltoall(const struct osh_group *group, const struct osh_alltoa
     depart(group, &share);
 }
 
-void osh_central_share(const struct osh_group *group, struct osh_reduction *job,
+/* The workers take the chunks round-robin. */
+void osh_central_share(const struct osh_group *group, const struct osh_fold *fold, sim_flags flags,
                        osh_chunk_task *task)
 {
-    const size_t size = sim_element_size(job->flags);
-    const size_t divisible =
-        job->count > osh_chunk_count(size, PORT_CHUNK_BYTES) ? port_bytes(job->count, size) : 0;
+    const size_t divisible = fold->bytes > PORT_CHUNK_BYTES ? fold->bytes : 0;
     const struct share share = arrive(group, barrier_of(group), divisible);
-    if (share.worker >= 0)
-        osh_reduce_share(job, task, share.worker, share.workers);
+    for (size_t at = (size_t)share.worker * PORT_CHUNK_BYTES; share.worker >= 0 && at < fold->bytes;
+         at += (size_t)share.workers * PORT_CHUNK_BYTES) {
+        const struct osh_fold chunk = {fold->kernel, fold->dest + at, fold->source + at,
+                                       size_min(fold->bytes - at, PORT_CHUNK_BYTES)};
+        task(&group->set, &chunk, flags);
+    }
     depart(group, &share);
 }

@@ -7,8 +7,8 @@
 
 /* What a group needs on each member: a team's slot of the control words, or a user's pSync. */
 struct osh_sync_words {
+    uint8_t data, ready, release; /* the flags of tree.h */
     uint8_t arrived[13];          /* the barrier's flags: one for each child in its tree */
-    uint8_t release, ready, data; /* the flags of tree.h */
     uint32_t value[2];            /* what the member offers to a collect or a split */
 };
 
@@ -23,7 +23,6 @@ static inline port_offset osh_control_offset(void)
     return port_control_offset(&osh_control, 0);
 }
 
-_Static_assert(offsetof(struct osh_sync_words, arrived) == 0, "a level is its flag's offset");
 _Static_assert(sizeof(struct osh_sync_words) == OSH_SYNC_BYTES, "a pSync holds the words");
 
 #endif

@@ -30,11 +30,13 @@ OSH_INLINE bool is_signalled(void *argument)
 void osh_dissemination_barrier(void)
 {
     osh_drain_all();
-    const int me = port_my_pe(), pes = port_pe_count();
-    struct round round = {barrier.signals, barrier.passed++};
-    for (int span = 1; span < pes; span *= 2, round.signal++) {
-        const int pe = me + span < pes ? me + span : me + span - pes;
-        port_store(pe, port_offset_of(round.signal), round.stale + 1, 1);
+    struct round round = {barrier.signals, barrier.passed};
+    barrier.passed = round.stale + 1;
+    for (int span = 1; span < port_pe_count(); span *= 2, round.signal++) {
+        int pe = port_my_pe() + span;
+        if (pe >= port_pe_count())
+            pe -= port_pe_count();
+        port_store(pe, port_offset_of(round.signal), barrier.passed, 1);
         port_wait(is_signalled, &round, port_offset_of(round.signal), 1);
     }
 }

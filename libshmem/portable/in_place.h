@@ -129,8 +129,9 @@ OSH_INLINE int osh_reduce_in_place(const struct osh_members *members, void *dest
 {
     struct osh_group room;
     const struct osh_group *const group = osh_group_in_place(members, &room);
+    const struct osh_fold fold = osh_fold_of(dest, source, count, kernel, flags);
     if (group)
-        osh_tree_reduce(group, port_offset_of(dest), port_offset_of(source), count, kernel, flags);
+        osh_tree_reduce(group, &fold, flags);
     return !group;
 }
 

@@ -1,3 +1,6 @@
+# For a port whose writes are posted.
+osh_drain_sources = libshmem/portable/drain.c
+
 # The untyped library, the same for every target.
 osh_sources = \
 	libshmem/portable/algorithm.h \

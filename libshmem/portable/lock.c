@@ -7,22 +7,32 @@
 #define PORT_ONE_COPY
 #endif
 
-/* Atomically, if the bits of `when_mask` are `when`: replaces those of `mask` by `bits`. */
-PORT_ONE_COPY static uint32_t update_if(int pe, port_offset lock, uint32_t when_mask, uint32_t when,
-                                        uint32_t mask, uint32_t bits)
+/* Atomically: keeps the bits of `kept`, and sets those of `bits`. Returns the old word. */
+PORT_ONE_COPY static uint32_t update(int pe, port_offset lock, uint32_t kept, uint32_t bits)
 {
     osh_lock_word_take(pe);
     const uint32_t old = (uint32_t)port_load(pe, lock, sizeof old);
-    const uint32_t word = (old & ~mask) | bits;
-    if ((old & when_mask) == when && word != old)
+    const uint32_t word = (old & kept) | bits;
+    if (word != old)
         port_store(pe, lock, word, sizeof word);
     osh_lock_word_release(pe);
     return old;
 }
 
-PORT_ONE_COPY static uint32_t update(int pe, port_offset lock, uint32_t mask, uint32_t bits)
+static inline uint32_t set_bits(int pe, port_offset lock, uint32_t bits)
 {
-    return update_if(pe, lock, 0, 0, mask, bits);
+    return update(pe, lock, UINT32_MAX, bits);
+}
+
+/* Atomically, if the queue's tail is `expected`: makes it `tail`. Returns the old one. */
+OSH_INLINE uint32_t replace_tail(port_offset lock, uint32_t expected, uint32_t tail)
+{
+    osh_lock_word_take(SIM_LOCK_HOME);
+    const uint32_t old = (uint32_t)port_load(SIM_LOCK_HOME, lock, sizeof old);
+    if ((old & SIM_LOCK_TAIL_MASK) == expected)
+        port_store(SIM_LOCK_HOME, lock, old - expected + tail, sizeof old);
+    osh_lock_word_release(SIM_LOCK_HOME);
+    return old & SIM_LOCK_TAIL_MASK;
 }
 
 struct own_bits {
@@ -49,12 +59,19 @@ static uint32_t await_own(port_offset lock, uint32_t mask, bool set)
 /* A PE has one place in the queue, which its threads take in turn. */
 static bool take_own_place(port_offset lock)
 {
-    return !(update(port_my_pe(), lock, 0, SIM_LOCK_QUEUED) & SIM_LOCK_QUEUED);
+    return PORT_BARE || !(set_bits(port_my_pe(), lock, SIM_LOCK_QUEUED) & SIM_LOCK_QUEUED);
 }
 
 static void leave_own_place(port_offset lock)
 {
-    update(port_my_pe(), lock, SIM_LOCK_NEXT_MASK | SIM_LOCK_HELD | SIM_LOCK_QUEUED, 0);
+    update(port_my_pe(), lock, SIM_LOCK_TAIL_MASK, 0);
+}
+
+/* For the tools, if the caller took the lock with nobody ahead to hand it over. */
+static void show_held(port_offset lock)
+{
+    if (!PORT_BARE)
+        set_bits(port_my_pe(), lock, SIM_LOCK_HELD);
 }
 
 void osh_set_lock(volatile void *lock)
@@ -65,12 +82,13 @@ void osh_set_lock(volatile void *lock)
     const uint32_t me = (uint32_t)port_my_pe() + 1;
     while (!take_own_place(at))
         await_own(at, SIM_LOCK_QUEUED, false);
-    const uint32_t ahead = update(SIM_LOCK_HOME, at, SIM_LOCK_TAIL_MASK, me) & SIM_LOCK_TAIL_MASK;
+    const uint32_t ahead =
+        update(SIM_LOCK_HOME, at, ~(uint32_t)SIM_LOCK_TAIL_MASK, me) & SIM_LOCK_TAIL_MASK;
     if (ahead) {
-        update((int)ahead - 1, at, 0, me << SIM_LOCK_NEXT_SHIFT);
+        set_bits((int)ahead - 1, at, me << SIM_LOCK_NEXT_SHIFT);
         await_own(at, SIM_LOCK_HELD, true);
     } else {
-        update(port_my_pe(), at, 0, SIM_LOCK_HELD);
+        show_held(at);
     }
     port_end(&event, 0);
 }
@@ -83,11 +101,11 @@ int osh_test_lock(volatile void *lock)
     const uint32_t me = (uint32_t)port_my_pe() + 1;
     bool busy = !take_own_place(at);
     if (!busy) {
-        busy = update_if(SIM_LOCK_HOME, at, SIM_LOCK_TAIL_MASK, 0, 0, me) & SIM_LOCK_TAIL_MASK;
-        if (busy)
+        busy = replace_tail(at, 0, me) != 0;
+        if (!busy)
+            show_held(at);
+        else if (!PORT_BARE)
             leave_own_place(at);
-        else
-            update(port_my_pe(), at, 0, SIM_LOCK_HELD);
     }
     port_end(&event, busy);
     if (busy)
@@ -102,14 +120,12 @@ void osh_clear_lock(volatile void *lock)
     const port_offset at = port_offset_of(lock);
     const uint32_t me = (uint32_t)port_my_pe() + 1;
     osh_complete(SIM_CTX_DEFAULT);
-    const uint32_t last =
-        update_if(SIM_LOCK_HOME, at, SIM_LOCK_TAIL_MASK, me, SIM_LOCK_TAIL_MASK, 0) &
-        SIM_LOCK_TAIL_MASK;
-    const bool followed = last != me && last != 0;
-    const uint32_t next =
-        followed ? await_own(at, SIM_LOCK_NEXT_MASK, true) >> SIM_LOCK_NEXT_SHIFT : 0;
+    const uint32_t last = replace_tail(at, me, 0);
+    uint32_t next = 0;
+    if (last != me && (PORT_BARE || last != 0))
+        next = await_own(at, SIM_LOCK_NEXT_MASK, true) >> SIM_LOCK_NEXT_SHIFT;
     leave_own_place(at);
     if (next)
-        update((int)next - 1, at, 0, SIM_LOCK_HELD);
+        set_bits((int)next - 1, at, SIM_LOCK_HELD);
     port_end(&event, 0);
 }

@@ -9,16 +9,16 @@
 
 #include "libshmem/portable/control.h"
 
-/* A bit for each PE. Where there are more PEs than bits, those that share one are drained together.
- */
-struct osh_marks {
-    uint32_t dirty;
-    uint32_t exposed; /* handed out by shmem_ptr, so always dirty */
-};
-extern struct osh_marks osh_marks;
+/* A bit for each PE. With more PEs than bits, those that share one are drained together. */
+#ifdef PORT_DIRTY_REGISTER
+register uint32_t osh_dirty __asm__(PORT_DIRTY_REGISTER);
+#else
+extern uint32_t osh_dirty;
+#endif
+extern uint32_t osh_exposed; /* handed out by shmem_ptr, so always dirty */
 
-void osh_drain_posted(int pe);
-void osh_drain_all_posted(void);
+/* Drains those of them that are dirty. */
+void osh_drain_marked(uint32_t marks);
 
 static inline uint32_t osh_mark_bit(int pe)
 {
@@ -28,26 +28,26 @@ static inline uint32_t osh_mark_bit(int pe)
 OSH_INLINE void osh_mark_dirty(int pe)
 {
     if (PORT_POSTS_WRITES)
-        osh_marks.dirty |= osh_mark_bit(pe);
+        osh_dirty |= osh_mark_bit(pe);
 }
 
 static inline void osh_mark_exposed(int pe)
 {
     osh_mark_dirty(pe);
     if (PORT_POSTS_WRITES)
-        osh_marks.exposed |= osh_mark_bit(pe);
+        osh_exposed |= osh_mark_bit(pe);
 }
 
 static inline void osh_drain(int pe)
 {
     if (PORT_POSTS_WRITES)
-        osh_drain_posted(pe);
+        osh_drain_marked(osh_mark_bit(pe));
 }
 
 OSH_INLINE void osh_drain_all(void)
 {
-    if (PORT_POSTS_WRITES && osh_marks.dirty)
-        osh_drain_all_posted();
+    if (PORT_POSTS_WRITES && osh_dirty)
+        osh_drain_marked(osh_dirty);
 }
 
 OSH_INLINE void osh_store(int pe, port_offset to, uint64_t value, size_t size)

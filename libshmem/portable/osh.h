@@ -17,8 +17,8 @@ typedef uintptr_t osh_ctx;
 typedef uintptr_t osh_team;
 
 /* Setup. Thread levels are those of enum sim_thread_level. */
-int osh_init(int requested, int *provided);
-void osh_init_once(void); /* start_pes */
+void osh_init(int requested); /* a thread level */
+void osh_init_once(void);     /* start_pes */
 void osh_finalize(void);
 bool osh_initialized(void);
 _Noreturn void osh_global_exit(int status);
@@ -126,8 +126,8 @@ struct osh_members {
     bool is_active_set;
 };
 
-/* into[i] = into[i] OP from[i]; the arrays do not overlap. */
-typedef void osh_kernel(void *restrict into, const void *restrict from, size_t count);
+/* into[i] = into[i] OP from[i]; the arrays do not overlap, and are not empty. */
+typedef void osh_kernel(void *restrict into, const void *restrict from, size_t bytes);
 
 /* Collectives. Those that return int give nonzero for the invalid team. */
 void osh_barrier_all(void);

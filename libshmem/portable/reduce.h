@@ -4,7 +4,6 @@
 
 #include "libshmem/portable/group.h"
 
-void osh_reduce_in(const struct osh_group *group, port_offset dest, port_offset source,
-                   size_t count, osh_kernel *kernel, sim_flags flags);
+void osh_reduce_in(const struct osh_group *group, const struct osh_fold *fold, sim_flags flags);
 
 #endif

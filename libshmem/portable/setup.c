@@ -15,7 +15,7 @@ static void forget_teams(void)
 }
 
 /* Every level costs the same, so a port with threads gives whichever is asked for. */
-int osh_init(int requested, int *provided)
+void osh_init(int requested)
 {
     if (open_inits == 0 && !PORT_BARE) {
         osh_describe_predefined_teams();
@@ -26,21 +26,18 @@ int osh_init(int requested, int *provided)
     port_begin(&event);
     if (PORT_THREADS && requested > thread_level)
         thread_level = requested < SIM_THREAD_MULTIPLE ? requested : SIM_THREAD_MULTIPLE;
-    if (provided)
-        *provided = PORT_THREADS ? thread_level : SIM_THREAD_SINGLE;
     if (open_inits++ == 0) {
         port_start();
         osh_world_sync(); /* after this, every PE's memory can be written */
         port_all_started(osh_world_sync);
     }
     port_end(&event, (uintptr_t)osh_thread_level());
-    return 0;
 }
 
 void osh_init_once(void)
 {
     if (open_inits == 0)
-        osh_init(SIM_THREAD_SINGLE, NULL);
+        osh_init(SIM_THREAD_SINGLE);
 }
 
 void osh_finalize(void)
@@ -48,14 +45,16 @@ void osh_finalize(void)
     struct sim_event event = osh_world_event(SIM_EVENT_FINALIZE);
     event.open_inits = open_inits ? open_inits - 1 : 0;
     port_begin(&event);
-    if (open_inits > 0) {
+    const unsigned open = open_inits;
+    if (open > 0) {
         osh_complete(SIM_CTX_DEFAULT);
-        if (open_inits > 1 || !port_finalize_barrier())
+        if (open > 1 || !port_finalize_barrier())
             osh_world_sync();
-        if (--open_inits == 0) {
+        if (open == 1) {
             forget_teams();
             port_stop();
         }
+        open_inits = open - 1;
     }
     port_end(&event, 0);
 }

@@ -19,11 +19,11 @@ static port_offset words_of(size_t slot)
            (slot - OSH_FIRST_MADE_SLOT) * sizeof *words;
 }
 
-static void keep_larger(void *restrict into, const void *restrict from, size_t count)
+static void keep_larger(void *restrict into, const void *restrict from, size_t bytes)
 {
     uint32_t *const larger = into;
     const uint32_t *const other = from;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < bytes / sizeof *larger; i++)
         larger[i] = other[i] > larger[i] ? other[i] : larger[i];
 }
 
@@ -32,7 +32,8 @@ static uint32_t largest_offer(const struct osh_group *parent, uint32_t offer)
     const port_offset at = parent->words + offsetof(struct osh_sync_words, value);
     volatile uint32_t *const own = port_own(at);
     *own = offer;
-    osh_reduce_in(parent, at, at, 1, keep_larger, sizeof offer | SIM_UNSIGNED | SIM_MAX);
+    osh_reduce_in(parent, &(struct osh_fold){keep_larger, at, at, sizeof offer},
+                  sizeof offer | SIM_UNSIGNED | SIM_MAX);
     return *own;
 }
 

@@ -60,22 +60,4 @@ static inline size_t osh_bytes_of(const struct osh_group *group, int rank)
     return (size_t)(halves[0] | (uint64_t)halves[1] << 32);
 }
 
-/* Shares the chunks round-robin among `workers`, and does those of number `worker`. */
-static inline void osh_reduce_share(struct osh_reduction *job, osh_chunk_task *task, int worker,
-                                    int workers)
-{
-    const size_t size = sim_element_size(job->flags),
-                 per_chunk = osh_chunk_count(size, PORT_CHUNK_BYTES);
-    size_t left = job->count;
-    for (int owner = 0; left > 0; owner = owner + 1 < workers ? owner + 1 : 0) {
-        job->count = size_min(left, per_chunk);
-        job->bytes = port_bytes(job->count, size);
-        if (owner == worker)
-            task(job);
-        left -= job->count;
-        job->dest += job->bytes;
-        job->source += job->bytes;
-    }
-}
-
 #endif

@@ -6,61 +6,58 @@
 
 #include "libshmem/portable/steps.h"
 
-OSH_INLINE bool flag_is_up(void *flag)
-{
-    return port_load_own(flag, 1) != 0;
-}
-
-__attribute__((noinline)) void osh_flag_take(const struct osh_group *group, size_t flag)
-{
-    void *const own = port_own(group->words + flag);
-    port_wait(flag_is_up, own, group->words + flag, 1);
-    *(volatile uint8_t *)own = 0;
-}
-
 /*
- * Up a binomial tree and down again. Flags reach most members by way of others, so the caller's
+ * Up a binomial tree, and down another. Flags reach most members by way of others, so the caller's
  * earlier writes must land first.
  */
-void osh_tree_barrier(const struct osh_group *group)
+__attribute__((noinline)) static void climb_and_release(const struct osh_group *group)
 {
-    if (PORT_BARE && group->set.size == port_pe_count()) {
-        osh_dissemination_barrier();
-        return;
-    }
     osh_drain_all();
-    for (int level = 0; 1 << level < group->set.size; level++) {
-        if (group->rank >> level & 1) {
-            osh_flag_raise(group, (size_t)level,
-                           port_my_pe() - (int)((unsigned)group->set.stride << level));
+    port_offset flag = group->words + OSH_FLAG_ARRIVED;
+    for (int span = 1, step = group->set.stride; span < group->set.size; span *= 2, step *= 2) {
+        if (group->rank & span) {
+            osh_flag_raise(flag, port_my_pe() - step);
             break;
         }
-        if (group->rank + (1 << level) < group->set.size)
-            osh_flag_take(group, (size_t)level);
+        if (group->rank + span < group->set.size)
+            osh_flag_take(flag);
+        flag++;
     }
     osh_tree_spread(group, 0, 0, 0, 0);
 }
 
-/* The tree is the barrier's, with the ranks rotated so that the root is first. */
+__attribute__((noinline)) void osh_tree_barrier(const struct osh_group *group)
+{
+    if (PORT_BARE && group->set.size == port_pe_count())
+        osh_dissemination_barrier();
+    else
+        climb_and_release(group);
+}
+
+/* Recursive doubling: the `span` members from the root on have the data, and send it `span` on. */
 void osh_tree_spread(const struct osh_group *group, port_offset dest, size_t bytes, int root,
                      port_offset source)
 {
-    const size_t flag = bytes > 0 ? OSH_FLAG_DATA : OSH_FLAG_RELEASE;
-    const int size = group->set.size;
-    const int place = group->rank - root + (group->rank < root ? size : 0);
-    int span = 1, step = group->set.stride;
-    for (; place + span < size && !(place & span); span *= 2)
-        step *= 2;
+    port_offset flag = group->words + OSH_FLAG_DATA;
+    if (bytes == 0)
+        flag = group->words + OSH_FLAG_RELEASE;
+    int place = group->rank - root, span = 1, step = group->set.stride;
+    if (place < 0)
+        place += group->set.size;
     if (place != 0) {
+        do
+            step *= 2;
+        while ((span *= 2) <= place);
         source = dest;
-        osh_flag_take(group, flag);
+        osh_flag_take(flag);
     }
-    while (span >>= 1) {
-        step >>= 1;
-        const int child = port_my_pe() + step - (group->rank + span < size ? 0 : group->extent);
+    for (; place + span < group->set.size; span *= 2, step *= 2) {
+        int child = port_my_pe() + step;
+        if (group->rank + span >= group->set.size)
+            child -= group->extent;
         if (bytes > 0)
             port_put(SIM_CTX_LIBRARY, child, dest, port_own(source), bytes);
-        osh_flag_raise(group, flag, child);
+        osh_flag_raise(flag, child);
     }
 }
 
@@ -96,12 +93,5 @@ void osh_tree_alltoall(const struct osh_group *group, const struct osh_alltoall 
 {
     osh_tree_barrier(group);
     osh_send_to_each(group, group->rank, exchange);
-    osh_tree_barrier(group);
-}
-
-void osh_tree_share(const struct osh_group *group, struct osh_reduction *job, osh_chunk_task *task)
-{
-    osh_tree_barrier(group);
-    osh_reduce_share(job, task, group->rank, group->set.size);
     osh_tree_barrier(group);
 }

@@ -14,17 +14,31 @@
 /* Any member may raise the last two, so each use begins with a barrier, by which the last is over.
  */
 enum {
+    OSH_FLAG_ARRIVED = offsetof(struct osh_sync_words, arrived), /* plus the child's level */
     OSH_FLAG_RELEASE = offsetof(struct osh_sync_words, release), /* all have arrived */
     OSH_FLAG_READY = offsetof(struct osh_sync_words, ready),     /* the caller may send */
     OSH_FLAG_DATA = offsetof(struct osh_sync_words, data),       /* its dest has been written */
 };
 
-/* Waits for one of the caller's own, and lowers it. */
-void osh_flag_take(const struct osh_group *group, size_t flag);
-
-OSH_INLINE void osh_flag_raise(const struct osh_group *group, size_t flag, int pe)
+OSH_INLINE bool osh_flag_is_up(void *flag)
 {
-    port_store(pe, group->words + flag, 1, 1);
+    return port_load_own(flag, 1) != 0;
+}
+
+/* Waits for one of the caller's own, and lowers it. */
+OSH_INLINE void osh_flag_take(port_offset flag)
+{
+#ifdef PORT_AWAIT_FLAG /* a shorter loop, where bytes count */
+    PORT_AWAIT_FLAG(port_own(flag));
+#else
+    port_wait(osh_flag_is_up, port_own(flag), flag, 1);
+#endif
+    *(volatile uint8_t *)port_own(flag) = 0;
+}
+
+OSH_INLINE void osh_flag_raise(port_offset flag, int pe)
+{
+    port_store(pe, flag, 1, 1);
 }
 
 #endif

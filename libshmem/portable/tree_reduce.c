@@ -1,23 +1,22 @@
 /*
- * The mesh's reductions. A member keeps its own chunk on its stack, which frees that part of its
- * dest, even if it is also the source, to receive another's. It says when it is ready for one. So
- * partial results are pushed, and need no work array. The member with the total then spreads it.
+ * The mesh's reductions and scans. A member keeps its own chunk on its stack, which frees that part
+ * of its dest, even if it is also the source, to receive another's. It says when it is ready for
+ * one. So partial results are pushed, and need no work array.
  */
 #include "libshmem/portable/tree.h"
 #include "sim/util/size.h"
 
-OSH_INLINE void receive(const struct osh_group *group, int pe)
+OSH_INLINE void receive(port_offset words, int pe)
 {
-    osh_flag_raise(group, OSH_FLAG_READY, pe);
-    osh_flag_take(group, OSH_FLAG_DATA);
+    osh_flag_raise(words + OSH_FLAG_READY, pe);
+    osh_flag_take(words + OSH_FLAG_DATA);
 }
 
-OSH_INLINE void send(const struct osh_group *group, int pe, port_offset to, const void *from,
-                     size_t bytes)
+OSH_INLINE void send(port_offset words, int pe, port_offset to, const void *from, size_t bytes)
 {
-    osh_flag_take(group, OSH_FLAG_READY);
+    osh_flag_take(words + OSH_FLAG_READY);
     port_put(SIM_CTX_LIBRARY, pe, to, from, bytes);
-    osh_flag_raise(group, OSH_FLAG_DATA, pe);
+    osh_flag_raise(words + OSH_FLAG_DATA, pe);
 }
 
 /* Integers go up the barrier's tree to rank 0, in log2(size) steps. */
@@ -25,57 +24,72 @@ void osh_tree_reduce_by_halves(const struct osh_group *group, const struct osh_f
 {
     uint64_t total[PORT_TREE_BYTES / sizeof(uint64_t)];
     osh_tree_barrier(group);
-    const int rank = group->rank, size = group->set.size;
+    if (fold->bytes == 0)
+        return;
     size_t done = 0;
-    for (size_t left = fold->count; left > 0;) {
-        const size_t count = size_min(left, fold->chunk), bytes = port_bytes(count, fold->size);
+    do {
+        const size_t bytes = size_min(fold->bytes - done, PORT_TREE_BYTES);
         const port_offset dest = fold->dest + done;
         port_move(total, port_own(fold->source + done), bytes);
-        int step = group->set.stride;
-        for (int span = 1; span < size && !(rank & span); span *= 2, step *= 2) {
-            if (rank + span < size) {
-                receive(group, port_my_pe() + step);
-                fold->kernel(total, port_own(dest), count);
+        int span = 1, step = group->set.stride;
+        for (; span < group->set.size && !(group->rank & span); span *= 2, step *= 2) {
+            if (group->rank + span < group->set.size) {
+                receive(group->words, port_my_pe() + step);
+                fold->kernel(total, port_own(dest), bytes);
             }
         }
-        if (rank == 0) {
+        if (group->rank == 0)
             port_move(port_own(dest), total, bytes);
-        } else {
-            send(group, port_my_pe() - step, dest, total, bytes);
-        }
-        left -= count;
-        done += bytes;
-    }
-    if (done > 0)
-        osh_tree_spread(group, fold->dest, done, 0, fold->dest);
+        else
+            send(group->words, port_my_pe() - step, dest, total, bytes);
+    } while ((done += PORT_TREE_BYTES) < fold->bytes);
+    osh_tree_spread(group, fold->dest, fold->bytes, 0, fold->dest);
 }
 
 /* Floating point passes from each rank to the next, the chunks following in a pipeline. */
 void osh_tree_reduce_in_order(const struct osh_group *group, const struct osh_fold *fold)
 {
-    union {
-        long double aligned;
-        char bytes[PORT_CHUNK_BYTES];
-    } own;
+    union osh_chunk own;
     osh_tree_barrier(group);
-    const int last = group->set.size - 1;
+    if (fold->bytes == 0)
+        return;
+    const port_offset words = group->words;
+    const int last = group->set.size - 1, rank = group->rank;
+    const int next = port_my_pe() + group->set.stride;
     size_t done = 0;
-    for (size_t left = fold->count; left > 0;) {
-        const size_t count = size_min(left, fold->chunk), bytes = port_bytes(count, fold->size);
+    do {
+        const size_t bytes = size_min(fold->bytes - done, PORT_CHUNK_BYTES);
         const port_offset dest = fold->dest + done;
-        port_move(&own, port_own(fold->source + done), bytes);
-        if (group->rank == 0) {
-            port_move(port_own(dest), &own, bytes);
-        } else {
-            receive(group, port_my_pe() - group->set.stride);
-            fold->kernel(port_own(dest), &own, count);
+        port_move(rank == 0 ? port_own(dest) : &own, port_own(fold->source + done), bytes);
+        if (rank != 0) {
+            receive(words, port_my_pe() - group->set.stride);
+            fold->kernel(port_own(dest), &own, bytes);
         }
-        if (group->rank != last) {
-            send(group, port_my_pe() + group->set.stride, dest, port_own(dest), bytes);
+        if (rank != last)
+            send(words, next, dest, port_own(dest), bytes);
+    } while ((done += PORT_CHUNK_BYTES) < fold->bytes);
+    osh_tree_spread(group, fold->dest, fold->bytes, last, fold->dest);
+}
+
+/* The same pipeline: a member receives its exclusive scan, and sends its inclusive one. */
+void osh_tree_scan(const struct osh_group *group, const struct osh_fold *fold, bool exclusive)
+{
+    union osh_chunk own, total;
+    osh_tree_barrier(group);
+    for (size_t done = 0; done < fold->bytes; done += PORT_CHUNK_BYTES) {
+        const size_t bytes = size_min(fold->bytes - done, PORT_CHUNK_BYTES);
+        void *const dest = port_own(fold->dest + done);
+        port_move(group->rank == 0 ? &total : &own, port_own(fold->source + done), bytes);
+        if (group->rank != 0) {
+            receive(group->words, port_my_pe() - group->set.stride);
+            port_move(&total, dest, bytes);
+            fold->kernel(&total, &own, bytes);
         }
-        left -= count;
-        done += bytes;
+        if (group->rank != group->set.size - 1)
+            send(group->words, port_my_pe() + group->set.stride, fold->dest + done, &total, bytes);
+        if (!exclusive)
+            port_move(dest, &total, bytes);
+        else if (group->rank == 0)
+            __builtin_memset(dest, 0, bytes);
     }
-    if (done > 0)
-        osh_tree_spread(group, fold->dest, done, last, fold->dest);
 }

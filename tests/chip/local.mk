@@ -12,7 +12,7 @@ EXTRA_DIST += tests/chip/copies.c tests/chip/extensions.c tests/chip/farm.c test
 # The core, twice, on the port in posted/. Its PEs swap the globals, which would upset a sanitizer.
 shell_tests += tests/chip/posted.test
 check_PROGRAMS += tests/chip/posted/drained tests/chip/posted/undrained
-posted_sources = $(osh_sources) tests/chip/posted/main.c \
+posted_sources = $(osh_sources) $(osh_drain_sources) tests/chip/posted/main.c \
 	tests/chip/posted/network.c tests/chip/posted/network.h \
 	tests/chip/posted/one_sided.c \
 	tests/chip/posted/port_entry.h \

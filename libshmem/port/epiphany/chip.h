@@ -39,46 +39,70 @@ struct chip_workgroup {
 };
 extern const struct chip_workgroup chip_workgroup CHIP_SYMBOL(chip_workgroup);
 
+/*
+ * The ABI reserves r28 to r31, and the compiler never uses them. They hold the words that the
+ * library needs most often; r28 is PORT_DIRTY_REGISTER.
+ */
+#ifdef __epiphany__
+register uint32_t chip_ends_job __asm__("r29"); /* MAILBOX_ENDS_JOB once it has halted the others */
+register int chip_pe __asm__("r30");
+register int chip_pe_count __asm__("r31");
+#else /* for the linter */
+extern uint32_t chip_ends_job;
+extern int chip_pe, chip_pe_count;
+#endif
+
 struct chip_core {
-    int pe, pe_count;
     volatile uint32_t lock;     /* the word that TESTSET takes */
     uint32_t roll_calls;        /* so far; odd between init and finalize */
     volatile uint32_t answered; /* the last one that all later PEs came to; the next PE writes it */
     volatile uint32_t ended;    /* the last one that all came to; the previous PE writes it */
-    uint32_t ends_job;          /* MAILBOX_ENDS_JOB once this PE has halted the others, or 0 */
-    uint32_t dma_awaited;       /* CHIP_DMA_STATE while a transfer of ours may be running, or 0 */
 };
 extern struct chip_core chip_core;
+extern uint32_t chip_dma_awaited; /* CHIP_DMA_STATE while a transfer of ours may run, or 0 */
 
 /*
- * Each PE's core id, in the gap between the loader's words and the program. The caller's own is 0,
- * so its addresses stay local: such stores are not posted.
+ * A table in the gap between the loader's words and the program has 16 bits for each PE. The low 12
+ * are its core id, but the caller's own is 0, so that its addresses stay local: such stores are not
+ * posted. The top bit is the token with which that PE drains its writes to this one.
  */
-CHIP_INLINE uint16_t *chip_id(int pe)
+CHIP_INLINE uintptr_t chip_entry(int pe)
 {
-    uintptr_t twice = (uintptr_t)pe * sizeof(uint16_t);
-    __asm__("" : "+r"(twice)); /* gcc takes a constant address this low for a null pointer */
-    return (uint16_t *)(twice + CHIP_IDS_ADDRESS);
+    return CHIP_IDS_ADDRESS + (uintptr_t)pe * sizeof(uint16_t);
+}
+
+/* In assembly, so that the compiler takes it for a constant and need not load it twice. */
+CHIP_INLINE uintptr_t chip_base(int pe)
+{
+    uintptr_t entry;
+    __asm__("ldrh %0, [%1, %2]"
+            : "=r"(entry)
+            : "r"(chip_entry(pe) - CHIP_IDS_ADDRESS), "n"(CHIP_IDS_ADDRESS / sizeof(uint16_t)));
+    return entry << CHIP_OFFSET_BITS;
+}
+
+CHIP_INLINE uint32_t chip_own_id(void)
+{
+    uint32_t id;
+    __asm__("movfs %0, coreid" : "=r"(id));
+    return id;
 }
 
 /* Where `pe` keeps a local address. */
 CHIP_INLINE void *chip_address(int pe, uintptr_t local)
 {
-    return (void *)(((uintptr_t)*chip_id(pe) << CHIP_OFFSET_BITS) + local);
+    return (void *)(chip_base(pe) + local);
 }
 
 /* True if the word was free. The instruction needs a global address, even in the core's own memory.
  */
 static inline bool chip_testset(int pe, const volatile uint32_t *word)
 {
-    uintptr_t id = *chip_id(pe);
-    if (id == 0)
-        __asm__("movfs %0, coreid" : "=r"(id));
-    uintptr_t taker = id;
-    __asm__ volatile("testset %0, [%1, %2]"
-                     : "+r"(taker)
-                     : "r"(id << CHIP_OFFSET_BITS), "r"(word)
-                     : "memory");
+    uintptr_t base = chip_base(pe);
+    if (base == 0)
+        base = chip_own_id() << CHIP_OFFSET_BITS;
+    uintptr_t taker = base;
+    __asm__ volatile("testset %0, [%1, %2]" : "+r"(taker) : "r"(base), "r"(word) : "memory");
     return taker == 0;
 }
 

@@ -63,6 +63,7 @@ SECTIONS
         chip_constructors = .;
         KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) SORT_BY_INIT_PRIORITY(.ctors.*)))
         KEEP(*(.init_array .ctors))
+        LONG(0)
         chip_constructors_end = .;
     } >sram
 

@@ -39,7 +39,7 @@ void chip_copy_nonblocking(void *to, const void *from, size_t bytes)
     descriptor.counts = 1U << UPPER_HALF | bytes >> width; /* one end is in 32 KB, so it fits */
     descriptor.source = from;
     descriptor.dest = to;
-    chip_core.dma_awaited = CHIP_DMA_STATE;
+    chip_dma_awaited = CHIP_DMA_STATE;
     __asm__ volatile("movts dma0config, %0"
                      :
                      : "r"((uintptr_t)&descriptor << UPPER_HALF | DMA_STARTUP)

@@ -25,7 +25,8 @@ port_epiphany_sources = $(port_sources) $(heap_arena_sources) $(chip_elib_source
 # it also removes dead copies of the flags, on which the compiler can crash.
 chip_size_cflags = -ffunction-sections -fdata-sections -fno-ipa-icf \
 	-msmall16 -mshort-calls -mbranch-cost=1 -fno-move-loop-invariants -fno-partial-inlining \
-	-fno-reorder-blocks -fno-thread-jumps -fno-tree-ch -fno-tree-loop-im \
+	-fno-reorder-blocks -fno-thread-jumps -fno-tree-ch -fno-tree-pre \
+	-fno-tree-loop-im \
 	-fno-tree-loop-distribute-patterns -fno-tree-scev-cprop -fno-tree-vectorize
 
 chip_source = lib/epimesh/chip-source.tar
@@ -39,7 +40,7 @@ EXTRA_DIST += libshmem/port/epiphany/core.ld libshmem/port/epiphany/host_stdio.h
 
 if FOR_CHIP
 lib_LIBRARIES += lib/libshmem.a
-lib_libshmem_a_SOURCES = $(osh_sources) $(port_epiphany_sources)
+lib_libshmem_a_SOURCES = $(osh_sources) $(osh_drain_sources) $(port_epiphany_sources)
 nodist_lib_libshmem_a_SOURCES = $(api_sources)
 lib_libshmem_a_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/epiphany
 lib_libshmem_a_CFLAGS = $(AM_CFLAGS) $(api_cflags) $(chip_size_cflags) -mfp-mode=round-nearest \

@@ -19,17 +19,19 @@ static inline void tell(int pe, const volatile uint32_t *place, uint32_t call)
  */
 void chip_roll_call(void)
 {
-    if (chip_core.ends_job)
+    if (chip_ends_job)
         return;
     const uint32_t call = ++chip_core.roll_calls;
-    const int pe = chip_core.pe;
-    const bool last = pe + 1 == chip_core.pe_count;
-    while (!last && chip_core.answered != call)
-        continue;
-    while (pe != 0 && chip_core.ended != call)
-        tell(pe - 1, &chip_core.answered, call);
-    if (!last)
-        tell(pe + 1, &chip_core.ended, call);
+    const int next = chip_pe + 1;
+    if (next != chip_pe_count)
+        while (chip_core.answered != call)
+            continue;
+    if (chip_pe != 0)
+        do
+            tell(chip_pe - 1, &chip_core.answered, call);
+        while (chip_core.ended != call);
+    if (next != chip_pe_count)
+        tell(next, &chip_core.ended, call);
 }
 
 /*
@@ -39,11 +41,11 @@ void chip_roll_call(void)
 void chip_exit_all(int status)
 {
     static volatile uint32_t ender;
-    while (!chip_core.ends_job && !chip_testset(0, &ender))
+    while (!chip_ends_job && !chip_testset(0, &ender))
         continue;
-    chip_core.ends_job = MAILBOX_ENDS_JOB;
-    for (int pe = 0; pe != chip_core.pe_count; pe++)
-        if (pe != chip_core.pe)
+    chip_ends_job = MAILBOX_ENDS_JOB;
+    for (int pe = 0; pe != chip_pe_count; pe++)
+        if (pe != chip_pe)
             *(volatile uint32_t *)chip_address(pe, DEBUG_COMMAND) = DEBUG_HALT;
     exit(status);
 }

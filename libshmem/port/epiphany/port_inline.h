@@ -29,12 +29,12 @@ static inline void port_exit_all(int status)
 
 static inline int port_my_pe(void)
 {
-    return chip_core.pe;
+    return chip_pe;
 }
 
 static inline int port_pe_count(void)
 {
-    return chip_core.pe_count;
+    return chip_pe_count;
 }
 
 static inline int port_rows(void)
@@ -128,21 +128,45 @@ static inline void port_release(int pe)
     *(volatile uint32_t *)chip_address(pe, (uintptr_t)&chip_core.lock) = 0;
 }
 
+static inline port_offset port_token(void)
+{
+    return chip_entry(chip_pe) + 1;
+}
+
+/* The chip cannot count zeros, but a power of two's exponent is its bit's number. */
+static inline int port_bit_number(uint32_t bit)
+{
+    uint32_t real;
+    __asm__("float %0, %1" : "=r"(real) : "r"(bit));
+    return (int)(((real >> 23) + 1) % 32); /* its bias is 127 */
+}
+
 static inline void port_idle(void)
 {
 }
 
 static inline void port_await_dma(void)
 {
-    while (chip_dma_status() & chip_core.dma_awaited)
+    while (chip_dma_status() & chip_dma_awaited)
         continue;
-    chip_core.dma_awaited = 0;
+    chip_dma_awaited = 0;
 }
 
 static inline bool port_is_ending(void)
 {
-    return chip_core.ends_job;
+    return chip_ends_job;
 }
+
+/* Until the byte is not 0, or port_is_ending. */
+CHIP_INLINE void chip_await_flag(const uint8_t *flag)
+{
+    uint32_t seen;
+    __asm__ volatile("1: ldrb %0, %1\norr %0, %0, %2\nbeq 1b"
+                     : "=&r"(seen)
+                     : "m"(*flag), "r"(chip_ends_job)
+                     : "cc", "memory");
+}
+#define PORT_AWAIT_FLAG chip_await_flag
 
 #include "libshmem/port/bare.h"
 

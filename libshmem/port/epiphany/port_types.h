@@ -8,6 +8,10 @@
 
 typedef uintptr_t port_offset; /* a local address */
 
+#ifdef __epiphany__
+#define PORT_DIRTY_REGISTER "r28" /* see chip.h */
+#endif
+
 enum {
     PORT_BARE = 1,
     PORT_POSTS_WRITES = 1,
@@ -15,7 +19,7 @@ enum {
     PORT_DIRTY_BITS = 32,
     PORT_THREADS = 0,
     PORT_TEAMS = 16,
-    PORT_CHUNK_BYTES = 64,
+    PORT_CHUNK_BYTES = 48,
     PORT_TREE_BYTES = 256,
 };
 

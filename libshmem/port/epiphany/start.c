@@ -8,13 +8,12 @@
 
 typedef void constructor(void);
 extern constructor *const chip_constructors[] CHIP_SYMBOL(chip_constructors);
-extern constructor *const chip_constructors_end[] CHIP_SYMBOL(chip_constructors_end);
 
 int main(int argc, char **argv);
 _Noreturn void chip_main(void) CHIP_SYMBOL(chip_main);
-_Noreturn void chip_fault(void) CHIP_SYMBOL(chip_fault);
 
 struct chip_core chip_core;
+uint32_t chip_dma_awaited;
 
 /*
  * A core starts inside the reset interrupt, which masks all others until it returns. The loader
@@ -25,16 +24,22 @@ __asm__(".section chip_vectors, \"ax\"\n"
         "chip_reset:\n"
         "    b 1f\n"
         ".balign 4\n"
-        "    b chip_fault\n"
+        "    b 2f\n"
         ".section .text.chip_reset, \"ax\"\n"
         ".balign 2\n"
         "1:  mov sp, %low(chip_stack_top)\n"
+        "    mov r28, #0\n"
+        "    mov r29, #0\n"
+        "    mov r30, #0\n"
         "    mov r0, #0xfffc\n"
         "    movts imask, r0\n"
         "    mov r0, %low(chip_main)\n"
         "    movts iret, r0\n"
         "    rti\n"
+        "2:  mov r0, #0x484\n"
+        "    b chip_halt\n"
         ".text");
+_Static_assert(MAILBOX_BAD_INSTRUCTION == 0x484, "the exception's handler above reports it");
 
 enum {
     GUARD_WORDS = sizeof chip_guard / sizeof *chip_guard
@@ -43,24 +48,23 @@ enum {
 /* Each word of the guard holds its own address, until the stack grows over it. */
 static void set_guard(void)
 {
-    for (volatile uintptr_t *word = chip_guard; word != chip_guard + GUARD_WORDS; word++)
+    volatile uintptr_t *word = chip_guard;
+    do
         *word = (uintptr_t)word;
+    while (++word != chip_guard + GUARD_WORDS);
 }
 
-void chip_halt(uint32_t status)
+__attribute__((used)) void chip_halt(uint32_t status)
 {
-    for (volatile uintptr_t *word = chip_guard; word != chip_guard + GUARD_WORDS; word++)
+    volatile uintptr_t *word = chip_guard;
+    do
         if (*word != (uintptr_t)word)
             status = MAILBOX_STACK_OVERFLOW;
-    const uint32_t ending = status | chip_core.ends_job | MAILBOX_EXITED;
-    chip_mailbox()->exit[chip_core.pe] = ending;
-    __asm__ volatile("mov r0, %0\n1: trap 3\nb 1b" : : "r"(ending) : "memory");
+    while (++word != chip_guard + GUARD_WORDS);
+    register uint32_t ending __asm__("r0") = (status | chip_ends_job) + MAILBOX_EXITED;
+    chip_mailbox()->exit[chip_pe] = ending;
+    __asm__ volatile("1: trap 3\nb 1b" : : "r"(ending) : "memory");
     __builtin_unreachable();
-}
-
-void chip_fault(void)
-{
-    chip_halt(MAILBOX_BAD_INSTRUCTION);
 }
 
 void exit(int status)
@@ -72,35 +76,49 @@ void exit(int status)
     chip_halt(status & MAILBOX_STATUS_MASK);
 }
 
-/* Row by row. False if there are too many, or the loader did not describe the group. */
-static bool number_cores(void)
+/*
+ * Fills the table of chip.h, row by row. Halts if there are too many cores, as there also seem to
+ * be in a group that the loader did not describe. In assembly, which is shorter.
+ */
+CHIP_INLINE void number_cores(void)
 {
-    const struct chip_workgroup *const group = &chip_workgroup;
-    uint32_t own;
-    __asm__("movfs %0, coreid" : "=r"(own));
-    int pe = 0;
-    for (uint32_t row = 0; row != group->rows; row++) {
-        for (uint32_t col = 0; col != group->cols; col++, pe++) {
-            if (pe == MAILBOX_PES)
-                return false;
-            const uint32_t id = group->first_id + (row << CHIP_COLUMN_BITS) + col;
-            *chip_id(pe) = (uint16_t)id;
-            if (id == own)
-                chip_core.pe = pe;
-        }
-    }
-    chip_core.pe_count = pe;
-    *chip_id(chip_core.pe) = 0;
-    return pe != 0;
+    _Static_assert(MAILBOX_PES == 1 << 6 && CHIP_COLUMN_BITS == 6, "the constants below");
+    uint32_t first = chip_workgroup.first_id, rows = chip_workgroup.rows;
+    uint32_t pe = 0, id;
+    register uint32_t col __asm__("r4"), scratch __asm__("r5"); /* for short instructions */
+    __asm__ volatile("1:  mov %[col], #0\n"
+                     "2:  lsr %[scratch], %[pe], #6\n"
+                     "    bne 3f\n"
+                     "    add %[id], %[first], %[col]\n"
+                     "    sub %[scratch], %[id], %[own_id]\n"
+                     "    moveq %[own_pe], %[pe]\n"
+                     "    moveq %[id], %[scratch]\n"
+                     "    lsl %[scratch], %[pe], #1\n"
+                     "    strh %[id], [%[scratch], %[table]]\n"
+                     "    add %[pe], %[pe], #1\n"
+                     "    add %[col], %[col], #1\n"
+                     "    sub %[scratch], %[col], %[cols]\n"
+                     "    bne 2b\n"
+                     "    add %[first], %[first], #64\n"
+                     "    sub %[rows], %[rows], #1\n"
+                     "    bne 1b\n"
+                     "3:"
+                     : [pe] "+r"(pe), [col] "=&r"(col), [id] "=&r"(id), [scratch] "=&r"(scratch),
+                       [first] "+r"(first), [rows] "+r"(rows), [own_pe] "+r"(chip_pe)
+                     : [cols] "r"(chip_workgroup.cols), [own_id] "r"(chip_own_id()),
+                       [table] "n"(CHIP_IDS_ADDRESS / sizeof(uint16_t))
+                     : "cc", "memory");
+    if (scratch != 0)
+        chip_halt(CHIP_EXIT_CANNOT_RUN);
+    chip_pe_count = (int)pe;
 }
 
 void chip_main(void)
 {
     set_guard();
-    if (!number_cores())
-        chip_halt(CHIP_EXIT_CANNOT_RUN);
-    for (constructor *const *next = chip_constructors; next != chip_constructors_end; next++)
-        (*next)();
-    static char *no_arguments;
-    exit(main(0, &no_arguments));
+    number_cores();
+    constructor *const *next = chip_constructors;
+    while (*next)
+        (*next++)();
+    exit(main(0, (char **)next)); /* the null that ends the one list makes the other */
 }

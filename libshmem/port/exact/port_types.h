@@ -13,7 +13,7 @@ enum {
     PORT_DIRTY_BITS = 1,
     PORT_THREADS = 0,
     PORT_TEAMS = 16,
-    PORT_CHUNK_BYTES = 64,
+    PORT_CHUNK_BYTES = 48,
     PORT_TREE_BYTES = 256,
 };
 

@@ -113,6 +113,17 @@ static inline void port_release(int pe)
     network_release(pe);
 }
 
+static inline port_offset port_token(void)
+{
+    static uint8_t tokens[NETWORK_MOST_PES];
+    return (port_offset)&tokens[network_my_pe()];
+}
+
+static inline int port_bit_number(uint32_t bit)
+{
+    return __builtin_ctz(bit);
+}
+
 static inline void port_idle(void)
 {
     network_yield();

@@ -13,7 +13,7 @@ enum {
     PORT_DIRTY_BITS = 4, /* so that PEs share them, as on a chip of 64 */
     PORT_THREADS = 0,
     PORT_TEAMS = 8,
-    PORT_CHUNK_BYTES = 16,
+    PORT_CHUNK_BYTES = 48,
     PORT_TREE_BYTES = 32,
 };
 

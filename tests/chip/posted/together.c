@@ -1,16 +1,16 @@
 #include "tests/chip/posted/scenario.h"
 
 enum {
-    WORDS = 5, /* more than two of a reduction's chunks */
+    WORDS = 13, /* more than two of a reduction's chunks */
     ROOM = NETWORK_MOST_PES * 2,
 };
 
 static const struct osh_members world = {.team = SIM_TEAM_WORLD};
 static uint64_t source[ROOM], dest[ROOM], inbox[2], psync[OSH_SYNC_BYTES / sizeof(uint64_t)];
 
-static void sum(void *restrict into, const void *restrict from, size_t count)
+static void sum(void *restrict into, const void *restrict from, size_t bytes)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < bytes / sizeof(uint64_t); i++)
         ((uint64_t *)into)[i] += ((const uint64_t *)from)[i];
 }
 
@@ -80,9 +80,9 @@ void scenario_broadcasts(void)
 }
 
 /* Neither commutative nor associative, so that it shows any order but the ranks'. */
-static void append(void *restrict into, const void *restrict from, size_t count)
+static void append(void *restrict into, const void *restrict from, size_t bytes)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < bytes / sizeof(uint64_t); i++)
         ((uint64_t *)into)[i] = 31 * ((uint64_t *)into)[i] + ((const uint64_t *)from)[i];
 }
 

@@ -21,8 +21,8 @@ int trace_init(void)
     e_memseg_t region;
     if (e_shm_attach(&region, "trace_buffer") != E_OK)
         return E_ERR;
-    capacity = region.size / (size_t)chip_core.pe_count / sizeof *ring;
-    ring = (struct entry *)region.ephy_base + (size_t)chip_core.pe * capacity;
+    capacity = region.size / (size_t)chip_pe_count / sizeof *ring;
+    ring = (struct entry *)region.ephy_base + (size_t)chip_pe * capacity;
     next = 0;
     e_ctimer_stop(E_CTIMER_1);
     e_ctimer_set(E_CTIMER_1, UINT32_MAX);
