@@ -88,6 +88,7 @@ struct sim_scheduler {
     sim_u64 polls;   /* since the last of those */
 
     uint32_t poll_point_count;
+    uint32_t vain_traces; /* that were made longer, and found no loop */
     struct sim_poll_point poll_points[SIM_SCHEDULER_POLL_POINTS];
 
     /* The cores' first threads, row by row; then a host's; then all other threads. */

@@ -20,9 +20,10 @@ struct sim_loop {
     size_t period; /* in steps; 0 if the trace is no polling loop */
     size_t head;   /* the step below `period` that stands for the loop, wherever the trace began */
     bool counts;   /* some register, or something that it compares, changes with each turn */
+    bool recurs;   /* with no period: many states come again, so a longer trace may have one */
 };
 
-/* `scratch` has room for `count` entries. */
+/* `scratch` has room for twice `count` entries. */
 struct sim_loop sim_loop_find(const struct sim_loop_step *trace, size_t count, uint32_t *scratch);
 
 #endif

@@ -3,6 +3,8 @@
 #include "sim/token/cpu.h"
 
 #if SIM_CPU_CAN_STEP
+#include <limits.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -15,15 +17,23 @@
 enum {
     BREAKPOINT = 0xcc,
     ARITHMETIC_FLAGS = 0x8d5,
-    MOST_STEPS = 12288,
+    MOST_STEPS = 3 << 16,
     /* A loop with a counter that has gone round so often, with nothing changing, is computing. */
     MOST_COUNTING_POLLS = 20000,
 };
 
-/* A step takes microseconds, so a longer trace waits until it costs little beside the absence. */
+/*
+ * A step takes microseconds, so a longer trace waits until it costs little beside the absence. But
+ * one whose states recur is seldom of a computation, and goes on at once.
+ */
 static const struct {
     uint32_t after_us, steps;
-} attempts[] = {{2000, 192}, {16000, 768}, {64000, 3072}, {400000, MOST_STEPS}};
+    bool believes_counters;
+} attempts[] = {{2000, 192, false},
+                {16000, 768, false},
+                {64000, 3072, false},
+                {400000, 12288, true},
+                {900000, 49152, true}};
 
 enum {
     ATTEMPTS = sizeof attempts / sizeof *attempts
@@ -40,16 +50,17 @@ static uint32_t adopted;
 /* Only the holder of the token traces. */
 static struct {
     struct sim_loop_step steps[MOST_STEPS];
-    uint32_t scratch[MOST_STEPS];
+    uint32_t scratch[2 * MOST_STEPS];
 } * trace;
 
 static SIM_TOKEN_THREAD_LOCAL struct {
     uint32_t crossings, attempt; /* of this absence */
     uint32_t traced, wanted;     /* steps; 0 wanted while it is not being traced */
-    struct sim_loop loop;        /* once found: the trace goes on to its head */
-    struct point *passing;       /* whose own instruction is being run */
-    const struct point *reached; /* once since `reached_at` */
-    uint32_t reached_at;
+    bool is_extended;
+    struct sim_loop loop;  /* once found: the trace goes on to its head */
+    struct point *passing; /* whose own instruction is being run */
+    uint32_t reached_at;   /* the crossings since which these points have been reached */
+    uint8_t reached[SIM_SCHEDULER_POLL_POINTS / CHAR_BIT];
 } this_thread;
 
 static struct sigaction earlier;
@@ -67,6 +78,7 @@ static bool may_trap(void)
     if (point_count > 0) /* the program has taken the signal */
         return false;
     action = (struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
+    sigaddset(&action.sa_mask, SIM_TOKEN_SIGNAL); /* or a tick might trace the handler */
     return sigaction(SIGTRAP, &action, &earlier) == 0;
 }
 
@@ -135,6 +147,18 @@ static void pass(struct point *point, ucontext_t *context)
     sim_cpu_set_stepping(context, point->is_set);
 }
 
+/* Whether the thread has come round to it, with no call of the library between. */
+static bool comes_again(const struct point *point)
+{
+    if (this_thread.reached_at != sim_this_thread->crossings)
+        memset(this_thread.reached, 0, sizeof this_thread.reached);
+    this_thread.reached_at = sim_this_thread->crossings;
+    uint8_t *const byte = &this_thread.reached[(point - points) / CHAR_BIT];
+    const uint8_t bit = (uint8_t)(1 << (point - points) % CHAR_BIT), before = *byte;
+    *byte |= bit;
+    return before & bit;
+}
+
 static void reach(struct point *point, ucontext_t *context)
 {
     context->uc_mcontext.gregs[SIM_CPU_PC]--;
@@ -146,12 +170,8 @@ static void reach(struct point *point, ucontext_t *context)
     if (point->counts && sim_scheduler->polls > MOST_COUNTING_POLLS) {
         sim_token_warn("polls, waits or computes for long outside the library");
         point->is_set = false;
-    } else if (this_thread.reached == point &&
-               this_thread.reached_at == sim_this_thread->crossings) {
+    } else if (comes_again(point)) {
         give_way();
-    } else {
-        this_thread.reached = point;
-        this_thread.reached_at = sim_this_thread->crossings;
     }
     pass(point, context);
 }
@@ -182,7 +202,19 @@ static struct sim_loop_step state_of(const ucontext_t *context)
     return step;
 }
 
-/* Returns whether to go on. A loop that counts is believed only after the longest wait. */
+/* The more often that has been in vain, the later it is tried. */
+static void extend_trace(void)
+{
+    if (this_thread.wanted == MOST_STEPS ||
+        (!this_thread.is_extended && this_thread.attempt < ATTEMPTS &&
+         this_thread.attempt <= sim_scheduler->vain_traces))
+        return;
+    sim_scheduler->vain_traces += !this_thread.is_extended;
+    this_thread.is_extended = true;
+    this_thread.wanted *= 2;
+}
+
+/* Returns whether to go on. A loop that counts is believed only after a long wait. */
 static bool note_step(const ucontext_t *context)
 {
     const uintptr_t pc = sim_cpu_pc(context);
@@ -191,18 +223,25 @@ static bool note_step(const ucontext_t *context)
         is_system_call((const uint8_t *)pc) || point_at(pc))
         return false;
     const size_t index = this_thread.traced++;
+    sim_store(&sim_this_thread->traced, sim_this_thread->traced + 1);
+    if (index == this_thread.wanted) {
+        sim_store(&sim_this_thread->busy_at, sim_this_thread->crossings);
+        *loop = sim_loop_find(trace->steps, index, trace->scratch);
+        if (loop->recurs)
+            extend_trace();
+    }
     if (index < this_thread.wanted) {
         trace->steps[index] = state_of(context);
         return true;
     }
-    if (index == this_thread.wanted)
-        *loop = sim_loop_find(trace->steps, index, trace->scratch);
-    if (loop->period == 0 || (loop->counts && this_thread.attempt < ATTEMPTS) ||
+    if (loop->period == 0 ||
+        (loop->counts && !attempts[this_thread.attempt - 1].believes_counters) ||
         pc != trace->steps[index % loop->period].pc)
         return false;
     if (index % loop->period != loop->head)
         return true;
     this_thread.wanted = 0;
+    sim_scheduler->vain_traces -= this_thread.is_extended;
     add_point(pc, loop->counts);
     return false;
 }
@@ -241,11 +280,12 @@ static void on_trap(int number, siginfo_t *info, void *context)
 
 static void on_tick(ucontext_t *context, uint64_t absent_us)
 {
+    if (this_thread.wanted)
+        return;
     if (this_thread.crossings != sim_this_thread->crossings)
         this_thread.attempt = 0;
     this_thread.crossings = sim_this_thread->crossings;
-    if (this_thread.wanted || this_thread.attempt == ATTEMPTS ||
-        absent_us < attempts[this_thread.attempt].after_us ||
+    if (this_thread.attempt == ATTEMPTS || absent_us < attempts[this_thread.attempt].after_us ||
         (context->uc_mcontext.gregs[REG_EFL] & SIM_CPU_TRAP_FLAG) ||
         sigismember(&context->uc_sigmask, SIGTRAP))
         return;
@@ -258,7 +298,9 @@ static void on_tick(ucontext_t *context, uint64_t absent_us)
     if (!trace || !may_trap())
         return;
     this_thread.wanted = steps;
+    sim_store(&sim_this_thread->busy_at, 0);
     this_thread.traced = 0;
+    this_thread.is_extended = false;
     go_on_tracing(context);
 }
 

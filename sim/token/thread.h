@@ -30,6 +30,8 @@ struct sim_thread {
     timer_t timer;
     bool has_timer;
     uint32_t crossings; /* counts entries to and exits from the library: odd outside it */
+    uint32_t traced;    /* counts single steps, whose time is not the program's */
+    uint32_t busy_at;   /* `crossings` when a whole trace last showed no system call */
     uint32_t has_exited;
 
     struct sim_futex_call found_in; /* by the watchdog, for the signal's handler */

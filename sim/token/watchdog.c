@@ -31,9 +31,9 @@ static struct sim_thread *followed;
 static uint32_t arrivals; /* of the token */
 static struct sim_eventcount token_taken, alerted;
 
-/* A thread's time outside the library, since it last left. */
+/* A thread's time outside the library, since it last left or was traced. */
 struct absence {
-    uint32_t crossings;
+    uint32_t crossings, traced;
     uint64_t cpu_us, turns; /* when it was first seen */
     uint64_t asleep_us, runnable_us;
 };
@@ -50,7 +50,8 @@ static uint64_t count_turns(void)
 /*
  * Adds a tick, and returns how long the absence counts for. Waiting for a CPU does not count, or a
  * busy machine would change the run. But a thread that polls with a system call that yields gets
- * next to no CPU time there, so one that takes only short turns is waiting by choice.
+ * next to no CPU time there, so one that takes only short turns is waiting by choice,
+ * unless a trace has shown that it makes no such call.
  */
 static uint64_t extend(struct absence *absence, const struct sim_thread *thread, uint32_t tick_us)
 {
@@ -62,6 +63,7 @@ static uint64_t extend(struct absence *absence, const struct sim_thread *thread,
     const uint64_t cpu_us = sim_thread_cpu_us(thread) - absence->cpu_us;
     const int64_t turns = (int64_t)(count_turns() - absence->turns);
     const bool yields = turns >= FEWEST_TURNS && cpu_us < (uint64_t)turns * SHORT_TURN_US &&
+                        sim_load(&thread->busy_at) != absence->crossings &&
                         !sim_proc_status(thread->id).tracer;
     return absence->asleep_us +
            (yields && absence->runnable_us > cpu_us ? absence->runnable_us : cpu_us);
@@ -195,7 +197,7 @@ static bool watch(struct sim_thread *thread)
         if (!sim_watchdog_follows(thread) || arrival != sim_load(&arrivals))
             return true;
         struct sim_futex_call call;
-        const uint32_t crossings = sim_load(&thread->crossings);
+        const uint32_t crossings = sim_load(&thread->crossings), traced = sim_load(&thread->traced);
         if (sim_load(&thread->has_exited) && is_gone(thread)) {
             if (sim_token_is_alone())
                 return false;
@@ -205,9 +207,10 @@ static bool watch(struct sim_thread *thread)
         if (!__atomic_load_n(&thread->found_in.word, __ATOMIC_ACQUIRE) &&
             sleeps_in_futex(thread, &call) && sim_watchdog_follows(thread))
             sim_signals_park(thread, &call);
-        if (crossings != absence.crossings || crossings % 2 == 0 ||
+        if (crossings != absence.crossings || crossings % 2 == 0 || traced != absence.traced ||
             (sim_token_client.is_ending && sim_token_client.is_ending()))
-            absence = (struct absence){crossings, sim_thread_cpu_us(thread), count_turns(), 0, 0};
+            absence =
+                (struct absence){crossings, traced, sim_thread_cpu_us(thread), count_turns(), 0, 0};
         else if (extend(&absence, thread, tick) >=
                  (has_stalled ? LATER_TIMEOUT_US : FIRST_TIMEOUT_US))
             unschedule(thread, crossings);

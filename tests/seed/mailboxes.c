@@ -1,6 +1,7 @@
 /*
  * PEs pass tokens through shmem_ptr, and poll all their mailboxes in a loop of several functions
  * that makes no call of the library. What they print depends on where each loop was left.
+ * With "counts" the loop has a counter, and with "rotates" it sends to one PE in each round.
  */
 #include <shmem.h>
 
@@ -8,13 +9,16 @@
 
 enum {
     MOST_PES = 8,
-    MESSAGES = 20
+    MESSAGES = 20,
+    PHASES = 50, /* so that the loop repeats only after thousands of instructions */
 };
 
 static volatile long mailboxes[MOST_PES]; /* by sender; 0 if empty */
 static volatile long *theirs[MOST_PES];
 static long sent[MOST_PES];
 static int me, pes, received;
+static volatile int phase;
+static bool rotates;
 
 static __attribute__((noinline)) void receive_from(int pe)
 {
@@ -38,14 +42,17 @@ static __attribute__((noinline)) bool advance(void)
     bool has_more = false;
     for (int pe = 0; pe < pes; pe++) {
         receive_from(pe);
-        has_more |= send_to(pe);
+        has_more |= rotates && pe != phase ? sent[pe] < MESSAGES : send_to(pe);
     }
+    if (rotates)
+        phase = (phase + 1) % PHASES;
     return has_more || received < pes * MESSAGES;
 }
 
 int main(int argc, char **argv)
 {
-    (void)argv;
+    const bool counts = argc > 1 && strstr(argv[1], "counts");
+    rotates = argc > 1 && strstr(argv[1], "rotates");
     shmem_init();
     me = shmem_my_pe();
     pes = shmem_n_pes();
@@ -55,7 +62,7 @@ int main(int argc, char **argv)
     shmem_barrier_all();
     volatile unsigned long turns = 0;
     while (advance())
-        if (argc > 1)
+        if (counts)
             turns++;
     shmem_finalize();
     return 0;

@@ -27,7 +27,7 @@ expect_repeats() { # NAME "SEEDS" oshrun arguments
         [[ $status == 0 && ! -s err && -s out ]] || faults+=("seed $seed: $status $(head -n 1 err)")
         mv out "first.$seed"
         capture taskset -c "${other_cpus:-$one_cpu}" "$bin/oshrun" --seed "$seed" "${@:3}"
-        cmp -s out "first.$seed" || faults+=("seed $seed differs")
+        cmp -s out "first.$seed" || faults+=("seed $seed differs: $(head -n 1 err)")
         seen+=("$(cksum <out)")
     done
     (($(printf '%s\n' "${seen[@]}" | sort -u | wc -l) > 1)) || faults+=("all seeds are alike")
