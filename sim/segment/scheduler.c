@@ -229,8 +229,9 @@ static uint64_t urgency_of(const struct sim_scheduler *scheduler, const struct s
 uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
                               const struct sim_segment *segment, uint32_t process)
 {
-    uint32_t chosen = SIM_SCHEDULER_NOBODY;
-    uint64_t best = 0;
+    uint32_t chosen = SIM_SCHEDULER_NOBODY, deliverer = SIM_SCHEDULER_NOBODY;
+    uint64_t best = 0, best_deliverer = 0;
+    bool all_only_look = true;
     for (uint32_t i = 0, count = actors_of(scheduler, segment); i < count; i++) {
         const struct sim_actor *const actor = &scheduler->actors[i];
         const uint64_t urgency = process == SIM_SCHEDULER_ANY || process == actor->process
@@ -240,8 +241,14 @@ uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
             best = urgency;
             chosen = i;
         }
+        if (urgency > best_deliverer && actor->has_pending) {
+            best_deliverer = urgency;
+            deliverer = i;
+        }
+        all_only_look = all_only_look && (!urgency || !is_awake(scheduler, actor, segment));
     }
-    return chosen;
+    /* A look is seldom worth its switch while something is still to be delivered. */
+    return all_only_look && best_deliverer ? deliverer : chosen;
 }
 
 void sim_scheduler_retire(struct sim_scheduler *scheduler, const struct sim_segment *segment,

@@ -186,6 +186,17 @@ static void one_target(void)
     }
 }
 
+/* By the time that the reads come to its end, that has landed too. */
+static void dma_read_back_in_order(void)
+{
+    start_dma(on((me + 1) % CORES, to));
+    e_dma_wait(E_DMA_0);
+    for (int i = 0; i < WORDS / 2; i++)
+        EXPECT_EQ(*word_on((me + 1) % CORES, &to[i]), i + 1);
+    for (int i = 0; i < WORDS; i++)
+        EXPECT_EQ(*word_on((me + 1) % CORES, &to[i]), i + 1);
+}
+
 static void through_a_barrier(void)
 {
     *word_on((me + 1) % CORES, &data) = 42;
@@ -259,6 +270,7 @@ static const struct {
     {"lost_update", lost_update},
     {"unmasked_update", unmasked_update},
     {"one_target", one_target},
+    {"dma_read_back_in_order", dma_read_back_in_order},
     {"through_a_barrier", through_a_barrier},
     {"cleared_at_the_start", cleared_at_the_start},
     {"own_dram", own_dram},

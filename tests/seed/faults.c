@@ -1,9 +1,14 @@
 /* Programs that are wrong under some seeds or all. The argument picks one. */
 #include <poll.h>
 #include <shmem.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+enum {
+    ELEMENTS = 300
+};
 
 static long data[8], never, winner;
 
@@ -16,6 +21,26 @@ static int tail_as_flag(int me)
     if (me == 1)
         shmem_long_wait_until(&data[7], SHMEM_CMP_EQ, 1);
     return me == 1 && data[0] != 1;
+}
+
+/* Nor need the last element of a strided one. The rest must land where they belong. */
+static int strided_tail_as_flag(int me, bool waits_for_all)
+{
+    static long grid[2 * ELEMENTS];
+    long counting[ELEMENTS];
+    for (long i = 0; i < ELEMENTS; i++)
+        counting[i] = i + 1;
+    if (me == 0)
+        shmem_long_iput(grid, counting, 2, 1, ELEMENTS, 1);
+    if (waits_for_all)
+        shmem_barrier_all();
+    if (me != 1)
+        return 0;
+    shmem_long_wait_until(&grid[2 * ELEMENTS - 2], SHMEM_CMP_EQ, ELEMENTS);
+    for (long i = 0; i < ELEMENTS; i++)
+        if (grid[2 * i] != i + 1 || grid[2 * i + 1] != 0)
+            return 1;
+    return 0;
 }
 
 /* Every operation is complete at once, so only a switch between the two calls shows it. */
@@ -49,6 +74,7 @@ int main(int argc, char **argv)
     if (strcmp(fault, "slow") == 0 && shmem_long_atomic_fetch_inc(&winner, 0) == 0 && me == 0)
         poll(NULL, 0, 2000); /* under some seeds only */
     const int status = strcmp(fault, "tail") == 0    ? tail_as_flag(me)
+                       : strcmp(fault, "iput") == 0  ? strided_tail_as_flag(me, argc > 2)
                        : strcmp(fault, "act") == 0   ? check_then_act(me)
                        : strcmp(fault, "input") == 0 ? echo_input(me)
                                                      : 0;

@@ -12,8 +12,9 @@
 #include "sim/tools/schedule/delivery.h"
 
 enum {
-    /* Both are less than on the chip, so that nobody's time runs out sooner here. */
+    /* None is more than on the chip, so that nobody's time runs out sooner here. */
     ACCESS_CYCLES = 1,
+    REMOTE_LOAD_CYCLES = 18,
     CALL_CYCLES = 8,
     DMA_SETUP_CYCLES = 200,
     DMA_BYTES_PER_CYCLE = 4,
@@ -182,7 +183,8 @@ void sim_seed_access(const struct sim_program_access *access)
     const bool is_volatile = access->use & SIM_USE_VOLATILE;
     if (!(access->use & SIM_USE_STORE)) {
         const bool repeats = note_load(access->address, is_volatile ? VOLATILE_SCORE : 1);
-        advance(ACCESS_CYCLES, target, !repeats && (is_volatile || target >= 0));
+        advance(target >= 0 ? REMOTE_LOAD_CYCLES : ACCESS_CYCLES, target,
+                !repeats && (is_volatile || target >= 0));
         before_load(target);
     } else if (is_on_stack(access->address)) {
         advance(ACCESS_CYCLES, -1, false);
@@ -227,7 +229,7 @@ void sim_seed_move(void *to, const void *from, size_t bytes)
     if (target >= 0 || memcmp(to, from, bytes) != 0)
         note_change();
     if (target >= 0)
-        sim_stores_post(target, (uintptr_t)to, from, bytes);
+        sim_stores_copy(target, (uintptr_t)to, from, bytes);
     else
         sim_move(to, from, bytes);
 }

@@ -11,6 +11,8 @@
 enum {
     /* Several times what a store takes on a busy mesh, and less than a host takes for a read. */
     LONGEST_FLIGHT_CYCLES = 1000,
+    /* The mesh takes a copy as fast as it is made, and has room for only a few packets. */
+    COPY_BYTES_IN_FLIGHT = 64,
     SAME_STATEMENT_BYTES = 128, /* of code */
 };
 
@@ -77,11 +79,27 @@ bool sim_stores_withdraw_copy(const struct sim_program_access *load,
     return true;
 }
 
-void sim_stores_post(int target, uintptr_t address, const void *data, size_t bytes)
+static void post(int target, uintptr_t address, const void *data, size_t bytes)
 {
     if (!sim_stores_deadline())
         deadline = sim_cycles_now() + LONGEST_FLIGHT_CYCLES;
     sim_pending_add_store(target, (void *)address, data, bytes);
+}
+
+/* The link to DRAM is slow and has deep queues, so all of a copy there may be on its way. */
+void sim_stores_copy(int target, uintptr_t to, const void *from, size_t bytes)
+{
+    if (target == sim_self.pes || !sim_token_enter()) {
+        post(target, to, from, bytes);
+        return;
+    }
+    const size_t head = bytes - size_min(bytes, COPY_BYTES_IN_FLIGHT);
+    if (head > 0)
+        post(target, to, from, head);
+    post(target, to + head, (const uint8_t *)from + head, bytes - head);
+    while (sim_pending_exceeds(SIM_PENDING_STORES(target), COPY_BYTES_IN_FLIGHT))
+        sim_pending_deliver_one(SIM_PENDING_STORES(target));
+    sim_token_leave();
 }
 
 /* A store of what was there already matters only if it follows another. */
@@ -100,7 +118,7 @@ void sim_stores_settle(void)
         ((uint8_t *)place)[i] = expected.old[i];
         expected.old[i] = stored;
     }
-    sim_stores_post(expected.target, (uintptr_t)place, expected.old, bytes);
+    post(expected.target, (uintptr_t)place, expected.old, bytes);
 }
 
 uint64_t sim_stores_deadline(void)

@@ -11,8 +11,7 @@
 
 #include "sim/chip/access.h"
 
-/* What a store to these bytes is delivered to: a PE's number, or a higher one. -1 if it is local.
- */
+/* Where a store to these bytes goes: a PE's number, or a higher one. -1 if it is local. */
 int sim_stores_target(uintptr_t address, size_t bytes);
 
 /* Before a store that has a target. `has_source` if it is a copy whose load has been seen. */
@@ -30,7 +29,8 @@ bool sim_stores_withdraw_copy(const struct sim_program_access *load,
 /* Takes back the store that was expected, if any. */
 void sim_stores_settle(void);
 
-void sim_stores_post(int target, uintptr_t address, const void *data, size_t bytes);
+/* The library's or a DMA's copy. To a core, only its end is still in flight afterwards. */
+void sim_stores_copy(int target, uintptr_t to, const void *from, size_t bytes);
 
 /* The cycle by which all that is posted must have landed, or 0. */
 uint64_t sim_stores_deadline(void);

@@ -13,6 +13,7 @@ enum {
     CAPACITY = 256,
     FULL_BYTES = 16 << 20,
     INDIVISIBLE_BYTES = 8,
+    PIECE_GROWTH = 8,
 };
 
 struct operation {
@@ -20,6 +21,8 @@ struct operation {
     void (*task)(const void *job); /* null for a transfer */
     uint64_t call, fence;          /* the first fence after it, or 0 */
     size_t copied_bytes;
+    size_t elements, room; /* of a strided put; otherwise both 1 */
+    uint64_t stride;       /* in bytes at the target. It wraps if it is negative */
     _Alignas(8) uint8_t copy[];
 };
 
@@ -27,6 +30,7 @@ static struct operation *operations[CAPACITY]; /* in the order of issue */
 static size_t count, copied_bytes;
 static uint64_t calls;
 static SIM_THREAD_LOCAL uint64_t this_call;
+static SIM_THREAD_LOCAL size_t elements_so_far;           /* in this call */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* the watchdog delivers too */
 
 static bool is_get(const struct operation *operation)
@@ -43,6 +47,16 @@ static void land_store(const struct sim_access *store)
                            store->bytes);
 }
 
+static void perform(const struct operation *operation)
+{
+    struct sim_access element = operation->access;
+    for (size_t i = 0; i < operation->elements; i++) {
+        sim_perform(&element);
+        element.offset += operation->stride;
+        element.local = (uint8_t *)element.local + element.bytes;
+    }
+}
+
 static void deliver(size_t index, bool performed)
 {
     struct operation *const operation = operations[index];
@@ -54,7 +68,7 @@ static void deliver(size_t index, bool performed)
     else if (operation->access.ctx == SIM_CTX_STORES)
         land_store(&operation->access);
     else if (performed)
-        sim_perform(&operation->access);
+        perform(operation);
     sim_call.delivering = false;
     sim_scheduler_note_change(sim_scheduler);
     copied_bytes -= operation->copied_bytes;
@@ -62,14 +76,19 @@ static void deliver(size_t index, bool performed)
     __atomic_store_n(&count, count - 1, __ATOMIC_RELEASE);
 }
 
+/* It has room for `room` elements of `bytes`, and gets the first. */
 static void add(const struct sim_access *access, void (*task)(const void *job), const void *data,
-                size_t bytes)
+                size_t bytes, size_t room)
 {
-    struct operation *const operation = malloc(size_add(sizeof *operation, bytes));
+    struct operation *const operation = malloc(size_add(sizeof *operation, room * bytes));
     if (!operation)
         sim_fail(SIM_EXIT_FAILURE, "out of memory for a put of %zu bytes under --seed", bytes);
-    *operation = (struct operation){
-        .access = *access, .task = task, .call = this_call, .copied_bytes = bytes};
+    *operation = (struct operation){.access = *access,
+                                    .task = task,
+                                    .call = this_call,
+                                    .copied_bytes = bytes,
+                                    .elements = 1,
+                                    .room = room};
     if (bytes > 0)
         operation->access.local = memcpy(operation->copy, data, bytes);
     pthread_mutex_lock(&mutex);
@@ -84,6 +103,7 @@ static void add(const struct sim_access *access, void (*task)(const void *job), 
 void sim_pending_next_call(void)
 {
     this_call = ++calls;
+    elements_so_far = 0;
 }
 
 static void add_piece(struct sim_access piece, size_t begin, size_t end, bool nonblocking)
@@ -91,7 +111,35 @@ static void add_piece(struct sim_access piece, size_t begin, size_t end, bool no
     piece.offset += begin;
     piece.local = (uint8_t *)piece.local + begin;
     piece.bytes = end - begin;
-    add(&piece, NULL, piece.local, nonblocking ? 0 : piece.bytes);
+    add(&piece, NULL, piece.local, nonblocking ? 0 : piece.bytes, 1);
+}
+
+static bool extend(struct operation *piece, const struct sim_access *element)
+{
+    if (piece->call != this_call || piece->elements == piece->room ||
+        piece->access.pe != element->pe || piece->access.bytes != element->bytes)
+        return false;
+    if (piece->elements == 1)
+        piece->stride = element->offset - piece->access.offset;
+    else if (element->offset != piece->access.offset + piece->elements * piece->stride)
+        return false;
+    memcpy(piece->copy + piece->elements++ * element->bytes, element->local, element->bytes);
+    piece->copied_bytes += element->bytes;
+    copied_bytes += element->bytes;
+    return true;
+}
+
+/* A strided put comes one element at a time. They travel in pieces, each longer than the last. */
+static void add_element(const struct sim_access *element)
+{
+    pthread_mutex_lock(&mutex);
+    const bool has_joined = count > 0 && extend(operations[count - 1], element);
+    pthread_mutex_unlock(&mutex);
+    if (!has_joined)
+        add(element, NULL, element->local, element->bytes,
+            elements_so_far ? 1 + sim_scheduler_draw(sim_scheduler, PIECE_GROWTH * elements_so_far)
+                            : 1);
+    elements_so_far++;
 }
 
 /* In two pieces, as nothing says that the end of a transfer arrives last. */
@@ -99,6 +147,10 @@ void sim_pending_add_transfer(const struct sim_access *access, bool nonblocking)
 {
     const size_t lead = INDIVISIBLE_BYTES - access->offset % INDIVISIBLE_BYTES;
     size_t cut = 0;
+    if (!nonblocking && access->bytes <= INDIVISIBLE_BYTES) {
+        add_element(access);
+        return;
+    }
     if (access->bytes > size_max(lead, INDIVISIBLE_BYTES)) {
         const size_t cuts = 1 + (access->bytes - lead - 1) / INDIVISIBLE_BYTES;
         cut = lead + (size_t)sim_scheduler_draw(sim_scheduler, size_min(cuts, UINT32_MAX)) *
@@ -111,14 +163,14 @@ void sim_pending_add_transfer(const struct sim_access *access, bool nonblocking)
 void sim_pending_add_task(uintptr_t ctx, int pe, void (*task)(const void *job), const void *job,
                           size_t job_bytes)
 {
-    add(&(struct sim_access){.ctx = ctx, .pe = pe}, task, job, job_bytes);
+    add(&(struct sim_access){.ctx = ctx, .pe = pe}, task, job, job_bytes, 1);
 }
 
 void sim_pending_add_store(int target, void *address, const void *data, size_t bytes)
 {
     const struct sim_access store = {
         .ctx = SIM_CTX_STORES, .pe = target, .offset = (uintptr_t)address, .bytes = bytes};
-    add(&store, NULL, data, bytes);
+    add(&store, NULL, data, bytes, 1);
 }
 
 void sim_pending_fence(uintptr_t ctx)
@@ -149,12 +201,18 @@ static bool matches(const struct operation *operation, struct sim_pending_filter
 
 bool sim_pending_has(struct sim_pending_filter filter)
 {
-    bool found = false;
+    return sim_pending_exceeds(filter, 0);
+}
+
+bool sim_pending_exceeds(struct sim_pending_filter filter, size_t bytes)
+{
+    size_t found = 0;
     pthread_mutex_lock(&mutex);
-    for (size_t i = 0; i < count && !found; i++)
-        found = matches(operations[i], filter);
+    for (size_t i = 0; i < count && found <= bytes; i++)
+        if (matches(operations[i], filter))
+            found += size_max(operations[i]->access.bytes * operations[i]->elements, 1);
     pthread_mutex_unlock(&mutex);
-    return found;
+    return found > bytes;
 }
 
 static bool must_precede(const struct operation *earlier, const struct operation *later)

@@ -34,6 +34,7 @@ void sim_pending_fence(uintptr_t ctx);
 size_t sim_pending_count(void);
 bool sim_pending_is_full(void);
 bool sim_pending_has(struct sim_pending_filter filter);
+bool sim_pending_exceeds(struct sim_pending_filter filter, size_t bytes); /* in all */
 
 /* Delivers one that matches the filter, or one that must go before it. Returns its PE, or -1. */
 int sim_pending_deliver_one(struct sim_pending_filter filter);

@@ -239,11 +239,25 @@ static void answer_probe(struct sim_wait_record *record)
         sim_wait_record_answer(record, probe, 0);
 }
 
+/* To come back for the deliveries would take another switch, which a long run mostly saves. */
+static bool ends_by_delivering(const struct sim_wait *wait)
+{
+    if (wait->kind != SIM_WAIT_MEMORY || !has_pending() ||
+        sim_scheduler_draw(sim_scheduler, sim_scheduler_switch_interval(sim_scheduler)) == 0)
+        return false;
+    sim_delivery_complete(SIM_PENDING_ALL);
+    return wait->ready(wait->argument);
+}
+
 /* The watchdog takes no turns, and may wait for a lock word as it delivers. */
 static bool wait_scheduled(const struct sim_wait *wait)
 {
     if (!sim_token_enter())
         return false;
+    if (ends_by_delivering(wait)) {
+        sim_token_leave();
+        return true;
+    }
     struct sim_wait_record *const record = sim_wait_record_publish(&sim_self.core->run_token);
     do {
         sim_wait_watch(wait, sim_token_is_alone());
