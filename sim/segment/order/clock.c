@@ -2,7 +2,7 @@
 
 #include "sim/util/atomic.h"
 
-static order_clock known;
+order_clock sim_order_known;
 
 static struct order_actor *own(void)
 {
@@ -42,12 +42,6 @@ union order_stamp sim_order_stamp(bool stores)
     return stamp_of(sim_order.actor, stores ? tick(sim_order.actor) : order_load(&own()->time) + 1);
 }
 
-bool sim_order_follows(union order_stamp stamp)
-{
-    return stamp.actor == sim_order.actor ||
-           stamp.time <= order_load(&known[stamp.actor % ORDER_ACTORS]);
-}
-
 const sim_u64 *sim_order_clock_of(union order_stamp stamp)
 {
     return order_actor(stamp.actor)->versions[stamp.version];
@@ -57,8 +51,8 @@ static void join(const order_clock other)
 {
     const uint32_t version = own()->version + 1;
     for (size_t actor = 0; actor < ORDER_ACTORS; actor++) {
-        raise_to(&known[actor], order_load(&other[actor]));
-        raise_to(&own()->versions[version % ORDER_CLOCK_VERSIONS][actor], known[actor]);
+        raise_to(&sim_order_known[actor], order_load(&other[actor]));
+        raise_to(&own()->versions[version % ORDER_CLOCK_VERSIONS][actor], sim_order_known[actor]);
     }
     sim_store(&own()->version, version);
 }
@@ -67,7 +61,7 @@ void sim_order_acquire(union order_stamp stamp)
 {
     if (sim_order_follows(stamp))
         return;
-    raise_to(&known[stamp.actor % ORDER_ACTORS], stamp.time);
+    raise_to(&sim_order_known[stamp.actor % ORDER_ACTORS], stamp.time);
     join(sim_order_clock_of(stamp));
 }
 
@@ -79,8 +73,8 @@ void sim_order_acquire_actor(unsigned actor)
 void sim_order_acquire_all(void)
 {
     for (unsigned actor = 0; actor < ORDER_ACTORS; actor++)
-        raise_to(&known[actor], tick(actor));
-    join(known);
+        raise_to(&sim_order_known[actor], tick(actor));
+    join(sim_order_known);
 }
 
 void sim_order_release_to(unsigned actor)
@@ -88,7 +82,8 @@ void sim_order_release_to(unsigned actor)
     struct order_actor *const target = order_actor(actor);
     const uint64_t now = tick(sim_order.actor);
     for (size_t other = 0; other < ORDER_ACTORS; other++)
-        raise_to(&target->signalled[other], other == sim_order.actor ? now : known[other]);
+        raise_to(&target->signalled[other],
+                 other == sim_order.actor ? now : sim_order_known[other]);
     sim_store(&target->has_signals, 1);
 }
 

@@ -4,6 +4,8 @@
 
 #include "sim/segment/order/area.h"
 
+extern order_clock sim_order_known __attribute__((visibility("hidden")));
+
 static inline uint64_t order_load(const sim_u64 *word)
 {
     return __atomic_load_n(word, __ATOMIC_ACQUIRE);
@@ -18,7 +20,11 @@ static inline struct order_actor *order_actor(unsigned actor)
 union order_stamp sim_order_stamp(bool stores);
 
 /* Whether that access comes before the next. */
-bool sim_order_follows(union order_stamp stamp);
+static inline bool sim_order_follows(union order_stamp stamp)
+{
+    return stamp.actor == sim_order.actor ||
+           stamp.time <= order_load(&sim_order_known[stamp.actor % ORDER_ACTORS]);
+}
 
 /* Makes it so, and so for all that came before that access. */
 void sim_order_acquire(union order_stamp stamp);

@@ -22,8 +22,8 @@ static struct entry entry_in(const struct order_cell *cell, size_t index)
  */
 static struct entry record(struct order_cell *cell, size_t index, struct entry entry)
 {
-    const uint32_t old_site =
-        __atomic_exchange_n(&cell->sites[index], entry.site, __ATOMIC_RELAXED);
+    const uint32_t old_site = cell->sites[index];
+    cell->sites[index] = entry.site;
     const uint64_t old =
         __atomic_exchange_n(&cell->stamps[index].bits, entry.stamp.bits, __ATOMIC_SEQ_CST);
     return (struct entry){{old}, old_site};
@@ -64,6 +64,18 @@ static void check(const struct order_access *part, struct entry old, bool stored
         sim_order_acquire(old.stamp);
 }
 
+/* The bytes of one store have the same stamp, which needs only one look. */
+static void check_stores(const struct order_access *part, const struct order_cell *cell,
+                         size_t first, size_t end, order_on_race *on_race)
+{
+    for (uint64_t checked = 0; first < end; first++) {
+        const struct entry old = entry_in(cell, first);
+        if (old.stamp.bits != checked)
+            check(part, old, true, on_race);
+        checked = old.stamp.bits;
+    }
+}
+
 /* `part` lies within the cell. */
 static void touch_cell(const struct order_access *part, struct order_cell *cell, struct entry own,
                        order_on_race *on_race)
@@ -72,13 +84,15 @@ static void touch_cell(const struct order_access *part, struct order_cell *cell,
     own.stamp.byte_mask = (1U << end) - (1U << first);
     if (!part->stores)
         record(cell, entry_for_load(cell, own.stamp.byte_mask), own);
-    for (size_t index = first; index < end; index++)
-        check(part, entry_in(cell, index), true, on_race);
+    check_stores(part, cell, first, end, on_race);
     if (!part->stores)
         return;
     own.stamp.version = sim_order_version() % ORDER_CLOCK_VERSIONS;
-    for (size_t index = first; index < end; index++)
-        check(part, record(cell, index, own), true, on_race);
+    for (size_t index = first + 1; index < end; index++) { /* one locked instruction is enough */
+        cell->sites[index] = own.site;
+        __atomic_store_n(&cell->stamps[index].bits, own.stamp.bits, __ATOMIC_RELEASE);
+    }
+    check(part, record(cell, first, own), true, on_race);
     for (size_t index = ORDER_CELL_BYTES; index < ORDER_CELL_ENTRIES; index++) {
         const struct entry load = entry_in(cell, index);
         if (load.stamp.byte_mask & own.stamp.byte_mask)
@@ -110,9 +124,14 @@ union order_stamp sim_order_last_store(uint32_t address, uint32_t *site)
 
 void sim_order_see(uint32_t address, size_t bytes, bool only_hosts)
 {
-    for (uint32_t at = address, site; at - address < bytes; at++) {
-        const union order_stamp stamp = sim_order_last_store(at, &site);
-        if (!only_hosts || is_hosts_flag(stamp))
+    const struct order_cell *cell = NULL;
+    for (uint32_t at = address; at - address < bytes; at++) {
+        if (at == address || at % ORDER_CELL_BYTES == 0)
+            cell = sim_order_cell_at(at);
+        if (!cell)
+            continue;
+        const union order_stamp stamp = stamp_in(cell, at % ORDER_CELL_BYTES);
+        if (!sim_order_follows(stamp) && (!only_hosts || is_hosts_flag(stamp)))
             sim_order_acquire(stamp);
     }
 }
