@@ -22,6 +22,48 @@ CASE(unaligned_load) /* cure: reads it: a load */
     sink = record.across;                           /* RACE */
 }
 
+enum {
+    SWEPT = 1000
+};
+
+/* The second sweep finds its gates open, and is stamped by lines, with elements at both ends. */
+static void sweep_beside_a_put(bool put_comes_first, int inside, int outside)
+{
+    static _Alignas(64) short swept[SWEPT];
+    for (int round = 0; round < 2; round++) {
+        shmem_barrier_all();
+        if (round == 1 && (me == 1) == put_comes_first)
+            usleep(10 * 1000);
+        if (round == 1 && me == 0)
+            shmem_short_p(&swept[right ? outside : inside], 1, 1); /* RACE sweep */
+        long sum = 0;
+        for (int i = 3; me == 1 && i < SWEPT - 3; i++)
+            sum = sum * 3 % 7 + swept[i]; /* RACE sweep */
+        sink = sum;
+        shmem_quiet();
+    }
+}
+
+CASE(sweep_start) /* cure: swept\[9\] */
+{
+    sweep_beside_a_put(false, 9, 2);
+}
+
+CASE(sweep_middle) /* cure: swept\[500\] */
+{
+    sweep_beside_a_put(false, 500, 2);
+}
+
+CASE(sweep_middle_after_the_put) /* cure: swept\[500\] */
+{
+    sweep_beside_a_put(true, 500, 2);
+}
+
+CASE(sweep_end) /* cure: swept\[996\] */
+{
+    sweep_beside_a_put(false, SWEPT - 4, SWEPT - 3);
+}
+
 CASE(gate_that_was_open) /* cure: a store */
 {
     for (int round = 0; round < 2; round++) {

@@ -2,12 +2,13 @@
 # What the tests of --race share.
 
 # FILE [CASE]: the numbers of the lines marked RACE, once for each mark. Outside a case, a mark is
-# followed by the name of the case that it is for, or by `all`.
+# followed by the name of the case that it is for, by the first word of several, or by `all`.
 marked_lines() {
-    awk -v name="${2:-}" '/^CASE\(/ { inside = index($0, "(" name ")") }
+    local name=${2:-}
+    awk -v name="$name" -v word="${name%%_*}" '/^CASE\(/ { inside = index($0, "(" name ")") }
         /^}/ { inside = 0 }
         name == "" || inside { for (n = gsub(/ RACE/, ""); n > 0; n--) print NR }
-        $0 ~ " RACE (all|" name ") " { print NR }' "$1" | xargs
+        $0 ~ " RACE (all|" name "|" word ") " { print NR }' "$1" | xargs
 }
 
 expect_race() { # NAME FILE [FUNCTION [REGEX]]: the report names just the marked lines

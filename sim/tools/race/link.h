@@ -21,6 +21,7 @@ enum {
     RACE_SIZES = 4,
     RACE_PLANES = 2 * RACE_SIZES,
     RACE_GATE_BITS = 3,
+    RACE_LINE_BYTES = 64,
     RACE_EPOCH_BITS = 35,
     RACE_CACHED_SITES = 1 << 14,
     RACE_FRAMES = 1 << 14,
@@ -33,6 +34,16 @@ struct race_region {
     size_t elements[RACE_SIZES];
     const uint8_t *gates;
     uint64_t *stamps[RACE_PLANES];
+};
+
+/* The shadow of a line. The hooks write only its stamps, for a run that covers all of it. */
+struct race_line {
+    uint64_t stamps[2]; /* a load's and a store's */
+    uint64_t next_recheck;
+    uint32_t records; /* a race_ref */
+    uint8_t planes;   /* that have a stamp here */
+    bool recheck;
+    uint8_t polled; /* a bit for each 8 bytes: see sim_race_shadow_note_polled */
 };
 
 struct race_range {
@@ -65,14 +76,14 @@ struct race_recent {
 /* Accesses in order from one site, which are yet to be stamped: see hooks/runs.c. */
 struct race_run {
     uintptr_t begin;
-    uint64_t key, stamp; /* the key is what `begin` is in run_ends */
+    uintptr_t *end; /* the site's own word */
+    uint64_t stamp;
     uint8_t size;
     bool writes;
 };
 
 /* Each thread has one. It is all zero until the detector knows the thread. */
 struct race_local {
-    uint64_t run_ends[RACE_RUNS]; /* first, for hooks/x86_64.s */
     uint64_t open_runs;
     struct race_run *runs;
     void (*end_runs)(void);
@@ -120,8 +131,9 @@ struct race_link {
 
     /* epimesh_race_1, of version 0.1, ends here. Its hooks know no threads and no stacks. */
     struct race_local *(*local)(void);
-    uint64_t *sites; /* each is a site above the low bits of its key */
-    uint32_t frees;  /* changes when private memory may pass to another thread unseen */
+    uint64_t *sites;            /* each is a site above the low bits of its key */
+    struct race_line *lines[2]; /* of the regions */
+    uint32_t frees;             /* changes when private memory may pass to another thread unseen */
 };
 
 extern struct race_link epimesh_race_2 __attribute__((visibility("default")));

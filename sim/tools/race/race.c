@@ -231,8 +231,11 @@ void sim_race_start(struct race_link *link, const struct race_plan *plan)
 {
     sim_race_link = link;
     sim_race_area_open(plan);
-    if (!sim_race_is_old())
-        sim_race_link->sites = sim_race_private(RACE_CACHED_SITES, sizeof(uint64_t));
+    if (!sim_race_is_old()) {
+        link->sites = sim_race_private(RACE_CACHED_SITES, sizeof(uint64_t));
+        link->lines[0] = sim_race_shadow_lines(&sim_self.heap);
+        link->lines[1] = sim_race_shadow_lines(&sim_self.globals[0]);
+    }
     struct race_pe *const own = race_pe(sim_self.pe);
     const bool follows_another = own->last_time != 0;
     sim_race_thread_start_main(own->last_time);

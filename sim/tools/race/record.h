@@ -5,10 +5,6 @@
 #include "sim/tools/race/operation.h"
 #include "sim/util/size.h"
 
-enum {
-    RACE_LINE_BYTES = 64
-};
-
 /* What an access is. Atomics exclude each other only if their whole types are equal. */
 typedef uint32_t race_kind;
 

@@ -14,14 +14,6 @@ enum {
     ALL_PLANES = (1 << RACE_PLANES) - 1,
 };
 
-struct line {
-    uint64_t next_recheck;
-    race_ref records;
-    uint8_t planes; /* that have a stamp here */
-    bool recheck;
-    uint8_t polled; /* a bit for each 8 bytes: see sim_race_shadow_note_polled */
-};
-
 /* In sizes of the window: lines from 0, gates from 1, and planes of 1, 1, 2, 2, 4, 4, 8 and 8. */
 static uint8_t *part_of(int pe, size_t windows)
 {
@@ -29,9 +21,9 @@ static uint8_t *part_of(int pe, size_t windows)
     return (shadow ? shadow : sim_race_map_shadow(pe)) + (windows << sim_self.window_bits);
 }
 
-static struct line *line_at(int pe, uint64_t offset)
+static struct race_line *line_at(int pe, uint64_t offset)
 {
-    return (struct line *)(void *)part_of(pe, 0) + offset / RACE_LINE_BYTES;
+    return (struct race_line *)(void *)part_of(pe, 0) + offset / RACE_LINE_BYTES;
 }
 
 static uint64_t *gates_at(int pe, uint64_t offset)
@@ -57,6 +49,11 @@ struct race_region sim_race_shadow_region(const struct sim_region *region)
     return hooked;
 }
 
+struct race_line *sim_race_shadow_lines(const struct sim_region *region)
+{
+    return line_at(sim_self.pe, region->offset);
+}
+
 /* The given planes of every gate that has one of the bytes of `mask` behind it. */
 static uint64_t gate_bits(uint64_t mask, unsigned planes)
 {
@@ -70,27 +67,44 @@ static unsigned planes_in_conflict(race_kind kind)
     return kind & RACE_WRITES ? ALL_PLANES : STORE_PLANES;
 }
 
-/*
- * Reports the owner's accesses that conflict with another: those that this thread does not follow,
- * or if the other came first, those of this thread's present.
+static bool is_known(int owner, uint64_t stamp)
+{
+    if (race_epoch_bits(stamp) <= sim_race_clock[owner]) /* the main thread's epoch is its time */
+        return true;
+    const struct race_epoch epoch = sim_race_epoch_of(owner, stamp);
+    return epoch.time <= sim_race_clock[epoch.thread];
+}
+
+/* One that this thread does not follow, or if the other came first, one of this thread's present.
  */
-static void check_stamps(int owner, const struct line *line, struct race_bytes bytes,
+static bool races(int owner, uint64_t stamp, bool other_is_first)
+{
+    return other_is_first ? race_epoch_bits(stamp) == sim_race_self->local->epoch
+                          : !is_known(owner, stamp);
+}
+
+/* Reports the owner's accesses that conflict with another. */
+static void check_stamps(int owner, const struct race_line *line, struct race_bytes bytes,
                          struct race_party other, bool other_is_first)
 {
     unsigned planes = line->planes & planes_in_conflict(other.kind);
     for (; planes; planes &= planes - 1) {
         const unsigned plane = (unsigned)__builtin_ctz(planes), size = plane % RACE_SIZES;
+        const bool writes = plane >= RACE_SIZES;
         const uint64_t *const stamps = stamps_at(owner, plane, bytes.line);
+        const uint64_t whole = __atomic_load_n(&line->stamps[writes], __ATOMIC_RELAXED);
+        const bool whole_races = races(owner, whole, other_is_first);
         for (uint64_t left = bytes.mask; left;) {
             const unsigned element = (unsigned)__builtin_ctzll(left) >> size;
             const uint64_t mask = ((UINT64_C(1) << (1U << size)) - 1) << (element << size);
-            const uint64_t stamp = __atomic_load_n(&stamps[element], __ATOMIC_RELAXED);
+            uint64_t stamp = __atomic_load_n(&stamps[element], __ATOMIC_RELAXED);
             left &= ~mask;
-            const struct race_epoch epoch = sim_race_epoch_of(owner, stamp);
-            if (other_is_first ? race_epoch_bits(stamp) != sim_race_self->local->epoch
-                               : epoch.time <= sim_race_clock[epoch.thread])
-                continue;
-            const struct race_party own = race_party_of_stamp(owner, stamp, plane >= RACE_SIZES);
+            if (!races(owner, stamp, other_is_first)) {
+                if (!whole_races)
+                    continue;
+                stamp = whole;
+            }
+            const struct race_party own = race_party_of_stamp(owner, stamp, writes);
             sim_race_report(owner, (struct race_bytes){bytes.line, bytes.mask & mask},
                             other_is_first ? other : own, other_is_first ? own : other);
         }
@@ -125,7 +139,7 @@ static void own_access(uint64_t at, uint64_t end, const struct race_access *acce
         const unsigned planes = stamp(begin, at, access);
         if (!(gate_bits(bytes.mask, planes) & ~*gates_at(sim_self.pe, bytes.line)))
             continue;
-        struct line *const line = line_at(sim_self.pe, bytes.line);
+        struct race_line *const line = line_at(sim_self.pe, bytes.line);
         sim_race_check(line->records, bytes, access);
         const struct race_hazards hazards = sim_race_hazards(line->records);
         line->planes |= (uint8_t)planes;
@@ -137,7 +151,7 @@ static void own_access(uint64_t at, uint64_t end, const struct race_access *acce
 
 static void list_for_recheck(int pe, uint64_t offset)
 {
-    struct line *const line = line_at(pe, offset);
+    struct race_line *const line = line_at(pe, offset);
     if (line->recheck)
         return;
     line->recheck = true;
@@ -171,7 +185,7 @@ static void recorded_access(uint64_t at, uint64_t end, const struct race_access 
 {
     while (at < end) {
         struct race_bytes bytes = race_take_line(&at, end);
-        struct line *const line = line_at(access->pe, bytes.line);
+        struct race_line *const line = line_at(access->pe, bytes.line);
         sim_race_record(&line->records, bytes, access);
         if (!line->planes)
             continue;
@@ -222,7 +236,7 @@ void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site)
 {
     const struct race_access access = {RACE_WRITES, site, 0, sim_self.pe};
     const size_t page = (size_t)getpagesize(),
-                 per_page = page / sizeof(struct line) * RACE_LINE_BYTES;
+                 per_page = page / sizeof(struct race_line) * RACE_LINE_BYTES;
     race_hold(sim_self.pe);
     for (const uint64_t end = offset + bytes; offset < end;) {
         const uint64_t first = size_round_down(offset, per_page),
@@ -238,7 +252,7 @@ void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site)
 }
 
 /* Which thread polled is not known, so all have seen the flags. */
-static void observe_polled(struct line *line)
+static void observe_polled(struct race_line *line)
 {
     struct race_thread *const self = sim_race_self;
     for (struct race_thread *thread = &sim_race_main; thread; thread = thread->next) {
@@ -258,7 +272,7 @@ void sim_race_shadow_recheck(void)
     race_hold(me);
     while (own->recheck) {
         const uint64_t offset = own->recheck - 1;
-        struct line *const line = line_at(me, offset);
+        struct race_line *const line = line_at(me, offset);
         own->recheck = line->next_recheck;
         if (own->recheck)
             sim_race_shadow_prefetch(me, own->recheck - 1, sizeof(uint64_t));

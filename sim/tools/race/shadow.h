@@ -10,6 +10,7 @@
 
 /* Tells the hooks where the stamps and gates of one of this PE's regions are. */
 struct race_region sim_race_shadow_region(const struct sim_region *region);
+struct race_line *sim_race_shadow_lines(const struct sim_region *region);
 
 /* Checks an access to the window of access->pe, and remembers it. */
 void sim_race_shadow_access(uint64_t offset, size_t bytes, const struct race_access *access);

@@ -1,37 +1,48 @@
 /*
- * Loops mostly go through memory in order. So each site has a run: the address that would follow
- * its last access, which x86_64.s tests and advances in line. A run's first access is treated as
- * any other. The rest are stamped together when it ends, and always before the detector is entered.
+ * Loops mostly go through memory in order. So each site has a word with the end of its run: the
+ * address that would follow its last access, which x86_64.s tests and advances in line. A run's
+ * accesses are stamped together when it ends, and always before the detector is entered.
+ *
+ * With no run, the word is 0, or the complement of that address: a site opens a run only once it
+ * has gone in order. Threads would share the words, so a PE that has them opens none.
  */
 #include "sim/tools/race/hooks/touch.h"
 #include "sim/util/size.h"
 
-static void stamp_elements(const struct race_region *region, size_t element, size_t count,
-                           const struct race_run *run)
+RACE_INLINE void stamp_elements(const struct race_region *region, size_t element, size_t end,
+                                const struct race_run *run)
 {
-    const unsigned plane = run->size + (run->writes ? RACE_SIZES : 0),
-                   per_gate = RACE_GATE_BITS - run->size;
-    const uint64_t stamp = run->stamp, all_open = UINT64_C(0x0101010101010101) << plane;
-    uint64_t *const stamps = region->stamps[plane];
-    for (const size_t end = element + count; element < end;) {
-        size_t gate = element >> per_gate;
-        for (uint64_t eight; (gate + sizeof eight) << per_gate <= end; gate += sizeof eight) {
-            __builtin_memcpy(&eight, &region->gates[gate], sizeof eight);
-            if (~eight & all_open)
-                break;
-        }
-        while (gate << per_gate < end && region->gates[gate] & 1U << plane)
-            gate++;
-        const size_t open_end = size_min(gate << per_gate, end);
-        for (; element + 4 <= open_end; element += 4)
-            stamps[element] = stamps[element + 1] = stamps[element + 2] = stamps[element + 3] =
-                stamp;
-        for (; element < open_end; element++)
+    const unsigned size = run->size, plane = size + (run->writes ? RACE_SIZES : 0);
+    const uint8_t *const gates = region->gates;
+    uint64_t *const stamps = region->stamps[plane], stamp = run->stamp;
+    for (; element < end; element++) {
+        if (__builtin_expect(gates[element >> (RACE_GATE_BITS - size)] & 1U << plane, 1))
             stamps[element] = stamp;
-        if (element < end)
-            epimesh_race_2.calls->access_at(region->begin + (element++ << run->size),
-                                            (size_t)1 << run->size, run->writes, stamp);
+        else
+            epimesh_race_2.calls->access_at(region->begin + (element << size), (size_t)1 << size,
+                                            run->writes, stamp);
     }
+}
+
+/* A whole line whose gates are open takes one stamp, which keeps most of the shadow untouched. */
+static void stamp_lines(const struct race_region *region, struct race_line *lines, size_t begin,
+                        size_t end, const struct race_run run)
+{
+    const unsigned plane = run.size + (run.writes ? RACE_SIZES : 0);
+    const uint64_t all_open = UINT64_C(0x0101010101010101) << plane;
+    const uint8_t *const gates = region->gates;
+    for (size_t line = (begin + RACE_LINE_BYTES - 1) / RACE_LINE_BYTES;
+         line < end / RACE_LINE_BYTES; line++) {
+        uint64_t eight;
+        __builtin_memcpy(&eight, &gates[line * sizeof eight], sizeof eight);
+        if (~eight & all_open)
+            continue;
+        lines[line].stamps[run.writes] = run.stamp;
+        if (begin < line * RACE_LINE_BYTES)
+            stamp_elements(region, begin >> run.size, line * RACE_LINE_BYTES >> run.size, &run);
+        begin = (line + 1) * RACE_LINE_BYTES;
+    }
+    stamp_elements(region, begin >> run.size, end >> run.size, &run);
 }
 
 /* The detector is left to deal with whatever has run out of its region. */
@@ -41,7 +52,8 @@ static void stamp_run(const struct race_run *run, size_t bytes)
         const struct race_region *const region = &epimesh_race_2.regions[i];
         const size_t first = element_at(region, run->begin, run->size), count = bytes >> run->size;
         if (size_fits(first, count, region->elements[run->size])) {
-            stamp_elements(region, first, count, run);
+            stamp_lines(region, epimesh_race_2.lines[i], first << run->size,
+                        (first + count) << run->size, *run);
             return;
         }
     }
@@ -54,59 +66,61 @@ RACE_INLINE void end_run(struct race_local *local, unsigned slot)
     const uint64_t bit = UINT64_C(1) << slot;
     if (!(local->open_runs & bit))
         return;
-    const struct race_run *const open = &local->runs[slot];
-    const size_t bytes = (size_t)(local->run_ends[slot] - open->key);
+    const struct race_run run = local->runs[slot];
+    const size_t bytes = *run.end - run.begin;
     local->open_runs &= ~bit;
-    local->run_ends[slot] = 0;
-    if (bytes - 1 < SIZE_MAX / 2) { /* a signal handler may find a run that is yet to be advanced */
-        const struct race_run run = *open;
+    *run.end = 0;
+    if (bytes - 1 < SIZE_MAX / 2) /* a signal handler may have cleared the word */
         stamp_run(&run, bytes);
-    }
 }
 
-static void end_runs(void)
+/* Also before dlclose takes the words away. */
+__attribute__((destructor)) static void end_runs(void)
 {
     struct race_local *const local = &epimesh_race_local;
     while (local->open_runs)
         end_run(local, (unsigned)__builtin_ctzll(local->open_runs));
 }
 
-/* Other PEs' memory has flags, and other threads must see the private accesses at once. */
+/* Other PEs' memory has flags, and lent buffers are checked at once. */
 RACE_INLINE bool may_be_deferred(uintptr_t address, unsigned size)
 {
     const struct race_region *const heap = &epimesh_race_2.regions[0], *const globals = heap + 1;
     return element_at(heap, address, size) < heap->elements[size] ||
            element_at(globals, address, size) < globals->elements[size] ||
-           !race_matters((const void *)address, (size_t)1 << size);
+           !race_is_watched(&epimesh_race_2, address, (size_t)1 << size);
 }
 
-/* `key` is the address plus the site's mark. The caller adds the access's bytes to the run's end.
- */
-RACE_INLINE void begin_run(const void *pointer, unsigned slot, uint64_t key, unsigned size,
-                           bool writes)
+RACE_INLINE void touch_outside_run(const void *pointer, uintptr_t *end, unsigned size, bool writes)
 {
     struct race_local *const local = &epimesh_race_local;
-    end_run(local, slot);
-    local->run_ends[slot] = 0;
+    const uintptr_t address = (uintptr_t)pointer, next = address + ((uintptr_t)1 << size);
+    const unsigned slot = (uintptr_t)end / sizeof *end % RACE_RUNS;
+    const bool had_run = (intptr_t)*end > 0 && local->runs,
+               goes_in_order = had_run ? *end != local->runs[slot].begin : *end == ~address;
+    if (had_run || goes_in_order)
+        end_run(local, slot);
     touch(pointer, size, writes);
-    if (!local->runs || !may_be_deferred((uintptr_t)pointer, size))
+    if (local->recent || !local->runs)
         return;
-    const uint64_t stamp = new_stamp(), bytes = UINT64_C(1) << size;
+    *end = ~next;
+    if (!goes_in_order || !may_be_deferred(address, size))
+        return;
+    const uint64_t stamp = new_stamp();
     if (!stamp) {
         epimesh_race_2.calls->cache_site(RACE_CALLER);
         return;
     }
-    local->runs[slot] =
-        (struct race_run){(uintptr_t)pointer + bytes, key + bytes, stamp, (uint8_t)size, writes};
+    local->runs[slot] = (struct race_run){next, end, stamp, (uint8_t)size, writes};
     local->end_runs = end_runs;
-    local->run_ends[slot] = key;
+    *end = next;
     local->open_runs |= UINT64_C(1) << slot;
 }
 
 #define HOOK(name, size, writes)                                                                   \
-    RACE_HOOK(void, epimesh_race_##name, const void *pointer, unsigned slot, uint64_t key)         \
+    RACE_HOOK(void, epimesh_race_##name, const void *pointer, uintptr_t *end)                      \
     {                                                                                              \
-        begin_run(pointer, slot, key, size, writes);                                               \
+        touch_outside_run(pointer, end, size, writes);                                             \
     }
 
 HOOK(read1, 0, false)

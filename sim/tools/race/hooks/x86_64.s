@@ -1,22 +1,21 @@
 # gcc's assembler reads this before the compiler's output. It puts a test in place of each call of a
 # hook for 1 to 8 bytes, so that an access that extends its site's run makes no call: see runs.c.
-# A call may change these registers and the flags, so the test may too.
-
-.set .Lrace_slot, 0
+# A call may change the flags and %rsi, so the test may too.
 
 .macro race_extend hook, bytes
-	leaq .Lrace\@(%rip), %rdx
-	movq epimesh_race_local@gottpoff(%rip), %rcx
-	shlq $32, %rdx
-	addq %rdi, %rdx
-	cmpq %rdx, %fs:8 * .Lrace_slot(%rcx)
-	je .Lrace\@
-	movl $.Lrace_slot, %esi
+	.pushsection .bss.epimesh_race, "aw", @nobits
+	.balign 8
+.Lrace_end\@:
+	.skip 8
+	.popsection
+	cmpq %rdi, .Lrace_end\@(%rip)
+	je .Lrace_extend\@
+	leaq .Lrace_end\@(%rip), %rsi
 	callq epimesh_race_\hook\()@PLT
-	movq epimesh_race_local@gottpoff(%rip), %rcx
-.Lrace\@:
-	addq $\bytes, %fs:8 * .Lrace_slot(%rcx)
-	.set .Lrace_slot, (.Lrace_slot + 1) & 63
+	jmp .Lrace_done\@
+.Lrace_extend\@:
+	addq $\bytes, .Lrace_end\@(%rip)
+.Lrace_done\@:
 	.set .Lrace_is_hook, 1
 .endm
 
