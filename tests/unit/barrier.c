@@ -6,6 +6,7 @@
 #include "sim/memory/page_tables.h"
 #include "sim/pe/call.h"
 #include "sim/pe/exit.h"
+#include "sim/pe/journal.h"
 #include "sim/segment/eventcount.h"
 #include "sim/sync/barrier.h"
 #include "sim/sync/yield.h"
@@ -27,6 +28,10 @@ static struct sim_barrier *world;
 /* What barrier.c needs of a PE. */
 struct sim_self sim_self;
 SIM_THREAD_LOCAL struct sim_call sim_call;
+
+void sim_journal_collective(void)
+{
+}
 
 void sim_page_tables_review(void)
 {
