@@ -2,6 +2,7 @@
 """Runs the benchmark in turn on Epimesh, Open MPI and bare processes; prints medians and ratios."""
 
 import argparse
+import functools
 import os
 import statistics
 import subprocess
@@ -22,10 +23,15 @@ PLANS: list[tuple[int, list[str]]] = [
     (16, []), (64, []), (2, PAIR_WORKS), (16, GROUP_WORKS), (64, GROUP_WORKS)]
 # Compared with an earlier commit only. `compute` must come before anything calls shmem_ptr.
 CROWDED_WORKS = ["get", "random_add", "compute", "compute_after_ptr", "plain_ring", "mailboxes"]
+HALO_VARIANTS = ["", "--race", "--profile", "--seed 1"]
 EXPLORED_SEEDS = 50
 
 Figures = dict[str, float]
 Trial = Callable[[], Figures]
+
+
+class Failure(Exception):
+    """A command has failed."""
 
 
 def run(*command: object, stream: str = "stdout") -> Figures:
@@ -36,7 +42,7 @@ def run(*command: object, stream: str = "stdout") -> Figures:
                           stderr=subprocess.PIPE, check=False)
     figures = {"start": time.perf_counter() - start}
     if done.returncode != 0:
-        sys.exit(f"{' '.join(done.args)}: status {done.returncode}\n{done.stderr}")
+        raise Failure(f"{' '.join(done.args)}: status {done.returncode}\n{done.stderr}")
     for words in map(str.split, getattr(done, stream).splitlines()):
         if len(words) == 2:
             figures[words[0]] = float(words[1])
@@ -169,28 +175,28 @@ class Bench:
             for work in GROUP_WORKS:
                 row(work, pes, duration(alone[work]), *(ratio(s[work], alone[work]) for s in shared))
 
-    def halo_variants(self) -> dict[str, list[object]]:
-        source = TOP / "examples/halo.c"
-        plain = self.compile(self.bin / "oshcc", source, "halo")
-        raced = self.compile(self.bin / "oshcc", source, "halo-race", "--race")
-        return {"plain": [plain], "`--race`": [raced],
-                "`--profile`": ["--profile", self.scratch / "profile", plain],
-                "`--seed 1`": ["--seed", 1, plain]}
+    def halo(self, variant: str, size: int, steps: int) -> Trial:
+        race = variant == "--race"
+        program = self.compile(self.bin / "oshcc", TOP / "examples/halo.c",
+                               *(["halo-race", "--race"] if race else ["halo"]))
+        options = {"--profile": ["--profile", self.scratch / "profile"], "--seed 1": ["--seed", 1]}
+        return self.ours(16, *options.get(variant, []), program, size, steps)
+
+    def spin(self) -> Trial:
+        return self.ours(16, self.compile(self.bin / "oshcc", HERE / "spin.c", "spin-cores",
+                                          "--chip=e16", "-DON_CORES"))
 
     def tools(self) -> None:
-        variants = self.halo_variants().values()
         table("Halo example on 16 PEs: size, steps", "Time", "Times as long with `--race`",
               "With `--profile`", "With `--seed 1`")
         for size, steps in ((256, 100), (512, 500)):
-            alone, *others = self.medians(*(self.ours(16, *words, size, steps) for words in variants))
+            alone, *others = self.medians(*(self.halo(v, size, steps) for v in HALO_VARIANTS))
             row(f"{size}, {steps}", duration(alone["start"]),
                 *(ratio(other["start"], alone["start"]) for other in others))
 
     def spinning(self) -> None:
-        source = HERE / "spin.c"
-        cores = self.compile(self.bin / "oshcc", source, "spin-cores", "--chip=e16", "-DON_CORES")
-        bare = self.compile("cc", source, "spin-bare")
-        ours, floor = self.medians(self.ours(16, cores), lambda: run(bare, 16))
+        bare = self.compile("cc", HERE / "spin.c", "spin-bare")
+        ours, floor = self.medians(self.spin(), lambda: run(bare, 16))
         table("Barrier on 16 cores of the exact map", "Epimesh", "Bare processes that spin",
               "Times faster")
         for work in ("e_barrier", "spin"):
@@ -219,24 +225,33 @@ class Bench:
 
     def beside(self, earlier: "Bench", name: str) -> None:
         """Each build runs programs that it compiled itself, from today's sources."""
-        def both(pes: int, words: Callable[[Bench], list[object]]) -> list[Figures]:
-            return self.medians(*(side.ours(pes, *words(side)) for side in (self, earlier)))
+        def compare(pes: int, trial: Callable[[Bench], Trial], labels: dict[str, str]) -> None:
+            theirs = functools.cache(lambda: trial(earlier))
 
-        def compare(work: str, pes: int, figures: list[Figures], key: str) -> None:
-            now, then = (found[key] for found in figures)
-            row(work, pes, duration(now), duration(then), ratio(then, now))
+            def if_able() -> Figures:
+                try:
+                    return theirs()()
+                except Failure as failure:  # an early commit lacks some options
+                    print(f"{name} cannot run {failure}", file=sys.stderr)
+                    return {}
+
+            now, then = self.medians(trial(self), if_able)
+            for key, label in labels.items():
+                row(label, pes, duration(now[key]), duration(then.get(key)),
+                    ratio(then.get(key), now[key]))
 
         table("Work", "PEs", "Now", name, "Times faster")
-        for pes, works in [*PLANS, (1024, []), (16, CROWDED_WORKS)]:
-            figures = both(pes, lambda side: [side.bench, *works])
-            for work in works or ["start"]:
-                compare(work, pes, figures, work)
-        figures = both(16, lambda side: ["--explore", EXPLORED_SEEDS, side.hello])
-        compare(f"`--explore {EXPLORED_SEEDS}` of hello", 16, figures, "start")
-        halos = {side: side.halo_variants() for side in (self, earlier)}
-        for variant in halos[self]:
-            figures = both(16, lambda side: [*halos[side][variant], 512, 500])
-            compare(f"halo 512 500, {variant}", 16, figures, "start")
+        for pes, works in [*PLANS, (1024, []), (1024, GROUP_WORKS[:3]), (16, CROWDED_WORKS)]:
+            compare(pes, lambda side: side.ours(pes, side.bench, *works),
+                    {work: work for work in works or ["start"]})
+        compare(16, lambda side: side.ours(16, "--explore", EXPLORED_SEEDS, side.hello),
+                {"start": f"`--explore {EXPLORED_SEEDS}` of hello"})
+        for variant in HALO_VARIANTS:
+            compare(16, lambda side: side.halo(variant, 512, 500),
+                    {"start": "halo 512 500" + (variant and f" with `{variant}`")})
+        compare(1, lambda side: side.ours(1, side.strain, "blocks", 100000),
+                {work: f"{work} among 100,000 live blocks" for work in ("malloc", "put")})
+        compare(16, Bench.spin, {work: f"{work} on the exact map" for work in ("e_barrier", "spin")})
 
 
 def build_of(earlier: str, build: Path) -> Path:
@@ -250,7 +265,8 @@ def build_of(earlier: str, build: Path) -> Path:
     tree = build / "earlier" / found.stdout.strip()
     if not tree.exists():
         run("git", "clone", "-q", "--no-checkout", TOP, tree)
-        run("git", "-C", tree, "checkout", "-q", tree.name)
+    run("git", "-C", tree, "checkout", "-q", tree.name)
+    print(f"building {earlier} in {tree}", file=sys.stderr)
     run("env", "-u", "MAKEFLAGS", f"EPIMESH_BUILD={tree}/build", tree / "scripts/build")
     return tree / "build"
 
@@ -282,4 +298,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except Failure as error:
+        sys.exit(str(error))
