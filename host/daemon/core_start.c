@@ -138,6 +138,21 @@ static int reopen_lifeline(const struct host_core *core)
     return fd >= 0 ? fd : fcntl(lifeline_of(core), F_DUPFD_CLOEXEC, 0);
 }
 
+static void adopt(struct host_core *core, pid_t pid)
+{
+    core->group = pid;
+    core->child = (struct host_child){.pid = pid, .exited = on_exited, .owner = core};
+    host_reaper_watch(&core->mesh->reaper, &core->child);
+}
+
+void host_mesh_adopt_forked(struct host_mesh *mesh, struct host_fork_server *server)
+{
+    for (struct sim_fork_answer answer; server && host_fork_server_next_answer(server, &answer);)
+        if (answer.slot < mesh->slots && !host_core_is_alive(&mesh->cores[answer.slot]))
+            adopt(&mesh->cores[answer.slot], answer.pid);
+}
+
+/* Returns 0 if the fork server has been asked, or else as host_spawn does. */
 static pid_t fork_or_execute(const struct host_core *core, const struct host_launch *launch,
                              int out, int err)
 {
@@ -150,10 +165,11 @@ static pid_t fork_or_execute(const struct host_core *core, const struct host_lau
              lifeline_of(core), '\0', launch->pe, '\0');
     if (request.descriptors.lifeline < 0)
         return -1;
-    pid_t pid =
-        launch->fork_server ? host_fork_server_fork(launch->fork_server, launch, &request) : -1;
-    if (pid < 0)
+    pid_t pid = 0;
+    if (!launch->fork_server || !host_fork_server_ask(launch->fork_server, launch, &request)) {
+        host_mesh_adopt_forked(core->mesh, launch->fork_server); /* another may take its place */
         pid = execute(core, launch, &request);
+    }
     const int cause = errno;
     host_close(&request.descriptors.lifeline);
     errno = cause;
@@ -163,6 +179,9 @@ static pid_t fork_or_execute(const struct host_core *core, const struct host_lau
 int host_core_start(struct host_core *core, const struct host_launch *launch,
                     char error[SIM_ERROR_BYTES])
 {
+    for (int stream = 0; stream < HOST_STREAMS; stream++)
+        if (core->relays[stream]) /* for a process that a fork server never made */
+            host_relay_finish(core->relays[stream]);
     *core = (struct host_core){.mesh = core->mesh,
                                .slot = core->slot,
                                .shared = core->shared,
@@ -182,9 +201,7 @@ int host_core_start(struct host_core *core, const struct host_launch *launch,
     host_close(&err);
     if (pid < 0)
         return host_explain_spawn(launch->path, cause, error);
-
-    core->group = pid;
-    core->child = (struct host_child){.pid = pid, .exited = on_exited, .owner = core};
-    host_reaper_watch(&core->mesh->reaper, &core->child);
+    if (pid > 0)
+        adopt(core, pid);
     return 0;
 }

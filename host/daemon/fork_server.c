@@ -74,35 +74,41 @@ int host_fork_server_offer(struct host_fork_server *server, const struct host_la
     return ends[1];
 }
 
-/* Returns 0 if none came. After the shutdown an answer is either here already, or fails. */
-static pid_t await_answer(int socket)
-{
-    pid_t pid = 0;
-    ssize_t size;
-    while ((size = recv(socket, &pid, sizeof pid, 0)) < 0 && errno == EINTR)
-        continue;
-    if (size < 0 && shutdown(socket, SHUT_RDWR) == 0)
-        size = recv(socket, &pid, sizeof pid, MSG_DONTWAIT);
-    return size == sizeof pid ? pid : 0;
-}
-
 static bool is_child(pid_t pid)
 {
     siginfo_t info;
     return pid > 0 && waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
-pid_t host_fork_server_fork(struct host_fork_server *server, const struct host_launch *launch,
-                            const struct sim_fork_request *request)
+bool host_fork_server_ask(struct host_fork_server *server, const struct host_launch *launch,
+                          const struct sim_fork_request *request)
 {
-    if (!server->is_open || !has_program(server, launch))
-        return -1;
-    const pid_t pid =
-        sim_fork_request_send(server->socket, request) ? await_answer(server->socket) : 0;
-    if (is_child(pid))
-        return pid;
-    host_fork_server_close(server);
-    return -1;
+    const bool asked = server->is_open && !server->is_shut_down && has_program(server, launch) &&
+                       sim_fork_request_send(server->socket, request);
+    server->unanswered += asked;
+    return asked;
+}
+
+/* After the shutdown an answer is either here already, or fails in the process that sends it. */
+bool host_fork_server_next_answer(struct host_fork_server *server, struct sim_fork_answer *answer)
+{
+    while (server->unanswered > 0) {
+        const ssize_t size =
+            recv(server->socket, answer, sizeof *answer, server->is_shut_down ? MSG_DONTWAIT : 0);
+        if (size == sizeof *answer) {
+            server->unanswered--;
+            if (is_child(answer->pid))
+                return true;
+        } else if (size < 0 && (errno == EINTR || errno == ECONNRESET)) {
+            continue; /* a reset is reported once, ahead of the answers that came before it */
+        } else if (server->is_shut_down) {
+            server->unanswered = 0;
+        } else {
+            shutdown(server->socket, SHUT_RDWR);
+            server->is_shut_down = true;
+        }
+    }
+    return false;
 }
 
 void host_fork_server_close(struct host_fork_server *server)

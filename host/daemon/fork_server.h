@@ -13,8 +13,9 @@ struct host_fork_server {
     /* The program that was last looked at. Only the pointers are compared. */
     const char *path, *directory;
     char *const *argv, *const *environment;
-    bool is_open;
+    bool is_open, is_shut_down;
     int socket;
+    uint32_t unanswered;
 };
 
 /*
@@ -23,9 +24,12 @@ struct host_fork_server {
  */
 int host_fork_server_offer(struct host_fork_server *server, const struct host_launch *launch);
 
-/* Returns the pid of a new child of ours; or -1 if no server has that program, or it has failed. */
-pid_t host_fork_server_fork(struct host_fork_server *server, const struct host_launch *launch,
-                            const struct sim_fork_request *request);
+/* Does not wait for the answer. False if no server has that program, or it cannot be asked. */
+bool host_fork_server_ask(struct host_fork_server *server, const struct host_launch *launch,
+                          const struct sim_fork_request *request);
+
+/* Waits for a new child of ours. False once every request is answered, or never will be. */
+bool host_fork_server_next_answer(struct host_fork_server *server, struct sim_fork_answer *answer);
 
 /* Lets the server go on, as its own PE. */
 void host_fork_server_close(struct host_fork_server *server);

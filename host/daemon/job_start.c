@@ -63,7 +63,8 @@ static void on_core_printed(void *printer, const char *bytes, size_t size)
     host_hooks_printed(core->owner, core, bytes, size);
 }
 
-static void start_core(struct host_job *job, uint32_t pe)
+static int start_core(struct host_job *job, uint32_t pe, struct host_fork_server *server,
+                      char error[SIM_ERROR_BYTES])
 {
     static const struct host_core_events events = {on_core_notified, on_core_exited,
                                                    on_core_released};
@@ -81,18 +82,12 @@ static void start_core(struct host_job *job, uint32_t pe)
         .tags_output = request->tags_output,
         .keeps_order = request->options & SIM_OPTION_SEED,
         .alone = job->workgroup.pes == 1,
-        .fork_server = job->workgroup.pes > 1 ? &job->fork_server : NULL,
+        .fork_server = server,
         .printed = on_core_printed,
         .events = &events,
         .owner = job,
     };
-    char error[SIM_ERROR_BYTES];
-    const int status = host_core_start(host_job_core(job, pe), &launch, error);
-    job->unreleased++;
-    if (status == 0)
-        job->alive++;
-    else
-        host_job_fail(job, status, "%s", error);
+    return host_core_start(host_job_core(job, pe), &launch, error);
 }
 
 static bool has_cores_to_start(const struct host_job *job)
@@ -103,8 +98,21 @@ static bool has_cores_to_start(const struct host_job *job)
 static void start_some_cores(uv_idle_t *starter)
 {
     struct host_job *job = starter->data;
-    for (int count = 0; count < START_BATCH && has_cores_to_start(job); count++)
-        start_core(job, job->started++);
+    struct host_fork_server *const server = job->workgroup.pes > 1 ? &job->fork_server : NULL;
+    const uint32_t first = job->started;
+    char error[SIM_ERROR_BYTES];
+    int status = 0;
+    while (status == 0 && job->started - first < START_BATCH && has_cores_to_start(job))
+        status = start_core(job, job->started++, server, error);
+    host_mesh_adopt_forked(job->mesh, server);
+    for (uint32_t pe = first; pe < job->started; pe++) {
+        if (status == 0 && !host_core_is_alive(host_job_core(job, pe)))
+            status = start_core(job, pe, NULL, error); /* the server has failed */
+        job->alive += host_core_is_alive(host_job_core(job, pe));
+        job->unreleased++;
+    }
+    if (status != 0)
+        host_job_fail(job, status, "%s", error);
     if (!has_cores_to_start(job)) {
         uv_idle_stop(starter);
         host_fork_server_close(&job->fork_server);

@@ -87,10 +87,13 @@ void host_mesh_close(struct host_mesh *mesh);
 /*
  * Starts the process of a free core that sim_core_prepare has readied. Returns 0, or else the exit
  * status for the failure, with the cause in `error`. Either way the core is the owner's until it
- * is released.
+ * is released. With a fork server, host_mesh_adopt_forked must follow before the loop runs again.
  */
 int host_core_start(struct host_core *core, const struct host_launch *launch,
                     char error[SIM_ERROR_BYTES]);
+
+/* Waits for the processes that the server was asked for. A core that gets none can start again. */
+void host_mesh_adopt_forked(struct host_mesh *mesh, struct host_fork_server *server);
 
 bool host_core_is_alive(const struct host_core *core);
 

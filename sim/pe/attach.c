@@ -173,13 +173,13 @@ __attribute__((constructor(101))) static void attach(void)
     claim_core();
     if (!sim_map_open(error))
         sim_fail(SIM_EXIT_FAILURE, "%s", sim_say_text(error).text);
+    sim_fork_install();
     if (sim_self.daemon_pid && sim_fork_server_run(&sim_self.slot)) {
         find_place();
         claim_core();
     }
     if (!sim_map_attach(error))
         sim_fail(SIM_EXIT_FAILURE, "%s", sim_say_text(error).text);
-    sim_fork_install();
     sim_hooks_start();
     sim_self_derive();
     pass_gate(sim_self.core);

@@ -107,13 +107,13 @@ static void close_descriptors(const struct sim_fork_request *request)
 /* If the daemon has stopped waiting, the answer fails: it has started another process instead. */
 static void become_pe(const struct server *server, const struct sim_fork_request *request)
 {
-    const pid_t pid = *server->thread_id;
+    const struct sim_fork_answer answer = {request->slot, *server->thread_id};
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         dup2(request->descriptors.stdio[fd], fd);
     dup2(request->descriptors.lifeline, server->lifeline);
     sim_core_isolate(server->lifeline);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (send(server->socket, &pid, sizeof pid, MSG_NOSIGNAL) != sizeof pid)
+    if (send(server->socket, &answer, sizeof answer, MSG_NOSIGNAL) != sizeof answer)
         _exit(SIM_EXIT_FAILURE);
     close_descriptors(request);
     rewrite_variables(server, request);

@@ -3,8 +3,8 @@
  * program. So a job's first process stops in the library's constructor, before any code of the
  * user's has run, and forks each other PE when the daemon asks. Then it goes on as its own PE.
  *
- * For each request the daemon waits for one pid_t: the new process sends its own. A server that
- * cannot fork closes the socket instead, and the daemon executes the program for the rest.
+ * The daemon sends several requests, and then waits for an answer from each new process. A server
+ * that cannot fork closes the socket instead, and the daemon executes the program for the rest.
  */
 #ifndef SIM_SEGMENT_FORK_REQUEST_H
 #define SIM_SEGMENT_FORK_REQUEST_H
@@ -28,6 +28,11 @@ struct sim_fork_request {
         int stdio[3];
         int lifeline; /* an opening of the pipe that no other core has */
     } descriptors;
+};
+
+struct sim_fork_answer {
+    uint32_t slot;
+    int32_t pid;
 };
 
 bool sim_fork_request_send(int socket, const struct sim_fork_request *request);

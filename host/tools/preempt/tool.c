@@ -39,6 +39,7 @@ enum {
 extern const struct host_tool host_preempt_tool;
 
 struct governor {
+    const struct host_job *job;
     uv_timer_t starter;
     pthread_t thread;
     bool has_thread;
@@ -136,6 +137,9 @@ static void *govern(void *argument)
 static void start_thread(uv_timer_t *timer)
 {
     struct governor *const governor = timer->data;
+    if (governor->job->started < governor->job->workgroup.pes)
+        return;
+    uv_timer_stop(timer);
     governor->has_thread = host_start_quiet_thread(&governor->thread, govern, governor);
 }
 
@@ -150,13 +154,14 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
     const uint32_t look_us = (uint32_t)size_max(BASELINE_LOOK_US, (size_t)pes * LOOK_US_PER_PE);
     struct governor *const governor = host_allocate(1, sizeof *governor);
     *governor =
-        (struct governor){.activity = host_activity_open(&job->mesh->segment, &job->workgroup),
+        (struct governor){.job = job,
+                          .activity = host_activity_open(&job->mesh->segment, &job->workgroup),
                           .cpus = cpus,
                           .round_us = (uint32_t)size_max(look_us, pes * HOST_SHORT_SLICE_US / cpus),
                           .baseline_look_us = look_us};
     uv_timer_init(job->mesh->loop, &governor->starter);
     governor->starter.data = governor;
-    uv_timer_start(&governor->starter, start_thread, FIRST_LOOK_MS, 0);
+    uv_timer_start(&governor->starter, start_thread, FIRST_LOOK_MS, FIRST_LOOK_MS);
     *host_tool_state(job, &host_preempt_tool) = governor;
     return true;
 }
