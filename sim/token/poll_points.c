@@ -66,7 +66,7 @@ static SIM_TOKEN_THREAD_LOCAL struct {
 static struct sigaction earlier;
 static void on_trap(int number, siginfo_t *info, void *context);
 
-/* A debugger would stop at each trap. */
+/* A debugger would stop at each trap. The daemon traces a thread too, but only for a moment. */
 static bool may_trap(void)
 {
     struct sigaction action;
@@ -134,6 +134,8 @@ static void add_point(uintptr_t address, bool counts)
     const bool is_new = sim_scheduler->poll_point_count < SIM_SCHEDULER_POLL_POINTS && set(&point);
     if (is_new) {
         sim_scheduler->poll_points[sim_scheduler->poll_point_count++] = point;
+        /* This also keeps the daemon from looking for a stall while the others set the point. */
+        sim_scheduler_note_change(sim_scheduler);
         sim_token_poll();
     }
     sim_token_leave();
@@ -289,7 +291,6 @@ static void on_tick(ucontext_t *context, uint64_t absent_us)
         (context->uc_mcontext.gregs[REG_EFL] & SIM_CPU_TRAP_FLAG) ||
         sigismember(&context->uc_sigmask, SIGTRAP))
         return;
-    const uint32_t steps = attempts[this_thread.attempt++].steps;
     if (!trace) {
         void *const room =
             mmap(NULL, sizeof *trace, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -297,7 +298,7 @@ static void on_tick(ucontext_t *context, uint64_t absent_us)
     }
     if (!trace || !may_trap())
         return;
-    this_thread.wanted = steps;
+    this_thread.wanted = attempts[this_thread.attempt++].steps;
     sim_store(&sim_this_thread->busy_at, 0);
     this_thread.traced = 0;
     this_thread.is_extended = false;
