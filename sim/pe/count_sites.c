@@ -7,7 +7,10 @@
 
 #include "sim/pe/call.h"
 #include "sim/pe/count.h"
+#include "sim/pe/stack.h"
 #include "sim/util/atomic.h"
+#include "sim/util/hash.h"
+#include "sim/util/size.h"
 
 enum {
     BUCKETS = 256,
@@ -18,6 +21,7 @@ enum {
 static struct known {
     const void *address;
     const char *routine;
+    uint64_t callers; /* a hash */
     uint32_t next;
     uint16_t site;
 } known[KNOWN];
@@ -76,15 +80,23 @@ struct sim_counters_probe *sim_count_probes(const char *program, uint32_t count)
                : NULL;
 }
 
-static uint16_t write_down(const void *address, const char *routine)
+static struct sim_counters_frame frame_at(uintptr_t address)
 {
-    struct search search = {.address = (uintptr_t)address};
+    struct search search = {.address = address};
     dl_iterate_phdr(find_object, &search);
-    struct sim_counters_site site = {.address = search.address, .image = image_of(search.path)};
+    return (struct sim_counters_frame){(uint32_t)search.address, image_of(search.path)};
+}
+
+static uint16_t write_down(const void *address, const char *routine, const uint64_t *callers,
+                           size_t caller_count)
+{
+    struct sim_counters_site site = {.frames = {frame_at((uintptr_t)address)}};
+    for (size_t i = 0; i < caller_count; i++)
+        site.frames[1 + i] = frame_at((uintptr_t)callers[i]);
     memcpy(site.routine, routine, strnlen(routine, sizeof site.routine - 1));
     for (uint32_t i = 1; i < sim_load(&sim_counters->site_count) && i < SIM_COUNTERS_SITES; i++) {
         const struct sim_counters_site *const old = &sim_counters->sites[i];
-        if (old->address == site.address && old->image == site.image &&
+        if (memcmp(old->frames, site.frames, sizeof site.frames) == 0 &&
             strcmp(old->routine, site.routine) == 0)
             return (uint16_t)i;
     }
@@ -93,8 +105,7 @@ static uint16_t write_down(const void *address, const char *routine)
         return SIM_SITE_UNKNOWN;
     /* Another thread may have found it by now, and be counting. */
     memcpy(sim_counters->sites[index].routine, site.routine, sizeof site.routine);
-    sim_counters->sites[index].image = site.image;
-    sim_counters->sites[index].address = site.address;
+    memcpy(sim_counters->sites[index].frames, site.frames, sizeof site.frames);
     return (uint16_t)index;
 }
 
@@ -102,9 +113,14 @@ uint16_t sim_count_site(void)
 {
     const void *const address = sim_call_site();
     const char *const routine = sim_call_routine();
-    uint32_t *const bucket = &buckets[(uintptr_t)address / 4 % BUCKETS];
+    const size_t wanted = size_min(sim_counters->callers, SIM_COUNTERS_CALLERS);
+    const struct sim_stack *const stack = wanted ? sim_stack_capture(address) : NULL;
+    const uint64_t *const callers = stack ? stack->returns + 1 : NULL;
+    const uint64_t hash = stack ? sim_hash(0, callers, wanted * sizeof *callers) : 0;
+    uint32_t *const bucket = &buckets[((uintptr_t)address / 4 + hash) % BUCKETS];
     for (uint32_t link = sim_load(bucket); link; link = known[link - 1].next)
-        if (known[link - 1].address == address && known[link - 1].routine == routine)
+        if (known[link - 1].address == address && known[link - 1].routine == routine &&
+            known[link - 1].callers == hash)
             return known[link - 1].site;
     if (!address || !routine || sim_load(&known_count) >= KNOWN)
         return SIM_SITE_UNKNOWN;
@@ -112,7 +128,8 @@ uint16_t sim_count_site(void)
     if (index >= KNOWN)
         return SIM_SITE_UNKNOWN;
     const int saved = errno;
-    known[index] = (struct known){address, routine, .site = write_down(address, routine)};
+    known[index] = (struct known){
+        address, routine, hash, .site = write_down(address, routine, callers, stack ? wanted : 0)};
     errno = saved;
     do
         known[index].next = sim_load(bucket);

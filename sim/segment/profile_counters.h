@@ -13,6 +13,7 @@
 enum {
     SIM_COUNTERS_IMAGES = 32,
     SIM_COUNTERS_SITES = 4096,
+    SIM_COUNTERS_CALLERS = 4,
     SIM_COUNTERS_BUCKETS = 2000,
     SIM_COUNTERS_FLOWS = 1 << 18,
     SIM_COUNTERS_CALLS = 1 << 17,
@@ -63,10 +64,14 @@ struct sim_counters_probe {
     sim_u64 runs, zero_quotients, quotient_bits;
 };
 
+struct sim_counters_frame {
+    uint32_t address; /* a return address, less its image's load bias; or 0 */
+    uint32_t image;   /* index + 1, or 0 if it is in no file */
+};
+
 struct sim_counters_site {
     sim_u64 calls;
-    sim_u64 address; /* the return address, less its image's load bias */
-    sim_u64 image;   /* index + 1, or 0 if it is in no file */
+    struct sim_counters_frame frames[1 + SIM_COUNTERS_CALLERS]; /* the call, then its callers */
     char routine[SIM_NAME_BYTES];
 };
 
@@ -89,9 +94,9 @@ struct sim_counters_call {
 
 /* A count may pass its table's size: it counts attempts. */
 struct sim_counters {
-    uint32_t call_limit; /* set by the daemon */
+    uint32_t call_limit, callers; /* set by the daemon; so many callers tell sites apart */
     uint32_t attached;
-    uint32_t image_count, site_count, flow_count, call_count, probe_count, padding;
+    uint32_t image_count, site_count, flow_count, call_count, probe_count;
     sim_u64 globals_bytes, reserved_bytes, heap_bytes; /* at their peaks */
     uint32_t buckets[SIM_COUNTERS_BUCKETS];
     struct sim_counters_image images[SIM_COUNTERS_IMAGES];

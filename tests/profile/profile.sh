@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # What the profile's tests share. Source it after tap.sh.
 need python3 || finish
-unset EPIMESH_PROFILE EPIMESH_TRACE_CALLS
+unset EPIMESH_PROFILE EPIMESH_TRACE_CALLS EPIMESH_PROFILE_CALLERS
 
 profile() { # oshrun arguments: into ./p
     launch --profile p "$@"

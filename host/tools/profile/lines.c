@@ -7,6 +7,8 @@
 
 #include "host/tools/report/image.h"
 #include "host/util/util.h"
+#include "sim/util/atomic.h"
+#include "sim/util/size.h"
 
 /* A cached lookup of a file or of a site. A thousand PEs mostly have the same few. */
 struct cache_entry {
@@ -52,18 +54,63 @@ static struct report_image *image_of(struct host_lines *lines, const char *path,
     return entry->image;
 }
 
-static char *place_of(struct report_image *image, const char *path, uint64_t address,
+/* A frame, and its file as a copy that a PE cannot change. */
+struct frame {
+    uint64_t address, modified;
+    char *path;
+};
+
+struct chain {
+    FILE *out;
+    size_t skipped, wanted; /* lines */
+};
+
+/* Adds the lines at an instruction: inlined functions have one each. None lies beyond `main`. */
+static void add_callers(struct chain *chain, struct report_image *image, uint64_t address)
+{
+    struct report_place places[REPORT_INLINE_DEPTH];
+    const size_t count = report_image_places(image, address, places);
+    for (size_t i = report_first_user_place(places, count); i < count && chain->wanted > 0; i++) {
+        if (chain->skipped > 0) {
+            chain->skipped--;
+            continue;
+        }
+        if (image->is_system) /* it starts a thread, or calls back */
+            continue;
+        chain->wanted--;
+        fputs(" < ", chain->out);
+        if (places[i].file)
+            fprintf(chain->out, "%s:%d", places[i].file, places[i].line);
+        else if (places[i].function)
+            report_print_symbol(chain->out, places[i].function);
+        else
+            fprintf(chain->out, "%s+%#" PRIx64, image->name, address);
+    }
+    if (report_function_is_main(places[count - 1].function))
+        chain->wanted = 0;
+}
+
+/* "halo.c:41", or with callers "halo.c:41 < main.c:20". */
+static char *place_of(struct host_lines *lines, const struct frame *frames, size_t callers,
                       const char *routine)
 {
-    if (address == 0)
+    struct report_image *image = image_of(lines, frames->path, frames->modified);
+    if (frames->address == 0)
         return host_format("elsewhere");
     if (!image)
-        return host_format("%s+%#" PRIx64, basename(path), address);
+        return host_format("%s+%#" PRIx64, basename(frames->path), frames->address);
     char *text = NULL;
     size_t size = 0;
-    FILE *out = host_check_memory(open_memstream(&text, &size));
-    report_image_site(out, image, address, routine);
-    fclose(out);
+    struct chain chain = {host_check_memory(open_memstream(&text, &size)), 1, callers};
+    report_image_site(chain.out, image, frames->address, routine);
+    /* A function that ends by jumping to the routine has left no frame of its own. */
+    const uint64_t call = callers ? report_image_call(image, frames->address, routine) : 0;
+    if (callers && call != frames->address - 1)
+        add_callers(&chain, image, call);
+    for (size_t i = 0; i <= callers && chain.wanted > 0 && frames[i].address; i++)
+        if ((image = image_of(lines, frames[i].path, frames[i].modified)))
+            add_callers(&chain, image, frames[i].address - 1);
+    fclose(chain.out);
     return host_check_memory(text);
 }
 
@@ -95,23 +142,27 @@ struct host_line *host_lines_find(struct host_lines *lines, const struct sim_cou
 {
     struct sim_counters_site copy =
         counters->sites[index < SIM_COUNTERS_SITES ? index : SIM_SITE_UNKNOWN];
-    if (!is_routine_name(copy.routine) || copy.image > SIM_COUNTERS_IMAGES)
+    if (!is_routine_name(copy.routine) || copy.frames->image > SIM_COUNTERS_IMAGES)
         copy = (struct sim_counters_site){.routine = "(overwritten)"};
-    const struct sim_counters_site *site = &copy;
-    const struct sim_counters_image *file =
-        site->image - 1 < SIM_COUNTERS_IMAGES ? &counters->images[site->image - 1] : NULL;
-    const uint64_t modified = file ? file->modified : 0;
-    char *path = host_format("%.*s", PATH_MAX, file ? file->path : "");
-    char *routine = host_format("%.*s", SIM_NAME_BYTES, site->routine);
-    struct cache_entry *entry =
-        entry_for(&lines->sites, host_format("%" PRIx64 " %s %" PRIu64 "%s", site->address, routine,
-                                             modified, path));
+    const size_t callers = size_min(sim_load(&counters->callers), SIM_COUNTERS_CALLERS);
+    struct frame frames[1 + SIM_COUNTERS_CALLERS];
+    char *key = host_format("%s", copy.routine);
+    for (size_t i = 0; i <= callers; i++) {
+        const uint32_t image = copy.frames[i].image - 1;
+        const struct sim_counters_image *file =
+            image < SIM_COUNTERS_IMAGES ? &counters->images[image] : NULL;
+        frames[i] = (struct frame){copy.frames[i].address, file ? file->modified : 0,
+                                   host_format("%.*s", PATH_MAX, file ? file->path : "")};
+        char *longer = host_format("%s\n%" PRIx64 " %" PRIu64 " %s", key, frames[i].address,
+                                   frames[i].modified, frames[i].path);
+        free(key);
+        key = longer;
+    }
+    struct cache_entry *entry = entry_for(&lines->sites, key);
     if (!entry->line)
-        entry->line =
-            line_at(lines, place_of(image_of(lines, path, modified), path, site->address, routine),
-                    routine);
-    free(routine);
-    free(path);
+        entry->line = line_at(lines, place_of(lines, frames, callers, copy.routine), copy.routine);
+    for (size_t i = 0; i <= callers; i++)
+        free(frames[i].path);
     return entry->line;
 }
 

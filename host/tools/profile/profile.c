@@ -30,7 +30,13 @@ void host_profile_plan(struct sim_plan *plan)
     plan->area_bytes[SIM_AREA_PROFILE] = (uint64_t)plan->rows * plan->cols * SIM_COUNTERS_BYTES;
 }
 
-static bool limit_trace(struct host_subject *subject, char error[SIM_ERROR_BYTES])
+bool host_profile_parse_callers(const char *text, uint64_t *callers, char error[SIM_ERROR_BYTES])
+{
+    return host_parse_number(text, 0, SIM_COUNTERS_CALLERS, callers) ||
+           host_fail(error, "expected a number of callers from 0 to %d", SIM_COUNTERS_CALLERS);
+}
+
+static bool set_limits(struct host_subject *subject, char error[SIM_ERROR_BYTES])
 {
     const char *asked = getenv(TRACE_VARIABLE);
     uint64_t limit = size_max(TRACED_CALLS / subject->group.pes, LEAST_TRACED_CALLS);
@@ -38,12 +44,18 @@ static bool limit_trace(struct host_subject *subject, char error[SIM_ERROR_BYTES
         return host_fail(error, TRACE_VARIABLE "=%.80s: expected a number of calls from 0 to %d",
                          asked, SIM_COUNTERS_CALLS);
     subject->call_limit = (uint32_t)limit;
+    uint64_t callers = 0;
+    char why[SIM_ERROR_BYTES];
+    asked = getenv(HOST_CALLERS_VARIABLE);
+    if (asked && *asked && !host_profile_parse_callers(asked, &callers, why))
+        return host_fail(error, HOST_CALLERS_VARIABLE "=%.80s: %.80s", asked, why);
     for (uint32_t pe = 0; pe < subject->group.pes; pe++) {
         struct sim_counters *counters = sim_counters_map(
             subject->segment, sim_slot_of_pe(subject->segment->header, &subject->group, pe));
         if (!counters)
             return host_fail(error, "cannot map the profile's counters: %s", strerror(errno));
         counters->call_limit = subject->call_limit;
+        counters->callers = (uint32_t)callers;
         sim_mapping_close(counters, SIM_COUNTERS_BYTES);
     }
     return true;
@@ -71,7 +83,7 @@ struct host_profile *host_profile_open(const char *folder, const struct sim_segm
     profile->subject = (struct host_subject){
         .segment = segment, .group = *group, .begin_ns = sim_counters_now_ns()};
     bool ready =
-        host_folder_open(&profile->folder, folder, error) && limit_trace(&profile->subject, error);
+        host_folder_open(&profile->folder, folder, error) && set_limits(&profile->subject, error);
     for (const struct host_format *const *format = formats; ready && *format; format++)
         ready = host_folder_admits(&profile->folder, *format, error);
     if (!ready) {

@@ -9,6 +9,11 @@
 /* Names the folder for a board's profile: host programs have no oshrun to ask. */
 #define HOST_PROFILE_VARIABLE "EPIMESH_PROFILE"
 
+/* What --profile-callers sets. */
+#define HOST_CALLERS_VARIABLE "EPIMESH_PROFILE_CALLERS"
+
+bool host_profile_parse_callers(const char *text, uint64_t *callers, char error[SIM_ERROR_BYTES]);
+
 struct host_profile;
 
 /* Makes room in a mesh for the cores' counters. */

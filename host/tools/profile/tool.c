@@ -17,11 +17,21 @@ static bool set_folder(struct host_request *request, const char *value, char err
     return *value || host_fail(error, "expected a folder");
 }
 
+static bool set_callers(struct host_request *request, const char *value,
+                        char error[SIM_ERROR_BYTES])
+{
+    (void)request;
+    uint64_t callers;
+    return host_profile_parse_callers(value, &callers, error) &&
+           setenv(HOST_CALLERS_VARIABLE, value, 1) == 0;
+}
+
 static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
 {
-    (void)error;
     if (request->options & SIM_OPTION_PROFILE)
         host_profile_plan(&request->plan);
+    else if (host_option_value(request, "--profile-callers"))
+        return host_fail(error, "--profile-callers needs --profile DIR");
     return true;
 }
 
@@ -59,6 +69,8 @@ static void ended(struct host_job *job)
 
 static const struct host_option options[] = {
     {"--profile", NULL, "DIR", set_folder, "write a report of the mesh's traffic in DIR",
+     HOST_UNSET_BOARD},
+    {"--profile-callers", NULL, "N", set_callers, "tell its lines apart by up to N callers",
      HOST_UNSET_BOARD},
     {0},
 };

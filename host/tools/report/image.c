@@ -61,6 +61,11 @@ static char *demangle(const char *symbol)
     return demangler ? demangler(symbol, NULL, NULL, NULL) : NULL;
 }
 
+bool report_function_is_main(const char *symbol)
+{
+    return symbol && (strcmp(symbol, "main") == 0 || strcmp(symbol, "MAIN__") == 0);
+}
+
 void report_print_symbol(FILE *out, const char *symbol)
 {
     char *plain = strncmp(symbol, "_Z", 2) ? NULL : demangle(symbol);

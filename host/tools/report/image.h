@@ -34,6 +34,9 @@ void report_image_close(struct report_image *image);
 /* The symbol of the function that holds an instruction, or null. */
 const char *report_image_function(struct report_image *image, uint64_t address);
 
+/* Whether that symbol, which may be null, is where a C or a Fortran program begins. */
+bool report_function_is_main(const char *symbol);
+
 /* The functions that an instruction is in, innermost inlined one first. Returns at least 1. */
 size_t report_image_places(struct report_image *image, uint64_t address,
                            struct report_place places[REPORT_INLINE_DEPTH]);
