@@ -118,6 +118,6 @@ typedef void host_board_command(struct host_connection *connection, struct host_
 host_board_command host_board_load, host_board_rearm, host_board_attach, host_board_note_open,
     host_board_reset, host_board_halt, host_board_resume, host_board_flush, host_board_leave,
     host_board_submit, host_board_signal, host_board_name_program, host_board_note_literal,
-    host_board_note_race, host_board_status;
+    host_board_note_race, host_board_note_interrupt, host_board_status;
 
 #endif

@@ -144,6 +144,20 @@ static void finish_flush(struct host_session *session)
         host_session_answer(session, NULL);
 }
 
+void host_board_note_interrupt(struct host_connection *connection, struct host_message *request)
+{
+    struct host_session *session = host_session_of(connection);
+    if (!session)
+        return;
+    for (struct host_job *job = LIST_FIRST(&session->board->mesh.jobs); job;
+         job = LIST_NEXT(job, link))
+        if (job->host && job->host == session->pid && job->phase == HOST_JOB_RUNNING) {
+            host_job_describe_interruption(job);
+            host_job_show_report(job);
+        }
+    host_session_defer(session, request, finish_flush);
+}
+
 void host_board_flush(struct host_connection *connection, struct host_message *request)
 {
     struct host_session *session = host_session_of(connection);

@@ -14,7 +14,7 @@ void host_board_note_race(struct host_connection *connection, struct host_messag
     if (job) {
         struct host_finding *const finding = host_finding_new(SIM_FINDING_RACE);
         char *const text = host_format("epimesh: %s\n", request->words[1]);
-        report_expand(finding->out, text, session->pid);
+        report_expand(finding->out, text, session->pid, NULL);
         free(text);
         host_job_report_finding(job, finding);
     }

@@ -24,6 +24,7 @@ static const struct host_command commands[] = {
     {"literal", 8, 8, host_board_note_literal},
     {"race", 1, 1, host_board_note_race},
     {"flush", 0, 0, host_board_flush},
+    {"interrupted", 0, 0, host_board_note_interrupt},
     {"status", 0, 0, host_board_status},
     {"leave", 0, 0, host_board_leave},
     {"submit", 1, SIZE_MAX, host_board_submit},

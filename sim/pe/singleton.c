@@ -101,6 +101,8 @@ void sim_singleton_watch(void)
                 sim_self.segment.fd);
     __atomic_store_n(&watcher, segment >= 0 ? sim_self.control_block->watcher : 0,
                      __ATOMIC_RELAXED);
+    if (watcher > 0) /* under Yama, lets it see what our threads are doing */
+        prctl(PR_SET_PTRACER, watcher, 0, 0, 0);
     errno = saved;
 }
 

@@ -15,6 +15,9 @@
 #define SIM_SCHEDULER_HOST (UINT32_MAX - 1) /* as a process; any other is its core's slot */
 #define SIM_SCHEDULER_ANY (UINT32_MAX - 2)
 
+/* See sim/token/signals.h. Debuggers pass it on silently, and by default it is ignored. */
+#define SIM_TOKEN_SIGNAL SIGURG
+
 enum {
     SIM_SCHEDULER_WHY_BYTES = 112,
     SIM_SCHEDULER_THREADS = 8192, /* in the whole job, beyond each process's first */

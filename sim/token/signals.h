@@ -9,9 +9,6 @@
 
 #include "sim/token/thread.h"
 
-/* Debuggers pass it on silently, and by default it is ignored. */
-#define SIM_TOKEN_SIGNAL SIGURG
-
 /* Called at each tick outside the library, with the CPU time since the thread was last inside. */
 extern void (*sim_signals_on_tick)(ucontext_t *context, uint64_t absent_us);
 

@@ -1,7 +1,9 @@
 /* Jobs that poll for ever, and slow ones that must not be taken for them. See stalls.test. */
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -44,6 +46,11 @@ SCENARIO(through_a_pointer)
     const volatile long *remote = shmem_ptr(&credits[3], 0);
     while (me == 1 && *remote == 0) usleep(2000); // pointer
 }
+
+SCENARIO(yields)
+{
+    while (me == 1 && !flag) sched_yield(); // yield
+}
 /* clang-format on */
 
 /* The rest run until the test ends them. In each, all but PE 1 wait. */
@@ -81,7 +88,9 @@ SCENARIO(sleeps)
 
 SCENARIO(sleeps_in_a_loop)
 {
-    while (me == 1)
+    if (me != 1)
+        return;
+    for (;;)
         usleep(2000);
 }
 
@@ -129,6 +138,24 @@ SCENARIO(passes_a_token)
         flag = 0;
         shmem_int_p((int *)&flag, 1, (me + 1) % pes);
     }
+}
+
+/* Its own state repeats, but what PE 0 waits for comes nearer. */
+SCENARIO(adds_to_an_awaited_total)
+{
+    if (me == 0)
+        shmem_long_wait_until(&credit, SHMEM_CMP_GT, 1000 * 1000);
+    for (; me == 1 && !flag; usleep(2000))
+        shmem_long_atomic_fetch_add(&credit, 1, 0);
+}
+
+/* Another process could post it. From outside, this looks like a turn under --seed. */
+SCENARIO(awaits_a_shared_semaphore)
+{
+    sem_t *semaphore =
+        mmap(NULL, sizeof *semaphore, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (me == 1 && sem_init(semaphore, 1, 0) == 0)
+        sem_wait(semaphore);
 }
 
 SCENARIO(resumes)

@@ -27,7 +27,7 @@ static void in_thread(void *(*function)(void *))
 
 SCENARIO(idle_workers)
 {
-#pragma omp parallel for num_threads(3)
+#pragma omp parallel for num_threads(2)
     for (int i = 0; i < 64; i++)
         squares[i] = i * i;
     if (me == 1)

@@ -49,6 +49,9 @@ int hal_start_daemon(int type, const char *option, const char *name, char error[
 int hal_ask(const char *caller, struct host_draft *request);
 int hal_ask_about(const char *caller, const char *command, host_core_mask mask);
 int hal_tell(const char *caller, const char *command);
+
+/* From now on Ctrl-C has the board say where the cores are, unless the host handles it itself. */
+void hal_link_report_interrupts(void);
 void hal_draft_add_context(struct host_draft *request);
 
 /* hdf.c: what a platform description may choose. */

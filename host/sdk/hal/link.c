@@ -1,11 +1,13 @@
 /* The link to a board's daemon: a standing one, or one that is started for this process. */
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -155,6 +157,8 @@ static bool attach(char error[SIM_ERROR_BYTES])
         reply.fds[0] = -1;
     host_message_free(&reply);
     fstat(link_socket, &link_file);
+    /* Under Yama only an ancestor may see whether this process polls, and the daemon is none. */
+    prctl(PR_SET_PTRACER, opened ? hal_board.segment.header->creator : 0, 0, 0, 0);
     return opened && fstat(hal_board.segment.fd, &segment_file) == 0 && map_memory(error);
 }
 
@@ -258,6 +262,33 @@ int hal_tell(const char *caller, const char *command)
     struct host_draft request = {0};
     host_draft_add(&request, command);
     return hal_ask(caller, &request);
+}
+
+static struct host_draft interruption; /* made beforehand, since a handler must not allocate */
+
+/* The host stays until the board has answered, or the shell's prompt would come first. */
+static void on_interrupt(int number)
+{
+    enum {
+        PATIENCE_MS = 5000
+    };
+    if (link_owner == getpid() && is_linked() &&
+        send(link_socket, interruption.bytes.data, interruption.bytes.size, MSG_NOSIGNAL) > 0)
+        poll(&(struct pollfd){.fd = link_socket, .events = POLLIN}, 1, PATIENCE_MS);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void hal_link_report_interrupts(void)
+{
+    struct sigaction before;
+    pthread_mutex_lock(&link_lock);
+    if (!interruption.bytes.size && sigaction(SIGINT, NULL, &before) == 0 &&
+        before.sa_handler == SIG_DFL) {
+        host_draft_add(&interruption, "interrupted");
+        sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+    }
+    pthread_mutex_unlock(&link_lock);
 }
 
 int hal_ask_about(const char *caller, const char *command, host_core_mask mask)

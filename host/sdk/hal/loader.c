@@ -26,6 +26,7 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
     hal_trace(H_D1, caller, "%s, on %d cores from 0x%03x", path, __builtin_popcountll(mask),
               SIM_CHIP_FIRST_ID + host_first_slot(mask));
     hal_stop_when_told();
+    hal_link_report_interrupts();
     hal_seed_pause(LOAD_NS);
     struct host_draft request = {0};
     host_draft_add(&request, "load");

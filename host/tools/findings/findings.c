@@ -157,10 +157,11 @@ int host_findings_report(struct host_findings *findings, struct host_finding *fi
     return status;
 }
 
-static struct host_finding *expand(enum sim_finding kind, const char *text, pid_t author)
+static struct host_finding *expand(enum sim_finding kind, const char *text, pid_t author,
+                                   const struct report_job *members)
 {
     struct host_finding *finding = host_finding_new(kind);
-    report_expand(finding->out, text, author);
+    report_expand(finding->out, text, author, members);
     finish(finding);
     return finding;
 }
@@ -171,7 +172,7 @@ enum sim_question host_findings_judge(struct host_findings *findings, struct sim
     const uint32_t kind = sim_load(&box->finding);
     if (kind >= SIM_FINDINGS)
         return SIM_QUESTION_STOP;
-    struct host_finding *finding = expand(kind, box->text, author);
+    struct host_finding *finding = expand(kind, box->text, author, NULL);
     const bool stops = judge(findings, finding, out);
     const struct report_named *variable =
         host_suppressed_variable(&findings->policy.suppressions, kind, &finding->places);
@@ -184,9 +185,10 @@ enum sim_question host_findings_judge(struct host_findings *findings, struct sim
 }
 
 void host_findings_show_last(struct host_findings *findings, enum sim_finding kind,
-                             const char *text, pid_t author, FILE *out)
+                             const char *text, pid_t author, const struct report_job *members,
+                             FILE *out)
 {
-    struct host_finding *finding = expand(kind, text, author);
+    struct host_finding *finding = expand(kind, text, author, members);
     show(findings, finding, SIM_LEVEL_STOP, out);
     free_finding(finding);
 }

@@ -52,9 +52,11 @@ int host_findings_report(struct host_findings *findings, struct host_finding *fi
 enum sim_question host_findings_judge(struct host_findings *findings, struct sim_finding_box *box,
                                       pid_t author, FILE *out);
 
-/* Shows and logs a finding with which a PE has ended the run. `text` has markup. */
+/* Shows and logs a finding with which a PE has ended the run. See report_expand. */
+struct report_job;
 void host_findings_show_last(struct host_findings *findings, enum sim_finding kind,
-                             const char *text, pid_t author, FILE *out);
+                             const char *text, pid_t author, const struct report_job *members,
+                             FILE *out);
 
 /* tool.c. host_findings_report for a job, which this ends if the finding stops it. */
 struct host_job;

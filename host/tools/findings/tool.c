@@ -68,19 +68,16 @@ static bool report(struct host_job *job, struct host_core *core)
         return false;
     if (findings_of(job)->stop_status == 0)
         findings_of(job)->stop_status = core->shared->abort_status & 0xff;
+    const struct report_job view = host_report_view(job);
     host_findings_show_last(findings_of(job), kind, block->report, host_core_pid(core),
-                            job->report);
-    if (kind == SIM_FINDING_COLLECTIVE_MISMATCH) {
-        const struct report_job view = host_report_view(job);
-        report_collectives(job->report, &view);
-    }
+                            kind == SIM_FINDING_COLLECTIVE_MISMATCH ? &view : NULL, job->report);
     return true;
 }
 
 static void found(struct host_job *job, enum sim_finding kind, const char *text)
 {
     if (findings_of(job))
-        host_findings_show_last(findings_of(job), kind, text, 0, job->report);
+        host_findings_show_last(findings_of(job), kind, text, 0, NULL, job->report);
 }
 
 void host_job_report_finding(struct host_job *job, struct host_finding *finding)

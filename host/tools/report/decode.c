@@ -120,9 +120,9 @@ static bool calls(unsigned opcode, unsigned modrm)
 static bool asks_outside(unsigned opcode)
 {
     static const unsigned opcodes[] = {
-        0x0f05, 0x0f34, 0xcd,   0xcc, /* syscall, sysenter, int */
-        0x0f31, 0x0f01, 0x0fc7,       /* rdtsc, rdtscp, rdrand */
-        0x9c,   0x9d,                 /* pushf, popf: they would see or set the trap flag */
+        0x0f05, 0x0f34, 0xcd,   /* syscall, sysenter, int */
+        0x0f31, 0x0f01, 0x0fc7, /* rdtsc, rdtscp, rdrand */
+        0x9c,   0x9d,           /* pushf, popf: they would see or set the trap flag */
     };
     for (size_t i = 0; i < sizeof opcodes / sizeof *opcodes; i++)
         if (opcodes[i] == opcode)
@@ -130,16 +130,21 @@ static bool asks_outside(unsigned opcode)
     return false;
 }
 
-struct report_decoded report_decode(const struct report_stepper *stepper)
+struct report_decoded report_decode(const struct report_stepper *stepper, const uint8_t *first_byte)
 {
     enum {
+        BREAKPOINT = 0xcc,
         LOAD_EAX = 0xa1 /* from an address that follows */
     };
     struct instruction instruction = {0};
     const bool is_64_bit = stepper->word_bytes == sizeof(uint64_t);
     if (!report_tracee_read(stepper->thread, stepper->pc, instruction.code, LONGEST_INSTRUCTION))
         return (struct report_decoded){.effect = REPORT_ASKS_OUTSIDE};
+    if (first_byte)
+        instruction.code[0] = *first_byte;
     read_opcode(&instruction, is_64_bit);
+    if (instruction.opcode == BREAKPOINT)
+        return (struct report_decoded){.effect = REPORT_TRAPS};
     if (asks_outside(instruction.opcode))
         return (struct report_decoded){.effect = REPORT_ASKS_OUTSIDE};
     if (decides(instruction.opcode))

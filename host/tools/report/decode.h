@@ -9,6 +9,7 @@ enum report_effect {
     REPORT_DECIDES,     /* by the flags: a conditional jump, move or set */
     REPORT_CALLS,       /* or jumps to what may be another function */
     REPORT_LOADS,       /* one of the forms by which compilers read or test an integer */
+    REPORT_TRAPS,       /* a breakpoint */
     REPORT_ASKS_OUTSIDE /* a system call, the clock, a random number; or it is unsafe to step */
 };
 
@@ -18,7 +19,9 @@ struct report_decoded {
     size_t bytes;
 };
 
-/* The instruction that the thread is about to run. */
-struct report_decoded report_decode(const struct report_stepper *stepper);
+/* The instruction that the thread is about to run. `first_byte` is null, or what a breakpoint
+ * hides. */
+struct report_decoded report_decode(const struct report_stepper *stepper,
+                                    const uint8_t *first_byte);
 
 #endif

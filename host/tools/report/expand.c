@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "host/tools/report/frames.h"
+#include "host/tools/report/history.h"
 #include "host/tools/report/places.h"
 #include "host/tools/report/stacks.h"
+#include "host/tools/report/threads.h"
 #include "sim/abi/markup.h"
 #include "sim/util/proc.h"
 
@@ -89,7 +91,20 @@ static bool expand_one(struct expansion *expansion, char *markup)
     return true;
 }
 
-void report_expand(FILE *out, const char *text, pid_t author)
+/* A PE knows only its own stack. The others are found by the calls that they have published. */
+static void add_members(struct expansion *expansion, const struct report_job *job)
+{
+    for (uint32_t pe = 0; pe < job->group.pes; pe++) {
+        const pid_t pid = report_pid(job, pe);
+        struct sim_signature call =
+            sim_thread_record(job->segment, report_slot(job, pe), 0)->signature;
+        call.routine[sizeof call.routine - 1] = '\0';
+        if (pid > 0 && call.state % SIM_SIGNATURE_USE == SIM_SIGNATURE_PUBLISHED)
+            report_stacks_trace_call(&expansion->stacks, pid, pid, pe, call.site, call.routine);
+    }
+}
+
+void report_expand(FILE *out, const char *text, pid_t author, const struct report_job *members)
 {
     /* The text lies in memory that the program can overwrite. */
     char copy[SIM_REPORT_BYTES] = "";
@@ -111,8 +126,12 @@ void report_expand(FILE *out, const char *text, pid_t author)
             rest += length + 1;
     }
     fputs(rest, out);
+    if (members)
+        add_members(&expansion, members);
     if (expansion.stacks.count > 0 && !(*rest && rest[strlen(rest) - 1] == '\n'))
         fputc('\n', out);
     report_stacks_finish(out, &expansion.stacks);
+    if (members)
+        report_history(out, members, symbols, true);
     report_symbols_free(symbols);
 }

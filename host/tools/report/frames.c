@@ -29,8 +29,7 @@ const char *report_function_at(struct report_symbols *symbols, pid_t pid, uint64
 
 bool report_frame_is_outermost(struct report_symbols *symbols, pid_t pid, uint64_t address)
 {
-    const char *function = report_function_at(symbols, pid, address);
-    return function && (strcmp(function, "main") == 0 || strcmp(function, "MAIN__") == 0);
+    return report_function_is_main(report_function_at(symbols, pid, address));
 }
 
 static bool is_system_frame(struct report_symbols *symbols, pid_t pid, uint64_t address)
@@ -48,14 +47,36 @@ size_t report_first_own_frame(struct report_symbols *symbols, pid_t pid,
     return first;
 }
 
+bool report_is_idle_worker(struct report_symbols *symbols, pid_t pid,
+                           const struct report_trace *trace)
+{
+    bool is_worker = false;
+    for (size_t i = 0; i < trace->count; i++) {
+        const struct report_image *image = locate(symbols, pid, trace->addresses[i]).image;
+        const bool is_runtime =
+            image && (is_named(image->name, "libgomp") || is_named(image->name, "libomp") ||
+                      is_named(image->name, "libiomp"));
+        if (!is_runtime && !is_system_frame(symbols, pid, trace->addresses[i]))
+            return false;
+        is_worker |= is_runtime;
+    }
+    /* A whole stack ends where the thread began, outside the runtime. */
+    const struct report_image *outermost =
+        is_worker ? locate(symbols, pid, trace->addresses[trace->count - 1]).image : NULL;
+    return outermost && (is_named(outermost->name, "libc.") || is_named(outermost->name, "libc-"));
+}
+
 /* The library's entry point stands for all that it called. Returns the frame to go on with. */
 static size_t skip_library(FILE *out, struct report_symbols *symbols, pid_t pid,
                            const struct report_trace *trace)
 {
     for (size_t i = 0; i < trace->count && i < MOST_SHOWN; i++) {
         const char *function = report_function_at(symbols, pid, trace->addresses[i]);
-        if (is_named(function, "sim_tick_") && trace->interrupted > i)
-            return trace->interrupted; /* a spinning core, caught as it lets others run */
+        if ((is_named(function, "sim_tick_") || is_named(function, "sim_token_")) &&
+            trace->interrupted > i)
+            return trace->interrupted;      /* a spinning thread, caught as it lets others run */
+        if (is_named(function, "epimesh_")) /* the hook of a load or a store */
+            return i + 1;
         if (is_named(function, "pshmem"))
             function++;
         if (is_named(function, "shmem_")) {

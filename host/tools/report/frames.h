@@ -21,4 +21,8 @@ bool report_frame_is_outermost(struct report_symbols *symbols, pid_t pid, uint64
 size_t report_first_own_frame(struct report_symbols *symbols, pid_t pid,
                               const struct report_trace *trace);
 
+/* Whether the thread is in an OpenMP runtime, and in none of the program's code. */
+bool report_is_idle_worker(struct report_symbols *symbols, pid_t pid,
+                           const struct report_trace *trace);
+
 #endif

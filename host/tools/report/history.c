@@ -235,10 +235,3 @@ void report_history(FILE *out, const struct report_job *job, struct report_symbo
         print_unequal(out, history, pes);
     free(history);
 }
-
-void report_collectives(FILE *out, const struct report_job *job)
-{
-    struct report_symbols *symbols = report_symbols_new();
-    report_history(out, job, symbols, true);
-    report_symbols_free(symbols);
-}

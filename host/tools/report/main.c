@@ -19,11 +19,11 @@ static void expand(const char *text, const char *name)
     char ignored[SIM_ERROR_BYTES];
     enum sim_finding finding;
     if (!name || !host_finding_named(name, &finding, ignored)) {
-        report_expand(stderr, text, getppid());
+        report_expand(stderr, text, getppid(), NULL);
         return;
     }
     struct host_findings *findings = host_findings_new(&(struct host_request){0}, ignored);
-    host_findings_show_last(findings, finding, text, getppid(), stderr);
+    host_findings_show_last(findings, finding, text, getppid(), NULL, stderr);
     host_findings_release(findings);
 }
 

@@ -1,5 +1,6 @@
 #include "host/tools/report/poll.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,29 +8,36 @@
 #include "host/tools/report/frames.h"
 #include "host/tools/report/laps.h"
 #include "host/tools/report/routines.h"
+#include "host/tools/report/threads.h"
 #include "host/tools/report/tracee.h"
 #include "host/tools/report/windows.h"
 #include "sim/segment/profile_counters.h"
+#include "sim/segment/registers.h"
+#include "sim/segment/scheduler.h"
 #include "sim/util/hash.h"
+#include "sim/util/proc.h"
 #include "sim/util/size.h"
 
 enum {
     MOST_STEPS = 4096,
     MOST_BLIND_STEPS = 400, /* without a look at shared memory */
     PATIENCE_MS = 1000,
-    SLEEPING_PATIENCE_MS = 2 * REPORT_LONGEST_NAP_MS + 500,
+    /* Once it sleeps, or has gone round with an eye on shared memory. A busy machine needs this. */
+    LONG_PATIENCE_MS = 4 * REPORT_LONGEST_NAP_MS,
     KNOWN_TARGETS = 61,
     OWN_FRAME_BYTES = 4096,
 };
 
 struct follower {
     struct report_poll *poll;
+    const struct report_job *job;
     struct report_symbols *symbols;
     struct report_stepper stepper;
     struct report_windows windows;
     uint64_t began_ns;
     int patience_ms;
     bool has_read;
+    bool may_move_anchor;
 
     struct report_registers leftovers; /* as the last routine returned them */
     struct report_read last_load;      /* since the last decision */
@@ -77,7 +85,7 @@ static bool return_from_routine(struct follower *follower, enum report_routine_k
                                 uint64_t return_address)
 {
     if (kind == REPORT_ROUTINE_SLEEPS)
-        follower->patience_ms = SLEEPING_PATIENCE_MS;
+        follower->patience_ms = LONG_PATIENCE_MS;
     if (kind == REPORT_ROUTINE_WORKS ||
         !report_stepper_run_to(&follower->stepper, return_address, milliseconds_left(follower)))
         return false;
@@ -85,12 +93,15 @@ static bool return_from_routine(struct follower *follower, enum report_routine_k
     return true;
 }
 
-/* It was stopped anywhere, and most likely in a routine. */
+/* It was stopped anywhere, and most likely in a routine, or in a handler of the library's. */
 static bool reach_own_code(struct follower *follower)
 {
     struct report_trace *trace = &follower->poll->trace;
     *trace = (struct report_trace){0};
     report_trace_stopped(trace, follower->symbols, follower->poll->thread);
+    const bool is_in_handler = trace->interrupted && follower->stepper.passed_signals;
+    if (is_in_handler)
+        report_trace_drop(trace, trace->interrupted);
     for (size_t caller = trace->count; caller-- > 1;) {
         const enum report_routine_kind kind =
             target_at(follower, trace->addresses[caller - 1])->kind;
@@ -99,7 +110,9 @@ static bool reach_own_code(struct follower *follower)
             return return_from_routine(follower, kind, trace->addresses[0] + 1);
         }
     }
-    return true;
+    follower->may_move_anchor = true;
+    return !is_in_handler || report_stepper_run_to(&follower->stepper, trace->addresses[0],
+                                                   milliseconds_left(follower));
 }
 
 /* Of several, the report names a routine's, and the lowest, so that it is the same on every run. */
@@ -130,10 +143,23 @@ static void note_read(struct follower *follower, const struct report_read *read,
     }
 }
 
+/* The thread may have been stopped in something that a routine jumped to, which laps pass over. */
+static void reconsider_anchor(struct follower *follower)
+{
+    if (follower->may_move_anchor && follower->lap_count == 1) {
+        follower->poll->anchor = follower->stepper.pc;
+        memset(follower->laps, 0, 2 * sizeof *follower->laps);
+        follower->lap_count = 0;
+    }
+    follower->may_move_anchor = false;
+}
+
 static bool pass_routine(struct follower *follower, const struct target *target)
 {
     const struct report_stepper *stepper = &follower->stepper;
-    const uint64_t site = report_stepper_return_address(stepper);
+    const uint64_t site = target->kind == REPORT_ROUTINE_IS_HOOK
+                              ? (uint32_t)stepper->registers.general[0]
+                              : report_stepper_return_address(stepper);
     struct report_read read = {0};
     if (target->kind == REPORT_ROUTINE_POLLS)
         read = follower->poll->pe == REPORT_HOST ? report_host_read(stepper)
@@ -146,6 +172,7 @@ static bool pass_routine(struct follower *follower, const struct target *target)
                            size_min(read.bytes, sizeof read.value));
     if (target->kind == REPORT_ROUTINE_POLLS)
         note_read(follower, &read, site - 1);
+    reconsider_anchor(follower);
     return true;
 }
 
@@ -163,9 +190,14 @@ static bool advance(struct follower *follower)
 {
     struct report_stepper *stepper = &follower->stepper;
     struct report_lap *lap = &follower->laps[follower->lap_count];
-    const struct report_decoded decoded = report_decode(stepper);
     const uint64_t pc = stepper->pc;
-    if (decoded.effect == REPORT_ASKS_OUTSIDE ||
+    struct report_decoded decoded = report_decode(stepper, NULL);
+    uint8_t hidden;
+    const bool is_poll_point =
+        decoded.effect == REPORT_TRAPS && report_seed_poll_point(follower->job, pc, &hidden);
+    if (is_poll_point)
+        decoded = report_decode(stepper, &hidden);
+    if (decoded.effect == REPORT_ASKS_OUTSIDE || decoded.effect == REPORT_TRAPS ||
         report_is_in_vdso(follower->symbols, stepper->thread, pc))
         return false;
 
@@ -184,7 +216,8 @@ static bool advance(struct follower *follower)
         follower->last_load.bytes = 0;
     }
 
-    if (!report_stepper_step(stepper))
+    if (!(is_poll_point ? report_stepper_pass_breakpoint(stepper, milliseconds_left(follower))
+                        : report_stepper_step(stepper, milliseconds_left(follower))))
         return false;
     if (decoded.effect != REPORT_CALLS)
         return true;
@@ -210,6 +243,11 @@ static bool follow(struct follower *follower)
 {
     if (!reach_own_code(follower))
         return false;
+    if (report_is_idle_worker(follower->symbols, follower->poll->thread, &follower->poll->trace)) {
+        follower->poll->trace.count = 0;
+        return true;
+    }
+    follower->may_move_anchor &= follower->poll->anchor == 0;
     if (follower->poll->anchor == 0)
         follower->poll->anchor = follower->stepper.pc;
     for (size_t steps = 0; steps < (follower->has_read ? MOST_STEPS : MOST_BLIND_STEPS); steps++) {
@@ -217,10 +255,22 @@ static bool follow(struct follower *follower)
             follower->stepper.pc == follower->poll->anchor ? end_lap(follower) : REPORT_UNDECIDED;
         if (verdict != REPORT_UNDECIDED)
             return verdict == REPORT_FUTILE;
+        if (follower->has_read && follower->lap_count > 2)
+            follower->patience_ms = LONG_PATIENCE_MS;
         if (milliseconds_left(follower) <= 0 || !advance(follower))
             return false;
     }
     return false;
+}
+
+/* The scheduler's ticks and poll points, and the ticks of a core of the exact map. */
+static uint64_t signals_of_library(const struct report_job *job, uint32_t pe)
+{
+    if (report_is_seeded(job))
+        return sim_signal_bit(SIM_TOKEN_SIGNAL) | sim_signal_bit(SIGTRAP);
+    return pe != REPORT_HOST && job->segment->header->map == SIM_MAP_EXACT
+               ? sim_signal_bit(SIM_INTERRUPT_SIGNAL)
+               : 0;
 }
 
 bool report_thread_polls(struct report_poll *poll, const struct report_job *job,
@@ -230,12 +280,13 @@ bool report_thread_polls(struct report_poll *poll, const struct report_job *job,
     if (!follower)
         return false;
     follower->poll = poll;
+    follower->job = job;
     follower->symbols = symbols;
     follower->patience_ms = PATIENCE_MS;
     poll->read = (struct report_read){0};
     report_windows_read(&follower->windows, job, symbols, poll->pe, poll->thread);
     bool polls = false;
-    if (report_stepper_begin(&follower->stepper, poll->thread)) {
+    if (report_stepper_begin(&follower->stepper, poll->thread, signals_of_library(job, poll->pe))) {
         follower->began_ns = sim_counters_now_ns();
         polls = follow(follower);
         report_stepper_end(&follower->stepper);

@@ -6,10 +6,13 @@
 
 #include "host/tools/report/threads.h"
 #include "sim/abi/user_lock.h"
+#include "sim/util/hash.h"
 #include "sim/util/pe_list.h"
+#include "sim/util/size.h"
 
 enum {
-    VALUES_SHOWN = 8
+    VALUES_SHOWN = 8,
+    VALUES_HASHED = 64
 };
 
 /* Both targets are little-endian. */
@@ -87,6 +90,21 @@ static void print_condition(FILE *out, const struct report_snapshot *snapshot,
                            record->flags);
     }
     fputs(record->count > VALUES_SHOWN ? ", ...)" : ")", out);
+}
+
+uint64_t report_hash_awaited(const struct report_job *job, uint32_t pe)
+{
+    uint64_t hash = 0;
+    struct sim_wait_record record;
+    for (uint32_t cursor = 0; report_next_wait(job, pe, &cursor, &record);) {
+        const size_t size = size_min(sim_element_size(record.flags), sizeof hash);
+        for (size_t i = 0; record.kind == SIM_EVENT_WAIT && i < record.count && i < VALUES_HASHED;
+             i++) {
+            const uint64_t value = load(job, pe, record.offset + i * size, size);
+            hash = sim_hash(hash, &value, sizeof value);
+        }
+    }
+    return hash;
 }
 
 static bool holds_lock(const struct report_snapshot *snapshot, const struct sim_wait_record *record,

@@ -27,4 +27,7 @@ void report_print_variable(FILE *out, const struct report_snapshot *snapshot,
                            const struct sim_wait_record *record, size_t size, uint64_t count);
 void report_print_value(FILE *out, uint64_t value, sim_flags flags);
 
+/* Of the values that a PE's threads wait on. */
+uint64_t report_hash_awaited(const struct report_job *job, uint32_t pe);
+
 #endif

@@ -30,15 +30,13 @@ struct report_job host_report_view(const struct host_job *job);
 
 /*
  * Prints a core's report, with the markup that sim/pe/report.h describes replaced by names. It
- * traces only threads of the process `author`.
+ * traces only threads of the process `author`. But if the PEs of a job have come to different
+ * collectives, `members` is that job, and the report gets their stacks and last collectives too.
  */
-void report_expand(FILE *out, const char *text, pid_t author);
+void report_expand(FILE *out, const char *text, pid_t author, const struct report_job *members);
 
 /* Prints the table of who waits where and for what, the stacks and the last collectives. */
 void report_waits(FILE *out, const struct report_job *job);
-
-/* Prints only the last collectives, for PEs that have come to different ones. */
-void report_collectives(FILE *out, const struct report_job *job);
 
 /* A watch for deadlock. Tick it every REPORT_WATCH_MS; true means that no PE can ever go on. */
 enum {

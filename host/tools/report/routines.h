@@ -8,8 +8,9 @@
 enum report_routine_kind {
     REPORT_NO_ROUTINE, /* the program's own, or some other library's */
     REPORT_ROUTINE_POLLS,
-    REPORT_ROUTINE_SLEEPS,
-    REPORT_ROUTINE_IS_IDLE, /* it yields, or answers a question that has only one answer */
+    REPORT_ROUTINE_SLEEPS,  /* or yields, which on a busy machine takes as long */
+    REPORT_ROUTINE_IS_IDLE, /* it locks, orders, or answers a question that has only one answer */
+    REPORT_ROUTINE_IS_HOOK, /* idle too, but it goes on at the address in its first register */
     REPORT_ROUTINE_WORKS,   /* any other of OpenSHMEM's or the eSDK's */
 };
 

@@ -6,17 +6,21 @@
  */
 #include "host/tools/report/stall.h"
 
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "host/tools/report/blocking.h"
 #include "host/tools/report/frames.h"
 #include "host/tools/report/history.h"
 #include "host/tools/report/poll.h"
+#include "host/tools/report/reason.h"
 #include "host/tools/report/threads.h"
 #include "host/tools/report/waits.h"
 #include "sim/segment/profile_counters.h"
 #include "sim/segment/progress.h"
+#include "sim/util/atomic.h"
 #include "sim/util/hash.h"
 
 /* Times are in ticks, which stand still while the daemon is stopped. */
@@ -27,12 +31,30 @@ enum {
     LONGEST_REST = 20 * SECOND,
     REST_FACTOR = 10, /* after holding up a thread that works, for that long */
     NAPS_BEFORE_A_LOOK = 3,
+    HOST_PATIENCE = 30 * SECOND,
+    MOST_HOST_POLLS = 256,
 };
+
+static const uint64_t FOLLOWING_NS = UINT64_C(3000000000);
 
 enum round {
     FIRST_ROUND,
     SECOND_ROUND,
     STALLED
+};
+
+enum verdict {
+    UNDECIDED,
+    WORKS,
+    IS_STUCK
+};
+
+/* Shared with the child process that examines a host; see examine_host. */
+struct host_look {
+    uint32_t verdict;
+    uint64_t began_at, signature;
+    size_t poll_count;
+    struct report_poll polls[MOST_HOST_POLLS];
 };
 
 struct report_stall {
@@ -47,6 +69,7 @@ struct report_stall {
     struct report_symbols *symbols;
     struct report_poll *polls;
     size_t poll_count;
+    struct host_look *host_look; /* null unless that child is at work */
 };
 
 struct report_stall *report_stall_new(const struct report_job *job)
@@ -59,8 +82,17 @@ struct report_stall *report_stall_new(const struct report_job *job)
     return stall;
 }
 
+/* The child ends by itself: a kill would leave its breakpoint in the host. */
+static void drop_host_look(struct report_stall *stall)
+{
+    if (stall->host_look)
+        munmap(stall->host_look, sizeof *stall->host_look);
+    stall->host_look = NULL;
+}
+
 static void start_over(struct report_stall *stall, uint64_t delay)
 {
+    drop_host_look(stall);
     free(stall->polls);
     stall->polls = NULL;
     stall->poll_count = stall->examined = 0;
@@ -79,25 +111,44 @@ void report_stall_forget(struct report_stall *stall)
 void report_stall_free(struct report_stall *stall)
 {
     if (stall)
-        free(stall->polls);
+        start_over(stall, 0);
     free(stall);
+}
+
+/* False unless it is a core of the exact map. */
+static bool read_window(const struct report_job *job, uint32_t pe, uint32_t offset, void *to,
+                        size_t bytes)
+{
+    const struct sim_header *header = job->segment->header;
+    return header->map == SIM_MAP_EXACT &&
+           pread(job->segment->fd, to, bytes,
+                 (off_t)(sim_window_at(header, report_slot(job, pe)) + offset)) == (ssize_t)bytes;
 }
 
 static uint64_t read_progress(const struct report_job *job, uint32_t pe)
 {
-    const struct sim_header *header = job->segment->header;
     struct sim_progress progress;
-    if (header->map != SIM_MAP_EXACT ||
-        pread(job->segment->fd, &progress, sizeof progress,
-              (off_t)(sim_window_at(header, report_slot(job, pe)) + SIM_PROGRESS_AT)) <= 0)
-        return 0;
-    return (uint64_t)progress.moves + progress.timed_us;
+    return read_window(job, pe, SIM_PROGRESS_AT, &progress, sizeof progress)
+               ? (uint64_t)progress.moves + progress.timed_us
+               : 0;
 }
 
-/* Changes when a wait begins or ends, a process comes or goes, or a core's ticks see it work. */
+static bool expects_timer_interrupt(const struct report_job *job, uint32_t pe)
+{
+    struct sim_registers registers;
+    if (!read_window(job, pe, SIM_REGISTERS_AT, &registers, sizeof registers))
+        return false;
+    for (unsigned timer = 0; timer < SIM_TIMERS; timer++)
+        if (sim_timer_deadline(&registers, timer) &&
+            !(registers.imask >> (SIM_INTERRUPT_TIMER + timer) & 1))
+            return true;
+    return false;
+}
+
+/* Changes when a wait begins or ends, a process comes or goes, or the library sees a core work. */
 static uint64_t measure_movement(const struct report_job *job)
 {
-    uint64_t movement = 0;
+    uint64_t movement = report_seed_changes(job);
     for (uint32_t pe = 0; pe < job->group.pes; pe++) {
         const uint64_t marks[] = {report_waits_of(job, pe).serials, (uint64_t)report_pid(job, pe),
                                   read_progress(job, pe)};
@@ -120,11 +171,12 @@ static struct report_poll *poll_of(struct report_stall *stall, uint32_t pe, pid_
 }
 
 /*
- * An e-lib core cannot be stepped for its ticks, but they have found it in the same few states all
- * this time. Unless it is in the C library, it spins.
+ * An e-lib core's own ticks have found it in the same few states all this time, and stepping it
+ * would disturb them. Unless it is in the C library, it spins.
  */
 static bool spins_between_ticks(struct report_stall *stall, struct report_poll *poll)
 {
+    poll->is_unfollowed = true;
     if (report_trace_thread(&poll->trace, stall->symbols, poll->thread, 0))
         return false;
     report_trace_drop(&poll->trace, poll->trace.interrupted);
@@ -133,10 +185,8 @@ static bool spins_between_ticks(struct report_stall *stall, struct report_poll *
 
 static bool has_ticks(const struct report_stall *stall, uint32_t pe, uint64_t caught)
 {
-    const struct sim_segment *segment = stall->job.segment;
-    return pe != REPORT_HOST && segment->header->map == SIM_MAP_EXACT &&
-           (caught & sim_signal_bit(SIM_INTERRUPT_SIGNAL)) &&
-           !(segment->assignments[report_slot(&stall->job, pe)].options & SIM_OPTION_SEED);
+    return pe != REPORT_HOST && stall->job.segment->header->map == SIM_MAP_EXACT &&
+           (caught & sim_signal_bit(SIM_INTERRUPT_SIGNAL)) && !report_is_seeded(&stall->job);
 }
 
 /* A thread that has slept only a few times yet may well go on by itself. */
@@ -189,12 +239,77 @@ static bool pe_is_stuck(struct report_stall *stall, uint32_t pe)
     if (pid == REPORT_EXITED || (job->host && (pid == 0 || report_is_at_gate(job, pe))))
         return true;
     const struct report_waits waits = report_waits_of(job, pe);
-    if (pid == 0 || (stall->round == SECOND_ROUND && !waits.have_answered))
+    if (pid == 0 || (stall->round == SECOND_ROUND && !waits.have_answered) ||
+        expects_timer_interrupt(job, pe))
         return false;
+    stall->signatures[stall->round] += report_hash_awaited(job, pe);
     struct sim_journal journal;
     if (report_read_journal(job, pe, &journal))
         stall->signatures[stall->round] += journal.collectives;
     return process_is_stuck(stall, pe, pid);
+}
+
+static _Noreturn void examine_host_in_child(struct report_stall *stall, struct host_look *look)
+{
+    /* Whoever reads the daemon's pipes and sockets must not wait for this process. */
+    struct sim_segment segment = *stall->job.segment;
+    segment.fd = dup2(segment.fd, STDIN_FILENO);
+    closefrom(STDIN_FILENO + 1);
+    stall->job.segment = &segment;
+    stall->symbols = report_symbols_new();
+
+    bool is_stuck = true;
+    for (uint32_t i = stall->examined; i < stall->job.group.pes && is_stuck; i++)
+        is_stuck = pe_is_stuck(stall, (stall->suspect + i) % stall->job.group.pes);
+    is_stuck = is_stuck && process_is_stuck(stall, REPORT_HOST, stall->job.host);
+    look->signature = stall->signatures[stall->round];
+    for (size_t i = 0; i < stall->poll_count && look->poll_count < MOST_HOST_POLLS; i++)
+        look->polls[look->poll_count++] = stall->polls[i];
+    sim_store(&look->verdict, is_stuck ? IS_STUCK : WORKS);
+    _exit(0);
+}
+
+static bool begin_host_look(struct report_stall *stall)
+{
+    struct host_look *look =
+        mmap(NULL, sizeof *look, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (look == MAP_FAILED)
+        return false;
+    look->began_at = stall->now;
+    stall->host_look = look;
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const pid_t child = fork();
+    if (child == 0)
+        examine_host_in_child(stall, look);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return child > 0;
+}
+
+/*
+ * A host's loop may make requests of the daemon, so the daemon cannot be the one to follow it.
+ * Under
+ * --seed the same goes for its cores, which take turns with it. The child takes all that remain.
+ */
+static enum verdict examine_host(struct report_stall *stall)
+{
+    if (!stall->job.host)
+        return IS_STUCK;
+    if (!stall->host_look && !begin_host_look(stall))
+        return WORKS;
+    const struct host_look *look = stall->host_look;
+    const enum verdict verdict = sim_load(&look->verdict);
+    if (verdict == UNDECIDED)
+        return stall->now - look->began_at < HOST_PATIENCE ? UNDECIDED : WORKS;
+    stall->signatures[stall->round] = look->signature;
+    for (size_t i = 0; i < look->poll_count; i++) {
+        struct report_poll *poll = poll_of(stall, look->polls[i].pe, look->polls[i].thread);
+        if (poll)
+            *poll = look->polls[i];
+    }
+    drop_host_look(stall);
+    return verdict;
 }
 
 static void end_round(struct report_stall *stall)
@@ -218,10 +333,16 @@ static void continue_round(struct report_stall *stall)
     const uint64_t tick_ns = REPORT_WATCH_MS * UINT64_C(1000000), began_ns = sim_counters_now_ns();
     const uint32_t pes = stall->job.group.pes;
     for (uint64_t now_ns = began_ns; now_ns - began_ns < tick_ns; now_ns = sim_counters_now_ns()) {
-        const bool is_host = stall->examined == pes;
-        const uint32_t pe = (stall->suspect + stall->examined++) % pes;
-        if (is_host ? stall->job.host && !process_is_stuck(stall, REPORT_HOST, stall->job.host)
-                    : !pe_is_stuck(stall, pe)) {
+        const bool is_host =
+            stall->examined == pes || (stall->job.host && report_is_seeded(&stall->job));
+        const uint32_t pe = (stall->suspect + stall->examined) % pes;
+        const enum verdict verdict = is_host                  ? examine_host(stall)
+                                     : pe_is_stuck(stall, pe) ? IS_STUCK
+                                                              : WORKS;
+        if (verdict == UNDECIDED)
+            return;
+        stall->examined++;
+        if (verdict == WORKS) {
             const uint64_t rest = (sim_counters_now_ns() - now_ns) * REST_FACTOR / tick_ns;
             stall->rests_until = stall->now + (rest < LONGEST_REST ? rest : LONGEST_REST);
             stall->suspect = pe;
@@ -251,9 +372,24 @@ bool report_stall_tick(struct report_stall *stall)
     return stall->round == STALLED;
 }
 
-void report_stall_print(FILE *out, const struct report_stall *stall)
+/* Now that the cores are stuck, it does no harm to find out what they read. */
+static void follow_spinning_cores(struct report_stall *stall)
+{
+    struct report_symbols *symbols = report_symbols_new();
+    const uint64_t began_ns = sim_counters_now_ns();
+    for (size_t i = 0; i < stall->poll_count && sim_counters_now_ns() - began_ns < FOLLOWING_NS;
+         i++) {
+        struct report_poll followed = stall->polls[i];
+        if (followed.is_unfollowed && report_thread_polls(&followed, &stall->job, symbols))
+            stall->polls[i] = followed;
+    }
+    report_symbols_free(symbols);
+}
+
+void report_stall_print(FILE *out, struct report_stall *stall)
 {
     const struct report_job *job = &stall->job;
+    follow_spinning_cores(stall);
     bool any_alive = false;
     for (uint32_t pe = 0; pe < job->group.pes; pe++)
         any_alive |= report_pid(job, pe) > 0;

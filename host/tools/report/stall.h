@@ -23,6 +23,6 @@ bool report_stall_tick(struct report_stall *stall);
 void report_stall_forget(struct report_stall *stall);
 
 /* Prints the heading and the table. */
-void report_stall_print(FILE *out, const struct report_stall *stall);
+void report_stall_print(FILE *out, struct report_stall *stall);
 
 #endif

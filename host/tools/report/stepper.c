@@ -7,6 +7,7 @@
 #include <sys/user.h>
 
 #include "host/tools/report/tracee.h"
+#include "sim/segment/profile_counters.h"
 #include "sim/util/proc.h"
 
 #ifdef __x86_64__
@@ -17,6 +18,8 @@ static bool read_registers(struct report_stepper *stepper)
         I386_CODE_SEGMENT = 0x23,
         ARITHMETIC_FLAGS = 0x8d5,
         TRAP_FLAG = 0x100,
+        FIRST_RESTART_CODE = 512, /* the kernel's own, for a call that it will make again */
+        RESTART_CODES = 5,
     };
     struct user_regs_struct r;
     struct user_fpregs_struct vectors;
@@ -32,7 +35,10 @@ static bool read_registers(struct report_stepper *stepper)
     memcpy(stepper->registers.vector, vectors.xmm_space, sizeof stepper->registers.vector);
     for (size_t i = 0; i < sizeof vectors.st_space / sizeof *vectors.st_space; i++)
         stepper->registers.vector[i % REPORT_VECTOR_WORDS] ^= vectors.st_space[i];
-    return !(r.eflags & TRAP_FLAG); /* a core of the exact map may be stepping itself */
+    stepper->steps_itself = r.eflags & TRAP_FLAG;
+    stepper->is_in_system_call =
+        (int32_t)r.orig_rax >= 0 && -(uint32_t)r.rax - FIRST_RESTART_CODE < RESTART_CODES;
+    return true;
 }
 
 /* In the processor, so that the program's code stays as it is. 0 takes it away. */
@@ -60,17 +66,27 @@ static bool set_breakpoint(pid_t thread, uint64_t address)
 
 #endif
 
-bool report_stepper_begin(struct report_stepper *stepper, pid_t thread)
+/* A trap that is blocked or ignored would make the kernel forget that it was. */
+static bool can_trap(pid_t thread)
 {
-    *stepper = (struct report_stepper){.thread = thread};
-    if (!report_tracee_stop(thread, &stepper->signal_due))
-        return false;
-    /* A trap that is blocked or ignored would make the kernel forget that it was. */
     const struct sim_proc_status status = sim_proc_status(thread);
-    if (!stepper->signal_due && !((status.blocked | status.ignored) & sim_signal_bit(SIGTRAP)) &&
-        read_registers(stepper))
-        return true;
-    report_tracee_release(thread, stepper->signal_due);
+    return !((status.blocked | status.ignored) & sim_signal_bit(SIGTRAP));
+}
+
+bool report_stepper_begin(struct report_stepper *stepper, pid_t thread, uint64_t passed_signals)
+{
+    enum {
+        ATTEMPTS = 4 /* a thread that gets many signals is often just taking one */
+    };
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        *stepper = (struct report_stepper){.thread = thread, .passed_signals = passed_signals};
+        if (!report_tracee_stop(thread, &stepper->signal_due))
+            return false;
+        if (!stepper->signal_due && can_trap(thread) && read_registers(stepper) &&
+            !stepper->steps_itself)
+            return true;
+        report_tracee_release(thread, stepper->signal_due);
+    }
     return false;
 }
 
@@ -85,33 +101,96 @@ void report_stepper_end(struct report_stepper *stepper)
     report_tracee_release(stepper->thread, stepper->signal_due);
 }
 
-static bool await_trap(struct report_stepper *stepper, int milliseconds)
+enum stop {
+    LOST, /* it timed out, or has gone */
+    SIGNALLED,
+    STEPPED,
+    AT_BREAKPOINT
+};
+
+static int64_t now_ms(void)
 {
-    int signal = 0;
-    if (!report_tracee_await(stepper->thread, milliseconds, &signal) &&
-        ptrace(PTRACE_INTERRUPT, stepper->thread, NULL, NULL) == 0)
-        report_tracee_await(stepper->thread, REPORT_FOR_EVER, &signal);
-    siginfo_t info = {0};
-    const bool is_ours =
-        signal == SIGTRAP && ptrace(PTRACE_GETSIGINFO, stepper->thread, NULL, &info) == 0 &&
-        (info.si_code == TRAP_TRACE || info.si_code == TRAP_HWBKPT || info.si_code == TRAP_BRKPT);
-    stepper->signal_due = is_ours ? 0 : signal;
-    return is_ours && read_registers(stepper);
+    return (int64_t)(sim_counters_now_ns() / 1000000);
 }
 
-bool report_stepper_step(struct report_stepper *stepper)
+/* Lets the thread go on, with the signal that is due, until it stops or the deadline has passed. */
+static enum stop resume(struct report_stepper *stepper, bool by_a_step, int64_t deadline_ms)
 {
-    return ptrace(PTRACE_SINGLESTEP, stepper->thread, NULL, NULL) == 0 &&
-           await_trap(stepper, REPORT_FOR_EVER);
+    const pid_t thread = stepper->thread;
+    const long due = stepper->signal_due;
+    if (now_ms() > deadline_ms ||
+        ptrace(by_a_step ? PTRACE_SINGLESTEP : PTRACE_CONT, thread, NULL, due) != 0)
+        return LOST;
+    int signal = 0;
+    if (!report_tracee_await(thread, by_a_step ? REPORT_FOR_EVER : (int)(deadline_ms - now_ms()),
+                             &signal) &&
+        ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0)
+        report_tracee_await(thread, REPORT_FOR_EVER, &signal);
+    siginfo_t info = {0};
+    if (signal == SIGTRAP)
+        ptrace(PTRACE_GETSIGINFO, thread, NULL, &info);
+    const bool has_stepped = info.si_code == TRAP_TRACE || info.si_code == TRAP_BRKPT;
+    const bool is_ours = info.si_code == TRAP_HWBKPT || (has_stepped && by_a_step);
+    stepper->signal_due = is_ours ? 0 : signal;
+    if (!signal || !read_registers(stepper))
+        return LOST;
+    return has_stepped ? STEPPED : is_ours ? AT_BREAKPOINT : SIGNALLED;
+}
+
+static bool may_pass(const struct report_stepper *stepper)
+{
+    return stepper->signal_due && (stepper->passed_signals & sim_signal_bit(stepper->signal_due));
+}
+
+/* Runs at full speed, through the handlers of the library's signals, to a stop of that kind. */
+static bool run_until(struct report_stepper *stepper, enum stop wanted, int64_t deadline_ms)
+{
+    enum stop stop;
+    do
+        stop = resume(stepper, false, deadline_ms);
+    while (stop != wanted && stop != LOST && may_pass(stepper));
+    return stop == wanted;
+}
+
+static bool run_to(struct report_stepper *stepper, uint64_t address, int64_t deadline_ms)
+{
+    const bool arrived = set_breakpoint(stepper->thread, address) &&
+                         run_until(stepper, AT_BREAKPOINT, deadline_ms) && stepper->pc == address;
+    set_breakpoint(stepper->thread, 0);
+    return arrived;
+}
+
+/* The thread's own step ends in a trap, whose handler returns to the next instruction. */
+static bool finish_own_step(struct report_stepper *stepper, int64_t deadline_ms)
+{
+    return (stepper->passed_signals & sim_signal_bit(SIGTRAP)) &&
+           run_until(stepper, STEPPED, deadline_ms) && run_to(stepper, stepper->pc, deadline_ms) &&
+           !stepper->steps_itself;
+}
+
+bool report_stepper_step(struct report_stepper *stepper, int milliseconds)
+{
+    const int64_t deadline_ms = now_ms() + milliseconds;
+    while (!stepper->is_in_system_call && !stepper->steps_itself) {
+        const enum stop stop = resume(stepper, true, deadline_ms);
+        if (stop == STEPPED)
+            return true;
+        if (stop == LOST || !may_pass(stepper) || !run_to(stepper, stepper->pc, deadline_ms))
+            break;
+    }
+    return false;
 }
 
 bool report_stepper_run_to(struct report_stepper *stepper, uint64_t address, int milliseconds)
 {
-    const bool arrived = set_breakpoint(stepper->thread, address) &&
-                         ptrace(PTRACE_CONT, stepper->thread, NULL, NULL) == 0 &&
-                         await_trap(stepper, milliseconds) && stepper->pc == address;
-    set_breakpoint(stepper->thread, 0);
-    return arrived;
+    const int64_t deadline_ms = now_ms() + milliseconds;
+    return run_to(stepper, address, deadline_ms) &&
+           (!stepper->steps_itself || finish_own_step(stepper, deadline_ms));
+}
+
+bool report_stepper_pass_breakpoint(struct report_stepper *stepper, int milliseconds)
+{
+    return finish_own_step(stepper, now_ms() + milliseconds);
 }
 
 static uint64_t stack_word(const struct report_stepper *stepper, size_t index)

@@ -22,6 +22,8 @@ struct report_registers {
 
 struct report_stepper {
     pid_t thread;
+    uint64_t passed_signals; /* the library's own, which the thread takes on the way */
+    bool steps_itself, is_in_system_call;
     size_t word_bytes;
     uint64_t pc, flags; /* the arithmetic ones */
     struct report_registers registers;
@@ -29,15 +31,19 @@ struct report_stepper {
 };
 
 /* Stops the thread. Unless this fails, report_stepper_end must follow. */
-bool report_stepper_begin(struct report_stepper *stepper, pid_t thread);
+bool report_stepper_begin(struct report_stepper *stepper, pid_t thread, uint64_t passed_signals);
 void report_stepper_end(struct report_stepper *stepper);
 
 /*
- * These fail if the thread gets a signal, which it takes once it is let go. A step must not be a
- * system call, which could block.
+ * These fail if the thread gets any other signal, which it takes once it is let go. A step must not
+ * be a system call, which could block.
  */
-bool report_stepper_step(struct report_stepper *stepper);
+bool report_stepper_step(struct report_stepper *stepper, int milliseconds);
 bool report_stepper_run_to(struct report_stepper *stepper, uint64_t address, int milliseconds);
+
+/* One step, at a breakpoint that the thread's own handler steps over; see sim/token/poll_points.c.
+ */
+bool report_stepper_pass_breakpoint(struct report_stepper *stepper, int milliseconds);
 
 /* At a function's first instruction. */
 uint64_t report_stepper_return_address(const struct report_stepper *stepper);

@@ -2,8 +2,11 @@
 
 #include <dirent.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "sim/segment/launch.h"
+#include "sim/segment/scheduler.h"
 #include "sim/util/size.h"
 
 static bool is_published(const struct sim_wait_record *record)
@@ -91,6 +94,19 @@ size_t report_count_threads(const struct report_job *job, uint32_t pe,
     return alive - size_min(alive, report_core(job, pe)->library_thread != 0);
 }
 
+/* A host has no core in which to name it. */
+static bool is_named_as_ours(pid_t thread)
+{
+    static const char prefix[] = "epimesh-";
+    char name[sizeof prefix] = "";
+    const int fd = sim_proc_open(thread, "comm");
+    const bool is_ours =
+        fd >= 0 && read(fd, name, sizeof name - 1) > 0 && strcmp(name, prefix) == 0;
+    if (fd >= 0)
+        close(fd);
+    return is_ours;
+}
+
 static bool is_outside(const struct report_job *job, uint32_t pe, pid_t thread)
 {
     if (pe != REPORT_HOST) {
@@ -100,6 +116,8 @@ static bool is_outside(const struct report_job *job, uint32_t pe, pid_t thread)
                 return false;
         if ((uint32_t)thread == report_core(job, pe)->library_thread)
             return false;
+    } else if (thread != job->host && is_named_as_ours(thread)) {
+        return false;
     }
     /* After pthread_exit, the main thread is still listed. */
     return thread != report_pid(job, pe) || sim_proc_status(thread).state != 'Z';
@@ -129,4 +147,38 @@ bool report_threads_outside(struct report_threads *threads, const struct report_
     if (entry)
         free(threads->ids);
     return !entry;
+}
+
+static bool read_scheduler(const struct report_job *job, size_t offset, void *to, size_t bytes)
+{
+    const struct sim_area *area = &job->segment->header->areas[SIM_AREA_SCHEDULE];
+    return area->bytes > 0 &&
+           pread(job->segment->fd, to, bytes, (off_t)(area->at + offset)) == (ssize_t)bytes;
+}
+
+bool report_is_seeded(const struct report_job *job)
+{
+    uint64_t now = 0;
+    read_scheduler(job, offsetof(struct sim_scheduler, now), &now, sizeof now);
+    return now != 0;
+}
+
+uint64_t report_seed_changes(const struct report_job *job)
+{
+    uint64_t changes = 0;
+    read_scheduler(job, offsetof(struct sim_scheduler, changes), &changes, sizeof changes);
+    return changes;
+}
+
+bool report_seed_poll_point(const struct report_job *job, uint64_t address, uint8_t *code)
+{
+    struct sim_poll_point points[SIM_SCHEDULER_POLL_POINTS];
+    if (!read_scheduler(job, offsetof(struct sim_scheduler, poll_points), points, sizeof points))
+        return false;
+    for (size_t i = 0; i < SIM_SCHEDULER_POLL_POINTS; i++)
+        if (points[i].address == address) {
+            *code = (uint8_t)points[i].code;
+            return true;
+        }
+    return false;
 }

@@ -1,4 +1,4 @@
-/* What a core's threads are doing, from their wait records and from /proc. */
+/* What a core's threads are doing, from their wait records, the scheduler and /proc. */
 #ifndef HOST_TOOLS_REPORT_THREADS_H
 #define HOST_TOOLS_REPORT_THREADS_H
 
@@ -64,5 +64,13 @@ struct report_threads {
 /* Lists the program's threads that are in no wait. `pe` may be REPORT_HOST. */
 bool report_threads_outside(struct report_threads *threads, const struct report_job *job,
                             uint32_t pe);
+
+bool report_is_seeded(const struct report_job *job);
+
+/* Grows with each step that may end somebody's polling. Always 0 without a seed. */
+uint64_t report_seed_changes(const struct report_job *job);
+
+/* Whether the scheduler has a breakpoint at that address. `code` gets the byte that it hides. */
+bool report_seed_poll_point(const struct report_job *job, uint64_t address, uint8_t *code);
 
 #endif

@@ -91,7 +91,7 @@ static void tick(struct host_job *job)
 static bool report(struct host_job *job, struct host_core *core)
 {
     report_expand(job->report, job->mesh->segment.control_blocks[core->slot].report,
-                  host_core_pid(core));
+                  host_core_pid(core), NULL);
     return true;
 }
 
