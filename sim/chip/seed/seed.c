@@ -155,6 +155,18 @@ static void advance(uint32_t cycles, int target, bool is_visible)
         serve();
 }
 
+/* Some kernels declare their arrays volatile, so a long run passes over most such accesses. */
+static bool deserves_a_step(int target, bool is_volatile)
+{
+    static uint64_t passed_over;
+    if (target >= 0 || !is_volatile)
+        return target >= 0;
+    if (++passed_over < sim_scheduler_switch_interval(sim_scheduler))
+        return false;
+    passed_over = 0;
+    return true;
+}
+
 static bool is_on_stack(uintptr_t address)
 {
     return address >= SIM_STACK_AT && address < SIM_STACK_END;
@@ -184,12 +196,12 @@ void sim_seed_access(const struct sim_program_access *access)
     if (!(access->use & SIM_USE_STORE)) {
         const bool repeats = note_load(access->address, is_volatile ? VOLATILE_SCORE : 1);
         advance(target >= 0 ? REMOTE_LOAD_CYCLES : ACCESS_CYCLES, target,
-                !repeats && (is_volatile || target >= 0));
+                !repeats && deserves_a_step(target, is_volatile));
         before_load(target);
     } else if (is_on_stack(access->address)) {
         advance(ACCESS_CYCLES, -1, false);
     } else {
-        advance(ACCESS_CYCLES, target, is_volatile || target >= 0);
+        advance(ACCESS_CYCLES, target, deserves_a_step(target, is_volatile));
         /* If this is a copy from DRAM, what its load needs must not land on top of it. */
         if (target == sim_self.pes || (target >= 0 && (access->use & SIM_USE_ATOMIC)))
             sim_stores_land(target);
