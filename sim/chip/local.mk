@@ -41,7 +41,10 @@ m32_cflags = -std=gnu11 $(WARNINGS) -m32 -msse2 -mfpmath=sse
 exact_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/libshmem/port/exact -I$(srcdir)/libshmem/port/sim \
 	-B$(chip_dir)/ -Wa,-defsym,EPIMESH_LIBRARY=1 \
 	$(if $(findstring clang,$(CC)),-fno-integrated-as,-mstringop-strategy=libcall)
-exact_cflags = $(m32_cflags) -funsigned-char -fPIC -fvisibility=hidden -pthread
+exact_cflags = $(m32_cflags) -funsigned-char -fPIC -fvisibility=hidden -pthread \
+	$(if $(findstring clang,$(CC)),-Wno-atomic-alignment)
+# i386 aligns a uint64_t to 4 only, so clang leaves its atomics to a library.
+exact_libraries = $(if $(findstring clang,$(CC)),-latomic) -ldl -lrt $(LIBS)
 
 if !FOR_CHIP
 if EXACT
@@ -73,4 +76,4 @@ $(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS): $(chip_dir)/prefixes.a
 
 $(chip_dir)/libshmem-chip.so: $(sim_chip_libpe_a_OBJECTS) $(sim_chip_libapi_a_OBJECTS)
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(exact_cflags) $(CFLAGS) $(LDFLAGS) -shared -o $@ \
-	    -static-libgcc -Wl,-soname,$(@F) -Wl,-O1 $^ -static-libgcc -ldl -lrt $(LIBS)
+	    -static-libgcc -Wl,-soname,$(@F) -Wl,-O1 $^ $(exact_libraries)

@@ -11,3 +11,7 @@
 #define _sigev_un __sev_fields
 #define _tid sigev_notify_thread_id
 #endif
+
+#ifndef TRAP_HWBKPT
+#define TRAP_HWBKPT 4
+#endif
