@@ -47,11 +47,11 @@ struct host_app host_request_app(const struct host_request *request, uint32_t pe
 }
 
 /* The program may be an argument of a wrapper such as env or valgrind. */
-static enum sim_chip chip_of(const struct host_request *request)
+static enum sim_chip chip_of(const char *path, char *const *argv)
 {
     char ignored[SIM_ERROR_BYTES];
-    enum sim_chip chip = sim_chip_of_program(request->path, ignored);
-    for (char **argument = request->argv + 1; !chip && *argument; argument++)
+    enum sim_chip chip = sim_chip_of_program(path, ignored);
+    for (char *const *argument = argv + 1; !chip && *argument; argument++)
         chip = sim_chip_of_program(*argument, ignored);
     return chip;
 }
@@ -59,7 +59,13 @@ static enum sim_chip chip_of(const struct host_request *request)
 /* A program built with --chip gets the exact map of its chip. */
 static bool choose_chip(struct host_request *request, char error[SIM_ERROR_BYTES])
 {
-    enum sim_chip chip = chip_of(request);
+    enum sim_chip chip = chip_of(request->path, request->argv);
+    for (size_t i = 1; i < request->app_count; i++)
+        if (chip_of(request->apps[i].path, request->apps[i].argv) != chip)
+            return host_fail(
+                error,
+                "%.80s and %.80s cannot be one job: build both with the same --chip, or with none",
+                request->argv[0], request->apps[i].argv[0]);
     if (chip == SIM_CHIP_NONE)
         return true;
     const uint32_t small = sim_chip_side(SIM_CHIP_E16);

@@ -4,12 +4,14 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 #include "sim/memory/globals.h"
 #include "sim/memory/page_tables.h"
 #include "sim/pe/finding.h"
 #include "sim/pe/self.h"
+#include "sim/segment/launch.h"
 #include "sim/segment/mapping.h"
 #include "sim/segment/settings.h"
 #include "sim/util/atomic.h"
@@ -59,10 +61,12 @@ static uint64_t room_for_other_programs(const struct sim_header *header)
 static bool settle_layout(char error[SIM_ERROR_BYTES])
 {
     const struct sim_header *const header = sim_self.segment.header;
+    const char *const announced = getenv(SIM_GLOBALS_VARIABLE);
+    const uint64_t most = size_max(globals_bytes, announced ? strtoul(announced, NULL, 10) : 0);
     uint64_t heap_bytes;
     if (!sim_setting_heap_bytes(header->rows, header->cols, &heap_bytes, error) ||
         !sim_segment_settle_windows(&sim_self.segment, heap_bytes,
-                                    globals_bytes + room_for_other_programs(header), error))
+                                    most + room_for_other_programs(header), error))
         return false;
     if (header->heap_bytes + globals_bytes <= UINT64_C(1) << header->window_bits)
         return true;

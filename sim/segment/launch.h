@@ -19,6 +19,9 @@
 /* Lets a wrapper script tell the PEs apart. */
 #define SIM_PE_VARIABLE "EPIMESH_PE"
 
+/* In a job of several programs: the most bytes of globals that any of them has. */
+#define SIM_GLOBALS_VARIABLE "EPIMESH_GLOBALS_BYTES"
+
 /*
  * Sent to sim_core.pid, makes the core flush its streams and exit, once it is at a safe point.
  * Repeat it every few milliseconds, and end with SIGKILL. Real-time signals queue up, against one

@@ -2,12 +2,16 @@
 #include <shmem.h>
 #include <stdio.h>
 
+#ifdef OTHER
+static volatile char far_more_globals[1500 << 20];
+#endif
+
 int main(void)
 {
     shmem_init();
     int *const others = shmem_calloc(1, sizeof *others);
 #ifdef OTHER
-    shmem_int_atomic_inc(others, 0);
+    shmem_int_atomic_add(others, ++far_more_globals[sizeof far_more_globals - 1], 0);
 #endif
     shmem_barrier_all();
     if (shmem_my_pe() == 0)

@@ -1,5 +1,7 @@
 #include "host/cmd/oshrun/apps.h"
 
+#include <fcntl.h>
+#include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -7,6 +9,8 @@
 #include "host/cmd/oshrun/own_options.h"
 #include "host/daemon/spawn.h"
 #include "host/util/util.h"
+#include "sim/segment/launch.h"
+#include "sim/util/size.h"
 
 static size_t count_words(char *const *words)
 {
@@ -107,8 +111,37 @@ int host_apps_settle(struct host_request *request, char error[SIM_ERROR_BYTES])
     return 0;
 }
 
+/* 0 for a script. */
+static size_t writable_bytes(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    elf_version(EV_CURRENT);
+    Elf *const elf = elf_begin(fd, ELF_C_READ, NULL);
+    size_t bytes = 0;
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && segment.p_flags & PF_W)
+            bytes += (size_t)segment.p_memsz;
+    elf_end(elf);
+    host_close(&fd);
+    return bytes;
+}
+
+/* Whichever PE comes first lays out the windows for all. */
+static void announce_globals(const struct host_request *request)
+{
+    size_t most = 0;
+    for (size_t i = 0; i < request->app_count; i++)
+        most = size_max(most, writable_bytes(request->apps[i].path));
+    char *setting = host_format(SIM_GLOBALS_VARIABLE "=%zu", most);
+    host_export(setting);
+    free(setting);
+}
+
 void host_apps_inherit(struct host_request *request)
 {
+    if (request->app_count > 1)
+        announce_globals(request);
     /* The only one's settings are the job's, which a standing board gets. */
     for (char **own = request->apps->environment; request->app_count == 1 && own && *own;)
         host_export(*own++);

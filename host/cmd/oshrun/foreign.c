@@ -29,13 +29,15 @@ static const struct host_foreign_flag flags[] = {
     {"am tune prefix launcher launcher-exec bootstrap bootstrap-exec launch-agent rmk demux iface "
      "localhost ",
      1, HOST_FOREIGN_NOTHING, NULL},
-    {"noprefix disable-hostname-propagation disable-x enable-x ", 0, HOST_FOREIGN_NOTHING, NULL},
+    {"noprefix disable-hostname-propagation disable-x enable-x hetero-nodes "
+     "leave-session-attached ",
+     0, HOST_FOREIGN_NOTHING, NULL},
     /* The PEs inherit the whole environment anyway. */
     {"envall genvall ", 0, HOST_FOREIGN_NOTHING, NULL},
     {"envlist genvlist ", 1, HOST_FOREIGN_NOTHING, NULL},
     /* What the launcher says of itself. */
     {"q quiet v verbose report-bindings display-map display-allocation print-all-exitcodes "
-     "report-state-on-timeout get-stack-traces ",
+     "report-state-on-timeout get-stack-traces display-devel-map display-topo print-rank-map ",
      0, HOST_FOREIGN_NOTHING, NULL},
     {"display ", 1, HOST_FOREIGN_NOTHING, NULL},
 };

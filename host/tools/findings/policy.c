@@ -59,6 +59,8 @@ static bool check(struct host_request *request, const char *value, char error[SI
 static bool begin_sarif(struct host_request *request, const char *value,
                         char error[SIM_ERROR_BYTES])
 {
+    if (strncmp(value, "--", 2) == 0)
+        return host_fail(error, "expected a file's name, and not an option");
     char *path = host_request_path(request, value);
     const char *begun = host_request_getenv(request, SIM_SARIF_VARIABLE);
     const bool good = (begun && strcmp(begun, path) == 0) || host_sarif_create(path, error);
