@@ -6,6 +6,8 @@
  *   2  139, for a recursion that overflows the stack
  *   3  139 if built with -finstrument-functions, for a frame that leaps over the stack's guard
  */
+#include <shmem.h>
+
 #ifndef FAULT
 #define FAULT 0
 #endif
@@ -28,6 +30,7 @@ __attribute__((noinline)) static int leap(void)
 
 int main(void)
 {
+    shmem_init(); /* without a symmetric heap, the stack has all that is free */
     *(volatile int *)((char *)aligned + offset) = 1;
     return descend(FAULT == 2 ? 100 : 30) + leap();
 }
