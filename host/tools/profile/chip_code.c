@@ -11,7 +11,8 @@
 
 enum {
     MOST_BLOCKS = 1 << 14, /* in a function: each has an instruction, and SRAM has 32 KB */
-    NEAR_LINES = 3,        /* `a / b` and `a % b` share one native division */
+    FITS = 4,
+    NEAR_LINES = 3, /* `a / b` and `a % b` share one native division */
 };
 
 static const double seldom = 1e-3;
@@ -20,6 +21,11 @@ struct function {
     const char *name, *unit;
     size_t first_block, entry; /* blocks; those between are numbered as the compiler did */
     bool has_blocks, is_observed;
+};
+
+struct block {
+    uint8_t extra_lanes;
+    bool is_observed;
 };
 
 struct statement {
@@ -50,6 +56,8 @@ struct host_chip_code {
     size_t function_count, statement_count, piece_count, probe_count, block_count, count_count;
     struct host_equation *equations; /* for each block, what enters it and what leaves it */
     double *guesses, *counts;
+    struct block *blocks;
+    struct host_sum layout; /* the blocks, in their order in the code */
     struct host_bytes links;
 };
 
@@ -88,6 +96,7 @@ static void add_piece(struct host_chip_code *code, size_t block, struct host_pie
 static void begin_block(struct host_chip_code *code, struct function *function, size_t block)
 {
     code->guesses[block] = 1;
+    host_sum_add(&code->layout, block);
     host_sum_add(&code->equations[2 * block].left, block);
     host_sum_add(&code->equations[2 * block + 1].left, block);
     if (function->has_blocks)
@@ -121,6 +130,8 @@ static void read_record(struct host_chip_code *code, const char *kind, char *res
     } else if (strcmp(kind, "statement") == 0) {
         code->statements[code->statement_count++] = (struct statement){
             .place = rest, .block = *block, .function = code->function_count - 1};
+    } else if (strcmp(kind, "lanes") == 0 && take_block(code, function, &rest, &other)) {
+        code->blocks[other].extra_lanes = (uint8_t)(take_number(&rest) - 1);
     } else if (strcmp(kind, "instructions") == 0) {
         const unsigned count = (unsigned)take_number(&rest);
         add_piece(code, *block, (struct host_piece){.place = rest, .instructions = count});
@@ -162,6 +173,7 @@ static void read_graph(struct host_chip_code *code)
     code->equations = host_allocate(2 * code->block_count + 1, sizeof *code->equations);
     code->guesses = host_allocate(code->block_count + lines, sizeof *code->guesses);
     code->counts = host_allocate(code->block_count + lines, sizeof *code->counts);
+    code->blocks = host_allocate(code->block_count + 1, sizeof *code->blocks);
     code->count_count = code->block_count;
     size_t block = 0;
     for (char *text = code->graph, *rest; (rest = strsep(&text, "\n"));) {
@@ -185,6 +197,14 @@ static int by_place(const void *a, const void *b)
     return strcmp(((const struct statement *)a)->place, ((const struct statement *)b)->place);
 }
 
+static int by_place_and_block(const void *a, const void *b)
+{
+    const size_t left = ((const struct statement *)a)->block;
+    const size_t right = ((const struct statement *)b)->block;
+    const int order = by_place(a, b);
+    return order ? order : (left > right) - (left < right);
+}
+
 static void link_probe(struct host_chip_code *code, size_t probe, const char *place)
 {
     const struct statement *const found =
@@ -201,7 +221,7 @@ static void link_probe(struct host_chip_code *code, size_t probe, const char *pl
 static void link_statements(struct host_chip_code *code)
 {
     struct statement *const all = code->statements;
-    qsort(all, code->statement_count, sizeof *all, by_place);
+    qsort(all, code->statement_count, sizeof *all, by_place_and_block);
     for (size_t i = 0; i < code->statement_count; i++)
         all[i].observation =
             i > 0 && by_place(&all[i - 1], &all[i]) == 0 ? all[i - 1].observation : i;
@@ -215,7 +235,9 @@ static void link_statements(struct host_chip_code *code)
     for (size_t i = 0; i < code->statement_count; i++) {
         struct host_observation *const observation = &code->observations[all[i].observation];
         if (observation->value > 0) {
-            host_sum_add(&observation->sum, all[i].block);
+            for (int lane = 0; lane <= code->blocks[all[i].block].extra_lanes; lane++)
+                host_sum_add(&observation->sum, all[i].block);
+            code->blocks[all[i].block].is_observed = true;
             code->functions[all[i].function].is_observed = true;
         }
     }
@@ -312,10 +334,21 @@ void host_chip_code_free(struct host_chip_code *code)
         host_sum_free(&code->observations[i].sum);
     for (size_t i = 0; i < code->piece_count; i++)
         host_sum_free(&code->origins[i].division_probes);
+    host_sum_free(&code->layout);
     host_bytes_free(&code->links);
-    void *const parts[] = {code->graph,        code->probe_list, code->functions, code->statements,
-                           code->observations, code->pieces,     code->origins,   code->probes,
-                           code->equations,    code->guesses,    code->counts,    code};
+    void *const parts[] = {code->graph,
+                           code->probe_list,
+                           code->functions,
+                           code->statements,
+                           code->observations,
+                           code->pieces,
+                           code->origins,
+                           code->probes,
+                           code->equations,
+                           code->guesses,
+                           code->counts,
+                           code->blocks,
+                           code};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         free(parts[i]);
 }
@@ -338,6 +371,26 @@ static struct sim_counters_probe add_up(const struct sim_counters_probe *probes,
     return total;
 }
 
+/*
+ * Where nothing observes a branch, a fit keeps the compiler's odds only if its guesses were of the
+ * right size, and otherwise favours the way with fewer blocks. So the last fit gives the sizes.
+ */
+static void guess_again(struct host_chip_code *code)
+{
+    for (size_t i = 0; i < host_sum_size(&code->layout); i++) {
+        const size_t block = host_sum_term(&code->layout, i);
+        const struct host_sum *const ways_in = &code->equations[2 * block].right;
+        const struct host_sum *const ways_out = &code->equations[2 * block + 1].right;
+        if (!code->blocks[block].is_observed && host_sum_size(ways_in) > 0)
+            code->counts[block] = host_sum_total(ways_in, code->counts);
+        const double all_odds = host_sum_total(ways_out, code->guesses);
+        for (size_t way = 0; way < host_sum_size(ways_out); way++) {
+            const size_t edge = host_sum_term(ways_out, way);
+            code->counts[edge] = code->counts[block] * code->guesses[edge] / all_odds;
+        }
+    }
+}
+
 const struct host_piece *host_chip_code_run(struct host_chip_code *code,
                                             const struct sim_counters_probe *probes,
                                             size_t *piece_count)
@@ -348,8 +401,12 @@ const struct host_piece *host_chip_code_run(struct host_chip_code *code,
     for (size_t i = 0; i < code->links.size / sizeof *links; i++)
         code->observations[links[i].observation].value += (double)probes[links[i].probe].runs;
     memcpy(code->counts, code->guesses, code->count_count * sizeof *code->counts);
-    host_flow_fit(code->counts, code->equations, 2 * code->block_count, code->observations,
-                  code->statement_count);
+    for (int fit = 0; fit < FITS; fit++) {
+        if (fit > 0)
+            guess_again(code);
+        host_flow_fit(code->counts, code->equations, 2 * code->block_count, code->observations,
+                      code->statement_count);
+    }
     for (size_t i = 0; i < code->piece_count; i++) {
         code->pieces[i].runs = code->counts[code->origins[i].block];
         code->pieces[i].divisions = add_up(probes, &code->origins[i].division_probes);

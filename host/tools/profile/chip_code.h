@@ -10,6 +10,7 @@
  *   block NUMBER                 a function's first is its entry
  *   edge NUMBER PERCENT          to that block, or to the exit if 0; the compiler's guess
  *   statement FILE:LINE:COLUMN
+ *   lanes NUMBER COUNT           that block is vectorized: one run does the work of COUNT
  *   instructions COUNT FILE:LINE
  *   call NAME BYTES FILE:LINE    BYTES is the third argument if that is a constant, or else -1
  */

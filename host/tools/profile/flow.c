@@ -34,7 +34,7 @@ size_t host_sum_term(const struct host_sum *sum, size_t number)
     return ((const size_t *)(const void *)sum->terms.data)[number];
 }
 
-static double total(const double *counts, const struct host_sum *sum)
+double host_sum_total(const struct host_sum *sum, const double *counts)
 {
     double result = 0;
     for (size_t i = 0; i < host_sum_size(sum); i++)
@@ -45,12 +45,14 @@ static double total(const double *counts, const struct host_sum *sum)
 static void scale(double *counts, const struct host_sum *sum, double factor)
 {
     for (size_t i = 0; i < host_sum_size(sum); i++)
-        counts[host_sum_term(sum, i)] *= factor;
+        if (i == 0 || host_sum_term(sum, i) != host_sum_term(sum, i - 1))
+            counts[host_sum_term(sum, i)] *= factor;
 }
 
 static void balance(double *counts, const struct host_equation *equation)
 {
-    const double left = total(counts, &equation->left), right = total(counts, &equation->right);
+    const double left = host_sum_total(&equation->left, counts),
+                 right = host_sum_total(&equation->right, counts);
     if (left > 0 && right > 0) {
         scale(counts, &equation->left, sqrt(right / left));
         scale(counts, &equation->right, sqrt(left / right));
@@ -59,7 +61,7 @@ static void balance(double *counts, const struct host_equation *equation)
 
 static void pull(double *counts, const struct host_observation *observation, double most)
 {
-    const double now = total(counts, &observation->sum);
+    const double now = host_sum_total(&observation->sum, counts);
     if (now > 0)
         scale(counts, &observation->sum,
               fmin(fmax((observation->value + almost_zero) / now, 1 / most), most));

@@ -7,7 +7,7 @@
 
 #include "host/util/util.h"
 
-/* Some of the counts, by their indexes; one may appear twice. Zeroed, it is empty. */
+/* Some of the counts, by their indexes; one may repeat, side by side. Zeroed, it is empty. */
 struct host_sum {
     struct host_bytes terms;
 };
@@ -15,6 +15,7 @@ struct host_sum {
 void host_sum_add(struct host_sum *sum, size_t index);
 size_t host_sum_size(const struct host_sum *sum);
 size_t host_sum_term(const struct host_sum *sum, size_t number);
+double host_sum_total(const struct host_sum *sum, const double *counts);
 void host_sum_free(struct host_sum *sum);
 
 struct host_equation {
