@@ -9,7 +9,7 @@
  *   PORT_DIRTY_BITS    and how many bits say which are dirty: a power of two, at most 32
  *   PORT_THREADS       whether a PE may have threads
  *   PORT_TEAMS         slots for teams, a power of two, the three fixed ones included
- *   PORT_CHUNK_BYTES   how much of a reduction is done at once, in rank order; a multiple of 48
+ *   PORT_CHUNK_BYTES   how much of a reduction is done at once, in rank order
  *   PORT_TREE_BYTES    and up a tree; either is kept on the stack
  */
 #ifndef PORT_PORT_H

@@ -69,7 +69,8 @@ struct osh_fold {
     size_t bytes;
 };
 
-_Static_assert(PORT_CHUNK_BYTES % 48 == 0, "a chunk holds whole elements, of 12 or 16 bytes too");
+_Static_assert(PORT_CHUNK_BYTES % 16 == 0 && PORT_CHUNK_BYTES % sizeof(long double) == 0,
+               "a chunk holds whole elements of every type");
 union osh_chunk {
     long double aligned;
     char bytes[PORT_CHUNK_BYTES];

@@ -46,6 +46,17 @@ void osh_tree_reduce_by_halves(const struct osh_group *group, const struct osh_f
     osh_tree_spread(group, fold->dest, fold->bytes, 0, fold->dest);
 }
 
+/* Every member adds its time to the pipeline's, so a lone float is one store and not a copy. */
+OSH_INLINE void pass_on(port_offset words, int pe, port_offset dest, size_t bytes)
+{
+    osh_flag_take(words + OSH_FLAG_READY);
+    if (PORT_BARE && bytes == sizeof(float))
+        port_store(pe, dest, port_load_own(port_own(dest), sizeof(float)), sizeof(float));
+    else
+        port_put(SIM_CTX_LIBRARY, pe, dest, port_own(dest), bytes);
+    osh_flag_raise(words + OSH_FLAG_DATA, pe);
+}
+
 /* Floating point passes from each rank to the next, the chunks following in a pipeline. */
 void osh_tree_reduce_in_order(const struct osh_group *group, const struct osh_fold *fold)
 {
@@ -66,7 +77,7 @@ void osh_tree_reduce_in_order(const struct osh_group *group, const struct osh_fo
             fold->kernel(port_own(dest), &own, bytes);
         }
         if (rank != last)
-            send(words, next, dest, port_own(dest), bytes);
+            pass_on(words, next, dest, bytes);
     } while ((done += PORT_CHUNK_BYTES) < fold->bytes);
     osh_tree_spread(group, fold->dest, fold->bytes, last, fold->dest);
 }

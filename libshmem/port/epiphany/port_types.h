@@ -19,7 +19,7 @@ enum {
     PORT_DIRTY_BITS = 32,
     PORT_THREADS = 0,
     PORT_TEAMS = 16,
-    PORT_CHUNK_BYTES = 48,
+    PORT_CHUNK_BYTES = 32,
     PORT_TREE_BYTES = 256,
 };
 
