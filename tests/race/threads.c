@@ -191,6 +191,7 @@ static struct objects {
     mtx_t c11_mutex;
     atomic_int atomic;
     bool is_done;
+    volatile bool flag;
 } * objects;
 static atomic_int symmetric_atomic;
 
@@ -205,6 +206,7 @@ enum way {
     C11_MUTEX,
     ATOMIC,
     SYMMETRIC_ATOMIC,
+    VOLATILE,
     WAYS
 };
 
@@ -236,6 +238,11 @@ static void meet(enum way way, bool is_worker)
     } else if (way == C11_MUTEX) {
         mtx_lock(&objects->c11_mutex);
         mtx_unlock(&objects->c11_mutex);
+    } else if (way == VOLATILE) {
+        if (is_worker)
+            objects->flag = true;
+        while (!objects->flag)
+            continue;
     } else {
         atomic_fetch_add(way == ATOMIC ? &objects->atomic : &symmetric_atomic, 1);
     }

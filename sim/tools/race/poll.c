@@ -14,10 +14,12 @@ static SIM_THREAD_LOCAL struct poll {
     uint64_t value, time; /* as the hook found them */
     bool is_unsettled;
 } last;
+static SIM_THREAD_LOCAL const void *threads_flag; /* the same, where another thread may set it */
 
 void sim_race_poll(uintptr_t address, size_t bytes, const void *site)
 {
     const void *const flag = (const void *)address;
+    threads_flag = race_is_threaded() ? flag : NULL;
     if (sim_race_is_private(address)) {
         sim_race_touch(race_span(flag, bytes), RACE_READS, sim_race_site_of_access(site));
         return;
@@ -37,6 +39,9 @@ void sim_race_see_flags(void)
     if (last.is_unsettled && sim_load_scalar(last.address, last.bytes) != last.value)
         sim_race_see(last.address, last.bytes);
     last.is_unsettled = false;
+    if (threads_flag)
+        sim_race_thread_acquire(threads_flag);
+    threads_flag = NULL;
     if (sim_load(&race_pe(sim_self.pe)->has_polled_lines))
         sim_race_shadow_recheck();
 }

@@ -16,10 +16,13 @@ RACE_INLINE void touch_twice(const void *pointer, unsigned size, bool writes)
 
 RACE_INLINE void touch_volatile(const void *pointer, unsigned size, bool writes)
 {
-    if (writes)
+    if (writes) {
         touch(pointer, size, true);
-    else if (race_is_watched(&epimesh_race_2, (uintptr_t)pointer, (size_t)1 << size))
+        if (epimesh_race_local.recent) /* it may be a flag for another thread */
+            epimesh_race_2.calls->release_object(pointer);
+    } else if (race_matters(pointer, (size_t)1 << size)) {
         epimesh_race_2.calls->poll((uintptr_t)pointer, (size_t)1 << size, RACE_CALLER);
+    }
 }
 
 #define HOOK(name, action, size, writes)                                                           \
