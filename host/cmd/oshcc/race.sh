@@ -2,6 +2,7 @@
 #: --race              find data races when the program runs; give it to compile and to link
 
 [[ -z ${chosen[race]} ]] || die "--race takes no value"
+compile_flags+=(-g) # reports name lines, and findings are told apart by them
 if [[ -n ${chosen[chip]+set} ]]; then # chip.sh has given it hooks; this turns on sim/chip/race.c
     [[ -z ${chosen["no-hooks"]+set} ]] || die "--race and --no-hooks do not go together"
     link_flags+=("-Wl,--defsym=epimesh_chip_race=1")
