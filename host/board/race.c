@@ -12,7 +12,8 @@ void host_board_note_race(struct host_connection *connection, struct host_messag
         return;
     struct host_job *const job = host_groups_running_job(session);
     if (job) {
-        struct host_finding *const finding = host_finding_new(SIM_FINDING_RACE);
+        struct host_finding *const finding =
+            host_finding_new(request->count > 2 ? SIM_FINDING_POLLING : SIM_FINDING_RACE);
         char *const text = host_format("epimesh: %s\n", request->words[1]);
         report_expand(finding->out, text, session->pid, NULL);
         free(text);

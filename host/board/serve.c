@@ -22,7 +22,7 @@ static const struct host_command commands[] = {
     {"resume", 1, 1, host_board_resume},
     {"program", 1, 1, host_board_name_program},
     {"literal", 8, 8, host_board_note_literal},
-    {"race", 1, 1, host_board_note_race},
+    {"race", 1, 2, host_board_note_race},
     {"flush", 0, 0, host_board_flush},
     {"interrupted", 0, 0, host_board_note_interrupt},
     {"status", 0, 0, host_board_status},

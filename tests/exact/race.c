@@ -43,6 +43,30 @@ static void relay(void)
         count = *shared;
 }
 
+/* Core 0 waits until core 1 has gone round its loop a few times. */
+static void plain_poll(void)
+{
+    static int is_ready;
+    if (my_number() == 0) {
+        while (!flag)
+            continue;
+        if (fixed)
+            *(int *)on_core(1, data) = 7;
+        __asm__ volatile("" ::: "memory");
+        *(int *)on_core(1, &is_ready) = 1;
+        __asm__ volatile("" ::: "memory");
+        if (!fixed)
+            *(int *)on_core(1, data) = 8;
+    } else if (my_number() == 1) {
+        for (unsigned looks = 1; !is_ready; looks++) {
+            __asm__ volatile("" ::: "memory");
+            if (looks == 100)
+                *(volatile int *)on_core(0, &flag) = 1;
+        }
+        count = *data;
+    }
+}
+
 static void bytes(void)
 {
     memset(on_core(0, &marks[fixed ? my_number() : 0]), 1, 1);
@@ -114,8 +138,8 @@ static int hosted(void)
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        CASE(own_mutex),    CASE(barrier), CASE(relay), CASE(bytes),
-        CASE(by_interrupt), CASE(dma),     {0}};
+        CASE(own_mutex),  CASE(barrier),      CASE(relay), CASE(bytes),
+        CASE(plain_poll), CASE(by_interrupt), CASE(dma),   {0}};
     fixed = argc > 2;
     return argc > 1 ? run_cases(cases, argv[1]) : hosted();
 }

@@ -80,6 +80,8 @@ static void report(const struct order_access *first, const struct order_access *
     struct host_draft request = {0};
     host_draft_add(&request, "race");
     host_draft_add(&request, text);
+    if (sim_order_finding(first, second) == SIM_FINDING_POLLING)
+        host_draft_add(&request, "polling");
     hal_ask("--race", &request);
 }
 

@@ -131,7 +131,8 @@ static struct order_access as_order(const struct sim_program_access *access)
                                  site_of(access->site, access->routine)};
 }
 
-static void touch(const struct sim_program_access *access, bool by_program)
+/* Returns whether it is a plain load that polls. */
+static bool touch(const struct sim_program_access *access, bool by_program)
 {
     const struct order_access own = as_order(access);
     if (own.stores && sim_exact_is_dram(own.address) &&
@@ -140,6 +141,7 @@ static void touch(const struct sim_program_access *access, bool by_program)
                          __ATOMIC_RELEASE);
     sim_race_openshmem_access(access);
     sim_order_touch(&own, sim_race_report_actors);
+    return sim_order_is_polling(&own);
 }
 
 static void check_transfer(const struct sim_program_access *access, unsigned channel)
@@ -180,7 +182,7 @@ static void see(struct sim_program_access access, bool by_program)
     if (last->is_volatile)
         acquire_stores(range);
     else if (!to_register)
-        touch(&access, by_program);
+        last->is_volatile = touch(&access, by_program); /* a poll is looked at again too */
     else if (slot != sim_self.slot)
         release_to(slot);
     sim_interrupts_release();

@@ -23,11 +23,12 @@ static struct sim_string name(unsigned actor, int *pe)
 static void report(const struct order_access *first, const struct order_access *second,
                    const char *cure)
 {
-    if (sim_finding_level(SIM_FINDING_RACE) == SIM_LEVEL_OFF || sim_order_is_recent(first, second))
+    const enum sim_finding finding = sim_order_finding(first, second);
+    if (sim_finding_level(finding) == SIM_LEVEL_OFF || sim_order_is_recent(first, second))
         return;
     char text[SIM_REPORT_BYTES];
     sim_order_describe(text, first, second, name, cure);
-    sim_finding(SIM_FINDING_RACE, "%s", text);
+    sim_finding(finding, "%s", text);
 }
 
 void sim_race_report_actors(const struct order_access *first, const struct order_access *second)

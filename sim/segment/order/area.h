@@ -64,7 +64,8 @@ struct order_program {
 struct order_site {
     _Alignas(sizeof(uint64_t)) struct sim_stack stack;
     uint32_t program;
-    char routine[28];
+    char routine[27];
+    uint8_t spins; /* it has loaded the same bytes again, with no store of its core's between */
 };
 
 /* The programs and sites are rings too. */

@@ -1,5 +1,6 @@
 #include "sim/segment/order/shadow.h"
 
+#include "sim/segment/order/site.h"
 #include "sim/util/size.h"
 
 struct entry {
@@ -43,6 +44,13 @@ static size_t entry_for_load(const struct order_cell *cell, unsigned byte_mask)
     return oldest;
 }
 
+static void record_load(struct order_cell *cell, struct entry own)
+{
+    const struct entry old = record(cell, entry_for_load(cell, own.stamp.byte_mask), own);
+    if (old.site == own.site && old.stamp.bits == own.stamp.bits)
+        sim_order_note_spinning(own.site);
+}
+
 /* Cores poll these without `volatile`, which works where they are built without optimization. */
 static bool is_hosts_flag(union order_stamp stamp)
 {
@@ -83,7 +91,7 @@ static void touch_cell(const struct order_access *part, struct order_cell *cell,
     const size_t first = part->address % ORDER_CELL_BYTES, end = first + part->bytes;
     own.stamp.byte_mask = (1U << end) - (1U << first);
     if (!part->stores)
-        record(cell, entry_for_load(cell, own.stamp.byte_mask), own);
+        record_load(cell, own);
     check_stores(part, cell, first, end, on_race);
     if (!part->stores)
         return;

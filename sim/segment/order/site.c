@@ -63,6 +63,23 @@ uint32_t sim_order_site(const void *address, const struct sim_stack *stack, cons
     return index;
 }
 
+void sim_order_note_spinning(uint32_t site)
+{
+    site_at(site)->spins = true;
+}
+
+bool sim_order_is_polling(const struct order_access *access)
+{
+    return !access->stores && access->bytes <= ORDER_FLAG_BYTES && site_at(access->site)->spins;
+}
+
+enum sim_finding sim_order_finding(const struct order_access *first,
+                                   const struct order_access *second)
+{
+    return sim_order_is_polling(first) || sim_order_is_polling(second) ? SIM_FINDING_POLLING
+                                                                       : SIM_FINDING_RACE;
+}
+
 bool sim_order_is_recent(const struct order_access *first, const struct order_access *second)
 {
     static uint64_t recent[RECENT_RACES];
@@ -131,5 +148,9 @@ void sim_order_describe(char text[SIM_REPORT_BYTES], const struct order_access *
     print_party(out, first, name);
     print_party(out, second, name);
     fprintf(out, "\n  %s", cure);
+    if (sim_order_finding(first, second) == SIM_FINDING_POLLING)
+        fputs(
+            "\n  if the load polls a flag, make it volatile, or allow it with --check polling=off",
+            out);
     fclose(out);
 }

@@ -2,6 +2,7 @@
 #ifndef SIM_SEGMENT_ORDER_SITE_H
 #define SIM_SEGMENT_ORDER_SITE_H
 
+#include "sim/abi/findings.h"
 #include "sim/segment/order/shadow.h"
 #include "sim/util/string.h"
 
@@ -10,6 +11,15 @@ void sim_order_add_program(void);
 
 /* `stack` may be null. It and `routine` must last, as they are told apart by address. */
 uint32_t sim_order_site(const void *address, const struct sim_stack *stack, const char *routine);
+
+void sim_order_note_spinning(uint32_t site);
+
+/* Whether it is a plain load from a site that has been seen to spin. */
+bool sim_order_is_polling(const struct order_access *access);
+
+/* `polling` or `race`. */
+enum sim_finding sim_order_finding(const struct order_access *first,
+                                   const struct order_access *second);
 
 /* Whether these two were reported lately. Wording a report takes far longer than finding a race. */
 bool sim_order_is_recent(const struct order_access *first, const struct order_access *second);
