@@ -7,6 +7,7 @@
 #include "sim/memory/page_tables.h"
 #include "sim/pe/exit.h"
 #include "sim/pe/hooks.h"
+#include "sim/pe/singleton.h"
 #include "sim/segment/eventcount.h"
 #include "sim/sync/wait_record.h"
 #include "sim/sync/yield.h"
@@ -113,9 +114,14 @@ void sim_wait_for_lock(uint32_t *word)
 
 void sim_idle(void)
 {
+    enum {
+        CALLS_BEFORE_WATCHING = 256 /* a watcher is a process, which most programs are spared */
+    };
     static SIM_THREAD_LOCAL unsigned calls;
+    if (++calls == CALLS_BEFORE_WATCHING && !sim_self.daemon_pid && sim_self.checked)
+        sim_singleton_watch();
     if (sim_self.hooked && sim_hooks_idle())
         return;
-    if (sim_self.oversubscribed || ++calls % 64 == 0)
+    if (sim_self.oversubscribed || calls % 64 == 0)
         sched_yield();
 }

@@ -16,7 +16,7 @@ int main(void)
     /* clang-format off */
     while (order == SPIN && is_last && !go) continue;
     /* clang-format on */
-    while (order == KEEP_TIME && is_last)
+    while (order == KEEP_TIME && is_last && !go)
         e_wait(E_CTIMER_0, 100 * 1000 * 1000);
     return 0;
 }

@@ -60,6 +60,7 @@ SCENARIO(two_overruns)
     }
 }
 
+/* NOLINTBEGIN(bugprone-branch-clone): the two calls have different stacks */
 SCENARIO(deadlock)
 {
     if (me == 1)
@@ -70,6 +71,7 @@ SCENARIO(deadlock)
         synchronize(); // even
     flag = me % 2 ? 3 : pes;
 }
+/* NOLINTEND(bugprone-branch-clone) */
 
 SCENARIO(mismatch)
 {

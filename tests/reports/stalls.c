@@ -47,6 +47,11 @@ SCENARIO(through_a_pointer)
     while (me == 1 && *remote == 0) usleep(2000); // pointer
 }
 
+SCENARIO(alone)
+{
+    while (!shmem_long_test(&credit, SHMEM_CMP_GT, 0)) usleep(2000);
+}
+
 SCENARIO(yields)
 {
     while (me == 1 && !flag) sched_yield(); // yield

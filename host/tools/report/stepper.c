@@ -122,8 +122,7 @@ static enum stop resume(struct report_stepper *stepper, bool by_a_step, int64_t 
         ptrace(by_a_step ? PTRACE_SINGLESTEP : PTRACE_CONT, thread, NULL, due) != 0)
         return LOST;
     int signal = 0;
-    if (!report_tracee_await(thread, by_a_step ? REPORT_FOR_EVER : (int)(deadline_ms - now_ms()),
-                             &signal) &&
+    if (!report_tracee_await(thread, (int)(deadline_ms - now_ms()), &signal) &&
         ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0)
         report_tracee_await(thread, REPORT_FOR_EVER, &signal);
     siginfo_t info = {0};

@@ -1,6 +1,7 @@
 #include "host/tools/report/tracee.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <sys/ptrace.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -10,9 +11,27 @@
 
 enum {
     STOP_PATIENCE_MS = 2000,
-    EAGER_NS = 50 * 1000, /* a short call is over sooner than the shortest nap */
-    NAP_US = 100,
+    NAP_NS = 1000 * 1000, /* in case another thread of ours takes the signal */
 };
+
+static sigset_t child_signal, mask_before;
+
+/* Each stop of a tracee brings SIGCHLD, for which we can wait with a time limit. */
+static void borrow_child_signal(void)
+{
+    sigemptyset(&child_signal);
+    sigaddset(&child_signal, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &child_signal, &mask_before);
+}
+
+/* One of those that we took may have been for a child that ended. */
+static void return_child_signal(void)
+{
+    const int saved = errno;
+    raise(SIGCHLD);
+    pthread_sigmask(SIG_SETMASK, &mask_before, NULL);
+    errno = saved;
+}
 
 bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
 {
@@ -31,22 +50,26 @@ bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
             errno = ETIMEDOUT;
             return false;
         }
-        if (waited_ns > EAGER_NS)
-            usleep(NAP_US);
+        sigtimedwait(&child_signal, NULL, &(struct timespec){.tv_nsec = NAP_NS});
     }
 }
 
 /* libdw could attach by itself, but with SIGSTOP, and it would reap a core that dies meanwhile. */
 bool report_tracee_stop(pid_t thread, int *signal_due)
 {
-    return ptrace(PTRACE_SEIZE, thread, NULL, NULL) == 0 &&
-           ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0 &&
-           report_tracee_await(thread, STOP_PATIENCE_MS, signal_due);
+    borrow_child_signal();
+    if (ptrace(PTRACE_SEIZE, thread, NULL, NULL) == 0 &&
+        ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0 &&
+        report_tracee_await(thread, STOP_PATIENCE_MS, signal_due))
+        return true;
+    return_child_signal();
+    return false;
 }
 
 void report_tracee_release(pid_t thread, int signal_due)
 {
     ptrace(PTRACE_DETACH, thread, NULL, (long)signal_due);
+    return_child_signal();
 }
 
 bool report_tracee_read(pid_t pid, uint64_t address, void *to, size_t bytes)

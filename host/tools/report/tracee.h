@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* False with errno. `signal_due` gets one that the thread was about to take, or 0. */
+/* One at a time. False with errno. `signal_due` gets one that it was about to take, or 0. */
 bool report_tracee_stop(pid_t thread, int *signal_due);
 void report_tracee_release(pid_t thread, int signal_due);
 
