@@ -131,6 +131,15 @@ void sim_scheduler_poll(struct sim_scheduler *scheduler, uint32_t actor)
     sim_scheduler_yield(scheduler, actor);
 }
 
+/* Some may be polling for their host's word to begin, which on a board all would see at once. */
+void sim_scheduler_end_start(struct sim_scheduler *scheduler, uint32_t actor)
+{
+    scheduler->actors[actor].is_starting = false;
+    for (uint32_t i = 0; i < scheduler->used; i++)
+        if (scheduler->actors[i].is_starting)
+            scheduler->actors[i].yielded_at = 0;
+}
+
 static bool is_due(const struct sim_scheduler *scheduler, const struct sim_actor *actor)
 {
     return actor->deadline && actor->deadline <= scheduler->now;

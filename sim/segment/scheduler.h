@@ -37,7 +37,7 @@ struct sim_actor {
     uint32_t state; /* enum sim_actor_state */
     uint32_t process;
     uint32_t priority;    /* the ready actor with the highest runs */
-    uint32_t is_starting; /* a core of the chip that has yet to reach out, and so goes first */
+    uint32_t is_starting; /* a core of the chip that has yet to reach another, and goes first */
     sim_u64 yielded_at;   /* if not 0, its place in the queue of actors that have yielded */
     sim_u64 time;         /* its own clock, which may be ahead of `now` */
     sim_u64 deadline;     /* when it has something to do, whatever the others do; 0 for never */
@@ -148,6 +148,9 @@ void sim_scheduler_yield(struct sim_scheduler *scheduler, uint32_t actor);
 
 /* The same for one that has looked for something, and not found it. */
 void sim_scheduler_poll(struct sim_scheduler *scheduler, uint32_t actor);
+
+/* A core is about to reach another for the first time. Those that have not yet done so go first. */
+void sim_scheduler_end_start(struct sim_scheduler *scheduler, uint32_t actor);
 
 /* The holder has done something that another actor may be polling for. */
 static inline void sim_scheduler_note_change(struct sim_scheduler *scheduler)

@@ -316,6 +316,15 @@ void sim_token_step(uint32_t other, enum sim_step step)
         sim_token_await(false);
 }
 
+void sim_token_end_start(void)
+{
+    if (!sim_token_actor()->is_starting)
+        return;
+    sim_token_lock();
+    sim_scheduler_end_start(sim_scheduler, sim_this_thread->actor);
+    sim_token_unlock();
+}
+
 void sim_token_poll(void)
 {
     if (sim_token_client.deliver_some)

@@ -71,6 +71,9 @@ enum sim_step {
 /* A point at which others may run. It touches actor `other`, or SIM_SCHEDULER_NOBODY. */
 void sim_token_step(uint32_t other, enum sim_step step);
 
+/* Before a step that may be the core's first to reach another. */
+void sim_token_end_start(void);
+
 /* A poll in the program's own code. */
 void sim_token_poll(void);
 

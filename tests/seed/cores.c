@@ -212,6 +212,18 @@ static void cleared_at_the_start(void)
     await(&flag, 1);
 }
 
+/* Nor if all first wait for one word, as they would for their host's. */
+static void cleared_after_a_word(void)
+{
+    if (me == 0) {
+        for (volatile int delay = 0; delay < 500; delay++)
+            continue;
+        DRAM[0] = 1;
+    }
+    await(DRAM, 1);
+    cleared_at_the_start();
+}
+
 static void own_dram(void)
 {
     struct message *const messages = (struct message *)DRAM + 4 * me;
@@ -273,6 +285,7 @@ static const struct {
     {"dma_read_back_in_order", dma_read_back_in_order},
     {"through_a_barrier", through_a_barrier},
     {"cleared_at_the_start", cleared_at_the_start},
+    {"cleared_after_a_word", cleared_after_a_word},
     {"own_dram", own_dram},
     {"endless_loop", endless_loop},
     {"chatter", chatter},

@@ -15,6 +15,7 @@ enum {
     /* None is more than on the chip, so that nobody's time runs out sooner here. */
     ACCESS_CYCLES = 1,
     REMOTE_LOAD_CYCLES = 18,
+    DRAM_LOAD_CYCLES = 250,
     CALL_CYCLES = 8,
     DMA_SETUP_CYCLES = 200,
     DMA_BYTES_PER_CYCLE = 4,
@@ -124,14 +125,24 @@ static void serve(void)
     due = earlier_of(earlier_of(sim_interrupts_deadline(), sim_stores_deadline()), UINT64_MAX);
 }
 
+static bool is_a_core(int target)
+{
+    return target >= 0 && target != sim_self.pes;
+}
+
+static uint32_t load_cycles(int target)
+{
+    return is_a_core(target) ? REMOTE_LOAD_CYCLES : target >= 0 ? DRAM_LOAD_CYCLES : ACCESS_CYCLES;
+}
+
 static void take_step(int target, enum sim_step step)
 {
     const int saved = errno;
     if (!sim_token_enter())
         return;
     settle();
-    if (target >= 0 || step != SIM_STEP_ON)
-        actor->is_starting = false;
+    if (is_a_core(target) || step == SIM_STEP_YIELD)
+        sim_token_end_start();
     if (step != SIM_STEP_ON)
         accesses = score = 0;
     sim_delivery_step(target, step);
@@ -143,7 +154,7 @@ static void take_step(int target, enum sim_step step)
 static void advance(uint32_t cycles, int target, bool is_visible)
 {
     actor->time += cycles;
-    accesses += cycles;
+    accesses += actor->is_starting ? 1 : cycles;
     if (score >= POLLING_SCORE)
         take_step(target, SIM_STEP_POLL);
     else if (accesses >=
@@ -195,8 +206,7 @@ void sim_seed_access(const struct sim_program_access *access)
     const bool is_volatile = access->use & SIM_USE_VOLATILE;
     if (!(access->use & SIM_USE_STORE)) {
         const bool repeats = note_load(access->address, is_volatile ? VOLATILE_SCORE : 1);
-        advance(target >= 0 ? REMOTE_LOAD_CYCLES : ACCESS_CYCLES, target,
-                !repeats && deserves_a_step(target, is_volatile));
+        advance(load_cycles(target), target, !repeats && deserves_a_step(target, is_volatile));
         before_load(target);
     } else if (is_on_stack(access->address)) {
         advance(ACCESS_CYCLES, -1, false);
@@ -223,9 +233,9 @@ void sim_seed_call(const void *site)
 /* The others may still be clearing the flags that this core is about to set. */
 static void await_starters(int target)
 {
-    if (!actor->is_starting || target < 0 || !sim_token_enter())
+    if (!actor->is_starting || !is_a_core(target) || !sim_token_enter())
         return;
-    actor->is_starting = false;
+    sim_token_end_start();
     sim_delivery_step(target, SIM_STEP_ON);
     sim_token_leave();
 }
@@ -235,7 +245,7 @@ void sim_seed_move(void *to, const void *from, size_t bytes)
     const int target = is_core ? sim_stores_target((uintptr_t)to, bytes) : -1;
     if (is_core) {
         const int source = sim_stores_target((uintptr_t)from, bytes);
-        await_starters(target >= 0 ? target : source);
+        await_starters(is_a_core(target) ? target : source);
         before_load(source);
     }
     if (target >= 0 || memcmp(to, from, bytes) != 0)

@@ -134,7 +134,7 @@ static void step(const struct sim_event *event)
     const bool yields = ++steps % sim_scheduler->slice == 0;
     idled = false;
     sim_token_actor()->time += CALL_CYCLES;
-    sim_token_actor()->is_starting = false;
+    sim_token_end_start();
     if (!may_only_look(event))
         sim_scheduler_note_change(sim_scheduler);
     sim_delivery_step(target_of(event, event->pe), polls    ? SIM_STEP_POLL
