@@ -7,12 +7,13 @@
 #include "host/tools/findings/names.h"
 #include "host/util/lines.h"
 
-/* ThreadSanitizer's ^ and $ ask for what a pattern here does anyway. */
-static char *without_anchors(const char *pattern)
+/* Without the quotes that reports put around a block's name, or ThreadSanitizer's ^ and $. */
+static char *bare_pattern(const char *pattern)
 {
-    pattern += *pattern == '^';
+    pattern += *pattern && strchr("^\"", *pattern);
     const size_t length = strlen(pattern);
-    return host_format("%.*s", (int)(length - (length > 0 && pattern[length - 1] == '$')), pattern);
+    return host_format("%.*s", (int)(length - (length > 0 && strchr("$\"", pattern[length - 1]))),
+                       pattern);
 }
 
 static bool read_line(char *line, void *context, char error[SIM_ERROR_BYTES])
@@ -29,7 +30,7 @@ static bool read_line(char *line, void *context, char error[SIM_ERROR_BYTES])
     suppressions->list = host_check_memory(
         reallocarray(suppressions->list, suppressions->count + 1, sizeof *suppressions->list));
     suppressions->list[suppressions->count++] =
-        (struct host_suppression){finding, without_anchors(host_trim(colon + 1))};
+        (struct host_suppression){finding, bare_pattern(host_trim(colon + 1))};
     return true;
 }
 
@@ -75,6 +76,16 @@ static bool matches_name(const char *pattern, const char *name)
     return found;
 }
 
+/* With or without its namespaces and classes. */
+static bool matches_function(const char *pattern, const char *name)
+{
+    const char *const end = name + strcspn(name, "(<");
+    for (const char *colons = name; (colons = strstr(colons, "::")) && colons < end;)
+        if (matches_name(pattern, colons += 2))
+            return true;
+    return matches_name(pattern, name);
+}
+
 /* The whole path, or what follows any of its slashes. */
 static bool matches_path(const char *pattern, const char *path)
 {
@@ -86,7 +97,7 @@ static bool matches_path(const char *pattern, const char *path)
 
 static bool matches_frame(const char *pattern, const struct report_frame *frame)
 {
-    if (frame->function && matches_name(pattern, frame->function))
+    if (frame->function && matches_function(pattern, frame->function))
         return true;
     if (!frame->path)
         return false;
