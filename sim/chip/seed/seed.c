@@ -20,6 +20,7 @@ enum {
     DMA_SETUP_CYCLES = 200,
     DMA_BYTES_PER_CYCLE = 4,
     ACCESSES_PER_STEP = 8, /* beside the scheduler's slice, which counts the library's calls */
+    LONGEST_SLICE_FACTOR = 16,
     STARTING_ACCESSES = 1 << 16,
     ENDLESS_LOOP_CYCLES = SIM_CHIP_MEGAHERTZ * 1000 * 1000,
     LAST_DESCRIPTORS = 256, /* that run after the program has ended; a chain may be a ring */
@@ -38,6 +39,7 @@ static struct sim_actor *actor;
 static uint64_t due; /* the cycle by which to look at timers, DMA and stores in flight */
 static uint64_t endless_until;
 static uint32_t accesses; /* since it last gave way */
+static uint32_t slice;    /* of them, after which it does; it grows in a long run */
 static bool has_changed;  /* anything, since the scheduler was last told */
 
 /* The places read since the last change, which starts a new generation. */
@@ -135,6 +137,14 @@ static uint32_t load_cycles(int target)
     return is_a_core(target) ? REMOTE_LOAD_CYCLES : target >= 0 ? DRAM_LOAD_CYCLES : ACCESS_CYCLES;
 }
 
+static void renew_slice(void)
+{
+    const uint64_t factor = sim_scheduler_switch_interval(sim_scheduler);
+    slice = ACCESSES_PER_STEP * sim_scheduler->slice *
+            (factor < LONGEST_SLICE_FACTOR ? (uint32_t)factor : LONGEST_SLICE_FACTOR);
+    accesses = score = 0;
+}
+
 static void take_step(int target, enum sim_step step)
 {
     const int saved = errno;
@@ -144,7 +154,7 @@ static void take_step(int target, enum sim_step step)
     if (is_a_core(target) || step == SIM_STEP_YIELD)
         sim_token_end_start();
     if (step != SIM_STEP_ON)
-        accesses = score = 0;
+        renew_slice();
     sim_delivery_step(target, step);
     sim_token_leave();
     serve();
@@ -157,8 +167,7 @@ static void advance(uint32_t cycles, int target, bool is_visible)
     accesses += actor->is_starting ? 1 : cycles;
     if (score >= POLLING_SCORE)
         take_step(target, SIM_STEP_POLL);
-    else if (accesses >=
-             (actor->is_starting ? STARTING_ACCESSES : ACCESSES_PER_STEP * sim_scheduler->slice))
+    else if (accesses >= (actor->is_starting ? STARTING_ACCESSES : slice))
         take_step(target, SIM_STEP_YIELD);
     else if (is_visible)
         take_step(target, SIM_STEP_ON);
@@ -321,7 +330,7 @@ static void wait_and_serve(const struct sim_wait *wait)
         sim_wait_slowly(wait);
         return;
     }
-    accesses = score = 0;
+    renew_slice();
     if (!serve_and_test((void *)wait))
         sim_wait_slowly(&serving);
     sim_token_leave();
@@ -385,6 +394,7 @@ void sim_seed_start(void)
     if (!sim_token_enter())
         return;
     actor = sim_token_actor();
+    renew_slice();
     sim_token_leave();
     sim_seed_is_on = is_core = true;
     sim_cycles_clock = &actor->time;
