@@ -47,7 +47,9 @@ extern const struct chip_workgroup chip_workgroup CHIP_SYMBOL(chip_workgroup);
 register uint32_t chip_ends_job __asm__("r29"); /* MAILBOX_ENDS_JOB once it has halted the others */
 register int chip_pe __asm__("r30");
 register int chip_pe_count __asm__("r31");
+#define CHIP_REGISTER(name) __asm__(#name)
 #else /* for the linter */
+#define CHIP_REGISTER(name)
 extern uint32_t chip_ends_job;
 extern int chip_pe, chip_pe_count;
 #endif

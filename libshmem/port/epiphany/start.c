@@ -61,7 +61,7 @@ __attribute__((used)) void chip_halt(uint32_t status)
         if (*word != (uintptr_t)word)
             status = MAILBOX_STACK_OVERFLOW;
     while (++word != chip_guard + GUARD_WORDS);
-    register uint32_t ending __asm__("r0") = (status | chip_ends_job) + MAILBOX_EXITED;
+    register uint32_t ending CHIP_REGISTER(r0) = (status | chip_ends_job) + MAILBOX_EXITED;
     chip_mailbox()->exit[chip_pe] = ending;
     __asm__ volatile("1: trap 3\nb 1b" : : "r"(ending) : "memory");
     __builtin_unreachable();
@@ -85,7 +85,7 @@ CHIP_INLINE void number_cores(void)
     _Static_assert(MAILBOX_PES == 1 << 6 && CHIP_COLUMN_BITS == 6, "the constants below");
     uint32_t first = chip_workgroup.first_id, rows = chip_workgroup.rows;
     uint32_t pe = 0, id;
-    register uint32_t col __asm__("r4"), scratch __asm__("r5"); /* for short instructions */
+    register uint32_t col CHIP_REGISTER(r4), scratch CHIP_REGISTER(r5); /* for short instructions */
     __asm__ volatile("1:  mov %[col], #0\n"
                      "2:  lsr %[scratch], %[pe], #6\n"
                      "    bne 3f\n"
