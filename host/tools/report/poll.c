@@ -93,6 +93,17 @@ static bool return_from_routine(struct follower *follower, enum report_routine_k
     return true;
 }
 
+static bool takes_turn(struct follower *follower)
+{
+    const struct report_trace *trace = &follower->poll->trace;
+    for (size_t i = 0; i < trace->count; i++) {
+        const char *symbol = target_at(follower, trace->addresses[i])->symbol;
+        if (symbol && strcmp(symbol, "sim_token_poll") == 0)
+            return true;
+    }
+    return false;
+}
+
 /* It was stopped anywhere, and most likely in a routine, or in a handler of the library's. */
 static bool reach_own_code(struct follower *follower)
 {
@@ -111,6 +122,9 @@ static bool reach_own_code(struct follower *follower)
         }
     }
     follower->may_move_anchor = true;
+    /* It waits for its turn at a poll point, whose signal frame the unwinder could not pass. */
+    if (!is_in_handler && takes_turn(follower))
+        return report_stepper_pass_breakpoint(&follower->stepper, milliseconds_left(follower));
     return !is_in_handler || report_stepper_run_to(&follower->stepper, trace->addresses[0],
                                                    milliseconds_left(follower));
 }
@@ -140,6 +154,7 @@ static void note_read(struct follower *follower, const struct report_read *read,
         poll->trace = (struct report_trace){0};
         report_trace_stopped(&poll->trace, follower->symbols, poll->thread);
         poll->trace.addresses[0] = follower->read_pc = pc;
+        poll->trace.count = size_max(poll->trace.count, 1);
     }
 }
 
