@@ -31,7 +31,7 @@ SCENARIO(routines)
 
 SCENARIO(busy_test)
 {
-    for (int i = 0; me == 1 && !shmem_long_test(&credits[i], SHMEM_CMP_GT, 0);) i = (i + 1) % 8; // sweep
+    for (int i = 0; me == 1 && !shmem_long_test(&credits[i], SHMEM_CMP_GT, 0);) i = (i + 1) % 3; // sweep
 }
 
 SCENARIO(plain_load)

@@ -105,9 +105,12 @@ static uint64_t address_of(struct instruction *instruction, const struct report_
     return is_64_bit ? address : (uint32_t)address;
 }
 
+/* A test for overflow, as UBSan puts after every addition, does not make a counter a limit. */
 static bool decides(unsigned opcode)
 {
-    const unsigned family = opcode >> 4;
+    const unsigned family = opcode >> 4, condition = opcode & 0xf;
+    if (condition < 2)
+        return false;
     return family == 0x7 || family == 0x0f8 || family == 0x0f4 || family == 0x0f9;
 }
 
