@@ -6,8 +6,8 @@ For each seed, finds the highest setting at which that program of programs.py pa
 seeded one up to 256 bytes higher, where a pass shows how cautious the checks are.
 """
 import argparse
+import json
 import random
-import re
 import shlex
 import subprocess
 import sys
@@ -50,14 +50,15 @@ class Trial:
         return path
 
     def fault_here(self, knob: int) -> str | None:
-        status, output = run(self.options.bin / "oshrun", "--strict", "--mesh",
-                             f"1x{self.program.cores}", self.set_to(self.native, knob))
-        finding = re.search(r"\[([a-z-]+)\]$", output, re.MULTILINE)
-        return None if status == 0 else finding[1] if finding else f"status {status}"
+        findings = self.folder / "findings"
+        status, _ = run(self.options.bin / "oshrun", "--strict", "--findings", findings, "--mesh",
+                        f"1x{self.program.cores}", self.set_to(self.native, knob))
+        results = json.loads(findings.read_text())["runs"][0]["results"]
+        return None if status == 0 else results[0]["ruleId"] if results else f"status {status}"
 
-    def passes_there(self, knob: int) -> bool:
+    def status_there(self, knob: int) -> int:
         return run(*(word.format(cores=self.program.cores, image=self.set_to(self.image, knob))
-                     for word in shlex.split(self.options.chip)))[0] == 0
+                     for word in shlex.split(self.options.chip)))[0]
 
     def highest_pass(self) -> int:
         """-1 if there is none."""
@@ -75,8 +76,9 @@ def judge(trial: Trial, seed: int) -> list[str]:
     outcomes = ["passes here" if highest >= 0 else "never passes here", f"faults here ({fault})"]
     if trial.options.chip:
         if highest >= 0:
-            outcomes[0] += " and there" if trial.passes_there(highest) else " and FAILS there"
-        outcomes[1] += " and passes there" if trial.passes_there(highest + beyond) else " and there"
+            status = trial.status_there(highest)
+            outcomes[0] += f" and FAILS there (status {status})" if status else " and there"
+        outcomes[1] += " and there" if trial.status_there(highest + beyond) else " and passes there"
     print(f"seed {seed}, {trial.program.limit}: at {highest} {outcomes[0]}; "
           f"{beyond} higher {outcomes[1]}", flush=True)
     return outcomes
