@@ -1,6 +1,7 @@
 # Reads preprocessed C, and lists the statements that may make a struct's layout matter:
 #
-#   cross  FUNCTION  FILE:LINE  PATH...    it moves data between cores, or forms a global address
+#   cross  FUNCTION  FILE:LINE  PATH...    it moves data between cores, or steps a global address
+#   point  FUNCTION  FILE:LINE  PATH...    it only forms a global address, so sizes do not matter
 #   count  FUNCTION  FILE:LINE  PATH...    it divides with a sizeof, or gives one to the heap
 #
 #   CALLEE()  FUNCTION  FILE:LINE  PATH... it gives a sizeof to a function, which may do the first
@@ -61,16 +62,27 @@ function list_call(i,    callee, end, sized) {
         printf "%s()\t%s\t%s\t%s\n", callee, function_name, place, sized
 }
 
+# Whether the far pointer at `i` is indexed, stepped or followed to its whole target.
+function uses_size(i) {
+    return tokens[i + 1] ~ /^[[+-]$/ || (tokens[i - 1] == "*" && tokens[i + 1] !~ /^(\)|->|\.)$/)
+}
+
 # A name that is given a global address is `far` for the rest of its function.
-function end_statement(    i, moves, counts, paths, sized, assigned, copies, has_far) {
+function end_statement(    i, moves, counts, paths, sized, assigned, copies, has_far, points, whole, stepped) {
     for (i = 1; depth > 0 && i <= count; i++) {
         if (tokens[i + 1] == "=" && assigned == "")
             assigned = tokens[i]
         if (points_afar(i) && is_name(assigned))
             far[function_name, assigned] = 1
         copies = copies || tokens[i] ~ /^mem(p?cpy|move)$/
-        has_far = has_far || (function_name, tokens[i]) in far
-        moves = moves || copies_afar(i) || points_afar(i) || (copies && has_far)
+        if ((function_name, tokens[i]) in far) {
+            has_far = 1
+            if (uses_size(i) && tokens[i - 1] !~ /^(\.|->)$/)
+                stepped = stepped " " tokens[i]
+        }
+        moves = moves || copies_afar(i) || (copies && has_far)
+        points = points || points_afar(i)
+        whole = whole || (tokens[i] tokens[i + 1]) ~ /^(\*\(|\)\[|sizeof.*)$/
         if (is_name(tokens[i]) && tokens[i] != "sizeof" && tokens[i + 1] == "(")
             list_call(i)
         counts = counts || tokens[i] ~ /^([\/%]|shmem_(malloc.*|calloc|realloc|align))$/
@@ -78,9 +90,12 @@ function end_statement(    i, moves, counts, paths, sized, assigned, copies, has
         if (tokens[i] == "sizeof")
             sized = sized operand_of_sizeof(i)
     }
-    if (moves)
-        printf "cross\t%s\t%s\t%s\n", function_name, place, paths
-    else if (counts && sized != "")
+    if (moves || points)
+        printf "%s\t%s\t%s\t%s\n", moves || whole || (copies && points) ? "cross" : "point",
+            function_name, place, paths
+    else if (stepped != "")
+        printf "cross\t%s\t%s\t%s\n", function_name, place, stepped
+    if (!moves && !points && counts && sized != "")
         printf "count\t%s\t%s\t%s\n", function_name, place, sized
     split("", tokens)
     count = 0

@@ -3,6 +3,7 @@
  * here and not there. This lists them for sim/chip/twin/alignment.c.
  */
 #include <dwarf.h>
+#include <stdlib.h>
 
 #include "host/twin/structs.h"
 #include "sim/segment/sram_map.h"
@@ -91,6 +92,52 @@ static void write_moved(struct sim_object object, uint32_t shift, Dwarf_Die *nat
     }
 }
 
+static bool has_bytes(Dwarf_Die *type)
+{
+    Dwarf_Die member, inner;
+    if (dwarf_tag(type) == DW_TAG_array_type)
+        return host_type_of(type, &inner) && (bytes_of(&inner) == 1 || has_bytes(&inner));
+    for (bool more = host_type_is_struct(type) && host_type_first_member(type, &member); more;
+         more = host_type_next_member(&member))
+        if (host_type_of(&member, &inner) && has_bytes(&inner))
+            return true;
+    return false;
+}
+
+/* The bits in which the chip changes the address of an array of char in these structs. */
+static uint32_t shifts_of(Dwarf_Die *native, Dwarf_Die *twin)
+{
+    uint32_t shifts = bytes_of(twin) - bytes_of(native);
+    Dwarf_Die one, other, type;
+    for (bool more = host_type_first_member(native, &one) && host_type_first_member(twin, &other);
+         more; more = host_type_next_member(&one) && host_type_next_member(&other))
+        if (host_type_of(&one, &type) && has_bytes(&type))
+            shifts |= host_member_offset(&other) - host_member_offset(&one);
+    return shifts % ALIGNMENT;
+}
+
+/* Such a struct may also lie in a block, or at a literal address, where nothing tells its type. */
+static void write_shifted(const struct host_program *native, const struct host_program *twin,
+                          FILE *out)
+{
+    for (size_t i = 0; i < native->count; i++) {
+        struct host_declaration *const each = &native->declarations[i];
+        const bool is_tag = host_type_is_struct(&each->die);
+        Dwarf_Die here = each->die, there;
+        if ((!is_tag && (dwarf_tag(&here) != DW_TAG_typedef || !host_type_of(&each->die, &here))) ||
+            !host_type_is_struct(&here) || !host_type_is_users(&here) || !has_bytes(&here))
+            continue;
+        char *const name = host_format("%s%s", is_tag ? "struct:" : "", each->name);
+        struct host_declaration *const same = host_program_find(twin, each->function, name);
+        free(name);
+        if (!same || dwarf_peel_type(&same->die, &there) != 0 || bytes_of(&there) == 0)
+            continue;
+        const uint32_t shifts = shifts_of(&here, &there);
+        if (shifts)
+            fprintf(out, "shifted %u %s\n", shifts & -shifts, each->name);
+    }
+}
+
 void host_objects_list(const struct host_program *native, const struct host_program *twin,
                        FILE *out)
 {
@@ -111,4 +158,5 @@ void host_objects_list(const struct host_program *native, const struct host_prog
         if (same && host_type_of(&same->die, &twin_type))
             write_moved(object, 0, &type, &twin_type, out);
     }
+    write_shifted(native, twin, out);
 }

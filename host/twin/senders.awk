@@ -3,7 +3,7 @@
 
 BEGIN { FS = OFS = "\t" }
 
-$1 == "cross" { senders[$2 "()"] = 1 }
+$1 ~ /^(cross|point)$/ { senders[$2 "()"] = 1 }
 $1 ~ /\(\)$/ {
     calls[++count] = $0
     next

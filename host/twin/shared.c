@@ -115,7 +115,7 @@ static void read_statement(const struct host_program *native, const struct host_
             uses += strcmp(here[i].name, here[j].name) == 0;
         if (!is_count ||
             (uses % 2 && dwarf_bytesize(&here[i].die) != dwarf_bytesize(&there[i].die)))
-            compare(&statement, &here[i], &there[i], true);
+            compare(&statement, &here[i], &there[i], strcmp(statement.use, "point") != 0);
     }
 }
 

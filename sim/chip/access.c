@@ -43,6 +43,17 @@ static void check_alignment(const struct sim_program_access *access)
     if (access->address % alignment == 0 || access->address % alignment_of(access) == 0 ||
         sim_twin_is_aligned(access->address, alignment))
         return;
+    const char *const shifted = sim_twin_may_align(access->address);
+    if (shifted) {
+        sim_finding(SIM_FINDING_STRUCT_LAYOUT,
+                    "%s has a %s of %zu bytes at %s, and their address 0x%zx is misaligned here\n"
+                    "  the chip faults, unless they are in a struct such as %s, which it lays out "
+                    "otherwise\n"
+                    "  give ALIGN(8) to that struct and to the array that is cast",
+                    sim_say_pe(sim_self.pe).text, access->routine, access->bytes,
+                    sim_say_site(access->site).text, access->address, sim_say_text(shifted).text);
+        return;
+    }
     sim_finding(
         SIM_FINDING_MISALIGNED_ACCESS,
         "misuse: %s in a %s at %s\n"

@@ -106,6 +106,12 @@ static void read_line(struct sim_sram_map *map, char *rest)
         map->shared_structs[map->shared_count++] = rest;
     } else if (strcmp(line, "struct") == 0) {
         map->structs[map->struct_count++] = rest;
+    } else if (strcmp(line, "shifted") == 0) {
+        const uint32_t bytes = take_number(&rest);
+        if (!map->shift_bytes || bytes < map->shift_bytes) {
+            map->shift_bytes = bytes;
+            map->shifted_struct = rest;
+        }
     } else if (strcmp(line, "uses-end") == 0) {
         map->uses_end = true;
     } else if (strcmp(line, "inexact") == 0) {

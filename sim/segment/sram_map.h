@@ -10,6 +10,7 @@
  *   struct TEXT               a struct's layout; see host/twin/structs.h
  *   shared-struct NAME TEXT   how one that matters differs natively; tabs part the lines
  *   object NUMBER...          see struct sim_object
+ *   shifted BYTES NAME        the chip moves this struct's arrays of char by a multiple of so many
  *   uses-end                  the program looks for free SRAM at `end`, which is lower natively
  *   inexact TEXT              why there are only lower bounds
  *   too-large TEXT            how the twin does not fit
@@ -87,6 +88,8 @@ struct sim_sram_map {
     struct sim_chip_call *chip_calls;
     size_t count, struct_count, shared_count, object_count, function_count, call_count;
     uint32_t hash, arena_bytes, stack_bytes;
+    uint32_t shift_bytes; /* the least of any, or 0 */
+    const char *shifted_struct;
     bool uses_end;
     const char *calls, *inexact, *too_large, *unbuilt;
 };

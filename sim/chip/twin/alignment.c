@@ -1,6 +1,7 @@
 /* Whether an address that is misaligned natively would be on the chip: see host/twin/objects.c. */
 #include <unwind.h>
 
+#include "sim/chip/exact.h"
 #include "sim/chip/twin/twin.h"
 
 enum {
@@ -49,4 +50,14 @@ bool sim_twin_is_aligned(uintptr_t address, size_t alignment)
     if (!search.is_aligned && search.address >= SIM_STACK_AT && sim_twin.object_count > 0)
         _Unwind_Backtrace(visit, &search);
     return search.is_aligned;
+}
+
+const char *sim_twin_may_align(uintptr_t address)
+{
+    uint32_t slot;
+    const bool in_variable =
+        sim_exact_slot_of(address, &slot) && sim_exact_offset(address) >= SIM_SRAM_BYTES;
+    return !in_variable && sim_twin.shift_bytes && address % sim_twin.shift_bytes == 0
+               ? sim_twin.shifted_struct
+               : NULL;
 }

@@ -27,6 +27,9 @@ bool sim_twin_check_use(uintptr_t address, size_t bytes, const void *site);
 /* alignment.c. Whether the address lies in an array or a struct, and is aligned on the chip. */
 bool sim_twin_is_aligned(uintptr_t address, size_t alignment);
 
+/* The struct whose layout on the chip would align an address outside the variables, or null. */
+const char *sim_twin_may_align(uintptr_t address);
+
 /* stack.c */
 void sim_twin_follow_stack(void);
 
