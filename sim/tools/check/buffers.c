@@ -147,6 +147,9 @@ static void check_variable(const struct check_buffer *buffer)
 
 size_t check_room(const void *address)
 {
+    for (size_t i = 0; i < SIM_RECENT_BLOCKS && __libc_single_threaded; i++)
+        if (sim_span_holds(&sim_recent_blocks[i], address, 1))
+            return sim_recent_blocks[i].address + sim_recent_blocks[i].bytes - (uintptr_t)address;
     struct sim_span span;
     struct sim_block block;
     if (sim_region_has(&sim_self.heap, address) && find_live_block(address, &block))
