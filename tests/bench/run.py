@@ -72,8 +72,9 @@ def row(*cells: object) -> None:
 
 
 class Bench:
-    def __init__(self, build: Path, scratch: Path, runs: int) -> None:
-        self.bin, self.scratch, self.runs = build / "bin", scratch, runs
+    def __init__(self, build: Path, scratch: Path, runs: int, name: str = "") -> None:
+        self.bin, self.scratch, self.runs, self.name = build / "bin", scratch, runs, name
+        self.earlier: Bench | None = None
         self.bench = self.compile(self.bin / "oshcc", HERE / "bench.c", "bench")
         self.strain = self.compile(self.bin / "oshcc", HERE / "strain.c", "strain")
         self.hello = self.compile(self.bin / "oshcc", TOP / "examples/hello.c", "hello")
@@ -98,6 +99,18 @@ class Bench:
     def bare(self, pes: int, *works: str) -> Trial:
         return lambda: run(self.floor, pes, *works)
 
+    def if_able(self, make: Callable[["Bench"], Trial]) -> Trial:
+        """For an earlier commit, which may lack an option."""
+        trial = functools.cache(lambda: make(self))
+
+        def attempt() -> Figures:
+            try:
+                return trial()()
+            except Failure as failure:
+                print(f"{self.name} cannot run {failure}", file=sys.stderr)
+                return {}
+        return attempt
+
     def peer(self) -> None:
         version = subprocess.run(f"{OPEN_MPI}/oshcc --showme:version", shell=True, text=True,
                                  capture_output=True, check=False)
@@ -110,13 +123,17 @@ class Bench:
                                OPEN_MPI / "oshrun", "--allow-run-as-root", "--oversubscribe",
                                "--mca", "memory", "^patcher", "-np", pes, theirs, *works)
 
-        table("Work", "PEs", "Epimesh", "Open MPI", "Floor", "Times faster than Open MPI")
+        earlier = [self.earlier] if self.earlier else []
+        table("Work", "PEs", "Epimesh", "Open MPI", "Floor", "Times faster than Open MPI",
+              *(f"Than {side.name}" for side in earlier))
         for pes, works in PLANS:
-            ours, peer, floor = self.medians(self.ours(pes, self.bench, *works),
-                                             open_mpi(pes, *works), self.bare(pes, *works))
+            ours, *olds, peer, floor = self.medians(
+                self.ours(pes, self.bench, *works),
+                *(side.if_able(lambda old: old.ours(pes, old.bench, *works)) for side in earlier),
+                open_mpi(pes, *works), self.bare(pes, *works))
             for work in works or ["start"]:
-                row(work, pes, duration(ours[work]), duration(peer[work]),
-                    duration(floor.get(work)), ratio(peer[work], ours[work]))
+                row(work, pes, duration(ours[work]), duration(peer[work]), duration(floor.get(work)),
+                    *(ratio(other.get(work), ours[work]) for other in (peer, *olds)))
 
     def scale(self) -> None:
         table("Work", "PEs", "Epimesh", "Floor", "Times the floor", "Growth from 64 PEs",
@@ -223,25 +240,16 @@ class Bench:
                 row(f"{level}, {name}", duration(bare[name]), duration(hooked[name]),
                     ratio(hooked[name], bare[name]))
 
-    def beside(self, earlier: "Bench", name: str) -> None:
+    def beside(self, earlier: "Bench", plans: list[tuple[int, list[str]]]) -> None:
         """Each build runs programs that it compiled itself, from today's sources."""
         def compare(pes: int, trial: Callable[[Bench], Trial], labels: dict[str, str]) -> None:
-            theirs = functools.cache(lambda: trial(earlier))
-
-            def if_able() -> Figures:
-                try:
-                    return theirs()()
-                except Failure as failure:  # an early commit lacks some options
-                    print(f"{name} cannot run {failure}", file=sys.stderr)
-                    return {}
-
-            now, then = self.medians(trial(self), if_able)
+            now, then = self.medians(trial(self), earlier.if_able(trial))
             for key, label in labels.items():
                 row(label, pes, duration(now[key]), duration(then.get(key)),
                     ratio(then.get(key), now[key]))
 
-        table("Work", "PEs", "Now", name, "Times faster")
-        for pes, works in [*PLANS, (1024, []), (1024, GROUP_WORKS[:3]), (16, CROWDED_WORKS)]:
+        table("Work", "PEs", "Now", earlier.name, "Times faster")
+        for pes, works in [*plans, (1024, []), (1024, GROUP_WORKS[:3]), (16, CROWDED_WORKS)]:
             compare(pes, lambda side: side.ours(pes, side.bench, *works),
                     {work: work for work in works or ["start"]})
         compare(16, lambda side: side.ours(16, "--explore", EXPLORED_SEEDS, side.hello),
@@ -291,8 +299,9 @@ def main() -> None:
         bench = Bench(options.build.resolve(), Path(scratch), options.runs)
         if options.against:
             (theirs := Path(scratch) / "earlier").mkdir()
-            earlier = Bench(build_of(options.against, options.build.resolve()), theirs, options.runs)
-            bench.beside(earlier, options.against)
+            bench.earlier = Bench(build_of(options.against, options.build.resolve()), theirs,
+                                  options.runs, options.against)
+            bench.beside(bench.earlier, [] if "peer" in options.sections else PLANS)
         for name in options.sections or ([] if options.against else SECTIONS):
             SECTIONS[name](bench)
 
