@@ -16,21 +16,29 @@ struct osh_atomic_job {
 /* Performs it now, or leaves it with the port if the caller needs no result yet. */
 void osh_atomic_issue(osh_ctx ctx, const struct osh_atomic_job *job);
 
+/*
+ * The number of the lock word that guards a place, for port_testset and port_release. It is the
+ * PE's own number, unless a port that does not post its writes gives each PE several.
+ */
+#ifndef PORT_LOCK_WORD
+#define PORT_LOCK_WORD(pe, at) ((void)(at), (pe))
+#endif
+
 void osh_lock_word_await(int pe);
 void osh_lock_word_release_posted(int pe);
 
-static inline void osh_lock_word_take(int pe)
+static inline void osh_lock_word_take(int pe, port_offset at)
 {
-    if (PORT_POSTS_WRITES || !port_testset(pe))
-        osh_lock_word_await(pe);
+    if (PORT_POSTS_WRITES || !port_testset(PORT_LOCK_WORD(pe, at)))
+        osh_lock_word_await(PORT_LOCK_WORD(pe, at));
 }
 
-static inline void osh_lock_word_release(int pe)
+static inline void osh_lock_word_release(int pe, port_offset at)
 {
     if (PORT_POSTS_WRITES)
         osh_lock_word_release_posted(pe);
     else
-        port_release(pe);
+        port_release(PORT_LOCK_WORD(pe, at));
 }
 
 OSH_INLINE struct osh_atomic_job osh_atomic_job_of(const void *dest, const void *operands,
@@ -51,12 +59,12 @@ OSH_INLINE struct osh_atomic_job osh_atomic_job_of(const void *dest, const void 
 OSH_INLINE uint64_t osh_atomic_perform(const struct osh_atomic_job *job)
 {
     const size_t size = sim_element_size(job->flags) == 8 ? 8 : 4;
-    osh_lock_word_take(job->pe);
+    osh_lock_word_take(job->pe, job->at);
     const uint64_t old = port_load(job->pe, job->at, size);
     const uint64_t value = sim_atomic_result(job->flags, old, job->value, job->condition);
     if (size == 8 ? value != old : (uint32_t)value != (uint32_t)old)
         port_store(job->pe, job->at, value, size);
-    osh_lock_word_release(job->pe);
+    osh_lock_word_release(job->pe, job->at);
     if (job->fetched) {
         osh_store_scalar(job->fetched, old, size);
         osh_drain(job->pe); /* one that returns a value has happened, for every observer */

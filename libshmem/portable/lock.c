@@ -10,12 +10,12 @@
 /* Atomically: keeps the bits of `kept`, and sets those of `bits`. Returns the old word. */
 PORT_ONE_COPY static uint32_t update(int pe, port_offset lock, uint32_t kept, uint32_t bits)
 {
-    osh_lock_word_take(pe);
+    osh_lock_word_take(pe, lock);
     const uint32_t old = (uint32_t)port_load(pe, lock, sizeof old);
     const uint32_t word = (old & kept) | bits;
     if (word != old)
         port_store(pe, lock, word, sizeof word);
-    osh_lock_word_release(pe);
+    osh_lock_word_release(pe, lock);
     return old;
 }
 
@@ -27,11 +27,11 @@ static inline uint32_t set_bits(int pe, port_offset lock, uint32_t bits)
 /* Atomically, if the queue's tail is `expected`: makes it `tail`. Returns the old one. */
 OSH_INLINE uint32_t replace_tail(port_offset lock, uint32_t expected, uint32_t tail)
 {
-    osh_lock_word_take(SIM_LOCK_HOME);
+    osh_lock_word_take(SIM_LOCK_HOME, lock);
     const uint32_t old = (uint32_t)port_load(SIM_LOCK_HOME, lock, sizeof old);
     if ((old & SIM_LOCK_TAIL_MASK) == expected)
         port_store(SIM_LOCK_HOME, lock, old - expected + tail, sizeof old);
-    osh_lock_word_release(SIM_LOCK_HOME);
+    osh_lock_word_release(SIM_LOCK_HOME, lock);
     return old & SIM_LOCK_TAIL_MASK;
 }
 

@@ -20,11 +20,11 @@ static bool is_free(void *argument)
 static bool take(struct place *lock)
 {
     const uint32_t me = (uint32_t)port_my_pe() + 1;
-    osh_lock_word_take(lock->pe);
+    osh_lock_word_take(lock->pe, lock->at);
     const bool taken = is_free(lock);
     if (taken)
         port_store(lock->pe, lock->at, me, sizeof me);
-    osh_lock_word_release(lock->pe);
+    osh_lock_word_release(lock->pe, lock->at);
     return taken;
 }
 

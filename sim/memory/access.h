@@ -38,14 +38,20 @@ static inline uint32_t sim_testset(uint32_t *word, uint32_t value)
     return old;
 }
 
-static inline bool sim_lock_word_try(struct sim_core *core)
+/* Which of a core's lock words guards that offset. */
+static inline unsigned sim_lock_stripe(uint64_t offset)
 {
-    return sim_testset(&core->lock_word, (uint32_t)sim_self.pe + 1) == 0;
+    return (unsigned)offset / SIM_CACHE_LINE % SIM_LOCK_WORDS;
 }
 
-static inline void sim_lock_word_release(struct sim_core *core)
+static inline bool sim_lock_word_try(struct sim_core *core, unsigned stripe)
 {
-    sim_store(&core->lock_word, 0);
+    return sim_testset(&core->lock_words[stripe].holder, (uint32_t)sim_self.pe + 1) == 0;
+}
+
+static inline void sim_lock_word_release(struct sim_core *core, unsigned stripe)
+{
+    sim_store(&core->lock_words[stripe].holder, 0);
 }
 
 /* Carries out a put, get or copy. */

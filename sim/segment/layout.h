@@ -35,6 +35,7 @@ enum {
     SIM_BOUNCE_BUFFER_BYTES = 16384,
     SIM_REPORT_BYTES = 4096,
     SIM_CONTROL_BYTES = 32768,
+    SIM_LOCK_WORDS = 16,
     SIM_EXPOSED_RANGES = 16,
     SIM_EXPOSED_BYTES = 1024,
 };
@@ -159,7 +160,10 @@ enum sim_abort_reason {
 
 /* A core's hot words. These sit together, so that reaching them all costs few page tables. */
 struct sim_core {
-    _Alignas(SIM_CACHE_LINE) uint32_t lock_word; /* TESTSET's target: 0, or its owner's PE + 1 */
+    /* Striped by address: CPUs would fight over one line at every atomic on this core. */
+    struct {
+        _Alignas(SIM_CACHE_LINE) uint32_t holder; /* TESTSET's target: 0, or a PE + 1 */
+    } lock_words[SIM_LOCK_WORDS];
 
     _Alignas(SIM_CACHE_LINE) struct sim_eventcount
         eventcount;                 /* notified by library writes to this core */

@@ -31,14 +31,15 @@ SIM_INLINE bool port_atomic_at(struct port_place place, const void *operands, vo
     const uint64_t value = operands ? sim_load_private(operands, size) : 0;
     const uint64_t condition =
         operands && conditional ? sim_load_private((const char *)operands + size, size) : 0;
+    const unsigned stripe = sim_lock_stripe(place.offset);
     sim_prefetch_for_store(place.address); /* the two cache misses then overlap */
-    if (__builtin_expect(!sim_lock_word_try(place.core), 0))
+    if (__builtin_expect(!sim_lock_word_try(place.core, stripe), 0))
         return false;
     const uint64_t old = sim_load_aligned(place.address, size);
     const uint64_t result = sim_atomic_result(flags, old, value, condition);
     if (result != old)
         sim_store_aligned(place.address, result, size);
-    sim_lock_word_release(place.core);
+    sim_lock_word_release(place.core, stripe);
     if (result != old)
         sim_announce_write(place.core, place.offset, size);
     if (fetched) {

@@ -186,18 +186,22 @@ static inline void port_move(void *to, const void *from, size_t bytes)
     sim_move(to, from, bytes);
 }
 
-static inline bool port_testset(int pe)
+#define PORT_LOCK_WORD(pe, at) ((int)sim_lock_stripe(at) + SIM_LOCK_WORDS * (pe))
+
+static inline bool port_testset(int word)
 {
+    const int pe = word / SIM_LOCK_WORDS;
     if (port_hooked())
         port_hooked_lock_word(SIM_ACCESS_TESTSET, pe);
-    return sim_lock_word_try(sim_core_of(pe));
+    return sim_lock_word_try(sim_core_of(pe), (unsigned)word % SIM_LOCK_WORDS);
 }
 
-static inline void port_release(int pe)
+static inline void port_release(int word)
 {
+    const int pe = word / SIM_LOCK_WORDS;
     if (port_hooked())
         port_hooked_lock_word(SIM_ACCESS_RELEASE, pe);
-    sim_lock_word_release(sim_core_of(pe));
+    sim_lock_word_release(sim_core_of(pe), (unsigned)word % SIM_LOCK_WORDS);
 }
 
 static inline uint64_t port_load_own(const volatile void *address, size_t size)
