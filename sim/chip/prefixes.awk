@@ -10,6 +10,7 @@ function may_reach_sram(name, operands) {
     if (operands ~ /\(%esp|%[fg]s:|@/)
         return 0
     gsub(/%st\([0-7]\)/, "%st", operands)
+    gsub(/\$[^,]*/, "$", operands) # an immediate, which clang may write with parentheses
     return operands ~ /(^|, *)\*?[^ %$*]/ || operands ~ /\(/
 }
 
