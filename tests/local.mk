@@ -40,6 +40,7 @@ include tests/profile/local.mk
 include tests/race/local.mk
 include tests/reports/local.mk
 include tests/seed/local.mk
+include tests/systems/local.mk
 include tests/trust/local.mk
 include tests/twin/local.mk
 include tests/unit/local.mk
