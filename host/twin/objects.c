@@ -73,10 +73,11 @@ static void write_moved(struct sim_object object, uint32_t shift, Dwarf_Die *nat
     if (shift % ALIGNMENT && bytes_of(native) > 1)
         write_object(&object, bytes_of(native), out);
     if (dwarf_tag(native) == DW_TAG_array_type && host_type_of(native, &here) &&
-        host_type_of(twin, &there) && host_type_is_struct(&here) && bytes_of(&here) > 0) {
-        for (uint32_t i = 0; i < bytes_of(native) / bytes_of(&here) && i < MOST_ELEMENTS; i++) {
-            write_moved(object, i * (bytes_of(&there) - bytes_of(&here)), &here, &there, out);
-            object.offset += bytes_of(&here);
+        host_type_of(twin, &there) && host_type_is_struct(&here)) {
+        const uint32_t each = bytes_of(&here);
+        for (uint32_t i = 0; each > 0 && i < bytes_of(native) / each && i < MOST_ELEMENTS; i++) {
+            write_moved(object, i * (bytes_of(&there) - each), &here, &there, out);
+            object.offset += each;
             object.on_chip += bytes_of(&there);
         }
     }
