@@ -59,7 +59,7 @@ struct host_look {
 
 struct report_stall {
     struct report_job job;
-    uint64_t now, movement, moved_at;
+    uint64_t now, movement, moved_at, seed_steps;
     uint64_t due_at, delay, rests_until;
 
     enum round round;
@@ -356,6 +356,14 @@ static void continue_round(struct report_stall *stall)
     }
 }
 
+/* The scheduler may be tracing the thread that has its token, and gives up if we trace it too. */
+static bool may_upset_seed(struct report_stall *stall)
+{
+    const uint64_t before = stall->seed_steps;
+    stall->seed_steps = report_seed_steps(&stall->job);
+    return stall->seed_steps != 0 && stall->seed_steps == before;
+}
+
 bool report_stall_tick(struct report_stall *stall)
 {
     stall->now++;
@@ -363,7 +371,7 @@ bool report_stall_tick(struct report_stall *stall)
     if (movement != stall->movement)
         report_stall_forget(stall);
     stall->movement = movement;
-    if (stall->round != STALLED && stall->now >= stall->due_at &&
+    if (!may_upset_seed(stall) && stall->round != STALLED && stall->now >= stall->due_at &&
         stall->now >= stall->rests_until) {
         stall->symbols = report_symbols_new(); /* libraries come and go */
         continue_round(stall);

@@ -170,6 +170,16 @@ uint64_t report_seed_changes(const struct report_job *job)
     return changes;
 }
 
+uint64_t report_seed_steps(const struct report_job *job)
+{
+    uint32_t times_out_of_turn = 0;
+    uint64_t steps = 0;
+    read_scheduler(job, offsetof(struct sim_scheduler, stalls), &times_out_of_turn,
+                   sizeof times_out_of_turn);
+    read_scheduler(job, offsetof(struct sim_scheduler, steps), &steps, sizeof steps);
+    return times_out_of_turn ? 0 : steps;
+}
+
 bool report_seed_poll_point(const struct report_job *job, uint64_t address, uint8_t *code)
 {
     struct sim_poll_point points[SIM_SCHEDULER_POLL_POINTS];
