@@ -8,7 +8,7 @@ marked_lines() {
     awk -v name="$name" -v word="${name%%_*}" '/^CASE\(/ { inside = index($0, "(" name ")") }
         /^}/ { inside = 0 }
         name == "" || inside { for (n = gsub(/ RACE/, ""); n > 0; n--) print NR }
-        $0 ~ " RACE (all|" name "|" word ") " { print NR }' "$1" | xargs
+        name != "" && $0 ~ " RACE (all|" name "|" word ") " { print NR }' "$1" | xargs
 }
 
 expect_race() { # NAME FILE [FUNCTION [REGEX]]: the report names just the marked lines
