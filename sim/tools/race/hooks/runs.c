@@ -94,15 +94,17 @@ RACE_INLINE bool may_be_deferred(uintptr_t address, unsigned size)
 RACE_INLINE void touch_outside_run(const void *pointer, uintptr_t *end, unsigned size, bool writes)
 {
     struct race_local *const local = &epimesh_race_local;
+    if (local->recent || !local->runs) {
+        touch(pointer, size, writes);
+        return;
+    }
     const uintptr_t address = (uintptr_t)pointer, next = address + ((uintptr_t)1 << size);
     const unsigned slot = (uintptr_t)end / sizeof *end % RACE_RUNS;
-    const bool had_run = (intptr_t)*end > 0 && local->runs,
+    const bool had_run = (intptr_t)*end > 0,
                goes_in_order = had_run ? *end != local->runs[slot].begin : *end == ~address;
     if (had_run || goes_in_order)
         end_run(local, slot);
     touch(pointer, size, writes);
-    if (local->recent || !local->runs)
-        return;
     *end = ~next;
     if (!goes_in_order || !may_be_deferred(address, size))
         return;
