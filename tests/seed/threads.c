@@ -102,8 +102,8 @@ static void *sleep_for_ever(void *unused)
 
 static void run_threads(void)
 {
-    pthread_t threads[THREADS];
-    thrd_t c11_threads[THREADS];
+    pthread_t threads[THREADS] = {0};
+    thrd_t c11_threads[THREADS] = {0};
     int result;
     for (intptr_t i = 0; i < THREADS; i++)
         EXPECT(is("c11") ? thrd_create(&c11_threads[i], play_in_c11, (void *)i) == thrd_success
@@ -119,7 +119,7 @@ int main(int argc, char **argv)
 {
     int level;
     sigset_t all;
-    pthread_t sleeper;
+    pthread_t sleeper = {0};
     EXPECT_EQ(argc, 2);
     manner = argv[1];
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
