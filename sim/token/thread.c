@@ -92,9 +92,10 @@ void sim_thread_begin(struct sim_thread *thread)
 bool sim_thread_begin_first(uint32_t actor)
 {
     struct sim_thread *const thread = calloc(1, sizeof *thread);
-    errno = thread ? pthread_key_create(&at_thread_exit, note_exit) : ENOMEM;
-    if (errno) {
+    const int error = thread ? pthread_key_create(&at_thread_exit, note_exit) : ENOMEM;
+    if (error) {
         free(thread);
+        errno = error;
         return false;
     }
     thread->actor = actor;

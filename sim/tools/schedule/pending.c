@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/memory/access.h"
 #include "sim/pe/report.h"
@@ -57,17 +58,17 @@ static void perform(const struct operation *operation)
     }
 }
 
-static void deliver(size_t index, bool performed)
+static void deliver(size_t index, bool with_gets)
 {
     struct operation *const operation = operations[index];
-    for (size_t later = index + 1; later < count; later++)
-        operations[later - 1] = operations[later];
+    memmove(&operations[index], &operations[index + 1],
+            (count - index - 1) * sizeof(struct operation *));
     sim_call.delivering = true;
     if (operation->task)
         operation->task(operation->copy);
     else if (operation->access.ctx == SIM_CTX_STORES)
         land_store(&operation->access);
-    else if (performed)
+    else if (with_gets || !is_get(operation))
         perform(operation);
     sim_call.delivering = false;
     sim_scheduler_note_change(sim_scheduler);
@@ -262,6 +263,6 @@ void sim_pending_deliver_all(bool with_gets)
         return;
     pthread_mutex_lock(&mutex);
     while (count > 0)
-        deliver(0, with_gets || !is_get(operations[0]));
+        deliver(0, with_gets);
     pthread_mutex_unlock(&mutex);
 }
