@@ -17,6 +17,7 @@ enum {
     GREEN = 0x00ff00,
     BLUE = 0x0000ff,
     RED_565 = 0xf800,
+    DESCRIPTORS = 64,
 };
 
 static int fb;
@@ -63,6 +64,17 @@ static void change_mode(void)
     ((uint16_t *)pixels)[8] = RED_565;
 }
 
+/* Its own files take the numbers of e-hal's descriptors. */
+static void close_everything(void)
+{
+    for (int fd = STDERR_FILENO + 1; fd < DESCRIPTORS; fd++)
+        close(fd);
+    for (int fd = STDERR_FILENO + 1; fd < DESCRIPTORS; fd++)
+        EXPECT_EQ(open("own", O_RDWR | O_CREAT, 0600), fd);
+    EXPECT_EQ(open("/dev/fb0", O_RDWR), -1);
+    EXPECT_EQ(ioctl(fb, FBIOGET_VSCREENINFO, &mode), -1);
+}
+
 int main(int argc, char **argv)
 {
     EXPECT_EQ(argc, 2);
@@ -81,6 +93,8 @@ int main(int argc, char **argv)
         flip_pages();
     if (strcmp(argv[1], "mode") == 0)
         change_mode();
+    if (strcmp(argv[1], "close") == 0)
+        close_everything();
     if (strcmp(argv[1], "die") == 0) {
         pixels[0] = GREEN;
         raise(SIGKILL);

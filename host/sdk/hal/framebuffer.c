@@ -28,6 +28,7 @@ enum {
 static pthread_once_t made = PTHREAD_ONCE_INIT, shown = PTHREAD_ONCE_INIT;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* of `mode` and the recorder's socket */
 static int memory = -1, recorder = -1;
+static struct stat memory_file, recorder_file;
 static char problem[SIM_ERROR_BYTES]; /* why there is no memory */
 static uint32_t memory_bytes;
 static struct fb_var_screeninfo mode;
@@ -74,7 +75,8 @@ static void make_memory(void)
     memory_bytes = (uint32_t)ee_rndu_page(width * height * PIXEL_BYTES * PAGES);
     memory = sim_descriptor_lift(memfd_create("epimesh-fb0", MFD_CLOEXEC | MFD_ALLOW_SEALING));
     if (memory < 0 || ftruncate(memory, (off_t)memory_bytes) != 0 ||
-        fcntl(memory, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK) != 0) {
+        fcntl(memory, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK) != 0 ||
+        fstat(memory, &memory_file) != 0) {
         host_fail(problem, "cannot make its memory: %s", strerror(errno));
         host_close(&memory);
     }
@@ -83,6 +85,7 @@ static void make_memory(void)
 static bool find_memory(char path[PATH_BYTES])
 {
     pthread_once(&made, make_memory);
+    hal_forget_if_closed(&memory, &memory_file);
     snprintf(path, PATH_BYTES, "/proc/%d/fd/%d", (int)getpid(), memory);
     return memory >= 0;
 }
@@ -111,6 +114,7 @@ static void tell_recorder(enum host_frame_event event)
         {mode.xres, mode.yres, pixel_bytes,
          mode.yoffset * line_bytes() + mode.xoffset * pixel_bytes, line_bytes()}};
     char done = 0;
+    hal_forget_if_closed(&recorder, &recorder_file);
     if (recorder >= 0 &&
         (TEMP_FAILURE_RETRY(send(recorder, &request, sizeof request, MSG_NOSIGNAL)) < 0 ||
          TEMP_FAILURE_RETRY(recv(recorder, &done, 1, 0)) != 1))
@@ -133,6 +137,8 @@ static void start_recorder(void)
     recorder_owner = getpid();
     if (recorder < 0)
         host_complain("%s", error);
+    else
+        fstat(recorder, &recorder_file);
     tell_recorder(HOST_FRAME_MODE);
     pthread_mutex_unlock(&lock);
     free(option);
@@ -152,7 +158,8 @@ int hal_framebuffer_open(int flags)
 {
     char path[PATH_BYTES];
     if (!find_memory(path)) {
-        host_complain("/dev/fb0: %s", problem);
+        host_complain("/dev/fb0: %s",
+                      *problem ? problem : "the program has closed e-hal's descriptors");
         errno = ENODEV;
         return -1;
     }
@@ -163,9 +170,8 @@ int hal_framebuffer_open(int flags)
 
 bool hal_is_framebuffer(int fd)
 {
-    struct stat64 ours, its;
-    return memory >= 0 && fstat64(memory, &ours) == 0 && fstat64(fd, &its) == 0 &&
-           ours.st_dev == its.st_dev && ours.st_ino == its.st_ino;
+    hal_forget_if_closed(&fd, &memory_file);
+    return fd >= 0;
 }
 
 static void describe_memory(struct fb_fix_screeninfo *info)

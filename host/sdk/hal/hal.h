@@ -2,6 +2,8 @@
 #ifndef HOST_SDK_HAL_HAL_H
 #define HOST_SDK_HAL_HAL_H
 
+#include <sys/stat.h>
+
 #pragma GCC visibility push(default)
 #include "host/sdk/hal/include/e-loader.h"
 #include "host/sdk/hal/include/epiphany-hal-api-local.h"
@@ -38,6 +40,9 @@ void hal_trace(e_hal_diag_t level, const char *caller, const char *format, ...)
 /* link.c. A link lasts until the process ends, so that memory outlives e_finalize. */
 bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES]);
 bool hal_is_initialized(const char *caller);
+
+/* The program may have closed `fd`, and opened a file of its own under its number. */
+void hal_forget_if_closed(int *fd, const struct stat *file);
 
 /* -1 if the program has closed it. */
 int hal_segment_descriptor(void);

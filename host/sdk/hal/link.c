@@ -30,8 +30,7 @@ static pid_t link_owner;
 static bool is_private;
 static struct stat link_file, segment_file;
 
-/* The program may have closed it, and opened a file of its own under its number. */
-static void forget_if_closed(int *fd, const struct stat *file)
+void hal_forget_if_closed(int *fd, const struct stat *file)
 {
     struct stat now;
     if (fstat(*fd, &now) != 0 || now.st_dev != file->st_dev || now.st_ino != file->st_ino)
@@ -41,13 +40,13 @@ static void forget_if_closed(int *fd, const struct stat *file)
 int hal_segment_descriptor(void)
 {
     if (hal_board.segment.header)
-        forget_if_closed(&hal_board.segment.fd, &segment_file);
+        hal_forget_if_closed(&hal_board.segment.fd, &segment_file);
     return hal_board.segment.fd;
 }
 
 static bool is_linked(void)
 {
-    forget_if_closed(&link_socket, &link_file);
+    hal_forget_if_closed(&link_socket, &link_file);
     hal_segment_descriptor(); /* so that closing the segment closes no file of the program's */
     return link_socket >= 0;
 }
