@@ -32,7 +32,7 @@ static void moves(void)
     EXPECT_EQ(e_reg_read(E_REG_IMASK), 0x155);
     __asm__ volatile("movfs r16, imask\n\t"
                      "and r16, r16, %0 /* a comment */\n\t"
-                     "mov r17, #2`lsl r17, r17, #8\n\t"
+                     "mov r17, #0b10`lsl r17, r17, #(1 << 3)\n\t"
                      "orr r16, r16, r17\n\t"
                      "movts imask, r16"
                      :
@@ -57,6 +57,23 @@ static void named_in_the_text(void)
     e_irq_mask(E_USER_INT, E_FALSE);
     e_reg_write(E_REG_ILATST, 1 << E_USER_INT);
     EXPECT_EQ(pending, 1 << E_USER_INT);
+}
+
+static __attribute__((noinline)) void use_as_scratch(void)
+{
+    __asm__ volatile("mov r0, #77\n\tmovts ctimer1, r0");
+}
+
+/* Other functions keep a variable in r0, and this caller has one in the x86 register for it. */
+static void named_elsewhere(void)
+{
+    register unsigned kept __asm__("ebx") = 5;
+    __asm__ volatile("" : "+r"(kept));
+    use_as_scratch();
+    __asm__ volatile("" : "+r"(kept));
+    const unsigned after = kept;
+    EXPECT_EQ(after, 5);
+    EXPECT_EQ(e_ctimer_get(E_CTIMER_1), 77);
 }
 
 static void bits(void)
@@ -176,10 +193,16 @@ static void pipeline_event(void)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case clean[] = {
-        CASE(moves),        CASE(named_in_the_text), CASE(bits),
-        CASE(test_and_set), CASE(by_hand),           CASE(wand),
-        CASE(traps),        CASE(breakpoint),        {0}};
+    static const struct test_case clean[] = {CASE(moves),
+                                             CASE(named_in_the_text),
+                                             CASE(bits),
+                                             CASE(test_and_set),
+                                             CASE(by_hand),
+                                             CASE(wand),
+                                             CASE(traps),
+                                             CASE(breakpoint),
+                                             CASE(named_elsewhere),
+                                             {0}};
     static const struct test_case warning[] = {CASE(wand), CASE(pipeline_event), {0}};
     return run_cases(argc > 1 ? warning : clean, argv[1]);
 }

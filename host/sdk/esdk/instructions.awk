@@ -101,9 +101,9 @@ function read_compiled(    at, quoted, functions, count) {
             split(lines[at], quoted, "\"")
             place = quoted[2] ":" (substr(quoted[1], 3) + 0)
             begin_function()
-        } else if (lines[at] ~ /^[ \t]*# bound [a-z0-9]+ %e..$/) { # from registers.awk
+        } else if (lines[at] ~ /^[ \t]*# bound [a-z0-9]+ %e.. /) { # from registers.awk
             split(lines[at], quoted, " ")
-            bound[quoted[3]] = quoted[4]
+            bound[quoted[3], substr(lines[at], index(lines[at], "%") + 5)] = quoted[4]
         }
         print lines[at]
     }

@@ -40,8 +40,10 @@ function emit(text) { code = code "\t" text "\n" }
 
 # Where a register is kept, or "" if it is none, or is read before it has been written.
 function word_of(name, written) {
-    if (name in bound)
-        name = bound[name]
+    if ((name, place) in bound)
+        name = bound[name, place]
+    else if ((name, "") in bound)
+        name = bound[name, ""]
     if (name ~ /^%(e?(di|si|bp|[a-d]x)|[a-d]l)$/) {
         sub(/^%e?/, "", name)
         sub(/l$/, "x", name)
@@ -53,14 +55,16 @@ function word_of(name, written) {
 }
 
 # A register's word or a constant, or "".
-function value_of(text,    half) {
+function value_of(text,    half, shape) {
     if (match(text, /^#?%(low|high)\(.*\)$/)) {
         half = text ~ /^#?%low/ ? "" : " >> 16"
         sub(/^[^(]*\(/, "", text)
         text = value_of(substr(text, 1, length(text) - 1))
         return text ~ /^\$/ ? "$((" substr(text, 2) half ") & 0xffff)" : ""
     }
-    if (!match(text, /^#?\$?[-~]?(0x[0-9a-f]+|[0-9]+)$/))
+    shape = text
+    gsub(/0x[0-9a-f]+|0b[01]+|[0-9]+/, "0", shape)
+    if (shape !~ /^#?\$?[-~(]*0[-+*|&<>~()0]*$/)
         return word_of(text)
     sub(/^#?\$?/, "", text)
     return "$(" text ")"
