@@ -28,4 +28,11 @@ void host_reaper_open(struct host_reaper *reaper, uv_loop_t *loop);
 void host_reaper_close(struct host_reaper *reaper);
 void host_reaper_watch(struct host_reaper *reaper, struct host_child *child);
 
+/*
+ * Collects a child or a traced thread that has ended; 0 or -1 if there is none. On the way it lets
+ * go of any thread that has stopped only after its tracer gave up waiting, as in a long system
+ * call.
+ */
+pid_t host_reap(int *status);
+
 #endif

@@ -66,6 +66,15 @@ SCENARIO(counts_to_a_limit)
         usleep(2000);
 }
 
+/* In one instruction, so that no register ever holds the count. */
+SCENARIO(counts_in_the_heap)
+{
+    long *tries = calloc(1, sizeof *tries);
+    while (me == 1 && !flag && __atomic_sub_fetch(tries, 1, __ATOMIC_RELAXED) != 0)
+        usleep(2000);
+    free(tries);
+}
+
 SCENARIO(computes_between_tests)
 {
     for (double x = 1; me == 1 && !shmem_long_test(&credit, SHMEM_CMP_GT, 0); usleep(2000))

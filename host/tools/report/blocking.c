@@ -3,12 +3,17 @@
 #include <linux/futex.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "host/tools/report/mappings.h"
 #include "host/tools/report/tracee.h"
 #include "sim/util/proc.h"
+
+enum {
+    PROC_BYTES = 256
+};
 
 enum call {
     NO_CALL,
@@ -58,18 +63,26 @@ static void identify(struct system_call *call, long number, bool is_32_bit)
         }
 }
 
+/* `text` must be all zeros. */
+static bool read_proc(pid_t pid, const char *name, char text[PROC_BYTES])
+{
+    const int fd = sim_proc_open(pid, name);
+    if (fd < 0)
+        return false;
+    const ssize_t size = read(fd, text, PROC_BYTES - 1);
+    close(fd);
+    return size > 0;
+}
+
 /* The file has "running", or the call's number, its arguments and the stack pointer. */
 static struct system_call read_call(pid_t thread)
 {
     struct system_call call = {.call = OTHER_CALL};
-    char text[256] = "", *rest = text;
-    const int fd = sim_proc_open(thread, "syscall");
-    if (fd < 0)
+    char text[PROC_BYTES] = "", *rest = text;
+    if (!read_proc(thread, "syscall", text))
         return call;
-    const ssize_t size = read(fd, text, sizeof text - 1);
-    close(fd);
-    if (size <= 0 || *text == 'r')
-        return (struct system_call){.call = size > 0 ? NO_CALL : OTHER_CALL};
+    if (*text == 'r')
+        return (struct system_call){.call = NO_CALL};
     const long number = strtol(rest, &rest, 10);
     for (size_t i = 0; i < sizeof call.arguments / sizeof *call.arguments; i++)
         call.arguments[i] = strtoull(rest, &rest, 16);
@@ -122,6 +135,14 @@ struct report_thread report_read_thread(pid_t thread)
         (seen.blocking == REPORT_AWAITS_KIN && status.state != 'S'))
         seen.blocking = REPORT_AWAITS_ELSE;
     return seen;
+}
+
+uint64_t report_bytes_written(pid_t pid)
+{
+    static const char key[] = "wchar:";
+    char text[PROC_BYTES] = "";
+    const char *const line = read_proc(pid, "io", text) ? strstr(text, key) : NULL;
+    return line ? strtoull(line + strlen(key), NULL, 10) : 0;
 }
 
 bool report_catches_timers(uint64_t caught)

@@ -21,6 +21,9 @@ struct report_thread {
 
 struct report_thread report_read_thread(pid_t thread);
 
+/* How many bytes a process has written so far; 0 if the kernel does not count them. */
+uint64_t report_bytes_written(pid_t pid);
+
 /* Whether a process handles signals by which it may be waiting to be woken. */
 bool report_catches_timers(uint64_t caught); /* or a child's end, or input: those come unasked */
 bool report_catches_wakers(uint64_t caught); /* those, or any that a user sends */

@@ -28,10 +28,27 @@ struct instruction {
     size_t operand_bytes;
 };
 
-static const struct load {
+struct form {
     unsigned opcode, reg;
     uint8_t bytes, immediate_bytes;
-} loads[] = {
+};
+
+static const struct form counts[] = {
+    {0x80, 0, 1, 1},
+    {0x83, 0, FULL_SIZE, 1}, /* add a small constant */
+    {0x80, 5, 1, 1},
+    {0x83, 5, FULL_SIZE, 1}, /* sub */
+    {0xfe, 0, 1, 0},
+    {0xff, 0, FULL_SIZE, 0}, /* inc */
+    {0xfe, 1, 1, 0},
+    {0xff, 1, FULL_SIZE, 0}, /* dec */
+    {0x81, 0, FULL_SIZE, 4},
+    {0x81, 5, FULL_SIZE, 4}, /* add or sub a large constant */
+    {0x01, ANY_REG, FULL_SIZE, 0},
+    {0x29, ANY_REG, FULL_SIZE, 0}, /* or a register */
+};
+
+static const struct form loads[] = {
     {0x8a, ANY_REG, 1, 0},
     {0x8b, ANY_REG, FULL_SIZE, 0}, /* mov */
     {0x0fb6, ANY_REG, 1, 0},
@@ -133,6 +150,18 @@ static bool asks_outside(unsigned opcode)
     return false;
 }
 
+/* Null unless the instruction has one of these forms, and an operand in memory. */
+static const struct form *find_form(const struct instruction *instruction, const struct form *forms,
+                                    size_t count)
+{
+    const unsigned modrm = instruction->code[instruction->at];
+    for (size_t i = 0; i < count && modrm >> 6 != IN_REGISTER; i++)
+        if (forms[i].opcode == instruction->opcode &&
+            (forms[i].reg == ANY_REG || forms[i].reg == (modrm >> 3 & 7)))
+            return &forms[i];
+    return NULL;
+}
+
 struct report_decoded report_decode(const struct report_stepper *stepper, const uint8_t *first_byte)
 {
     enum {
@@ -159,14 +188,13 @@ struct report_decoded report_decode(const struct report_stepper *stepper, const 
     const unsigned modrm = instruction.code[instruction.at];
     if (calls(instruction.opcode, modrm))
         return (struct report_decoded){.effect = REPORT_CALLS};
-    for (const struct load *load = loads; load < loads + sizeof loads / sizeof *loads; load++) {
-        if (load->opcode != instruction.opcode || modrm >> 6 == IN_REGISTER ||
-            (load->reg != ANY_REG && load->reg != (modrm >> 3 & 7)))
-            continue;
-        const size_t bytes = load->bytes == FULL_SIZE ? instruction.operand_bytes : load->bytes;
-        const size_t immediate = load->immediate_bytes < bytes ? load->immediate_bytes : bytes;
-        return (struct report_decoded){REPORT_LOADS, address_of(&instruction, stepper, immediate),
-                                       bytes};
-    }
-    return (struct report_decoded){.effect = REPORT_COMPUTES};
+    const struct form *const load = find_form(&instruction, loads, sizeof loads / sizeof *loads);
+    const struct form *const form =
+        load ? load : find_form(&instruction, counts, sizeof counts / sizeof *counts);
+    if (!form)
+        return (struct report_decoded){.effect = REPORT_COMPUTES};
+    const size_t bytes = form->bytes == FULL_SIZE ? instruction.operand_bytes : form->bytes;
+    const size_t immediate = form->immediate_bytes < bytes ? form->immediate_bytes : bytes;
+    return (struct report_decoded){load ? REPORT_LOADS : REPORT_COUNTS,
+                                   address_of(&instruction, stepper, immediate), bytes};
 }

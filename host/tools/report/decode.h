@@ -9,13 +9,14 @@ enum report_effect {
     REPORT_DECIDES,     /* by the flags: a conditional jump, move or set */
     REPORT_CALLS,       /* or jumps to what may be another function */
     REPORT_LOADS,       /* one of the forms by which compilers read or test an integer */
+    REPORT_COUNTS,      /* adds to an integer in memory, whose value no register shows */
     REPORT_TRAPS,       /* a breakpoint */
     REPORT_ASKS_OUTSIDE /* a system call, the clock, a random number; or it is unsafe to step */
 };
 
 struct report_decoded {
     enum report_effect effect;
-    uint64_t address; /* of a load */
+    uint64_t address; /* of what it loads or counts */
     size_t bytes;
 };
 

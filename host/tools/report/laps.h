@@ -25,7 +25,7 @@ struct report_state {
 
 struct report_lap {
     uint64_t path;   /* a hash of its instructions, and of the flags at its decisions */
-    uint64_t detail; /* and one of the registers at every step */
+    uint64_t detail; /* and one of the registers at every step, and of counters in memory */
     bool sleeps, reads_shared;
     struct report_state end;
 };

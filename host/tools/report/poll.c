@@ -224,6 +224,10 @@ static bool advance(struct follower *follower)
             .address = decoded.address, .bytes = decoded.bytes, .pe = REPORT_OWN_PE};
         follower->last_load_pc = pc;
     }
+    uint64_t counter = 0;
+    if (decoded.effect == REPORT_COUNTS &&
+        report_tracee_read(stepper->thread, decoded.address, &counter, decoded.bytes))
+        lap->detail = sim_hash(lap->detail, &counter, sizeof counter);
     if (decoded.effect == REPORT_DECIDES) {
         lap->path = sim_hash(lap->path, &stepper->flags, sizeof stepper->flags);
         if (follower->last_load.bytes)

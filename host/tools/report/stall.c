@@ -59,7 +59,7 @@ struct host_look {
 
 struct report_stall {
     struct report_job job;
-    uint64_t now, movement, moved_at, seed_steps;
+    uint64_t now, movement, moved_at, seed_steps, written;
     uint64_t due_at, delay, rests_until;
 
     enum round round;
@@ -289,8 +289,8 @@ static bool begin_host_look(struct report_stall *stall)
 
 /*
  * A host's loop may make requests of the daemon, so the daemon cannot be the one to follow it.
- * Under
- * --seed the same goes for its cores, which take turns with it. The child takes all that remain.
+ * Under --seed the same goes for its cores, which take turns with it. The child takes all that
+ * remain.
  */
 static enum verdict examine_host(struct report_stall *stall)
 {
@@ -364,6 +364,26 @@ static bool may_upset_seed(struct report_stall *stall)
     return stall->seed_steps != 0 && stall->seed_steps == before;
 }
 
+/* A job that writes works, and a stop could cut a write to a pipe short. */
+static void defer_if_it_writes(struct report_stall *stall)
+{
+    const struct report_job *job = &stall->job;
+    const uint64_t before = stall->written;
+    stall->written = job->host ? report_bytes_written(job->host) : 0;
+    for (uint32_t pe = 0; pe < job->group.pes; pe++) {
+        const pid_t pid = report_pid(job, pe);
+        stall->written += pid > 0 ? report_bytes_written(pid) : 0;
+    }
+    if (stall->written != before)
+        stall->due_at = stall->now + SECOND / 2;
+}
+
+static bool is_due(const struct report_stall *stall)
+{
+    return stall->round != STALLED && stall->now >= stall->due_at &&
+           stall->now >= stall->rests_until;
+}
+
 bool report_stall_tick(struct report_stall *stall)
 {
     stall->now++;
@@ -371,8 +391,9 @@ bool report_stall_tick(struct report_stall *stall)
     if (movement != stall->movement)
         report_stall_forget(stall);
     stall->movement = movement;
-    if (!may_upset_seed(stall) && stall->round != STALLED && stall->now >= stall->due_at &&
-        stall->now >= stall->rests_until) {
+    if (is_due(stall) && stall->round == FIRST_ROUND && stall->examined == 0)
+        defer_if_it_writes(stall);
+    if (!may_upset_seed(stall) && is_due(stall)) {
         stall->symbols = report_symbols_new(); /* libraries come and go */
         continue_round(stall);
         report_symbols_free(stall->symbols);

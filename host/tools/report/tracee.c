@@ -2,8 +2,11 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stddef.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
+#include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -54,14 +57,39 @@ bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
     }
 }
 
+/*
+ * A stop makes calls such as epoll_wait fail with EINTR. This has the kernel make the call again,
+ * unless a handler runs first. Only `close` has done its work when it fails so.
+ */
+static void restart_interrupted_call(pid_t thread)
+{
+#ifdef __x86_64__
+    enum {
+        RESTART_UNLESS_HANDLED = 514, /* the kernel's ERESTARTNOHAND */
+        I386_CODE_SEGMENT = 0x23,
+        I386_CLOSE = 6,
+    };
+    struct user_regs_struct r;
+    if (ptrace(PTRACE_GETREGS, thread, NULL, &r) != 0 || (int32_t)r.orig_rax < 0 ||
+        (int64_t)r.rax != -EINTR ||
+        r.orig_rax == (r.cs == I386_CODE_SEGMENT ? I386_CLOSE : SYS_close))
+        return;
+    ptrace(PTRACE_POKEUSER, thread, offsetof(struct user, regs.rax), -(long)RESTART_UNLESS_HANDLED);
+#else
+    (void)thread;
+#endif
+}
+
 /* libdw could attach by itself, but with SIGSTOP, and it would reap a core that dies meanwhile. */
 bool report_tracee_stop(pid_t thread, int *signal_due)
 {
     borrow_child_signal();
     if (ptrace(PTRACE_SEIZE, thread, NULL, NULL) == 0 &&
         ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0 &&
-        report_tracee_await(thread, STOP_PATIENCE_MS, signal_due))
+        report_tracee_await(thread, STOP_PATIENCE_MS, signal_due)) {
+        restart_interrupted_call(thread);
         return true;
+    }
     return_child_signal();
     return false;
 }

@@ -6,7 +6,10 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-/* One at a time. False with errno. `signal_due` gets one that it was about to take, or 0. */
+/*
+ * One at a time. `signal_due` gets one that it was about to take, or 0. False with errno; a thread
+ * that was too slow still stops later, and host_reap lets it go.
+ */
 bool report_tracee_stop(pid_t thread, int *signal_due);
 void report_tracee_release(pid_t thread, int signal_due);
 

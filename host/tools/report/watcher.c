@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "host/daemon/reaper.h"
 #include "host/tools/findings/findings.h"
 #include "host/tools/report/stall.h"
 #include "sim/segment/launch.h"
@@ -34,6 +35,8 @@ static bool outlives(const struct watcher *watcher, int milliseconds)
     struct pollfd events[] = {{.fd = watcher->exit, .events = POLLIN},
                               {.fd = watcher->questions, .events = POLLIN}};
     poll(events, 2, milliseconds);
+    while (host_reap(&(int){0}) > 0) /* a thread that ended while it was traced waits for us */
+        continue;
     struct signalfd_siginfo notice;
     while (read(watcher->questions, &notice, sizeof notice) > 0)
         continue;
