@@ -23,7 +23,8 @@ unpack_guest() { # ARCHITECTURE KERNEL-PACKAGE
 
 cross_build() { # ARCHITECTURE TRIPLET KERNEL-PACKAGE [compiler flags]
     cached "$1-compiler" unpack_cross_compiler "$1" "$2" "$(gcc -dumpversion)"
-    export PATH=$folder/usr/bin:$PATH LD_LIBRARY_PATH=$folder/usr/lib/$(gcc -dumpmachine)
+    PATH=$folder/usr/bin:$PATH LD_LIBRARY_PATH=$folder/usr/lib/$(gcc -dumpmachine)
+    export LD_LIBRARY_PATH
     cached "$1-guest" unpack_guest "$1" "$3"
     guest=$folder
     export PKG_CONFIG_SYSROOT_DIR=$guest PKG_CONFIG_LIBDIR=$guest/usr/lib/$2/pkgconfig

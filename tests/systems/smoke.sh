@@ -14,7 +14,7 @@ smoke_compile_race() {
 }
 
 place_of() { # MARK: a regex for the line of smoke.c that ends with that comment
-    echo "smoke.c:$(grep -n "/\* $1 \*/" "$here/smoke.c" | cut -d: -f1)\\b"
+    printf 'smoke.c:%s\\b' "$(grep -n "/\* $1 \*/" "$here/smoke.c" | cut -d: -f1)"
 }
 
 smoke_run() {
@@ -39,6 +39,7 @@ smoke_run() {
 
     launch -np 3 ./smoke global_exit
     expect_equal "shmem_global_exit flushes a PE that waits" "$status $(<waited)" "7 1"
+    # shellcheck disable=SC2016
     check "and one that is writing, once" awk '$0 != NR { exit 1 } END { if (NR < 1000) exit 1 }' written
     check "and runs its caller's exit handlers" grep -qx handled out
 }
