@@ -22,7 +22,9 @@ class Core(NamedTuple):
         return f"PE {self.pe} (row {self.row}, col {self.col})"
 
 
-_OUR_SOURCE = re.compile(r"(^|/)(host/(sdk|util|control)|sim/(chip|segment|util))/")
+_OUR_SOURCE = re.compile(
+    r"(^|/)(host/(sdk|util|control)|sim/(abi|chip|compat|segment|token|util)|libshmem/heap)/"
+)
 
 host: Optional[gdb.Inferior] = None  # if gdb runs a host program
 _loaded: List[Core] = []  # by it, numbered over the whole chip
