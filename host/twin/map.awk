@@ -58,7 +58,8 @@ END {
         print "heap", value["chip_heap_start"], guard - value["chip_heap_start"]
     part("guard", guard, guard + guard_bytes)
     part("stack", stack_bytes < top ? top - stack_bytes : 0, top)
-    if ("end" in value || "_end" in value)
+    free_at = value["chip_data_end"] + guard_bytes # a program's own variable may have that name
+    if (value["end"] == free_at || value["_end"] == free_at)
         print "uses-end"
     prefixed = "_main" in value
     for (i = 1; i <= symbols; i++) {

@@ -47,9 +47,10 @@ static void show_table(const struct sim_sram_map *map)
     puts("From    To      Bytes  Holds");
     start_row(0, SIM_PROGRAM_AT, 'V', "the vectors and the loader's words\n");
     uint32_t taken_to = SIM_PROGRAM_AT;
-    for (uint32_t address = SIM_PROGRAM_AT; address < SIM_SRAM_BYTES; address++) {
+    for (uint32_t address = 0; address < SIM_SRAM_BYTES; address++) {
         for (const struct sim_part *part = map->parts; part < map->parts + map->count; part++) {
-            if (part->kind > SIM_PART_STACK || part->begin != address || part->end == address)
+            if (part->kind > SIM_PART_STACK || part->begin != address || part->end == address ||
+                part->end <= SIM_PROGRAM_AT)
                 continue;
             if (address > taken_to)
                 start_row(taken_to, address, '.', "nothing\n");
