@@ -2,9 +2,8 @@
  * The part of port.h that is the same on any bare machine: one thread a core, no observer, no late
  * delivery and no central barrier. A port_inline.h includes it after defining the rest, and these:
  *
- *   port_is_ending   true in the exit handlers of shmem_global_exit, when nobody is left to wait
- * for port_await_dma   returns when the library's DMA has sent all its writes, and has all its
- * reads
+ *   port_is_ending   true in the exit handlers of shmem_global_exit, which wait for nobody
+ *   port_await_dma   returns when the library's DMA has sent all its writes and has all its reads
  */
 #ifndef PORT_BARE_H
 #define PORT_BARE_H

@@ -28,6 +28,11 @@ static bool take(struct place *lock)
     return taken;
 }
 
+static bool took_once_free(void *lock)
+{
+    return is_free(lock) && take(lock);
+}
+
 static inline struct sim_event placed_event(enum sim_event_kind kind, const volatile void *lock,
                                             int pe)
 {
@@ -41,8 +46,11 @@ void osh_set_lock_on(volatile void *lock, int pe)
     struct sim_event event = placed_event(SIM_EVENT_SET_LOCK, lock, pe);
     port_begin(&event);
     struct place place = {pe, port_offset_of(lock)};
-    while (!take(&place))
-        port_wait_remote(is_free, &place);
+    if (PORT_BARE) /* in one wait, which gives up after shmem_global_exit */
+        port_wait_remote(took_once_free, &place);
+    else
+        while (!take(&place))
+            port_wait_remote(is_free, &place);
     port_end(&event, 0);
 }
 
