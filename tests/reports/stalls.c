@@ -172,6 +172,21 @@ SCENARIO(awaits_a_shared_semaphore)
         sem_wait(semaphore);
 }
 
+SCENARIO(polls_a_shared_mapping)
+{
+    const volatile int *done =
+        mmap(NULL, sizeof *done, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    while (me == 1 && !flag && !*done)
+        usleep(2000);
+}
+
+SCENARIO(polls_for_a_profiling_timer)
+{
+    signal(SIGPROF, set_flag);
+    while (me == 1 && !flag)
+        usleep(2000);
+}
+
 SCENARIO(resumes)
 {
     signal(SIGUSR1, set_flag);

@@ -151,7 +151,7 @@ bool report_catches_timers(uint64_t caught)
         OUR_SIGNALS = 8 /* the last real-time ones */
     };
     uint64_t timers = sim_signal_bit(SIGALRM) | sim_signal_bit(SIGVTALRM) |
-                      sim_signal_bit(SIGCHLD) | sim_signal_bit(SIGIO);
+                      sim_signal_bit(SIGPROF) | sim_signal_bit(SIGCHLD) | sim_signal_bit(SIGIO);
     for (int number = SIGRTMIN; number <= SIGRTMAX - OUR_SIGNALS; number++)
         timers |= sim_signal_bit(number);
     return caught & timers;

@@ -213,7 +213,9 @@ static bool advance(struct follower *follower)
     if (is_poll_point)
         decoded = report_decode(stepper, &hidden);
     if (decoded.effect == REPORT_ASKS_OUTSIDE || decoded.effect == REPORT_TRAPS ||
-        report_is_in_vdso(follower->symbols, stepper->thread, pc))
+        report_is_in_vdso(follower->symbols, stepper->thread, pc) ||
+        (decoded.effect == REPORT_LOADS &&
+         report_windows_is_foreign(&follower->windows, decoded.address)))
         return false;
 
     const struct report_registers live = live_registers(follower);

@@ -16,6 +16,10 @@ static bool add_mapping(const struct report_mapping *mapping, void *context)
     struct report_windows *windows = search->windows;
     if (mapping->is_shared && mapping->inode == search->inode)
         windows->list[windows->count++] = *mapping;
+    else if (mapping->is_shared && windows->foreign_count < REPORT_MOST_FOREIGN)
+        windows->foreign[windows->foreign_count++] = *mapping;
+    else if (mapping->is_shared) /* the last one stands for all the rest */
+        windows->foreign[REPORT_MOST_FOREIGN - 1].end = mapping->end;
     return windows->count < REPORT_MOST_WINDOWS;
 }
 
@@ -70,6 +74,14 @@ bool report_windows_locate(const struct report_windows *windows, uint64_t addres
     *location = (struct report_location){false, (uint32_t)slot,
                                          at - sim_window_at(header, (uint32_t)slot), at};
     return true;
+}
+
+bool report_windows_is_foreign(const struct report_windows *windows, uint64_t address)
+{
+    for (size_t i = 0; i < windows->foreign_count; i++)
+        if (address >= windows->foreign[i].start && address < windows->foreign[i].end)
+            return true;
+    return false;
 }
 
 uint64_t report_windows_global(const struct report_windows *windows, uint64_t offset)

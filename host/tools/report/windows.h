@@ -7,7 +7,8 @@
 #include "host/tools/report/symbols.h"
 
 enum {
-    REPORT_MOST_WINDOWS = 160 /* the exact map has two for each core */
+    REPORT_MOST_WINDOWS = 160, /* the exact map has two for each core */
+    REPORT_MOST_FOREIGN = 32,
 };
 
 struct report_windows {
@@ -17,6 +18,8 @@ struct report_windows {
     struct report_mapping globals; /* the program's own; empty for a host */
     size_t count;
     struct report_mapping list[REPORT_MOST_WINDOWS];
+    size_t foreign_count;
+    struct report_mapping foreign[REPORT_MOST_FOREIGN]; /* shared, but not the mesh's */
 };
 
 struct report_location {
@@ -33,6 +36,9 @@ void report_windows_read(struct report_windows *windows, const struct report_job
 /* False if the address is not in the mesh's memory. */
 bool report_windows_locate(const struct report_windows *windows, uint64_t address,
                            struct report_location *location);
+
+/* Whether the address is in memory that a process outside the job may share. */
+bool report_windows_is_foreign(const struct report_windows *windows, uint64_t address);
 
 /* The address by which the program knows that offset of its own globals, or 0. */
 uint64_t report_windows_global(const struct report_windows *windows, uint64_t offset);
