@@ -126,6 +126,9 @@ static int hosted(void)
         mailbox = (void *)0x8e000000;
     while (!(task == DOUBLE_UNMARKED ? load_unmarked(&mailbox->go) : *(volatile int *)&mailbox->go))
         __asm__ volatile("" ::: "memory");
+    if (task == COUNT_FOR_EVER)
+        for (;; mailbox->data[0]++)
+            __asm__ volatile("" ::: "memory");
     if (task == COUNT_ONCE)
         ++*(int *)on_core(0, (void *)COUNT_AT);
     else

@@ -83,6 +83,30 @@ static void late_write(void)
     await(0);
 }
 
+/* Signalling another core tells this one nothing. */
+static void other_signal(void)
+{
+    start(DOUBLE, 2);
+    e_write(&group, 0, 0, AT(data), copy.data, sizeof copy.data); /* after its start */
+    e_signal(&group, 0, fixed ? 0 : 1);
+    go_unseen();
+    await(0);
+}
+
+/* The core is most often stopped within a hook. */
+static void halting(void)
+{
+    start(COUNT_FOR_EVER, 1);
+    go(0);
+    for (int round = 0; round < 20; round++) {
+        e_halt(&group, 0, 0);
+        e_write(&group, 0, 0, AT(data), (int[4]){0}, sizeof(int[4]));
+        e_resume(&group, 0, 0);
+        for (int count = 0; count < 2;)
+            e_read(&group, 0, 0, AT(data), &count, sizeof count);
+    }
+}
+
 static void whole_mailbox(void)
 {
     start(DOUBLE, 1);
@@ -112,6 +136,8 @@ int main(int argc, char **argv)
     } cases[] = {{"in_turn", in_turn},
                  {"early_read", early_read},
                  {"late_write", late_write},
+                 {"other_signal", other_signal},
+                 {"halting", halting},
                  {"whole_mailbox", whole_mailbox},
                  {"pointers_to_dram", pointers_to_dram}};
     fixed = argc > 2;

@@ -7,6 +7,7 @@ enum task {
     DOUBLE,          /* the data, once `go` is set */
     DOUBLE_UNMARKED, /* likewise, with no `volatile` */
     DOUBLE_IN_DRAM,
+    COUNT_FOR_EVER, /* in the data */
 };
 
 struct mailbox {

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "host/sdk/hal/catch_up.h"
+#include "host/sdk/hal/order.h"
 #include "host/sdk/hal/seed.h"
 #include "host/util/process.h"
 #include "sim/segment/registers.h"
@@ -31,7 +32,7 @@ static host_core_mask in_state(host_core_mask mask, enum sim_core_state state)
 
 static void raise_on(host_core_mask mask, uint32_t interrupts)
 {
-    hal_order_before_write();
+    hal_order_before_signal(mask);
     for (host_core_mask rest = mask; rest; rest &= rest - 1) {
         const struct sim_register_view view = hal_register_view(host_first_slot(rest));
         sim_registers_raise(&view, interrupts);
@@ -68,6 +69,7 @@ int hal_start(const char *caller, host_core_mask mask, host_core_mask group)
     /* What the host does next, such as a second start, must find them running. */
     for (int polls = 0; polls < START_POLLS && in_state(mask, SIM_CORE_LOADED); polls++)
         hal_nap(POLL_MICROSECONDS);
+    hal_order_after_start();
     return E_OK;
 }
 
@@ -106,12 +108,16 @@ static int command(const char *caller, const char *name, host_core_mask mask)
 /* Under a seed the core halts itself at its next step: a stopped process would keep the token. */
 static int halt(const char *caller, host_core_mask mask)
 {
-    if (!mask || !hal_is_seeded())
-        return command(caller, "halt", mask);
+    if (!mask || !hal_is_seeded()) {
+        const int status = command(caller, "halt", mask);
+        hal_order_after_look(mask);
+        return status;
+    }
     const struct sim_register_view view = hal_register_view(host_first_slot(mask));
     char error[SIM_ERROR_BYTES];
     hal_seed_before_write();
     sim_register_store(&view, SIM_REG_DEBUGCMD, SIM_DEBUG_HALTED, error);
+    hal_order_after_look(mask);
     return E_OK;
 }
 
@@ -137,7 +143,7 @@ static int resume(const char *caller, host_core_mask mask)
     }
     hal_seed_before_write();
     char error[SIM_ERROR_BYTES];
-    hal_order_before_write();
+    hal_order_before_signal(mask);
     sim_register_store(&view, SIM_REG_DEBUGCMD, 0, error);
     return command(caller, "resume", mask);
 }

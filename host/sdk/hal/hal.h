@@ -119,6 +119,5 @@ static inline uint8_t *hal_window(uint32_t slot)
 
 /* For --race: see order.h. */
 void hal_order_after_sleep(void);
-void hal_order_before_write(void);
 
 #endif

@@ -259,8 +259,3 @@ __attribute__((destructor(102))) void hal_order_finish(void)
     memset(reads, 0, sizeof reads);
     unlock();
 }
-
-void hal_order_before_write(void)
-{
-    hal_order_before_signal(HAL_ALL_CORES);
-}

@@ -57,10 +57,17 @@ static bool is_hosts_flag(union order_stamp stamp)
     return stamp.actor == ORDER_HOST && stamp.is_volatile;
 }
 
+/* A core that was halted within a hook has not yet learnt what its resume told it. */
+static bool is_signalled(union order_stamp stamp)
+{
+    return stamp.actor == ORDER_HOST &&
+           stamp.time <= order_load(&order_actor(sim_order.actor)->signalled[ORDER_HOST]);
+}
+
 static void check(const struct order_access *part, struct entry old, bool stored,
                   order_on_race *on_race)
 {
-    if (sim_order_follows(old.stamp))
+    if (sim_order_follows(old.stamp) || is_signalled(old.stamp))
         return;
     const bool is_polled = stored ? is_hosts_flag(old.stamp) && !part->stores
                                   : part->actor == ORDER_HOST && part->is_volatile;
