@@ -111,6 +111,27 @@ CASE(locks) /* cure: nothing orders the two threads */
     }
 }
 
+/* gcc has no hook of its own for an update of a double. */
+CASE(atomic) /* cure: nothing orders the two threads */
+{
+    static double arrivals;
+#pragma omp parallel num_threads(2)
+    if (is_worker()) {
+        store();
+#pragma omp atomic seq_cst
+        arrivals += 1;
+        signal_unseen();
+    } else {
+        await_unseen();
+        if (right) {
+#pragma omp atomic seq_cst
+            arrivals += 1;
+        }
+        put();
+    }
+    EXPECT(arrivals == 1 + right);
+}
+
 CASE(ordered) /* cure: nothing orders the two threads */
 {
 #pragma omp parallel for num_threads(2) ordered schedule(static, 1)

@@ -35,8 +35,11 @@ else
     if [[ $("${compiler[@]}" -dumpmachine 2>/dev/null) == x86_64* ]]; then
         compile_flags+=(-mstringop-strategy=libcall)
         # With -pipe, an assembler that is given a file would not read the compiler's output.
-        [[ " ${compiler[*]} ${arguments[*]} " =~ \ -(pipe|m32|mx32|masm=intel|mcmodel=large)\  ]] ||
+        race_words=" ${compiler[*]} ${arguments[*]} "
+        if [[ ! $race_words =~ \ -(pipe|m32|mx32|masm=intel|mcmodel=large)\  ]]; then
             compile_flags+=(-Xassembler "$race_dir/x86_64.s")
+            [[ $race_words != *" -fopenmp "* ]] || compile_flags+=(-fno-inline-atomics)
+        fi
     fi
     # It would warn that libtsan ignores atomic fences.
     [[ $language == fortran ]] || compile_flags+=(-Wno-tsan)

@@ -42,3 +42,17 @@
 	callq \target
 	.endif
 .endm
+
+# gcc gives some of OpenMP's atomics no hook, such as those on a double. With -fno-inline-atomics
+# they are calls of libatomic, whose functions take the same arguments as the hooks.
+.macro race_atomic name, hook
+	.set __atomic_\name\()_1, __tsan_atomic8_\hook
+	.set __atomic_\name\()_2, __tsan_atomic16_\hook
+	.set __atomic_\name\()_4, __tsan_atomic32_\hook
+	.set __atomic_\name\()_8, __tsan_atomic64_\hook
+.endm
+
+race_atomic compare_exchange, compare_exchange_strong
+.irp name, load, store, exchange, fetch_add, fetch_sub, fetch_and, fetch_or, fetch_xor, fetch_nand
+	race_atomic \name, \name
+.endr
