@@ -9,6 +9,7 @@
 #include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "sim/segment/fork_request.h"
@@ -68,9 +69,16 @@ static int is_unknown_library(struct dl_phdr_info *library, size_t size, void *u
     return *library->dlpi_name && !sim_library_can_be_forked(library->dlpi_name);
 }
 
+/* With -pg, the loader has started gprof's timer by now, and a child would not inherit it. */
+static bool is_profiled(void)
+{
+    struct itimerval timer;
+    return getitimer(ITIMER_PROF, &timer) == 0 && timerisset(&timer.it_interval);
+}
+
 static bool can_fork(struct server *server)
 {
-    return server->variables && !dl_iterate_phdr(is_unknown_library, NULL) &&
+    return server->variables && !dl_iterate_phdr(is_unknown_library, NULL) && !is_profiled() &&
            prctl(PR_GET_TID_ADDRESS, &server->thread_id) == 0 && server->thread_id &&
            *server->thread_id == getpid() &&
            syscall(SYS_get_robust_list, 0, &server->robust_list, &server->robust_list_bytes) == 0;
