@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -23,7 +22,9 @@ enum {
     QUICK_TICK_US = 20, /* the first after the token comes to one of several threads */
     /* A thread that computes keeps its CPU for longer than this, however busy the machine is. */
     SHORT_TURN_US = 400,
-    FEWEST_TURNS = 2,
+    /* The quick ticks cut some turns short, and the thread may then wait long for a CPU. */
+    FEWEST_FIRST_TURNS = 64,
+    FEWEST_LATER_TURNS = 2,
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* keeps a thread outside the library */
@@ -34,18 +35,10 @@ static struct sim_eventcount token_taken, alerted;
 /* A thread's time outside the library, since it last left or was traced. */
 struct absence {
     uint32_t crossings, traced;
-    uint64_t cpu_us, turns; /* when it was first seen */
+    uint64_t cpu_us; /* when it was first seen */
+    uint64_t turns;  /* how often it had left a CPU at the next tick, plus 1 */
     uint64_t asleep_us, runnable_us;
 };
-
-/* How often the program's threads have left a CPU. */
-static uint64_t count_turns(void)
-{
-    struct rusage all = {0}, own = {0};
-    getrusage(RUSAGE_THREAD, &own);
-    getrusage(RUSAGE_SELF, &all);
-    return (uint64_t)(all.ru_nvcsw + all.ru_nivcsw - own.ru_nvcsw - own.ru_nivcsw);
-}
 
 /*
  * Adds a tick, and returns how long the absence counts for. Waiting for a CPU does not count, or a
@@ -55,16 +48,20 @@ static uint64_t count_turns(void)
  */
 static uint64_t extend(struct absence *absence, const struct sim_thread *thread, uint32_t tick_us)
 {
-    const char state = sim_proc_status(thread->id).state;
+    const struct sim_proc_status status = sim_proc_status(thread->id);
+    const char state = status.state;
+    if (!absence->turns)
+        absence->turns = status.switches + 1;
     if (sim_token_output_is_relayed()) {
         absence->asleep_us += state == 'S' || !state ? tick_us : 0;
         absence->runnable_us += state == 'R' ? tick_us : 0;
     }
     const uint64_t cpu_us = sim_thread_cpu_us(thread) - absence->cpu_us;
-    const int64_t turns = (int64_t)(count_turns() - absence->turns);
-    const bool yields = turns >= FEWEST_TURNS && cpu_us < (uint64_t)turns * SHORT_TURN_US &&
-                        sim_load(&thread->busy_at) != absence->crossings &&
-                        !sim_proc_status(thread->id).tracer;
+    const int64_t turns = (int64_t)(status.switches + 1 - absence->turns);
+    const int64_t fewest =
+        sim_load(&sim_scheduler->stalls) ? FEWEST_LATER_TURNS : FEWEST_FIRST_TURNS;
+    const bool yields = turns >= fewest && cpu_us < (uint64_t)turns * SHORT_TURN_US &&
+                        sim_load(&thread->busy_at) != absence->crossings && !status.tracer;
     return absence->asleep_us +
            (yields && absence->runnable_us > cpu_us ? absence->runnable_us : cpu_us);
 }
@@ -209,8 +206,7 @@ static bool watch(struct sim_thread *thread)
             sim_signals_park(thread, &call);
         if (crossings != absence.crossings || crossings % 2 == 0 || traced != absence.traced ||
             (sim_token_client.is_ending && sim_token_client.is_ending()))
-            absence =
-                (struct absence){crossings, traced, sim_thread_cpu_us(thread), count_turns(), 0, 0};
+            absence = (struct absence){crossings, traced, sim_thread_cpu_us(thread), 0, 0, 0};
         else if (extend(&absence, thread, tick) >=
                  (has_stalled ? LATER_TIMEOUT_US : FIRST_TIMEOUT_US))
             unschedule(thread, crossings);
