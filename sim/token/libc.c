@@ -1,9 +1,11 @@
 /*
- * The C library's functions at which a thread takes its turn. These stand in front of them, and are
- * weak because a program may have its own. Without --seed they only pass the call on.
+ * The C library's functions at which a thread takes its turn, or might block the trap. These stand
+ * in front of them, and are weak because a program may have its own. Without --seed they only pass
+ * the call on.
  */
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -17,6 +19,10 @@
 typedef int thread_creator(pthread_t *handle, const pthread_attr_t *attributes,
                            void *(*function)(void *), void *argument);
 
+/* In a program that is linked statically, where dlsym finds nothing. timer_create brings it in. */
+thread_creator static_pthread_create __asm__("__pthread_create")
+    __attribute__((weak, visibility("default")));
+
 struct start {
     struct sim_thread *thread;
     void *(*function)(void *);
@@ -24,15 +30,39 @@ struct start {
     void *argument;
 };
 
+static struct {
+    thread_creator *pthread_create;
+    int (*thrd_create)(thrd_t *handle, thrd_start_t function, void *argument);
+    int (*pthread_sigmask)(int how, const sigset_t *set, sigset_t *before);
+} next;
+
+/*
+ * Only once, and early: dlsym forgets the program's dlerror, is not for a signal's handler, and
+ * waits for a thread in dlopen, which may be waiting for this one. Other constructors may be first.
+ */
+__attribute__((constructor)) static void find_next(void)
+{
+    if (next.pthread_create)
+        return;
+    next.thrd_create = dlsym(RTLD_NEXT, "thrd_create");
+    next.pthread_sigmask = dlsym(RTLD_NEXT, "pthread_sigmask");
+#if defined(__i386__) && defined(__GLIBC__) /* dlsym would find the oldest, before glibc 2.36 */
+    next.pthread_create = dlvsym(RTLD_NEXT, "pthread_create", "GLIBC_2.1");
+#else
+    next.pthread_create = dlsym(RTLD_NEXT, "pthread_create");
+#endif
+    if (!next.pthread_create) {
+        dlerror();
+        next.pthread_create = static_pthread_create;
+    }
+}
+
 static int create_natively(pthread_t *handle, const pthread_attr_t *attributes,
                            void *(*function)(void *), void *argument)
 {
-#if defined(__i386__) && defined(__GLIBC__) /* dlsym would find the oldest, before glibc 2.36 */
-    thread_creator *const create = dlvsym(RTLD_NEXT, "pthread_create", "GLIBC_2.1");
-#else
-    thread_creator *const create = dlsym(RTLD_NEXT, "pthread_create");
-#endif
-    return create ? create(handle, attributes, function, argument) : ENOSYS;
+    find_next();
+    return next.pthread_create ? next.pthread_create(handle, attributes, function, argument)
+                               : ENOSYS;
 }
 
 /* Nothing here may allocate before its turn: the first allocation picks the thread's arena. */
@@ -77,11 +107,34 @@ static bool enter_from_program(void)
     return sim_token_is_in_program() && sim_token_enter();
 }
 
+static bool enter_to_create(void)
+{
+    if (!sim_token_is_in_program() || !sim_signals_are_deferred())
+        return enter_from_program();
+    sim_token_warn("has threads under ThreadSanitizer");
+    return false;
+}
+
+/* A poll point would kill a thread that has blocked its trap. */
+static int set_mask(int how, const sigset_t *set, sigset_t *before)
+{
+    sigset_t others;
+    if (set && how != SIG_UNBLOCK && sim_token_is_in_program()) {
+        others = *set;
+        sigdelset(&others, SIGTRAP);
+        set = &others;
+    }
+    find_next();
+    if (next.pthread_sigmask)
+        return next.pthread_sigmask(how, set, before);
+    return syscall(SYS_rt_sigprocmask, how, set, before, _NSIG / CHAR_BIT) == 0 ? 0 : errno;
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 INTERPOSES int pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
                               void *(*function)(void *), void *argument)
 {
-    if (!enter_from_program())
+    if (!enter_to_create())
         return create_natively(handle, attributes, function, argument);
     const int error = create_in_turn(handle, attributes,
                                      (struct start){.function = function, .argument = argument});
@@ -91,9 +144,13 @@ INTERPOSES int pthread_create(pthread_t *handle, const pthread_attr_t *attribute
 
 INTERPOSES int thrd_create(thrd_t *handle, thrd_start_t function, void *argument)
 {
-    if (!enter_from_program()) {
-        int (*const create)(thrd_t *, thrd_start_t, void *) = dlsym(RTLD_NEXT, "thrd_create");
-        return create ? create(handle, function, argument) : thrd_error;
+    if (!enter_to_create()) {
+        find_next();
+        if (next.thrd_create)
+            return next.thrd_create(handle, function, argument);
+        void *(*const same)(void *) = (void *(*)(void *))(void (*)(void))function; /* as in glibc */
+        return create_natively((pthread_t *)handle, NULL, same, argument) ? thrd_error
+                                                                          : thrd_success;
     }
     const int error = create_in_turn(
         (pthread_t *)handle, NULL, (struct start){.c11_function = function, .argument = argument});
@@ -108,5 +165,23 @@ INTERPOSES int sched_yield(void)
     sim_token_poll();
     sim_token_leave();
     return 0;
+}
+
+INTERPOSES void thrd_yield(void)
+{
+    sched_yield();
+}
+
+INTERPOSES int pthread_sigmask(int how, const sigset_t *restrict set, sigset_t *restrict before)
+{
+    return set_mask(how, set, before);
+}
+
+INTERPOSES int sigprocmask(int how, const sigset_t *restrict set, sigset_t *restrict before)
+{
+    const int error = set_mask(how, set, before);
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

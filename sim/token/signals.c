@@ -15,6 +15,10 @@ enum {
     TICK_NS = 1000 * 1000 /* or the kernel's own tick, if that is longer */
 };
 
+/* One that the stand-ins for --race and --chip do not have. */
+void tsan_mutex_create(void *mutex, unsigned flags) __asm__("__tsan_mutex_create")
+    __attribute__((weak, visibility("default")));
+
 void (*sim_signals_on_tick)(ucontext_t *context, uint64_t absent_us);
 
 uint64_t sim_thread_cpu_us(const struct sim_thread *thread)
@@ -61,8 +65,15 @@ static void on_signal(int number, siginfo_t *info, void *context)
     errno = saved;
 }
 
+bool sim_signals_are_deferred(void)
+{
+    return tsan_mutex_create != NULL;
+}
+
 void sim_signals_install(void)
 {
+    if (sim_signals_are_deferred())
+        return;
     const struct sigaction action = {.sa_sigaction = on_signal,
                                      .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
     sigaction(SIM_TOKEN_SIGNAL, &action, NULL);
@@ -80,6 +91,8 @@ void sim_signals_unblock(void)
 /* Without a timer the thread still takes turns, and the watchdog ends its loops. */
 void sim_signals_start_ticks(struct sim_thread *thread)
 {
+    if (sim_signals_are_deferred())
+        return;
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIM_TOKEN_SIGNAL};
     event.sigev_notify_thread_id = thread->id;
     const struct itimerspec often = {{0, TICK_NS}, {0, TICK_NS}};

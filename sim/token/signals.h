@@ -12,6 +12,12 @@
 /* Called at each tick outside the library, with the CPU time since the thread was last inside. */
 extern void (*sim_signals_on_tick)(ucontext_t *context, uint64_t absent_us);
 
+/*
+ * ThreadSanitizer runs a handler later, on a copy of the registers. So there the signal is not
+ * used, and the watchdog sets free a thread that waits or polls.
+ */
+bool sim_signals_are_deferred(void);
+
 void sim_signals_install(void);
 
 /* In this thread: programs block them all before starting another. */

@@ -50,7 +50,8 @@ void sim_thread_remove(struct sim_thread *thread)
         sim_token_pass(thread, true);
     else
         sim_token_unlock();
-    free(thread);
+    if (!sim_signals_are_deferred()) /* ThreadSanitizer sees no order here, and would report it */
+        free(thread);
 }
 
 bool sim_token_is_alone(void)

@@ -56,13 +56,21 @@ static void play_round(int thread, int round)
         EXPECT_EQ(sem_timedwait(&semaphore, &(struct timespec){time(NULL) + 1000, 0}), 0);
         take_ticket(thread);
         sem_post(&semaphore);
-    } else if (is("spin_lock")) {
+    } else if (is("spin_lock") || is("masks_itself")) {
         pthread_spin_lock(&spin_lock);
         take_ticket(thread);
         pthread_spin_unlock(&spin_lock);
     } else if (is("flag")) {
         while (turn != own_turn)
             continue;
+        take_ticket(thread);
+        turn++;
+    } else if (is("c11_waits")) {
+        while (turn != own_turn)
+            if (round % 2)
+                thrd_yield();
+            else
+                EXPECT_EQ(thrd_sleep(&(struct timespec){0, 100000}, NULL), 0);
         take_ticket(thread);
         turn++;
     } else if (is("sleep")) {
@@ -77,6 +85,10 @@ static void play_round(int thread, int round)
 static void *play(void *argument)
 {
     const int thread = (int)(intptr_t)argument;
+    sigset_t all;
+    sigfillset(&all);
+    if (is("masks_itself") && thread > 0)
+        EXPECT_EQ((thread % 2 ? pthread_sigmask : sigprocmask)(SIG_BLOCK, &all, NULL), 0);
     for (int round = 0; round < ROUNDS; round++)
         play_round(thread, round);
     shmem_long_p(&data[thread], 42, right);

@@ -1,5 +1,6 @@
 /* The sleeps, which take their turn under --seed. See sim/token/libc.c. */
 #include <errno.h>
+#include <threads.h>
 #include <unistd.h>
 
 #include "sim/token/run_token.h"
@@ -27,6 +28,12 @@ static int sleep_for(const struct timespec *request, struct timespec *remaining)
 INTERPOSES int nanosleep(const struct timespec *request, struct timespec *remaining)
 {
     return sleep_for(request, remaining);
+}
+
+INTERPOSES int thrd_sleep(const struct timespec *request, struct timespec *remaining)
+{
+    const int failure = sim_token_sleep(request, remaining, sleep_natively);
+    return failure == 0 ? 0 : failure == EINTR ? -1 : -2;
 }
 
 INTERPOSES int usleep(useconds_t microseconds)
