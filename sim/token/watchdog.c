@@ -56,7 +56,8 @@ static uint64_t extend(struct absence *absence, const struct sim_thread *thread,
         absence->asleep_us += state == 'S' || !state ? tick_us : 0;
         absence->runnable_us += state == 'R' ? tick_us : 0;
     }
-    const uint64_t cpu_us = sim_thread_cpu_us(thread) - absence->cpu_us;
+    const uint64_t used_us = sim_thread_cpu_us(thread); /* 0 if it has just exited */
+    const uint64_t cpu_us = used_us > absence->cpu_us ? used_us - absence->cpu_us : 0;
     const int64_t turns = (int64_t)(status.switches + 1 - absence->turns);
     const int64_t fewest =
         sim_load(&sim_scheduler->stalls) ? FEWEST_LATER_TURNS : FEWEST_FIRST_TURNS;
