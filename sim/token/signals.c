@@ -47,6 +47,8 @@ static void park(struct sim_thread *thread, ucontext_t *context)
 {
     const struct sim_futex_call call = thread->found_in;
     __atomic_store_n(&thread->found_in.word, NULL, __ATOMIC_RELEASE);
+    if (!call.word) /* a tick has interrupted this handler, and taken it */
+        return;
     if (!sim_cpu_restart_call(context, call.resumes_at, SYS_futex) || !sim_token_enter())
         return;
     sim_thread_park(&call);
