@@ -61,7 +61,7 @@ if [[ -z ${chosen["no-hooks"]+set} ]]; then
         # hooks.awk follows calls by itself. It needs each function whole, and an argument beside
         # its call.
         compile_flags+=(-fno-partial-inlining -fno-reorder-blocks-and-partition
-            --param=max-inline-recursive-depth{,-auto}=0 -maccumulate-outgoing-args
+            --param=max-inline-recursive-depth{,-auto}"=0" -maccumulate-outgoing-args
             -fno-schedule-insns2)
     fi
     compile_flags+=("-Wa,-defsym,EPIMESH_HOOKS=1")
