@@ -212,7 +212,7 @@ static void mailboxes(long rounds)
     shmem_barrier_all();
     for (long round = 1; round <= rounds; round++) {
         for (int pe = 0; pe < pes; pe++)
-            boxes[pe][me] = round;
+            boxes[pe][me] = round; /* NOLINT(clang-analyzer-core.NullDereference): pes is fixed */
         for (struct progress progress = {.round = round}; advance(&progress);)
             continue;
     }

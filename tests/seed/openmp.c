@@ -32,6 +32,7 @@ int main(int argc, char **argv)
 #pragma omp for schedule(dynamic) reduction(+ : sum)
             for (int item = 0; item < ITEMS; item++) {
                 sum += item;
+                /* NOLINTNEXTLINE(bugprone-branch-clone): the branches differ by a pragma */
                 if (wanted == SHMEM_THREAD_MULTIPLE) {
                     take_ticket("item", item);
                 } else if (wanted == SHMEM_THREAD_SERIALIZED) {
