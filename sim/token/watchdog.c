@@ -225,7 +225,10 @@ static void *run(void *unused)
         sim_store(own_id, (uint32_t)gettid());
     while (watch(await_holder()))
         continue;
-    sim_token_inherit(followed);
+    /* Static, since LeakSanitizer no longer reads a thread's own storage when that thread exits. */
+    static struct sim_thread *volatile last_thread;
+    last_thread = followed;
+    sim_token_inherit(last_thread);
     if (own_id)
         sim_store(own_id, 0); /* first, or the daemon counts too few threads */
     return unused;
