@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <threads.h>
 #include <unistd.h>
@@ -130,6 +131,17 @@ static int set_mask(int how, const sigset_t *set, sigset_t *before)
     return syscall(SYS_rt_sigprocmask, how, set, before, _NSIG / CHAR_BIT) == 0 ? 0 : errno;
 }
 
+void lsan_do_leak_check(void) __asm__("__lsan_do_leak_check")
+    __attribute__((weak, visibility("default")));
+
+/* At exit it yields until its search is over, which is never the same number of times. */
+static bool is_leak_sanitizer(const void *caller)
+{
+    Dl_info library;
+    return lsan_do_leak_check && dladdr(caller, &library) && library.dli_fname &&
+           (strstr(library.dli_fname, "/libasan.") || strstr(library.dli_fname, "/liblsan."));
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 INTERPOSES int pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
                               void *(*function)(void *), void *argument)
@@ -160,7 +172,8 @@ INTERPOSES int thrd_create(thrd_t *handle, thrd_start_t function, void *argument
 
 INTERPOSES int sched_yield(void)
 {
-    if (!enter_from_program())
+    if (!sim_token_is_in_program() || is_leak_sanitizer(__builtin_return_address(0)) ||
+        !sim_token_enter())
         return (int)syscall(SYS_sched_yield);
     sim_token_poll();
     sim_token_leave();
