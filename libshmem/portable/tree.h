@@ -25,15 +25,25 @@ OSH_INLINE bool osh_flag_is_up(void *flag)
     return port_load_own(flag, 1) != 0;
 }
 
-/* Waits for one of the caller's own, and lowers it. */
-OSH_INLINE void osh_flag_take(port_offset flag)
+/* Waits for one of the caller's own. */
+OSH_INLINE void osh_flag_await(port_offset flag)
 {
 #ifdef PORT_AWAIT_FLAG /* a shorter loop, where bytes count */
     PORT_AWAIT_FLAG(port_own(flag));
 #else
     port_wait(osh_flag_is_up, port_own(flag), flag, 1);
 #endif
+}
+
+OSH_INLINE void osh_flag_lower(port_offset flag)
+{
     *(volatile uint8_t *)port_own(flag) = 0;
+}
+
+OSH_INLINE void osh_flag_take(port_offset flag)
+{
+    osh_flag_await(flag);
+    osh_flag_lower(flag);
 }
 
 OSH_INLINE void osh_flag_raise(port_offset flag, int pe)

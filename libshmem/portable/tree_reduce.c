@@ -3,6 +3,7 @@
  * of its dest, even if it is also the source, to receive another's. It says when it is ready for
  * one. So partial results are pushed, and need no work array.
  */
+#include "libshmem/portable/scalar.h"
 #include "libshmem/portable/tree.h"
 #include "sim/util/size.h"
 
@@ -46,10 +47,15 @@ void osh_tree_reduce_by_halves(const struct osh_group *group, const struct osh_f
     osh_tree_spread(group, fold->dest, fold->bytes, 0, fold->dest);
 }
 
-/* Every member adds its time to the pipeline's, so a lone float is one store and not a copy. */
+/*
+ * Every member adds its time to the pipeline's. So one store lowers both flags, which are
+ * neighbours, and a lone float is one store and not a copy.
+ */
 OSH_INLINE void pass_on(port_offset words, int pe, port_offset dest, size_t bytes)
 {
-    osh_flag_take(words + OSH_FLAG_READY);
+    _Static_assert(OSH_FLAG_DATA % 2 == 0 && OSH_FLAG_READY == OSH_FLAG_DATA + 1, "one halfword");
+    osh_flag_await(words + OSH_FLAG_READY);
+    *(volatile osh_any16 *)port_own(words + OSH_FLAG_DATA) = 0;
     if (PORT_BARE && bytes == sizeof(float))
         port_store(pe, dest, port_load_own(port_own(dest), sizeof(float)), sizeof(float));
     else
@@ -65,6 +71,7 @@ void osh_tree_reduce_in_order(const struct osh_group *group, const struct osh_fo
     if (fold->bytes == 0)
         return;
     const port_offset words = group->words;
+    osh_kernel *const kernel = fold->kernel;
     const int last = group->set.size - 1, rank = group->rank;
     const int next = port_my_pe() + group->set.stride;
     size_t done = 0;
@@ -73,11 +80,14 @@ void osh_tree_reduce_in_order(const struct osh_group *group, const struct osh_fo
         const port_offset dest = fold->dest + done;
         port_move(rank == 0 ? port_own(dest) : &own, port_own(fold->source + done), bytes);
         if (rank != 0) {
-            receive(words, port_my_pe() - group->set.stride);
-            fold->kernel(port_own(dest), &own, bytes);
+            osh_flag_raise(words + OSH_FLAG_READY, port_my_pe() - group->set.stride);
+            osh_flag_await(words + OSH_FLAG_DATA);
+            kernel(port_own(dest), &own, bytes);
         }
         if (rank != last)
             pass_on(words, next, dest, bytes);
+        else
+            osh_flag_lower(words + OSH_FLAG_DATA);
     } while ((done += PORT_CHUNK_BYTES) < fold->bytes);
     osh_tree_spread(group, fold->dest, fold->bytes, last, fold->dest);
 }
