@@ -1,6 +1,5 @@
 /* Putting the program's variables into the window and DRAM. */
 #include <errno.h>
-#include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -9,6 +8,7 @@
 #include "sim/chip/race.h"
 #include "sim/memory/globals.h"
 #include "sim/util/elf.h"
+#include "sim/util/loaded.h"
 #include "sim/util/size.h"
 
 static bool is_warm(void)
@@ -20,22 +20,23 @@ static bool is_warm(void)
  * Sections placed in SRAM or DRAM are linked as not loadable: the kernel may refuse low addresses,
  * and would give each core a private copy of DRAM.
  */
-static bool load_section(const struct sim_elf *elf, const Elf32_Shdr *section, uintptr_t *sram_end)
+static bool load_section(const struct sim_elf *elf, const Elf64_Shdr *section, uintptr_t *sram_end)
 {
     if ((section->sh_flags & SHF_ALLOC) || section->sh_addr == 0 || section->sh_size == 0)
         return true;
-    uintptr_t to = section->sh_addr;
+    uintptr_t to = (uintptr_t)section->sh_addr;
+    const size_t bytes = (size_t)section->sh_size;
     uint32_t slot;
     if (!sim_exact_is_dram(to) && !sim_exact_slot_of(to, &slot)) {
         errno = EFAULT; /* in the SRAM of a core that only the larger chip has */
         return false;
     }
     if (sim_exact_is_local(to)) {
-        *sram_end = size_max(*sram_end, to + section->sh_size);
+        *sram_end = size_max(*sram_end, to + bytes);
         to = sim_chip_address(sim_self.slot, to);
     }
     return is_warm() || section->sh_type == SHT_NOBITS ||
-           sim_elf_read(elf, (void *)to, section->sh_size, section->sh_offset);
+           sim_elf_read(elf, (void *)to, bytes, section->sh_offset);
 }
 
 static bool load_sections(uintptr_t *sram_end)
@@ -44,27 +45,20 @@ static bool load_sections(uintptr_t *sram_end)
     if (!sim_elf_open(&elf, "/proc/self/exe"))
         return false;
     bool good = true;
-    Elf32_Shdr section;
+    Elf64_Shdr section;
     for (size_t i = 0; good && i < elf.header.e_shnum; i++)
         good = sim_elf_section(&elf, i, &section) && load_section(&elf, &section, sram_end);
     sim_elf_close(&elf);
     return good;
 }
 
-static uintptr_t dynamic_entry(Elf32_Sword tag)
-{
-    const Elf32_Dyn *entry = _r_debug.r_map->l_ld;
-    while (entry->d_tag != DT_NULL && entry->d_tag != tag)
-        entry++;
-    return entry->d_un.d_ptr;
-}
-
 /* The last run's values stay, but not those that the dynamic linker set, such as stdout. */
 static bool adopt_globals(const struct sim_region *pages)
 {
-    const Elf32_Rel *const relocations = (const void *)dynamic_entry(DT_REL);
-    const Elf32_Sym *const symbols = (const void *)dynamic_entry(DT_SYMTAB);
-    for (size_t i = 0; i < dynamic_entry(DT_RELSZ) / sizeof *relocations; i++) {
+    const struct dl_phdr_info *const program = sim_executable();
+    const Elf32_Rel *const relocations = (const void *)sim_loaded_tag(program, DT_REL);
+    const Elf32_Sym *const symbols = (const void *)sim_loaded_tag(program, DT_SYMTAB);
+    for (size_t i = 0; i < sim_loaded_tag(program, DT_RELSZ) / sizeof *relocations; i++) {
         const Elf32_Rel *const set = &relocations[i];
         if (sim_region_has(pages, (void *)set->r_offset))
             memcpy((void *)sim_chip_address(sim_self.slot, set->r_offset), (void *)set->r_offset,

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "sim/pe/finding.h"
+#include "sim/util/loaded.h"
 #include "sim/util/size.h"
 
 enum {
@@ -17,33 +18,9 @@ enum {
     PAGES_WORTH_ASKING = 4 /* for fewer, looking at them is cheaper than asking the kernel */
 };
 
-static int take_first_object(struct dl_phdr_info *info, size_t size, void *executable)
-{
-    (void)size;
-    *(struct sim_executable *)executable =
-        (struct sim_executable){info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum};
-    return 1;
-}
-
-/* The constructor is the first to call this, before there are threads. */
-const struct sim_executable *sim_executable(void)
-{
-    static struct sim_executable found;
-    if (!found.headers)
-        dl_iterate_phdr(take_first_object, &found);
-    return &found;
-}
-
-/* The header of that type whose memory holds the address, or null. */
 static const ElfW(Phdr) * header_at(uintptr_t address, uint32_t type)
 {
-    const struct sim_executable *const program = sim_executable();
-    for (size_t i = 0; i < program->count; i++) {
-        const ElfW(Phdr) *const header = &program->headers[i];
-        if (header->p_type == type && address - (program->bias + header->p_vaddr) < header->p_memsz)
-            return header;
-    }
-    return NULL;
+    return sim_loaded_segment(sim_executable(), type, address);
 }
 
 bool sim_globals_are_constant(const volatile void *address, size_t bytes)
@@ -51,7 +28,7 @@ bool sim_globals_are_constant(const volatile void *address, size_t bytes)
     const ElfW(Phdr) *header = header_at((uintptr_t)address, PT_LOAD);
     if (header && (header->p_flags & PF_W))
         header = header_at((uintptr_t)address, PT_GNU_RELRO);
-    return header && size_fits((uintptr_t)address - (sim_executable()->bias + header->p_vaddr),
+    return header && size_fits((uintptr_t)address - (sim_executable()->dlpi_addr + header->p_vaddr),
                                bytes, header->p_memsz);
 }
 
@@ -74,7 +51,7 @@ static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t count)
 /* The linker's hash of the whole program; 0 if it wrote none. */
 static uint64_t hash_build_id(const ElfW(Phdr) * notes)
 {
-    const uintptr_t begin = sim_executable()->bias + notes->p_vaddr;
+    const uintptr_t begin = sim_executable()->dlpi_addr + notes->p_vaddr;
     if (notes->p_type != PT_NOTE || !header_at(begin, PT_LOAD))
         return 0;
     const size_t unit = notes->p_align == 8 ? 8 : 4;
@@ -92,12 +69,12 @@ static uint64_t hash_build_id(const ElfW(Phdr) * notes)
 /* From the file, since in memory it has relocations, and perhaps a debugger's breakpoints. */
 static uint64_t hash_loaded_parts(void)
 {
-    const struct sim_executable *const program = sim_executable();
-    uint64_t hash =
-        hash_bytes(1, (const void *)program->headers, program->count * sizeof *program->headers);
+    const struct dl_phdr_info *const program = sim_executable();
+    uint64_t hash = hash_bytes(1, (const void *)program->dlpi_phdr,
+                               program->dlpi_phnum * sizeof *program->dlpi_phdr);
     const int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
-    for (size_t i = 0; i < program->count && fd >= 0; i++) {
-        const ElfW(Phdr) *const header = &program->headers[i];
+    for (size_t i = 0; i < program->dlpi_phnum && fd >= 0; i++) {
+        const ElfW(Phdr) *const header = &program->dlpi_phdr[i];
         uint8_t bytes[4096];
         /* The ELF header tells where the sections are, which strip changes. */
         size_t at = header->p_offset == 0 ? sizeof(ElfW(Ehdr)) : 0;
@@ -115,8 +92,8 @@ static uint64_t hash_loaded_parts(void)
 uint64_t sim_globals_fingerprint(void)
 {
     uint64_t hash = 0;
-    for (size_t i = 0; i < sim_executable()->count && hash == 0; i++)
-        hash = hash_build_id(&sim_executable()->headers[i]);
+    for (size_t i = 0; i < sim_executable()->dlpi_phnum && hash == 0; i++)
+        hash = hash_build_id(&sim_executable()->dlpi_phdr[i]);
     return (hash ? hash : hash_loaded_parts()) | 1;
 }
 
@@ -133,19 +110,19 @@ bool sim_globals_can_be_shared(void)
 
 uint64_t sim_globals_find(struct sim_region regions[SIM_REGIONS])
 {
-    const struct sim_executable *const program = sim_executable();
+    const struct dl_phdr_info *const program = sim_executable();
     const size_t page = (size_t)getpagesize();
     uint64_t total = 0;
     size_t found = 0;
-    for (size_t i = 0; i < program->count; i++) {
-        const ElfW(Phdr) *const header = &program->headers[i];
+    for (size_t i = 0; i < program->dlpi_phnum; i++) {
+        const ElfW(Phdr) *const header = &program->dlpi_phdr[i];
         if (header->p_type != PT_LOAD || !(header->p_flags & PF_W))
             continue;
-        uintptr_t begin = program->bias + header->p_vaddr;
+        uintptr_t begin = program->dlpi_addr + header->p_vaddr;
         const uintptr_t end = begin + header->p_memsz;
         const ElfW(Phdr) *const relro = header_at(begin, PT_GNU_RELRO);
         if (relro)
-            begin = program->bias + relro->p_vaddr + relro->p_memsz;
+            begin = program->dlpi_addr + relro->p_vaddr + relro->p_memsz;
         if (begin >= end)
             continue;
         if (found == SIM_REGIONS) {
@@ -174,11 +151,11 @@ copy_unless_zero(volatile uintptr_t *to, const volatile uintptr_t *from, size_t 
 /* Where the part of the region that has no initial values in the file begins. */
 static size_t file_backed_bytes(const struct sim_region *region, size_t page)
 {
-    const struct sim_executable *const program = sim_executable();
+    const struct dl_phdr_info *const program = sim_executable();
     size_t bytes = 0;
-    for (size_t i = 0; i < program->count; i++) {
-        const ElfW(Phdr) *const header = &program->headers[i];
-        const uintptr_t end = program->bias + header->p_vaddr + header->p_filesz;
+    for (size_t i = 0; i < program->dlpi_phnum; i++) {
+        const ElfW(Phdr) *const header = &program->dlpi_phdr[i];
+        const uintptr_t end = program->dlpi_addr + header->p_vaddr + header->p_filesz;
         if (header->p_type == PT_LOAD && end - region->begin <= region->bytes)
             bytes = size_max(bytes, size_round_up(end - region->begin, page));
     }

@@ -2,18 +2,7 @@
 #ifndef SIM_MEMORY_GLOBALS_H
 #define SIM_MEMORY_GLOBALS_H
 
-#include <link.h>
-
 #include "sim/pe/self.h"
-
-/* Its segments, and how far they lie from the addresses in its file. */
-struct sim_executable {
-    uintptr_t bias;
-    const ElfW(Phdr) * headers;
-    size_t count;
-};
-
-const struct sim_executable *sim_executable(void);
 
 /* False if dlopen brought the library in: a running program's stores would be lost in the move. */
 bool sim_globals_can_be_shared(void);

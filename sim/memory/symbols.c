@@ -1,88 +1,55 @@
 #include "sim/memory/symbols.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <sys/auxv.h>
 
-#include "sim/memory/globals.h"
-
-struct file {
-    const char *bytes;
-    size_t size;
-    const ElfW(Ehdr) * header;
-    const ElfW(Shdr) * sections;
-};
-
-/* Null unless the file has all these bytes. */
-static const void *part(const struct file *file, size_t at, size_t bytes)
-{
-    return size_fits(at, bytes, file->size) ? file->bytes + at : NULL;
-}
-
-/* False also if it is not this program's file, as when ld.so was run with the program's name. */
-static bool read_headers(struct file *file)
-{
-    const struct sim_executable *const program = sim_executable();
-    const size_t bytes = program->count * sizeof *program->headers;
-    file->header = part(file, 0, sizeof *file->header);
-    const void *const segments = file->header ? part(file, file->header->e_phoff, bytes) : NULL;
-    if (!segments || memcmp(segments, program->headers, bytes) != 0)
-        return false;
-    file->sections =
-        part(file, file->header->e_shoff, file->header->e_shnum * sizeof *file->sections);
-    return file->sections != NULL;
-}
-
-static bool has_prefix(const struct file *file, size_t table, size_t name, const char *prefix)
-{
-    const char *const text =
-        table < file->header->e_shnum
-            ? part(file, file->sections[table].sh_offset + name, strlen(prefix))
-            : NULL;
-    return text && memcmp(text, prefix, strlen(prefix)) == 0;
-}
+#include "sim/util/elf.h"
+#include "sim/util/loaded.h"
 
 /* A program may use a section of its own as one array, of all the variables in it. */
-static bool is_ordinary_data(const struct file *file, size_t section)
+static bool is_ordinary_data(const struct sim_elf *elf, size_t index)
 {
     static const char *const names[] = {".bss",   ".data",    ".rodata", ".lbss",
                                         ".ldata", ".lrodata", ".sbss",   ".sdata"};
-    for (size_t i = 0; section < file->header->e_shnum && i < sizeof names / sizeof *names; i++)
-        if (has_prefix(file, file->header->e_shstrndx, file->sections[section].sh_name, names[i]))
+    Elf64_Shdr section;
+    if (!sim_elf_section(elf, index, &section) || !(section.sh_flags & SHF_ALLOC))
+        return false;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (sim_elf_name_has(elf, elf->header.e_shstrndx, section.sh_name, names[i],
+                             strlen(names[i])))
             return true;
     return false;
 }
 
-static const ElfW(Shdr) * find_section(const struct file *file, uint32_t type)
+/* Variables, and as spans of no bytes, labels. Arm's "$d" only says that data follow. */
+static size_t collect(const struct sim_elf *elf, struct sim_span **spans)
 {
-    for (size_t i = 0; i < file->header->e_shnum; i++)
-        if (file->sections[i].sh_type == type)
-            return &file->sections[i];
-    return NULL;
-}
-
-/* Variables, and as spans of no bytes, labels. Arm's "$d" is none: it only says that data follow.
- */
-static size_t collect(const struct file *file, struct sim_span **spans)
-{
-    const ElfW(Shdr) *table = find_section(file, SHT_SYMTAB);
-    table = table ? table : find_section(file, SHT_DYNSYM);
-    const ElfW(Sym) *const symbols = table ? part(file, table->sh_offset, table->sh_size) : NULL;
-    const size_t most = symbols ? table->sh_size / sizeof *symbols : 0;
-    *spans = most ? calloc(most, sizeof **spans) : NULL;
+    enum {
+        UNKNOWN,
+        ORDINARY,
+        OTHER
+    };
+    const struct sim_elf_symbols symbols = sim_elf_symbols(elf);
+    uint8_t *const sections = calloc(elf->header.e_shnum + 1U, 1);
+    *spans = calloc(symbols.count + 1, sizeof **spans);
     size_t count = 0;
-    for (size_t i = 0; *spans && i < most; i++) {
-        const ElfW(Sym) *const symbol = &symbols[i];
-        const unsigned type = ELF32_ST_TYPE(symbol->st_info);
-        if ((type == STT_OBJECT || type == STT_COMMON || type == STT_NOTYPE) &&
-            is_ordinary_data(file, symbol->st_shndx) &&
-            (symbol->st_size > 0 || !has_prefix(file, table->sh_link, symbol->st_name, "$")))
-            (*spans)[count++] =
-                (struct sim_span){sim_executable()->bias + symbol->st_value, symbol->st_size};
+    for (size_t i = 0; *spans && sections && i < symbols.count; i++) {
+        const Elf64_Sym *const symbol = &symbols.list[i];
+        const unsigned type = ELF64_ST_TYPE(symbol->st_info), in = symbol->st_shndx;
+        if ((type != STT_OBJECT && type != STT_COMMON && type != STT_NOTYPE) ||
+            in >= elf->header.e_shnum)
+            continue;
+        if (sections[in] == UNKNOWN)
+            sections[in] = is_ordinary_data(elf, in) ? ORDINARY : OTHER;
+        if (sections[in] == ORDINARY &&
+            (symbol->st_size > 0 ||
+             !sim_elf_name_has(elf, symbols.strings, symbol->st_name, "$", 1)))
+            (*spans)[count++] = (struct sim_span){
+                sim_executable()->dlpi_addr + (uintptr_t)symbol->st_value, (size_t)symbol->st_size};
     }
+    free(sections);
+    free(symbols.list);
     return count;
 }
 
@@ -118,17 +85,13 @@ static size_t merge(struct sim_span *spans, size_t count)
 size_t sim_symbols_read(struct sim_span **variables)
 {
     *variables = NULL;
-    const int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
+    struct sim_elf elf;
+    if (!sim_elf_open(&elf, "/proc/self/exe"))
         return 0;
-    struct stat status;
-    struct file file = {.size = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0};
-    file.bytes = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, fd, 0);
-    close(fd);
-    if (file.bytes == MAP_FAILED)
-        return 0;
-    const size_t count = read_headers(&file) ? collect(&file, variables) : 0;
-    munmap((void *)file.bytes, file.size);
+    /* That is another file if ld.so was run with the program's name. */
+    const bool is_own = sim_executable()->dlpi_addr + elf.header.e_entry == getauxval(AT_ENTRY);
+    const size_t count = is_own ? collect(&elf, variables) : 0;
+    sim_elf_close(&elf);
     if (count > 0)
         qsort(*variables, count, sizeof **variables, by_address_then_size);
     return merge(*variables, count);

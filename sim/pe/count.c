@@ -3,6 +3,7 @@
 #include "sim/pe/call.h"
 #include "sim/pe/self.h"
 #include "sim/util/atomic.h"
+#include "sim/util/clock.h"
 
 enum {
     /* Enough for every path to and from this core, under the unknown site. */
@@ -35,7 +36,7 @@ static struct sim_counters_call *trace(uint16_t site)
     if (index >= sim_counters->call_limit)
         return NULL;
     sim_counters->calls[index] = (struct sim_counters_call){
-        .begin_ns = sim_counters_now_ns(), .site = site, .thread = thread_number()};
+        .begin_ns = sim_now_ns(), .site = site, .thread = thread_number()};
     return &sim_counters->calls[index];
 }
 
@@ -51,7 +52,7 @@ struct sim_count sim_count_begin(bool traced)
 void sim_count_end(struct sim_count *count)
 {
     if (count->traced)
-        count->traced->end_ns = sim_counters_now_ns();
+        count->traced->end_ns = sim_now_ns();
     *count = (struct sim_count){0};
 }
 

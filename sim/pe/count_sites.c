@@ -1,7 +1,6 @@
 /* Call sites, written down as a file and a place in it, which can be named after the process ends.
  */
 #include <errno.h>
-#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,6 +9,7 @@
 #include "sim/pe/stack.h"
 #include "sim/util/atomic.h"
 #include "sim/util/hash.h"
+#include "sim/util/loaded.h"
 #include "sim/util/size.h"
 
 enum {
@@ -27,31 +27,10 @@ static struct known {
 } known[KNOWN];
 static uint32_t known_count, buckets[BUCKETS];
 
-struct search {
-    uintptr_t address;
-    const char *path;
-};
-
-static int find_object(struct dl_phdr_info *object, size_t size, void *argument)
-{
-    struct search *const search = argument;
-    (void)size;
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *const part = &object->dlpi_phdr[i];
-        if (part->p_type == PT_LOAD &&
-            search->address - object->dlpi_addr - part->p_vaddr < part->p_memsz) {
-            search->address -= object->dlpi_addr;
-            search->path = *object->dlpi_name ? object->dlpi_name : "/proc/self/exe";
-            return 1;
-        }
-    }
-    return 0;
-}
-
 static uint32_t image_of(const char *name)
 {
     char path[PATH_MAX];
-    if (!name || !realpath(name, path))
+    if (!realpath(name, path))
         return 0;
     const uint64_t modified = sim_counters_stamp(path);
     for (uint32_t i = 0; i < sim_load(&sim_counters->image_count) && i < SIM_COUNTERS_IMAGES; i++)
@@ -82,9 +61,12 @@ struct sim_counters_probe *sim_count_probes(const char *program, uint32_t count)
 
 static struct sim_counters_frame frame_at(uintptr_t address)
 {
-    struct search search = {.address = address};
-    dl_iterate_phdr(find_object, &search);
-    return (struct sim_counters_frame){(uint32_t)search.address, image_of(search.path)};
+    struct dl_phdr_info object;
+    if (!sim_loaded_find(address, &object))
+        return (struct sim_counters_frame){(uint32_t)address, 0};
+    return (struct sim_counters_frame){
+        (uint32_t)(address - object.dlpi_addr),
+        image_of(*object.dlpi_name ? object.dlpi_name : "/proc/self/exe")};
 }
 
 static uint16_t write_down(const void *address, const char *routine, const uint64_t *callers,

@@ -1,7 +1,6 @@
 #include "sim/pe/safe_point.h"
 
 #include <errno.h>
-#include <link.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "sim/pe/streams.h"
+#include "sim/util/loaded.h"
 #include "sim/util/size.h"
 
 enum {
@@ -92,59 +92,28 @@ static bool is_waiting(const struct point *point)
     return was_woken(point) || (is_after_call(point) && point->result == 0);
 }
 
-static bool holds(const struct dl_phdr_info *object, uintptr_t address)
-{
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *const header = &object->dlpi_phdr[i];
-        if (header->p_type == PT_LOAD &&
-            address - (object->dlpi_addr + header->p_vaddr) < header->p_memsz)
-            return true;
-    }
-    return false;
-}
-
-static uintptr_t dynamic_entry(const struct dl_phdr_info *object, long tag)
-{
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *const header = &object->dlpi_phdr[i];
-        if (header->p_type != PT_DYNAMIC)
-            continue;
-        for (const ElfW(Dyn) *entry = (void *)(object->dlpi_addr + header->p_vaddr);
-             entry->d_tag != DT_NULL; entry++)
-            if (entry->d_tag == tag)
-                return entry->d_un.d_ptr;
-    }
-    return 0;
-}
-
 /* The C library does, and so does code that has putc_unlocked inlined. */
 static bool names_overflow(const struct dl_phdr_info *object)
 {
     static const char name[] = "\0__overflow";
-    const uintptr_t names = dynamic_entry(object, DT_STRTAB);
-    return names && holds(object, names) &&
-           memmem((void *)names, dynamic_entry(object, DT_STRSZ), name, sizeof name);
+    const uintptr_t names = sim_loaded_tag(object, DT_STRTAB);
+    return names && sim_loaded_segment(object, PT_LOAD, names) &&
+           memmem((void *)names, sim_loaded_tag(object, DT_STRSZ), name, sizeof name);
 }
 
-/* Returns 0 to go on to the next object, and then 1 or -1 for yes or no. */
-static int judge_object(struct dl_phdr_info *object, size_t size, void *pc)
+static bool is_in_runtime(uintptr_t pc)
 {
-    (void)size;
-    if (!holds(object, (uintptr_t)pc))
-        return 0;
+    struct dl_phdr_info object;
+    if (!sim_loaded_find(pc, &object))
+        return false;
     /* The runtimes, and what they call as they write: a sanitizer's write, the vDSO, the linker. */
     const uintptr_t landmarks[] = {(uintptr_t)sim_cxx_flush, (uintptr_t)sim_fortran_flush,
                                    (uintptr_t)write, getauxval(AT_SYSINFO_EHDR),
                                    getauxval(AT_BASE)};
     for (size_t i = 0; i < sizeof landmarks / sizeof *landmarks; i++)
-        if (landmarks[i] && holds(object, landmarks[i]))
-            return 1;
-    return names_overflow(object) ? 1 : -1;
-}
-
-static bool is_in_runtime(uintptr_t pc)
-{
-    return dl_iterate_phdr(judge_object, (void *)pc) > 0;
+        if (landmarks[i] && sim_loaded_segment(&object, PT_LOAD, landmarks[i]))
+            return true;
+    return names_overflow(&object);
 }
 
 /* A signal handler blocks its own signal, and may have interrupted a write in its turn. */

@@ -1,9 +1,9 @@
 #include "sim/segment/profile_counters.h"
 
 #include <sys/stat.h>
-#include <time.h>
 
 #include "sim/segment/mapping.h"
+#include "sim/util/clock.h"
 
 struct sim_counters *sim_counters_map(const struct sim_segment *segment, uint32_t slot)
 {
@@ -13,20 +13,9 @@ struct sim_counters *sim_counters_map(const struct sim_segment *segment, uint32_
     return sim_mapping_open(segment->fd, at, SIM_COUNTERS_BYTES, 0);
 }
 
-static uint64_t nanoseconds(struct timespec time)
-{
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 uint64_t sim_counters_stamp(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? nanoseconds(status.st_mtim) : 0;
-}
-
-uint64_t sim_counters_now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return nanoseconds(now);
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? sim_nanoseconds(status.st_mtim)
+                                                               : 0;
 }

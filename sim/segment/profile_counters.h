@@ -121,6 +121,4 @@ struct sim_counters *sim_counters_map(const struct sim_segment *segment, uint32_
 /* When a file was last changed, or 0: a rebuilt program must not name an older one's sites. */
 uint64_t sim_counters_stamp(const char *path);
 
-uint64_t sim_counters_now_ns(void);
-
 #endif

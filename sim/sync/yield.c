@@ -1,7 +1,8 @@
 #include "sim/sync/yield.h"
 
 #include <sched.h>
-#include <time.h>
+
+#include "sim/util/clock.h"
 
 enum {
     STORE_NS = 400,
@@ -30,13 +31,6 @@ static SIM_THREAD_LOCAL struct {
     uint8_t strikes, wasted_spins, untimed;
 } history;
 
-static uint64_t now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static void relax(void)
 {
 #if defined(__x86_64__) || defined(__i386__)
@@ -46,7 +40,7 @@ static void relax(void)
 
 void sim_let_stores_land(void)
 {
-    for (const uint64_t end = now_ns() + STORE_NS; now_ns() < end;)
+    for (const uint64_t end = sim_now_ns() + STORE_NS; sim_now_ns() < end;)
         relax();
 }
 
@@ -75,7 +69,7 @@ static uint64_t timed_yield(uint64_t *now)
 {
     const uint64_t before = *now;
     sched_yield();
-    *now = now_ns();
+    *now = sim_now_ns();
     const uint64_t took = *now - before;
     if (took < SLOW_NS + (uint64_t)sim_self.pes * SLOW_NS_PER_CORE / sim_self.cpus) {
         history.strikes -= history.strikes > 0;
@@ -94,7 +88,7 @@ static uint64_t timed_yield(uint64_t *now)
  */
 static bool yield_for(const struct sim_wait *wait, int rounds, uint64_t linger_ns)
 {
-    uint64_t now = now_ns(), lingered = 0;
+    uint64_t now = sim_now_ns(), lingered = 0;
     while (rounds > 0 && lingered < linger_ns && now >= history.banned_until) {
         const uint64_t took = timed_yield(&now);
         if (wait->ready(wait->argument))

@@ -13,6 +13,7 @@
 #include "sim/segment/eventcount.h"
 #include "sim/token/signals.h"
 #include "sim/token/watchdog.h"
+#include "sim/util/clock.h"
 
 enum {
     IDLE_LOOK_US = 2000, /* for each actor: how often a blocked one looks while nobody runs */
@@ -358,13 +359,6 @@ void sim_token_pause(uint64_t cycles)
     sim_token_await(false);
 }
 
-static int64_t real_nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * NANOSECONDS + now.tv_nsec;
-}
-
 static void leave_if_cancelled(void *unused)
 {
     (void)unused;
@@ -379,11 +373,11 @@ int sim_token_sleep(const struct timespec *request, struct timespec *remaining,
         request->tv_nsec >= NANOSECONDS || !sim_token_enter())
         return sleep(request, remaining);
     const int64_t asked = (int64_t)request->tv_sec * NANOSECONDS + request->tv_nsec;
-    const int64_t ends = real_nanoseconds() + asked;
+    const int64_t ends = (int64_t)sim_now_ns() + asked;
     if (sim_token_client.deliver_all)
         sim_token_client.deliver_all();
     sim_token_pause(1 + (uint64_t)asked * SIM_CHIP_MEGAHERTZ / 1000);
-    const int64_t left = ends - real_nanoseconds();
+    const int64_t left = ends - (int64_t)sim_now_ns();
     const struct timespec rest = {left > 0 ? (time_t)(left / NANOSECONDS) : 0,
                                   left > 0 ? (long)(left % NANOSECONDS) : 0};
     int failure;

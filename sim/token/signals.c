@@ -6,6 +6,7 @@
 
 #include "sim/token/cpu.h"
 #include "sim/util/atomic.h"
+#include "sim/util/clock.h"
 
 #ifndef sigev_notify_thread_id
 #define sigev_notify_thread_id _sigev_un._tid
@@ -23,9 +24,7 @@ void (*sim_signals_on_tick)(ucontext_t *context, uint64_t absent_us);
 
 uint64_t sim_thread_cpu_us(const struct sim_thread *thread)
 {
-    struct timespec used = {0};
-    clock_gettime(thread->cpu_clock, &used);
-    return (uint64_t)used.tv_sec * 1000000 + (uint64_t)used.tv_nsec / 1000;
+    return sim_clock_ns(thread->cpu_clock) / 1000;
 }
 
 static void tick(const struct sim_thread *thread, ucontext_t *context)

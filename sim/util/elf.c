@@ -6,9 +6,29 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/util/size.h"
+
+static bool is_wide(const struct sim_elf *elf)
+{
+    return elf->header.e_ident[EI_CLASS] == ELFCLASS64;
+}
+
 bool sim_elf_read(const struct sim_elf *elf, void *to, size_t bytes, uint64_t at)
 {
     return pread(elf->fd, to, bytes, (off_t)at) == (ssize_t)bytes;
+}
+
+/* The two classes differ only in the three addresses in the middle. */
+static void widen_header(Elf64_Ehdr *header)
+{
+    Elf32_Ehdr narrow;
+    memcpy(&narrow, header, sizeof narrow);
+    header->e_entry = narrow.e_entry;
+    header->e_phoff = narrow.e_phoff;
+    header->e_shoff = narrow.e_shoff;
+    memcpy((char *)header + offsetof(Elf64_Ehdr, e_flags),
+           (char *)&narrow + offsetof(Elf32_Ehdr, e_flags),
+           sizeof narrow - offsetof(Elf32_Ehdr, e_flags));
 }
 
 bool sim_elf_open(struct sim_elf *elf, const char *path)
@@ -16,12 +36,15 @@ bool sim_elf_open(struct sim_elf *elf, const char *path)
     elf->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a FIFO must not block us */
     if (elf->fd < 0)
         return false;
-    if (sim_elf_read(elf, &elf->header, sizeof elf->header, 0) &&
-        memcmp(elf->header.e_ident, ELFMAG, SELFMAG) == 0)
-        return true;
-    sim_elf_close(elf);
-    errno = ENOEXEC;
-    return false;
+    if (!sim_elf_read(elf, &elf->header, sizeof elf->header, 0) ||
+        memcmp(elf->header.e_ident, ELFMAG, SELFMAG) != 0) {
+        sim_elf_close(elf);
+        errno = ENOEXEC;
+        return false;
+    }
+    if (!is_wide(elf))
+        widen_header(&elf->header);
+    return true;
 }
 
 void sim_elf_close(const struct sim_elf *elf)
@@ -29,54 +52,66 @@ void sim_elf_close(const struct sim_elf *elf)
     close(elf->fd);
 }
 
-static bool read_entry(const struct sim_elf *elf, void *entry, size_t bytes, uint64_t table,
-                       uint64_t index)
+bool sim_elf_section(const struct sim_elf *elf, size_t index, Elf64_Shdr *section)
 {
-    return sim_elf_read(elf, entry, bytes, table + index * bytes);
+    Elf32_Shdr narrow;
+    const size_t bytes = is_wide(elf) ? sizeof *section : sizeof narrow;
+    if (index >= elf->header.e_shnum ||
+        !sim_elf_read(elf, section, bytes, elf->header.e_shoff + index * bytes))
+        return false;
+    memcpy(&narrow, section, sizeof narrow);
+    if (!is_wide(elf))
+        *section =
+            (Elf64_Shdr){narrow.sh_name,      narrow.sh_type,   narrow.sh_flags, narrow.sh_addr,
+                         narrow.sh_offset,    narrow.sh_size,   narrow.sh_link,  narrow.sh_info,
+                         narrow.sh_addralign, narrow.sh_entsize};
+    return true;
 }
 
-bool sim_elf_section(const struct sim_elf *elf, size_t index, Elf32_Shdr *section)
-{
-    return index < elf->header.e_shnum &&
-           read_entry(elf, section, sizeof *section, elf->header.e_shoff, index);
-}
-
-static bool has_string_at(const struct sim_elf *elf, uint64_t at, const char *text)
+static bool has_text_at(const struct sim_elf *elf, uint64_t at, const char *text, size_t bytes)
 {
     char piece[64];
-    for (size_t done = 0, bytes = strlen(text) + 1; done < bytes; done += sizeof piece) {
-        const size_t size = bytes - done < sizeof piece ? bytes - done : sizeof piece;
+    for (size_t done = 0; done < bytes; done += sizeof piece) {
+        const size_t size = size_min(bytes - done, sizeof piece);
         if (!sim_elf_read(elf, piece, size, at + done) || memcmp(piece, text + done, size) != 0)
             return false;
     }
     return true;
 }
 
-static bool find_section(const struct sim_elf *elf, const char *name, Elf32_Shdr *section)
+bool sim_elf_name_has(const struct sim_elf *elf, size_t strings, uint32_t name, const char *text,
+                      size_t bytes)
 {
-    Elf32_Shdr names;
-    if (elf->header.e_ident[EI_CLASS] != ELFCLASS32 ||
-        !sim_elf_section(elf, elf->header.e_shstrndx, &names))
-        return false;
-    for (size_t i = 0; sim_elf_section(elf, i, section); i++)
-        if (has_string_at(elf, (uint64_t)names.sh_offset + section->sh_name, name))
-            return section->sh_size < INT32_MAX && !(section->sh_flags & SHF_COMPRESSED);
-    return false;
+    Elf64_Shdr section;
+    return sim_elf_section(elf, strings, &section) &&
+           has_text_at(elf, section.sh_offset + name, text, bytes);
+}
+
+/* The copy is `room` times as large as the section, and then has a zero. */
+static void *copy_section(const struct sim_elf *elf, const Elf64_Shdr *section, size_t room)
+{
+    if (section->sh_size >= INT32_MAX || (section->sh_flags & SHF_COMPRESSED))
+        return NULL;
+    void *const copy = calloc((size_t)section->sh_size + 1, room);
+    if (copy && sim_elf_read(elf, copy, (size_t)section->sh_size, section->sh_offset))
+        return copy;
+    free(copy);
+    return NULL;
 }
 
 char *sim_elf_load(const char *path, const char *section_name, size_t *bytes)
 {
     struct sim_elf elf;
-    Elf32_Shdr section;
     if (!sim_elf_open(&elf, path))
         return NULL;
-    char *copy = find_section(&elf, section_name, &section) ? calloc(section.sh_size + 1, 1) : NULL;
-    if (copy && sim_elf_read(&elf, copy, section.sh_size, section.sh_offset)) {
-        *bytes = section.sh_size;
-    } else {
-        free(copy);
-        copy = NULL;
-    }
+    char *copy = NULL;
+    Elf64_Shdr section;
+    for (size_t i = 0; !copy && sim_elf_section(&elf, i, &section); i++)
+        if (sim_elf_name_has(&elf, elf.header.e_shstrndx, section.sh_name, section_name,
+                             strlen(section_name) + 1))
+            copy = copy_section(&elf, &section, 1);
+    if (copy)
+        *bytes = (size_t)section.sh_size;
     sim_elf_close(&elf);
     return copy;
 }
@@ -89,7 +124,7 @@ static uint32_t find_note(const struct sim_elf *elf, const Elf32_Phdr *notes, co
     for (uint64_t at = notes->p_offset; at < end && sim_elf_read(elf, &note, sizeof note, at);) {
         const uint64_t word_at = at + sizeof note + (note.n_namesz + UINT64_C(3)) / 4 * 4;
         uint32_t word = 0;
-        if (note.n_type == type && has_string_at(elf, at + sizeof note, owner) &&
+        if (note.n_type == type && has_text_at(elf, at + sizeof note, owner, strlen(owner) + 1) &&
             word_at + sizeof word <= end && sim_elf_read(elf, &word, sizeof word, word_at))
             return word;
         at = word_at + (note.n_descsz + UINT64_C(3)) / 4 * 4;
@@ -102,25 +137,52 @@ uint32_t sim_elf_note(const struct sim_elf *elf, const char *owner, uint32_t typ
     uint32_t word = 0;
     Elf32_Phdr header;
     for (size_t i = 0; i < elf->header.e_phnum && !word; i++)
-        if (read_entry(elf, &header, sizeof header, elf->header.e_phoff, i) &&
+        if (sim_elf_read(elf, &header, sizeof header, elf->header.e_phoff + i * sizeof header) &&
             header.p_type == PT_NOTE)
             word = find_note(elf, &header, owner, type);
     return word;
 }
 
-uint32_t sim_elf_function(const struct sim_elf *elf, const char *name)
+static bool find_section(const struct sim_elf *elf, uint32_t type, Elf64_Shdr *section)
 {
-    Elf32_Shdr table, names;
-    Elf32_Sym symbol;
-    for (size_t section = 0; sim_elf_section(elf, section, &table); section++) {
-        if (table.sh_type != SHT_SYMTAB || !sim_elf_section(elf, table.sh_link, &names))
-            continue;
-        for (size_t i = 0; i < table.sh_size / sizeof symbol &&
-                           read_entry(elf, &symbol, sizeof symbol, table.sh_offset, i);
-             i++)
-            if (ELF32_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF &&
-                has_string_at(elf, (uint64_t)names.sh_offset + symbol.st_name, name))
-                return symbol.st_value;
+    for (size_t i = 0; sim_elf_section(elf, i, section); i++)
+        if (section->sh_type == type)
+            return true;
+    return false;
+}
+
+struct sim_elf_symbols sim_elf_symbols(const struct sim_elf *elf)
+{
+    Elf64_Shdr table;
+    Elf64_Sym *list = NULL;
+    if (find_section(elf, SHT_SYMTAB, &table) || find_section(elf, SHT_DYNSYM, &table))
+        list = copy_section(elf, &table, is_wide(elf) ? 1 : 2);
+    if (!list)
+        return (struct sim_elf_symbols){0};
+    Elf32_Sym narrow;
+    const size_t count = (size_t)table.sh_size / (is_wide(elf) ? sizeof *list : sizeof narrow);
+    for (size_t i = is_wide(elf) ? 0 : count; i-- > 0;) { /* in place, so the last comes first */
+        memcpy(&narrow, (char *)list + i * sizeof narrow, sizeof narrow);
+        list[i] = (Elf64_Sym){narrow.st_name,  narrow.st_info,  narrow.st_other,
+                              narrow.st_shndx, narrow.st_value, narrow.st_size};
     }
-    return 0;
+    return (struct sim_elf_symbols){list, count, table.sh_link};
+}
+
+uint64_t sim_elf_function(const char *path, const char *name)
+{
+    struct sim_elf elf;
+    if (!sim_elf_open(&elf, path))
+        return 0;
+    const struct sim_elf_symbols symbols = sim_elf_symbols(&elf);
+    uint64_t address = 0;
+    for (size_t i = 0; i < symbols.count && !address; i++) {
+        const Elf64_Sym *const symbol = &symbols.list[i];
+        if (ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF &&
+            sim_elf_name_has(&elf, symbols.strings, symbol->st_name, name, strlen(name) + 1))
+            address = symbol->st_value;
+    }
+    free(symbols.list);
+    sim_elf_close(&elf);
+    return address;
 }

@@ -1,6 +1,7 @@
 # Small things that know nothing of the mesh.
 sim_shared_sources += \
 	sim/util/atomic.h \
+	sim/util/clock.h \
 	sim/util/cpus.c sim/util/cpus.h \
 	sim/util/elf.c sim/util/elf.h \
 	sim/util/hash.h \
@@ -9,4 +10,4 @@ sim_shared_sources += \
 	sim/util/size.h \
 	sim/util/string.c sim/util/string.h
 
-sim_pe_sources += sim/util/valgrind.c sim/util/valgrind.h
+sim_pe_sources += sim/util/loaded.c sim/util/loaded.h sim/util/valgrind.c sim/util/valgrind.h

@@ -41,23 +41,13 @@ coprthr_program_t coprthr_cc_read_bin(const char *path, int flags)
     return program;
 }
 
-static uint32_t find_function(const char *path, const char *name)
-{
-    struct sim_elf elf;
-    if (!sim_elf_open(&elf, path))
-        return 0;
-    const uint32_t address = sim_elf_function(&elf, name);
-    sim_elf_close(&elf);
-    return address;
-}
-
 coprthr_sym_t coprthr_getsym(coprthr_program_t program, const char *name)
 {
     if (!program || !name) {
         hal_fail(__func__, "the program or the name is null");
         return NULL;
     }
-    const uint32_t address = find_function(program->path, name);
+    const uint32_t address = (uint32_t)sim_elf_function(program->path, name);
     if (!address) {
         hal_fail(__func__, "%s has no function %s", program->path, name);
         return NULL;

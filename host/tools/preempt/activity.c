@@ -9,6 +9,7 @@
 #include "sim/segment/eventcount.h"
 #include "sim/segment/grid.h"
 #include "sim/util/atomic.h"
+#include "sim/util/clock.h"
 #include "sim/util/size.h"
 
 enum {
@@ -77,10 +78,7 @@ static uint64_t cpu_ns_of(const struct sim_core *core)
 {
     const pid_t pid = __atomic_load_n(&core->pid, __ATOMIC_RELAXED);
     clockid_t clock;
-    struct timespec used;
-    if (pid <= 0 || clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-        return 0;
-    return (uint64_t)used.tv_sec * 1000000000 + (uint64_t)used.tv_nsec;
+    return pid > 0 && clock_getcpuclockid(pid, &clock) == 0 ? sim_clock_ns(clock) : 0;
 }
 
 uint32_t host_activity_count_hogs(struct host_activity *activity, uint64_t least_ns)

@@ -7,6 +7,7 @@
 #include "host/tools/profile/folder.h"
 #include "host/util/util.h"
 #include "sim/segment/mapping.h"
+#include "sim/util/clock.h"
 #include "sim/util/size.h"
 
 #define TRACE_VARIABLE "EPIMESH_TRACE_CALLS"
@@ -80,8 +81,8 @@ struct host_profile *host_profile_open(const char *folder, const struct sim_segm
                                        char error[SIM_ERROR_BYTES])
 {
     struct host_profile *profile = host_allocate(1, sizeof *profile);
-    profile->subject = (struct host_subject){
-        .segment = segment, .group = *group, .begin_ns = sim_counters_now_ns()};
+    profile->subject =
+        (struct host_subject){.segment = segment, .group = *group, .begin_ns = sim_now_ns()};
     bool ready =
         host_folder_open(&profile->folder, folder, error) && set_limits(&profile->subject, error);
     for (const struct host_format *const *format = formats; ready && *format; format++)
@@ -115,7 +116,7 @@ bool host_profile_finish(struct host_profile *profile, const char *program, int 
 {
     profile->subject.program = program;
     profile->subject.status = status;
-    profile->subject.end_ns = sim_counters_now_ns();
+    profile->subject.end_ns = sim_now_ns();
     struct host_totals totals;
     bool done = host_totals_read(&totals, &profile->subject);
     /* Under oshrun a host program is no PE, and its own board has written the profile. */

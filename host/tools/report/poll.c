@@ -11,9 +11,9 @@
 #include "host/tools/report/threads.h"
 #include "host/tools/report/tracee.h"
 #include "host/tools/report/windows.h"
-#include "sim/segment/profile_counters.h"
 #include "sim/segment/registers.h"
 #include "sim/segment/scheduler.h"
+#include "sim/util/clock.h"
 #include "sim/util/hash.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
@@ -54,7 +54,7 @@ struct follower {
 
 static int milliseconds_left(const struct follower *follower)
 {
-    return follower->patience_ms - (int)((sim_counters_now_ns() - follower->began_ns) / 1000000);
+    return follower->patience_ms - (int)((sim_now_ns() - follower->began_ns) / 1000000);
 }
 
 static const struct target *target_at(struct follower *follower, uint64_t address)
@@ -308,7 +308,7 @@ bool report_thread_polls(struct report_poll *poll, const struct report_job *job,
     report_windows_read(&follower->windows, job, symbols, poll->pe, poll->thread);
     bool polls = false;
     if (report_stepper_begin(&follower->stepper, poll->thread, signals_of_library(job, poll->pe))) {
-        follower->began_ns = sim_counters_now_ns();
+        follower->began_ns = sim_now_ns();
         polls = follow(follower);
         report_stepper_end(&follower->stepper);
     }

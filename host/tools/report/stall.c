@@ -18,9 +18,9 @@
 #include "host/tools/report/reason.h"
 #include "host/tools/report/threads.h"
 #include "host/tools/report/waits.h"
-#include "sim/segment/profile_counters.h"
 #include "sim/segment/progress.h"
 #include "sim/util/atomic.h"
+#include "sim/util/clock.h"
 #include "sim/util/hash.h"
 
 /* Times are in ticks, which stand still while the daemon is stopped. */
@@ -330,9 +330,9 @@ static void end_round(struct report_stall *stall)
 /* For about a tick at a time, so that the daemon gets on with its other work. */
 static void continue_round(struct report_stall *stall)
 {
-    const uint64_t tick_ns = REPORT_WATCH_MS * UINT64_C(1000000), began_ns = sim_counters_now_ns();
+    const uint64_t tick_ns = REPORT_WATCH_MS * UINT64_C(1000000), began_ns = sim_now_ns();
     const uint32_t pes = stall->job.group.pes;
-    for (uint64_t now_ns = began_ns; now_ns - began_ns < tick_ns; now_ns = sim_counters_now_ns()) {
+    for (uint64_t now_ns = began_ns; now_ns - began_ns < tick_ns; now_ns = sim_now_ns()) {
         const bool is_host =
             stall->examined == pes || (stall->job.host && report_is_seeded(&stall->job));
         const uint32_t pe = (stall->suspect + stall->examined) % pes;
@@ -343,7 +343,7 @@ static void continue_round(struct report_stall *stall)
             return;
         stall->examined++;
         if (verdict == WORKS) {
-            const uint64_t rest = (sim_counters_now_ns() - now_ns) * REST_FACTOR / tick_ns;
+            const uint64_t rest = (sim_now_ns() - now_ns) * REST_FACTOR / tick_ns;
             stall->rests_until = stall->now + (rest < LONGEST_REST ? rest : LONGEST_REST);
             stall->suspect = pe;
             start_over(stall, 2 * stall->delay);
@@ -405,9 +405,8 @@ bool report_stall_tick(struct report_stall *stall)
 static void follow_spinning_cores(struct report_stall *stall)
 {
     struct report_symbols *symbols = report_symbols_new();
-    const uint64_t began_ns = sim_counters_now_ns();
-    for (size_t i = 0; i < stall->poll_count && sim_counters_now_ns() - began_ns < FOLLOWING_NS;
-         i++) {
+    const uint64_t began_ns = sim_now_ns();
+    for (size_t i = 0; i < stall->poll_count && sim_now_ns() - began_ns < FOLLOWING_NS; i++) {
         struct report_poll followed = stall->polls[i];
         if (followed.is_unfollowed && report_thread_polls(&followed, &stall->job, symbols))
             stall->polls[i] = followed;

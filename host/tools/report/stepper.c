@@ -7,7 +7,7 @@
 #include <sys/user.h>
 
 #include "host/tools/report/tracee.h"
-#include "sim/segment/profile_counters.h"
+#include "sim/util/clock.h"
 #include "sim/util/proc.h"
 
 #ifdef __x86_64__
@@ -110,7 +110,7 @@ enum stop {
 
 static int64_t now_ms(void)
 {
-    return (int64_t)(sim_counters_now_ns() / 1000000);
+    return (int64_t)(sim_now_ns() / 1000000);
 }
 
 /* Lets the thread go on, with the signal that is due, until it stops or the deadline has passed. */

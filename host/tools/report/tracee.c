@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sim/segment/profile_counters.h"
+#include "sim/util/clock.h"
 
 enum {
     STOP_PATIENCE_MS = 2000,
@@ -38,7 +38,7 @@ static void return_child_signal(void)
 
 bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
 {
-    const uint64_t began_ns = sim_counters_now_ns();
+    const uint64_t began_ns = sim_now_ns();
     for (;;) {
         siginfo_t info = {0};
         const int options = WSTOPPED | __WALL | (milliseconds == REPORT_FOR_EVER ? 0 : WNOHANG);
@@ -48,7 +48,7 @@ bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
             *signal = info.si_status >> 8 ? 0 : info.si_status;
             return true;
         }
-        const uint64_t waited_ns = sim_counters_now_ns() - began_ns;
+        const uint64_t waited_ns = sim_now_ns() - began_ns;
         if ((int64_t)(waited_ns / 1000000) >= milliseconds) {
             errno = ETIMEDOUT;
             return false;
