@@ -21,7 +21,7 @@ if LAUNCHER
 noinst_LIBRARIES += host/libhost.a
 host_libhost_a_SOURCES =
 host_libhost_a_CPPFLAGS = $(AM_CPPFLAGS) $(UV_CFLAGS) $(DW_CFLAGS)
-host_libraries = host/libhost.a host/tools/report/libreport.a sim/libsim.a $(UV_LIBS) $(DW_LIBS) -lm
+host_libraries = host/libhost.a sim/libsim.a $(UV_LIBS) $(DW_LIBS) -lm
 
 include host/util/local.mk
 include host/control/local.mk

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -152,14 +151,10 @@ int host_find_program(const char *name, char **path, char error[SIM_ERROR_BYTES]
 /* The file is there, so what is missing is the program that its first line names. */
 static void explain_interpreter(const char *path, char error[SIM_ERROR_BYTES])
 {
-    char line[256] = "";
-    FILE *script = fopen(path, "re");
-    const bool named = script && fgets(line, sizeof line, script) && strncmp(line, "#!", 2) == 0;
-    if (script)
-        fclose(script);
-    const char *name = line + 2 + strspn(line + 2, " \t");
+    const struct sim_string script = host_read_start(open(path, O_RDONLY | O_CLOEXEC));
+    const char *name = script.text + 2 + strspn(script.text + 2, " \t");
     const int length = (int)strcspn(name, " \t\r\n");
-    if (!named)
+    if (strncmp(script.text, "#!", 2) != 0)
         host_fail(error, "cannot execute %s: its interpreter is missing", path);
     else if (name[length] == '\r')
         host_fail(error,

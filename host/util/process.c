@@ -6,21 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "host/util/util.h"
 #include "sim/util/proc.h"
-
-enum {
-    TEXT_BYTES = 512
-};
-
-/* Leaves `text` empty if the process is gone. */
-static void read_file(pid_t pid, const char *name, char text[TEXT_BYTES])
-{
-    const int fd = sim_proc_open(pid, name);
-    const ssize_t size = fd < 0 ? 0 : read(fd, text, TEXT_BYTES - 1);
-    text[size < 0 ? 0 : size] = '\0';
-    if (fd >= 0)
-        close(fd);
-}
 
 int host_exit_status(int wait_status)
 {
@@ -30,11 +17,8 @@ int host_exit_status(int wait_status)
 bool host_process_is_debugged(pid_t pid)
 {
     const pid_t tracer = sim_proc_status(pid).tracer;
-    if (tracer == 0 || tracer == getpid())
-        return false;
-    char name[TEXT_BYTES];
-    read_file(tracer, "comm", name);
-    return !strstr(name, "trace");
+    return tracer != 0 && tracer != getpid() &&
+           !strstr(host_read_start(sim_proc_open(tracer, "comm")).text, "trace");
 }
 
 bool host_process_is_stopped(pid_t pid)
@@ -44,9 +28,8 @@ bool host_process_is_stopped(pid_t pid)
 
 bool host_process_is_reading_input(pid_t pid)
 {
-    char text[TEXT_BYTES];
-    char *arguments = text;
-    read_file(pid, "syscall", text);
-    return strtol(text, &arguments, 10) == SYS_read &&
+    const struct sim_string call = host_read_start(sim_proc_open(pid, "syscall"));
+    char *arguments = NULL;
+    return strtol(call.text, &arguments, 10) == SYS_read &&
            strncmp(arguments, " 0x0 ", strlen(" 0x0 ")) == 0;
 }

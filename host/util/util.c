@@ -92,6 +92,15 @@ void host_close(int *fd)
     *fd = -1;
 }
 
+struct sim_string host_read_start(int fd)
+{
+    struct sim_string start = {""};
+    if (fd >= 0 && read(fd, start.text, sizeof start.text - 1) < 0)
+        *start.text = '\0';
+    host_close(&fd);
+    return start;
+}
+
 void host_fill_standard_descriptors(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)

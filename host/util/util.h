@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "sim/segment/segment.h"
+#include "sim/util/string.h"
 
 /* Formats one line into `error`. Returns false, for `return host_fail(...)`. */
 bool host_fail(char error[SIM_ERROR_BYTES], const char *format, ...)
@@ -29,6 +30,9 @@ bool host_parse_pair(const char *text, const char *separators, uint32_t most, ui
 
 /* Closes `*fd` unless it is -1, and makes it -1. */
 void host_close(int *fd);
+
+/* The start of a small file, such as one of /proc, which this closes. Empty if `fd` is -1. */
+struct sim_string host_read_start(int fd);
 
 /* Opens /dev/null over those of descriptors 0 to 2 that are closed, so that nothing lands there. */
 void host_fill_standard_descriptors(void);

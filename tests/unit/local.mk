@@ -8,7 +8,7 @@ tests_unit_barrier_SOURCES = tests/unit/barrier.c sim/sync/barrier.c
 tests_unit_barrier_CPPFLAGS = $(AM_CPPFLAGS)
 tests_unit_barrier_LDADD = sim/libsim.a
 tests_unit_deadlock_SOURCES = tests/unit/deadlock.c
-tests_unit_deadlock_LDADD = host/tools/report/libreport.a sim/libsim.a $(DW_LIBS)
+tests_unit_deadlock_LDADD = $(host_libraries)
 tests_unit_eventcount_SOURCES = tests/unit/eventcount.c
 tests_unit_eventcount_LDADD = sim/libsim.a
 

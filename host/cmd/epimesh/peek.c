@@ -1,7 +1,6 @@
 /* epimesh peek: a PE's memory and registers, read without stopping it. */
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,10 +12,12 @@
 #include "host/control/client.h"
 #include "host/tools/gdb/command.h"
 #include "host/tools/report/image.h"
+#include "host/tools/report/mappings.h"
 #include "host/tools/report/symbols.h"
 #include "host/util/util.h"
 #include "sim/segment/chip.h"
 #include "sim/segment/settings.h"
+#include "sim/util/proc.h"
 #include "sim/util/size.h"
 
 enum {
@@ -144,28 +145,12 @@ static bool open_chip_memory(struct place *place, const struct host_seen_job *jo
 static bool find_in_segment(pid_t pid, uint64_t address, int segment, uint64_t *at, uint64_t *room)
 {
     struct stat file;
-    char *path = host_format("/proc/%d/maps", (int)pid);
-    FILE *maps = fstat(segment, &file) == 0 ? fopen(path, "re") : NULL;
-    char *line = NULL;
-    size_t size = 0;
-    bool found = false;
-    while (maps && !found && getline(&line, &size, maps) > 0) {
-        /* "BEGIN-END rw-s OFFSET DEVICE INODE" */
-        char *rest = line;
-        const uint64_t begin = strtoull(rest, &rest, 16);
-        const uint64_t end = strtoull(rest + 1, &rest, 16);
-        const bool shared = rest[strlen(" rw-")] == 's';
-        *at = strtoull(rest + strlen(" rw-s"), &rest, 16) + (address - begin);
-        *room = end - address;
-        rest = strchr(rest + 1, ' ');
-        found = begin <= address && address < end && shared && rest &&
-                strtoull(rest, NULL, 10) == file.st_ino;
-    }
-    if (maps)
-        fclose(maps);
-    free(line);
-    free(path);
-    return found;
+    struct report_mapping mapping;
+    if (fstat(segment, &file) != 0 || !report_mapping_at(pid, address, &mapping))
+        return false;
+    *at = mapping.offset + (address - mapping.start);
+    *room = mapping.end - address;
+    return mapping.is_shared && mapping.inode == file.st_ino;
 }
 
 /* Symmetric memory is read from the segment, where it outlives the process and holes stay holes. */
@@ -184,10 +169,8 @@ static bool open_memory(struct place *place, const struct host_seen_job *job, ui
     }
     if (guide != pe)
         return host_fail(error, "PE %u has exited, and only its symmetric memory is left", pe);
-    char *path = host_format("/proc/%d/mem", (int)host_seen_pid(job, pe));
-    place->fd = open(path, O_RDONLY | O_CLOEXEC);
+    place->fd = sim_proc_open(host_seen_pid(job, pe), "mem");
     place->at = place->address;
-    free(path);
     return place->fd >= 0 || host_fail(error, "cannot read PE %u: %s", pe, strerror(errno));
 }
 

@@ -39,12 +39,8 @@ void host_folder_close(struct host_folder *folder)
 
 static bool has_mark(const struct host_folder *folder, const struct host_format *format)
 {
-    char start[SIM_NAME_BYTES] = "";
-    int fd = openat(folder->fd, format->name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    const bool marked = fd >= 0 && read(fd, start, sizeof start - 1) > 0 &&
-                        strncmp(start, format->mark, strlen(format->mark)) == 0;
-    host_close(&fd);
-    return marked;
+    const int fd = openat(folder->fd, format->name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    return strncmp(host_read_start(fd).text, format->mark, strlen(format->mark)) == 0;
 }
 
 bool host_folder_admits(const struct host_folder *folder, const struct host_format *format,

@@ -5,15 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #include "host/tools/report/mappings.h"
 #include "host/tools/report/tracee.h"
+#include "host/util/util.h"
 #include "sim/util/proc.h"
-
-enum {
-    PROC_BYTES = 256
-};
 
 enum call {
     NO_CALL,
@@ -63,25 +59,15 @@ static void identify(struct system_call *call, long number, bool is_32_bit)
         }
 }
 
-/* `text` must be all zeros. */
-static bool read_proc(pid_t pid, const char *name, char text[PROC_BYTES])
-{
-    const int fd = sim_proc_open(pid, name);
-    if (fd < 0)
-        return false;
-    const ssize_t size = read(fd, text, PROC_BYTES - 1);
-    close(fd);
-    return size > 0;
-}
-
 /* The file has "running", or the call's number, its arguments and the stack pointer. */
 static struct system_call read_call(pid_t thread)
 {
     struct system_call call = {.call = OTHER_CALL};
-    char text[PROC_BYTES] = "", *rest = text;
-    if (!read_proc(thread, "syscall", text))
+    struct sim_string line = host_read_start(sim_proc_open(thread, "syscall"));
+    char *rest = line.text;
+    if (!*rest)
         return call;
-    if (*text == 'r')
+    if (*rest == 'r')
         return (struct system_call){.call = NO_CALL};
     const long number = strtol(rest, &rest, 10);
     for (size_t i = 0; i < sizeof call.arguments / sizeof *call.arguments; i++)
@@ -140,8 +126,8 @@ struct report_thread report_read_thread(pid_t thread)
 uint64_t report_bytes_written(pid_t pid)
 {
     static const char key[] = "wchar:";
-    char text[PROC_BYTES] = "";
-    const char *const line = read_proc(pid, "io", text) ? strstr(text, key) : NULL;
+    const struct sim_string counts = host_read_start(sim_proc_open(pid, "io"));
+    const char *const line = strstr(counts.text, key);
     return line ? strtoull(line + strlen(key), NULL, 10) : 0;
 }
 

@@ -11,6 +11,7 @@
 #include "host/tools/report/blocking.h"
 #include "host/tools/report/threads.h"
 #include "host/tools/report/waits.h"
+#include "host/util/util.h"
 #include "sim/util/hash.h"
 
 enum {
@@ -38,9 +39,8 @@ struct report_watch {
 
 struct report_watch *report_watch_new(const struct report_job *job)
 {
-    struct report_watch *watch = calloc(1, sizeof *watch);
-    if (watch)
-        watch->job = *job;
+    struct report_watch *watch = host_allocate(1, sizeof *watch);
+    watch->job = *job;
     return watch;
 }
 

@@ -67,8 +67,6 @@ static uint8_t add_line(struct history *history, struct report_image *image, uin
 {
     char text[REPORT_CELL_BYTES];
     FILE *out = report_cell_open(text);
-    if (!out)
-        return NO_LINE;
     fprintf(out, "%s at ", routine);
     report_image_site(out, image, site, routine);
     fclose(out);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/util/util.h"
+
 static bool is_system(const char *path)
 {
     return strncmp(path, "/usr/lib", strlen("/usr/lib")) == 0 ||
@@ -23,13 +25,11 @@ struct report_image *report_image_open(const char *path)
 {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = report_find_debuginfo,
                                              .section_address = dwfl_offline_section_address};
-    struct report_image *image = calloc(1, sizeof *image);
-    if (!image)
-        return NULL;
-    image->name = strdup(basename(path));
+    struct report_image *image = host_allocate(1, sizeof *image);
+    image->name = host_format("%s", basename(path));
     image->is_system = is_system(path);
     image->session = dwfl_begin(&callbacks);
-    if (image->name && image->session)
+    if (image->session)
         image->module = dwfl_report_elf(image->session, path, path, -1, 0, true);
     if (!image->module) {
         report_image_close(image);

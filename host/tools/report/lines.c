@@ -207,19 +207,13 @@ static void search_callee(struct search *search, Dwarf_Die *callee, int depth)
 }
 
 /* A function that ends by calling the routine leaves only its own caller's address. */
-static uint64_t follow_tail_calls(struct report_image *image, uint64_t return_address,
-                                  const char *routine)
+uint64_t report_image_call(struct report_image *image, uint64_t return_address, const char *routine)
 {
     struct search search = {.image = image, .routine = routine};
     Dwarf_Die unit;
     if (routine && unit_at(image, return_address - 1, &unit))
         search_calls(&search, &unit, return_address, 0);
-    return search.matches == 1 ? search.found : return_address;
-}
-
-uint64_t report_image_call(struct report_image *image, uint64_t return_address, const char *routine)
-{
-    return follow_tail_calls(image, return_address, routine) - 1;
+    return (search.matches == 1 ? search.found : return_address) - 1;
 }
 
 static bool is_public_header(const char *file)

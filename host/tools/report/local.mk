@@ -1,7 +1,5 @@
-# Reports on a job, from outside its processes. Link with $(DW_LIBS) and sim/libsim.a.
-noinst_LIBRARIES += host/tools/report/libreport.a
-host_tools_report_libreport_a_CPPFLAGS = $(AM_CPPFLAGS) $(DW_CFLAGS)
-host_tools_report_libreport_a_SOURCES = \
+# Reports on a job, from outside its processes.
+host_libhost_a_SOURCES += \
 	host/tools/report/blocking.c host/tools/report/blocking.h \
 	host/tools/report/deadlock.c \
 	host/tools/report/decode.c host/tools/report/decode.h \
@@ -25,12 +23,12 @@ host_tools_report_libreport_a_SOURCES = \
 	host/tools/report/symbols.c host/tools/report/symbols.h \
 	host/tools/report/table.c host/tools/report/table.h \
 	host/tools/report/threads.c host/tools/report/threads.h \
+	host/tools/report/tool.c \
 	host/tools/report/trace.c host/tools/report/trace.h \
 	host/tools/report/tracee.c host/tools/report/tracee.h \
 	host/tools/report/variables.c \
 	host/tools/report/waits.c host/tools/report/waits.h \
 	host/tools/report/windows.c host/tools/report/windows.h
-host_libhost_a_SOURCES += host/tools/report/tool.c
 
 reportdir = $(pkglibdir)
 report_PROGRAMS = lib/epimesh/report

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "host/tools/report/image.h"
+#include "host/util/util.h"
 #include "sim/util/hash.h"
 
 static struct report_places *collected;
@@ -32,8 +33,8 @@ static char *function_of(const struct report_place *place)
 {
     char *name = NULL;
     size_t size = 0;
-    FILE *out = place->function ? open_memstream(&name, &size) : NULL;
-    if (out) {
+    if (place->function) {
+        FILE *out = host_check_memory(open_memstream(&name, &size));
         report_print_symbol(out, place->function);
         fclose(out);
     }
@@ -45,9 +46,8 @@ static char *path_of(const struct report_place *place)
     if (!place->file)
         return NULL;
     if (*place->path == '/' || !place->directory)
-        return strdup(place->path);
-    char *path = NULL;
-    return asprintf(&path, "%s/%s", place->directory, place->path) < 0 ? NULL : path;
+        return host_format("%s", place->path);
+    return host_format("%s/%s", place->directory, place->path);
 }
 
 static void add_frames(struct report_stack *stack, struct report_image *image, uint64_t address)
@@ -69,11 +69,12 @@ static struct report_stack *stack_for(const struct report_instruction *call, uin
             (known->callers == callers || known->callers == 0 || callers == 0))
             return known;
     }
-    char *module = collected->stack_count < REPORT_MOST_PLACES ? strdup(call->image->name) : NULL;
-    if (!module)
+    if (collected->stack_count == REPORT_MOST_PLACES)
         return NULL;
     struct report_stack *stack = &collected->stacks[collected->stack_count++];
-    *stack = (struct report_stack){.module = module, .address = call->address, .is_origin = true};
+    *stack = (struct report_stack){.module = host_format("%s", call->image->name),
+                                   .address = call->address,
+                                   .is_origin = true};
     add_frames(stack, call->image, call->address);
     return stack;
 }
@@ -96,11 +97,9 @@ void report_note_place(const struct report_instruction *calls, size_t count, boo
 
 static void note_variable(const char *name, uint64_t begin, uint64_t end)
 {
-    if (!collected || collected->variable_count == REPORT_MOST_VARIABLES)
-        return;
-    char *copy = strdup(name);
-    if (copy)
-        collected->variables[collected->variable_count++] = (struct report_named){copy, begin, end};
+    if (collected && collected->variable_count < REPORT_MOST_VARIABLES)
+        collected->variables[collected->variable_count++] =
+            (struct report_named){host_format("%s", name), begin, end};
 }
 
 void report_note_global(const char *name, struct report_image *image, uint64_t address,

@@ -12,17 +12,17 @@
 #if defined(__x86_64__)
 
 /* PTRACE_GETREGSET would give a core of the exact map its 32-bit layout. */
-bool report_registers_get(struct report_registers *registers, pid_t thread)
+bool report_registers_get(struct report_cpu *registers, pid_t thread)
 {
     return ptrace(PTRACE_GETREGS, thread, NULL, &registers->cpu) == 0;
 }
 
-void report_registers_set(const struct report_registers *registers, pid_t thread)
+void report_registers_set(const struct report_cpu *registers, pid_t thread)
 {
     ptrace(PTRACE_SETREGS, thread, NULL, &registers->cpu);
 }
 
-static bool is_i386(const struct report_registers *registers)
+static bool is_i386(const struct report_cpu *registers)
 {
     enum {
         I386_CODE_SEGMENT = 0x23
@@ -30,14 +30,14 @@ static bool is_i386(const struct report_registers *registers)
     return registers->cpu.cs == I386_CODE_SEGMENT;
 }
 
-static uint64_t word_at(const struct report_registers *registers, pid_t thread, uint64_t address)
+static uint64_t word_at(const struct report_cpu *registers, pid_t thread, uint64_t address)
 {
     const uint64_t word = (uint64_t)ptrace(PTRACE_PEEKDATA, thread, address, NULL);
     return is_i386(registers) ? (uint32_t)word : word;
 }
 
-bool report_registers_from_context(struct report_registers *registers, pid_t thread,
-                                   uint64_t context, uint64_t *pc)
+bool report_registers_from_context(struct report_cpu *registers, pid_t thread, uint64_t context,
+                                   uint64_t *pc)
 {
     static const struct layout {
         size_t frame_at, stack_at, code_at;
@@ -52,7 +52,7 @@ bool report_registers_from_context(struct report_registers *registers, pid_t thr
     return true;
 }
 
-void report_registers_undo_call(struct report_registers *registers, pid_t thread)
+void report_registers_undo_call(struct report_cpu *registers, pid_t thread)
 {
     registers->cpu.rip = word_at(registers, thread, registers->cpu.rsp) - 1;
     registers->cpu.rsp += is_i386(registers) ? sizeof(uint32_t) : sizeof(uint64_t);
@@ -73,29 +73,29 @@ void report_registers_undo_call(struct report_registers *registers, pid_t thread
 #define SHORTEST_CALL 2
 #endif
 
-bool report_registers_get(struct report_registers *registers, pid_t thread)
+bool report_registers_get(struct report_cpu *registers, pid_t thread)
 {
     struct iovec set = {&registers->cpu, sizeof registers->cpu};
     return ptrace(PTRACE_GETREGSET, thread, (void *)NT_PRSTATUS, &set) == 0;
 }
 
-void report_registers_set(const struct report_registers *registers, pid_t thread)
+void report_registers_set(const struct report_cpu *registers, pid_t thread)
 {
     struct iovec set = {(void *)&registers->cpu, sizeof registers->cpu};
     ptrace(PTRACE_SETREGSET, thread, (void *)NT_PRSTATUS, &set);
 }
 
-bool report_registers_from_context(struct report_registers *registers, pid_t thread,
-                                   uint64_t context, uint64_t *pc)
+bool report_registers_from_context(struct report_cpu *registers, pid_t thread, uint64_t context,
+                                   uint64_t *pc)
 {
     const bool found =
         report_tracee_read(thread, context + offsetof(ucontext_t, FIRST_IN_CONTEXT), registers,
-                           offsetof(struct report_registers, cpu.PC) + sizeof registers->cpu.PC);
+                           offsetof(struct report_cpu, cpu.PC) + sizeof registers->cpu.PC);
     *pc = registers->cpu.PC;
     return found;
 }
 
-void report_registers_undo_call(struct report_registers *registers, pid_t thread)
+void report_registers_undo_call(struct report_cpu *registers, pid_t thread)
 {
     (void)thread;
     registers->cpu.PC = (registers->cpu.LINK & ~1UL) - SHORTEST_CALL; /* bit 0 means Thumb */

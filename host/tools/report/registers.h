@@ -10,7 +10,7 @@
 #if defined(__x86_64__) || defined(__aarch64__) || defined(__arm__)
 #define REPORT_KNOWS_REGISTERS
 
-struct report_registers {
+struct report_cpu {
 #ifdef __arm__
     struct user_regs cpu;
 #else
@@ -18,15 +18,15 @@ struct report_registers {
 #endif
 };
 
-bool report_registers_get(struct report_registers *registers, pid_t thread);
-void report_registers_set(const struct report_registers *registers, pid_t thread);
+bool report_registers_get(struct report_cpu *registers, pid_t thread);
+void report_registers_set(const struct report_cpu *registers, pid_t thread);
 
 /* Changes them to those in the thread's ucontext_t at `context`, and gives its program counter. */
-bool report_registers_from_context(struct report_registers *registers, pid_t thread,
-                                   uint64_t context, uint64_t *pc);
+bool report_registers_from_context(struct report_cpu *registers, pid_t thread, uint64_t context,
+                                   uint64_t *pc);
 
 /* Takes back a call that has only just been made, so that they point into the call instruction. */
-void report_registers_undo_call(struct report_registers *registers, pid_t thread);
+void report_registers_undo_call(struct report_cpu *registers, pid_t thread);
 #endif
 
 #endif

@@ -43,7 +43,7 @@ enum {
     REPORT_WATCH_MS = 100
 };
 struct report_watch;
-struct report_watch *report_watch_new(const struct report_job *job); /* null if memory is short */
+struct report_watch *report_watch_new(const struct report_job *job);
 bool report_watch_tick(struct report_watch *watch);
 void report_watch_forget(struct report_watch *watch); /* something outside may have written */
 void report_watch_free(struct report_watch *watch);

@@ -5,6 +5,7 @@
 
 #include "host/tools/report/frames.h"
 #include "host/tools/report/table.h"
+#include "host/util/util.h"
 #include "sim/util/hash.h"
 #include "sim/util/proc.h"
 
@@ -60,9 +61,7 @@ static void add(struct report_stacks *stacks, pid_t pid, const struct report_tra
         return;
     char *text = NULL;
     size_t length;
-    FILE *stream = open_memstream(&text, &length);
-    if (!stream)
-        return;
+    FILE *stream = host_check_memory(open_memstream(&text, &length));
     const size_t lines = report_frames_print(stream, stacks->symbols, pid, trace, *use.origin);
     fclose(stream);
     if (lines >= use.fewest_lines)
@@ -93,9 +92,8 @@ bool report_stacks_trace(struct report_stacks *stacks, pid_t thread, uint32_t pe
         return false;
     }
     const char *failure = report_trace_thread(trace, stacks->symbols, thread, 0);
-    char *text = NULL;
-    if (failure && asprintf(&text, "    no stack: %s\n", failure) >= 0)
-        share(stacks, (struct use){pe, "", 0}, 0, text);
+    if (failure)
+        share(stacks, (struct use){pe, "", 0}, 0, host_format("    no stack: %s\n", failure));
     return !failure;
 }
 

@@ -8,7 +8,9 @@
 #include <unistd.h>
 
 #include "host/tools/report/image.h"
+#include "host/tools/report/mappings.h"
 #include "host/tools/report/places.h"
+#include "host/util/util.h"
 
 enum {
     MOST_PROGRAMS = 4,
@@ -51,12 +53,12 @@ struct report_symbols {
 
 struct report_symbols *report_symbols_new(void)
 {
-    return calloc(1, sizeof(struct report_symbols));
+    return host_allocate(1, sizeof(struct report_symbols));
 }
 
 void report_symbols_free(struct report_symbols *symbols)
 {
-    while (symbols && symbols->files) {
+    while (symbols->files) {
         struct file *file = symbols->files;
         symbols->files = file->next;
         report_image_close(file->image);
@@ -84,9 +86,7 @@ static struct report_image *image_of(struct report_symbols *symbols, pid_t pid, 
     for (struct file *file = symbols->files; file; file = file->next)
         if (file->inode == inode && strcmp(file->path, path) == 0)
             return file->image;
-    struct file *file = malloc(sizeof *file + strlen(path) + 1);
-    if (!file)
-        return NULL;
+    struct file *file = host_allocate(1, sizeof *file + strlen(path) + 1);
     *file = (struct file){symbols->files, inode, open_mapped(pid, path)};
     memcpy(file->path, path, strlen(path) + 1);
     symbols->files = file;
@@ -100,12 +100,30 @@ static uint64_t extent_of(const struct report_image *image)
 
 void report_symbols_add_program(struct report_symbols *symbols, pid_t pid, const char *path)
 {
-    struct report_image *const image = symbols ? image_of(symbols, pid, path, 0) : NULL;
+    struct report_image *const image = image_of(symbols, pid, path, 0);
     if (image)
         symbols->programs[symbols->program_count++ % MOST_PROGRAMS] = (struct program){pid, image};
 }
 
 /* Only a file's first mapping tells where it is: a core's window has replaced its globals. */
+static bool add_mapping(const struct report_mapping *found, void *context)
+{
+    struct report_symbols *symbols = context;
+    if (strcmp(found->path, "[vdso]") == 0) {
+        symbols->vdso_start = found->start;
+        symbols->vdso_end = found->end;
+    }
+    struct report_image *image = found->offset == 0 && *found->path == '/'
+                                     ? image_of(symbols, symbols->pid, found->path, found->inode)
+                                     : NULL;
+    struct mapping *next = symbols->mappings + symbols->mapping_count;
+    const bool is_known = symbols->mapping_count > 0 && image == next[-1].image &&
+                          found->start - next[-1].start < extent_of(image);
+    if (image && !is_known)
+        symbols->mappings[symbols->mapping_count++] = (struct mapping){found->start, image};
+    return symbols->mapping_count < MOST_MAPPINGS;
+}
+
 static void read_mappings(struct report_symbols *symbols, pid_t pid)
 {
     if (symbols->pid == pid)
@@ -118,38 +136,11 @@ static void read_mappings(struct report_symbols *symbols, pid_t pid)
         if (each->image && each->pid == pid)
             symbols->mappings[symbols->mapping_count++] =
                 (struct mapping){each->image->begin, each->image};
-    char line[PATH_MAX + 128];
-    snprintf(line, sizeof line, "/proc/%d/maps", (int)pid);
-    FILE *maps = fopen(line, "re");
-    if (!maps)
-        return;
-    struct mapping last = {0};
-    while (symbols->mapping_count < MOST_MAPPINGS && fgets(line, sizeof line, maps)) {
-        uint64_t start, end, offset, inode;
-        int path_at = 0;
-        line[strcspn(line, "\n")] = '\0';
-        if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %*s %" SCNx64 " %*s %" SCNu64 " %n", &start, &end,
-                   &offset, &inode, &path_at) != 4)
-            continue;
-        if (strcmp(line + path_at, "[vdso]") == 0) {
-            symbols->vdso_start = start;
-            symbols->vdso_end = end;
-        }
-        if (offset != 0 || line[path_at] != '/')
-            continue;
-        struct report_image *image = image_of(symbols, pid, line + path_at, inode);
-        if (!image || (image == last.image && start - last.start < extent_of(image)))
-            continue;
-        last = (struct mapping){start, image};
-        symbols->mappings[symbols->mapping_count++] = last;
-    }
-    fclose(maps);
+    report_mappings_visit(pid, add_mapping, symbols);
 }
 
 struct report_image *report_locate(struct report_symbols *symbols, pid_t pid, uint64_t *address)
 {
-    if (!symbols)
-        return NULL;
     read_mappings(symbols, pid);
     for (size_t i = symbols->mapping_count; i-- > 0;) {
         const struct mapping *mapping = &symbols->mappings[i];
@@ -163,16 +154,12 @@ struct report_image *report_locate(struct report_symbols *symbols, pid_t pid, ui
 
 bool report_is_in_vdso(struct report_symbols *symbols, pid_t pid, uint64_t address)
 {
-    if (!symbols)
-        return false;
     read_mappings(symbols, pid);
     return address >= symbols->vdso_start && address < symbols->vdso_end;
 }
 
 void report_add_modules(struct report_symbols *symbols, pid_t pid, struct Dwfl *session)
 {
-    if (!symbols)
-        return;
     read_mappings(symbols, pid);
     for (size_t i = 0; i < symbols->mapping_count; i++) {
         const struct mapping *mapping = &symbols->mappings[i];
@@ -198,9 +185,7 @@ static const struct answer *answer_for(struct report_symbols *symbols, struct re
     snprintf(answer->routine, sizeof answer->routine, "%s", routine);
     if (!bytes)
         answer->call = report_image_call(image, address, *routine ? routine : NULL);
-    FILE *text = fmemopen(answer->text, sizeof answer->text - 1, "w");
-    if (!text)
-        return answer;
+    FILE *text = host_check_memory(fmemopen(answer->text, sizeof answer->text - 1, "w"));
     if (bytes)
         report_image_variable(text, image, address, bytes);
     else
@@ -261,8 +246,6 @@ bool report_variable(FILE *out, struct report_symbols *symbols, pid_t pid, uint6
 bool report_find_variable(struct report_symbols *symbols, pid_t pid, const char *name,
                           uint64_t *address, uint64_t *bytes)
 {
-    if (!symbols)
-        return false;
     read_mappings(symbols, pid);
     for (size_t i = 0; i < symbols->mapping_count; i++) {
         const struct mapping *mapping = &symbols->mappings[i];

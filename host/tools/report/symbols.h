@@ -11,7 +11,6 @@ struct Dwfl;
 struct report_image;
 struct report_symbols;
 
-/* Null if memory is short. The functions below take that too, and then print bare addresses. */
 struct report_symbols *report_symbols_new(void);
 void report_symbols_free(struct report_symbols *symbols);
 

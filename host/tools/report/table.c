@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "host/util/util.h"
 #include "sim/util/size.h"
 
 static const char LIKEWISE[] = "likewise, but not all for the same";
@@ -9,7 +10,7 @@ static const char LIKEWISE[] = "likewise, but not all for the same";
 FILE *report_cell_open(char cell[REPORT_CELL_BYTES])
 {
     memset(cell, 0, REPORT_CELL_BYTES);
-    return fmemopen(cell, REPORT_CELL_BYTES - 1, "w");
+    return host_check_memory(fmemopen(cell, REPORT_CELL_BYTES - 1, "w"));
 }
 
 static struct report_row *row_for(struct report_table *table, const struct report_cells *cells)

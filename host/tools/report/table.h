@@ -30,7 +30,7 @@ struct sim_string report_say_pes(const struct sim_pes *pes);
 void report_table_add(struct report_table *table, uint32_t pe, const struct report_cells *cells);
 void report_table_print(FILE *out, const struct report_table *table);
 
-/* A stream that writes into a cell, cutting what does not fit; null if memory is short. */
+/* A stream that writes into a cell, cutting what does not fit. */
 FILE *report_cell_open(char cell[REPORT_CELL_BYTES]);
 
 #endif

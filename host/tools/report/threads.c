@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "host/util/util.h"
 #include "sim/segment/launch.h"
 #include "sim/segment/scheduler.h"
 #include "sim/util/size.h"
@@ -97,14 +98,8 @@ size_t report_count_threads(const struct report_job *job, uint32_t pe,
 /* A host has no core in which to name it. */
 static bool is_named_as_ours(pid_t thread)
 {
-    static const char prefix[] = "epimesh-";
-    char name[sizeof prefix] = "";
-    const int fd = sim_proc_open(thread, "comm");
-    const bool is_ours =
-        fd >= 0 && read(fd, name, sizeof name - 1) > 0 && strcmp(name, prefix) == 0;
-    if (fd >= 0)
-        close(fd);
-    return is_ours;
+    return strncmp(host_read_start(sim_proc_open(thread, "comm")).text, "epimesh-",
+                   strlen("epimesh-")) == 0;
 }
 
 static bool is_outside(const struct report_job *job, uint32_t pe, pid_t thread)
@@ -128,25 +123,18 @@ bool report_threads_outside(struct report_threads *threads, const struct report_
 {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/task", (int)report_pid(job, pe));
-    *threads = (struct report_threads){0};
     DIR *tasks = opendir(path);
     if (!tasks)
         return false;
-    const struct dirent *entry;
-    while ((entry = readdir(tasks))) {
+    struct host_bytes ids = {0};
+    for (const struct dirent *entry; (entry = readdir(tasks));) {
         const pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (thread <= 0 || !is_outside(job, pe, thread))
-            continue;
-        pid_t *ids = reallocarray(threads->ids, threads->count + 1, sizeof *ids);
-        if (!ids)
-            break;
-        threads->ids = ids;
-        ids[threads->count++] = thread;
+        if (thread > 0 && is_outside(job, pe, thread))
+            host_bytes_append(&ids, &thread, sizeof thread);
     }
     closedir(tasks);
-    if (entry)
-        free(threads->ids);
-    return !entry;
+    *threads = (struct report_threads){ids.size / sizeof(pid_t), (void *)ids.data};
+    return true;
 }
 
 static bool read_scheduler(const struct report_job *job, size_t offset, void *to, size_t bytes)

@@ -48,10 +48,10 @@ static bool unwind_from_context(struct report_symbols *symbols, pid_t thread, ui
                                 struct report_trace *trace)
 {
 #ifdef REPORT_KNOWS_REGISTERS
-    struct report_registers actual;
+    struct report_cpu actual;
     if (!report_registers_get(&actual, thread))
         return false;
-    struct report_registers then = actual;
+    struct report_cpu then = actual;
     uint64_t pc;
     if (!report_registers_from_context(&then, thread, context, &pc))
         return false;

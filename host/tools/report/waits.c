@@ -11,6 +11,7 @@
 #include "host/tools/report/stacks.h"
 #include "host/tools/report/table.h"
 #include "host/tools/report/threads.h"
+#include "host/util/util.h"
 
 enum {
     SMALL_JOB = 16, /* each of this many PEs may have a row of its own */
@@ -32,25 +33,16 @@ static int by_pe_and_thread(const void *a, const void *b)
                                    : first->record.thread - second->record.thread;
 }
 
-static bool collect_waits(struct report_snapshot *snapshot)
+static void collect_waits(struct report_snapshot *snapshot)
 {
-    size_t room = 0;
-    for (uint32_t pe = 0; pe < snapshot->job->group.pes; pe++) {
-        struct sim_wait_record record;
-        for (uint32_t cursor = 0; report_next_wait(snapshot->job, pe, &cursor, &record);) {
-            if (snapshot->count == room) {
-                room = 2 * room + SMALL_JOB;
-                struct report_wait *waits = realloc(snapshot->waits, room * sizeof *waits);
-                if (!waits)
-                    return false;
-                snapshot->waits = waits;
-            }
-            snapshot->waits[snapshot->count++] = (struct report_wait){pe, record};
-        }
-    }
+    struct host_bytes waits = {0};
+    for (struct report_wait wait = {0}; wait.pe < snapshot->job->group.pes; wait.pe++)
+        for (uint32_t cursor = 0; report_next_wait(snapshot->job, wait.pe, &cursor, &wait.record);)
+            host_bytes_append(&waits, &wait, sizeof wait);
+    snapshot->waits = (void *)waits.data;
+    snapshot->count = waits.size / sizeof *snapshot->waits;
     if (snapshot->waits)
         qsort(snapshot->waits, snapshot->count, sizeof *snapshot->waits, by_pe_and_thread);
-    return true;
 }
 
 static void add_wait(struct survey *survey, const struct report_wait *wait)
@@ -59,14 +51,10 @@ static void add_wait(struct survey *survey, const struct report_wait *wait)
     struct report_cells cells;
     memcpy(cells.what, record->routine, sizeof cells.what);
     FILE *where = report_cell_open(cells.where), *why = report_cell_open(cells.why);
-    if (where) {
-        report_site(where, survey->snapshot.symbols, record->thread, record->site, record->routine);
-        fclose(where);
-    }
-    if (why) {
-        report_reason(why, &survey->snapshot, wait);
-        fclose(why);
-    }
+    report_site(where, survey->snapshot.symbols, record->thread, record->site, record->routine);
+    fclose(where);
+    report_reason(why, &survey->snapshot, wait);
+    fclose(why);
     report_table_add(&survey->table, wait->pe, &cells);
     report_stacks_trace_call(&survey->stacks, report_pid(survey->snapshot.job, wait->pe),
                              record->thread, wait->pe, record->site, record->routine);
@@ -85,9 +73,9 @@ static void add_at_own_line(struct survey *survey, uint32_t pe, pid_t thread,
 {
     struct report_symbols *symbols = survey->snapshot.symbols;
     report_trace_drop(trace, report_first_own_frame(symbols, thread, trace));
-    FILE *where = trace->count > 0 ? report_cell_open(cells->where) : NULL;
-    if (!where)
+    if (trace->count == 0)
         return;
+    FILE *where = report_cell_open(cells->where);
     report_site(where, symbols, thread, trace->addresses[0] + 1, NULL);
     fclose(where);
     report_table_add(&survey->table, pe, cells);
@@ -100,10 +88,8 @@ static void add_poll(struct survey *survey, const struct report_poll *poll)
     struct report_cells cells = {0};
     snprintf(cells.what, sizeof cells.what, "%s", *routine ? routine : "a loop");
     FILE *why = report_cell_open(cells.why);
-    if (why) {
-        report_poll_reason(why, poll, survey->snapshot.job, survey->snapshot.symbols);
-        fclose(why);
-    }
+    report_poll_reason(why, poll, survey->snapshot.job, survey->snapshot.symbols);
+    fclose(why);
     struct report_trace trace = poll->trace;
     if (*routine)
         report_trace_from_call(&trace, survey->snapshot.symbols, poll->thread,
@@ -170,10 +156,15 @@ static void add_activity(struct survey *survey, uint32_t pe, bool has_waits)
     }
 }
 
-static void print_survey(FILE *out, struct survey *survey)
+void report_table_of_job(FILE *out, const struct report_job *job,
+                         const struct report_standstill *standstill)
 {
-    const struct report_snapshot *snapshot = &survey->snapshot;
-    const struct report_job *job = snapshot->job;
+    struct survey *survey = host_allocate(1, sizeof *survey);
+    struct report_snapshot *snapshot = &survey->snapshot;
+    *snapshot = (struct report_snapshot){.job = job, .symbols = report_symbols_new()};
+    collect_waits(snapshot);
+    survey->stacks.symbols = snapshot->symbols;
+    survey->standstill = standstill;
     survey->table.variants = job->group.pes <= SMALL_JOB ? SMALL_JOB : VARIANTS_IN_LARGE_JOB;
     size_t next = 0;
     for (uint32_t pe = 0; pe < job->group.pes; pe++) {
@@ -186,26 +177,10 @@ static void print_survey(FILE *out, struct survey *survey)
         add_activity(survey, REPORT_HOST, false);
     report_table_print(out, &survey->table);
     report_stacks_finish(out, &survey->stacks);
-    report_history(out, job, snapshot->symbols, survey->standstill != NULL);
-}
-
-void report_table_of_job(FILE *out, const struct report_job *job,
-                         const struct report_standstill *standstill)
-{
-    struct report_symbols *symbols = report_symbols_new();
-    struct survey *survey = calloc(1, sizeof *survey);
-    if (survey) {
-        survey->snapshot = (struct report_snapshot){.job = job, .symbols = symbols};
-        survey->stacks.symbols = symbols;
-        survey->standstill = standstill;
-    }
-    if (survey && collect_waits(&survey->snapshot))
-        print_survey(out, survey);
-    else
-        fputs("  there is too little memory to say more\n", out);
-    free(survey ? survey->snapshot.waits : NULL);
+    report_history(out, job, snapshot->symbols, standstill != NULL);
+    report_symbols_free(snapshot->symbols);
+    free(snapshot->waits);
     free(survey);
-    report_symbols_free(symbols);
 }
 
 void report_waits(FILE *out, const struct report_job *job)
