@@ -6,6 +6,7 @@ compile ring.c -O0 || finish
 
 # No start-up file of the user's, no network, and no LeakSanitizer, which cannot run when traced.
 export HOME=$scratch XDG_CONFIG_HOME=$scratch DEBUGINFOD_URLS=
+export COLUMNS=1000 # gdb would break a line at a long path
 export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0
 
 at() { # MARK: the line of ring.c that carries it

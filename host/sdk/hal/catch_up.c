@@ -20,6 +20,9 @@
 /* Past this much work while the host is kept waiting, a core gets only a part of each wait. */
 #define WORK_ALLOWANCE_NS (8 * SECOND_NS)
 
+/* The host's gdb stops a core at each of its faults. Past this much, it means to hold the core. */
+#define MOST_STOPPED_NS (2 * SECOND_NS)
+
 enum {
     HANDOVER_SLOWDOWN = 1000,
     LINGER_NS = 1000000, /* a handover lasts until each core may have had this long to see it */
@@ -173,9 +176,12 @@ static void review_silent(struct hal_catch_up *catch_up, uint64_t interval_ns)
         const struct sim_proc_status status = sim_proc_status(account->pid);
         const bool runs = status.state == 'R' || status.state == 'D';
         const bool runs_with_us = status.tracer && account->own_ns < DEBUGGED_NS &&
+                                  account->stopped_ns < MOST_STOPPED_NS &&
                                   status.tracer == sim_proc_status(SIM_PROC_SELF).tracer;
         if (!runs_with_us && (status.tracer || (!runs && status.state != 'S')))
             catch_up->behind &= ~(rest & -rest);
+        else if (status.state == 't')
+            account->stopped_ns += interval_ns;
         else if (!runs && !sim_load(&first_progress(rest)->is_held))
             credit(account, interval_ns);
     }

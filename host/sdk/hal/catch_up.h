@@ -14,7 +14,7 @@
 struct hal_account {
     pid_t pid;
     clockid_t cpu_clock;
-    uint64_t cpu_ns, own_ns, since_asked_ns;
+    uint64_t cpu_ns, own_ns, since_asked_ns, stopped_ns;
     uint32_t timed_us, wakes, moves, question;
 };
 

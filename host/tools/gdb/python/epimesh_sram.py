@@ -81,10 +81,14 @@ def _copy(inferior: gdb.Inferior, address: int) -> None:
         symbols = _placed_symbols(program.read())
     with open(path, "wb") as file:
         file.write(_elf_file(bytes(inferior.read_memory(address, _END - _BEGIN)), *symbols))
-    if path not in (each.filename for each in inferior.progspace.objfiles()):
+    objfiles = inferior.progspace.objfiles()
+    if path not in (each.filename for each in objfiles):
         with job.staying_here():
             job.quietly(f"add-symbol-file {path}")
-    gdb.execute("set trust-readonly-sections on")
+        # As a part of the program, its symbols come before a library's statics of the same name.
+        objfiles[0].add_separate_debug_file(path)
+    if not gdb.parameter("trust-readonly-sections"):
+        gdb.execute("set trust-readonly-sections on")
     for end in (_BEGIN, _END - 1):  # which empties the buffer through which gdb reads the file
         inferior.read_memory(end, 1)
 
@@ -102,6 +106,16 @@ def refresh() -> None:
 
 def _forget(_: Any) -> None:
     gdb.execute("set trust-readonly-sections off")
+
+
+class _IsCore(gdb.Function):
+    """Whether the current inferior is a core of the exact map."""
+
+    def __init__(self) -> None:
+        super().__init__("_epimesh_is_core")
+
+    def invoke(self) -> int:
+        return int(is_core(gdb.selected_inferior()))
 
 
 class _Fatal(gdb.Breakpoint):
@@ -129,5 +143,8 @@ def install() -> None:
     if hasattr(gdb.events, "gdb_exiting"):
         gdb.events.gdb_exiting.connect(lambda _: _folder.cleanup())
     gdb.events.before_prompt.connect(refresh)
+    # At a stop, gdb.execute would run the breakpoint's commands early, so the hook does the `set`.
+    _IsCore()
+    trust = 'eval "set trust-readonly-sections %d", $_epimesh_is_core()'
     for hooked in ("stop", "print", "output", "x"):
-        gdb.execute(f"define hook-{hooked}\npython epimesh_sram.refresh()\nend")
+        gdb.execute(f"define hook-{hooked}\n{trust}\npython epimesh_sram.refresh()\nend")
