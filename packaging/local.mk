@@ -5,7 +5,7 @@ descriptions = pkgconfig/epimesh.pc cmake/Epimesh/EpimeshConfig.cmake \
 
 EXTRA_DIST += packaging/epimesh.pc.in packaging/EpimeshConfig.cmake.in \
 	packaging/EpimeshConfigVersion.cmake.in packaging/completion.bash action.yml packaging/action \
-	$(addprefix debian/,changelog control copyright lintian-overrides publish-names rules source/format)
+	$(addprefix debian/,changelog control copyright publish-names rules source/format)
 
 if !FOR_CHIP
 install_steps += install-descriptions install-completion
