@@ -7,6 +7,7 @@
 #include "sim/chip/access.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/twin/twin.h"
+#include "sim/util/proc.h"
 #include "sim/util/size.h"
 
 enum {
@@ -77,8 +78,10 @@ void sim_filter_see(uintptr_t address, size_t bytes, unsigned use, const void *s
     if (!epimesh_watching) {
         const uint32_t offset = sim_exact_offset(address);
         /* The table starts empty, since only now have all the tools said what they want. */
-        if (!sim_filter()->passes[UINT16_MAX])
+        if (!sim_filter()->passes[UINT16_MAX]) {
             let_pass(sim_twin.count ? SIM_SRAM_BYTES : 0, sizeof sim_filter()->passes);
+            sim_filter()->skips_hooks = !sim_proc_status(SIM_PROC_SELF).tracer;
+        }
         if (is_settled)
             open_sram(offset, size_min(offset + bytes, SIM_SRAM_BYTES));
     }

@@ -5,6 +5,7 @@
 #ifndef SIM_CHIP_FILTER_H
 #define SIM_CHIP_FILTER_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "sim/chip/program.h"
@@ -23,6 +24,7 @@ struct sim_filter {
     uint8_t passes[UINT16_MAX + 1];
     uintptr_t returned_at; /* the stack pointer at the last return */
     uint32_t follows_calls;
+    bool skips_hooks; /* in the loops of loops.awk: no tool is on, and no debugger */
 };
 
 static inline struct sim_filter *sim_filter(void)

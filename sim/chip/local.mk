@@ -28,7 +28,7 @@ chip_sources = \
 	sim/chip/trampoline.c sim/chip/trampoline.h \
 	sim/chip/transfer.c sim/chip/transfer.h \
 	sim/chip/vectors.c sim/chip/vectors.h
-chip_build_files = hooks.awk hooks.specs light_hooks.h prefixes.awk probes.awk
+chip_build_files = hooks.awk hooks.specs light_hooks.h loops.awk prefixes.awk probes.awk
 EXTRA_DIST += sim/chip/.lint-flags $(chip_build_files:%=sim/chip/%)
 
 include sim/chip/elib/local.mk

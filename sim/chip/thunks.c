@@ -12,14 +12,16 @@
 _Static_assert(SIM_USE_STORE == 1 && SIM_USE_VOLATILE == 2 && SIM_USE_ALIGNED == 4,
                "the assembly has these as numbers");
 _Static_assert(offsetof(struct sim_filter, returned_at) == 0x10000 &&
-                   offsetof(struct sim_filter, follows_calls) == 0x10004,
+                   offsetof(struct sim_filter, follows_calls) == 0x10004 &&
+                   offsetof(struct sim_filter, skips_hooks) == 0x10008,
                "and these");
 
 /* clang-format off */
-__asm__(".globl epimesh_passes, epimesh_returned_at\n"
+__asm__(".globl epimesh_passes, epimesh_returned_at, epimesh_skips_hooks\n"
         ".set epimesh_passes, " NUMBER(SIM_FILTER_AT) "\n"
         ".set epimesh_returned_at, epimesh_passes + 0x10000\n"
         ".set follows_calls, epimesh_passes + 0x10004\n"
+        ".set epimesh_skips_hooks, epimesh_passes + 0x10008\n"
         ".set STORE, 1; .set VOLATILE, 2; .set ALIGNED, 4\n"
         ".set RANGE, " NUMBER(SIM_FILTER_RANGE) "\n"
         ".pushsection .text.epimesh_thunks, \"ax\"\n"

@@ -65,6 +65,34 @@ static void atomics(void)
     EXPECT(__sync_val_compare_and_swap(wide, 0, 1) == 6);
 }
 
+/* From -O2 these loops have a copy without hooks, unless their strides change: see loops.awk. */
+static __attribute__((noinline)) int sum_by(const void *at, int stride, int laps)
+{
+    int sum = 0;
+    for (int lap = 0; lap < laps; lap++)
+        sum += *(const int *)((const char *)at + lap * stride);
+    return sum;
+}
+
+static __attribute__((noinline)) int sum_faster(const char *at, int growth, int laps)
+{
+    int sum = 0;
+    for (int lap = 0, stride = 4; lap < laps; lap++, at += stride, stride += growth)
+        sum += *(const int *)at;
+    return sum;
+}
+
+static void loops(void)
+{
+    static const int words[] = {1, 2, 4, 8, 16, 32, 64};
+    memcpy(opaque((void *)0x6100), words, sizeof words);
+    for (int laps = 0; laps < 7; laps++) {
+        EXPECT(sum_by(opaque(memcpy(packet, words, sizeof words)), four, laps) == (1 << laps) - 1);
+        EXPECT(sum_by(opaque((void *)0x6100), four, laps) == (1 << laps) - 1);
+    }
+    EXPECT(sum_faster(opaque(packet), four, four) == 1 + 2 + 8 + 64);
+}
+
 static void set_strides(unsigned inner, unsigned outer, unsigned rows)
 {
     e_dma_set_desc(E_DMA_0, E_DMA_ENABLE | E_DMA_MASTER | E_DMA_WORD, NULL, inner, 4, 2, rows,
@@ -79,11 +107,18 @@ static void strides_that_the_esdk_keeps(void)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        CASE(what_the_chip_allows), CASE(atomics), CASE(strides_that_the_esdk_keeps), {0}};
+    static const struct test_case cases[] = {CASE(what_the_chip_allows),
+                                             CASE(atomics),
+                                             CASE(loops),
+                                             CASE(strides_that_the_esdk_keeps),
+                                             {0}};
     const char *const name = argc > 1 ? argv[1] : "";
     if (strcmp(name, "load") == 0)
         return *(int *)(packet + one) != 0x04030201;
+    if (strcmp(name, "stride") == 0)
+        return sum_by(opaque(packet), four + one, four);
+    if (strcmp(name, "growth") == 0)
+        return sum_faster(opaque(packet), one, four);
     if (strcmp(name, "store") == 0)
         *(volatile short *)on_core(1, packet + one) = 1;
     else if (strcmp(name, "double") == 0)

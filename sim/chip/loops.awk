@@ -1,0 +1,182 @@
+# Gives gcc's innermost loops a copy without hooks, which runs when they would find nothing.
+#
+# A loop qualifies if it has no branch or call, and each of its addresses moves by a fixed stride.
+# If two laps in a row are then aligned and outside SRAM, so are all the rest. So two trial laps come
+# before the bare loop, and an address that fails goes on at its hook in the original.
+
+BEGIN { is_statement = 1 }
+
+function is_note(line) { return line ~ /^(\t\.loc |\.L[A-Z][A-Z]*[0-9]+:$|[ \t]*#[^AN])/ }
+
+# The register or stack slot that an operand names, if any.
+function location(operand) {
+    if (operand ~ /^%(e?[a-d]x|[a-d][lh])$/)
+        return substr(operand, length(operand) - 1, 1) "x"
+    if (operand ~ /^%e?(si|di|bp|sp)$/)
+        return substr(operand, length(operand) - 1)
+    if (operand ~ /^[0-9]*\(%esp\)$/ || (is_framed && operand ~ /^-?[0-9]+\(%ebp\)$/))
+        return operand
+    return ""
+}
+
+# A value is a list of the changing locations that it is a sum of, as they were when the lap began.
+# "*" says that some have a constant factor, and "?" that it is no such sum.
+function value_of(operand,    at) {
+    at = location(operand)
+    if (at == "")
+        return operand ~ /^\$/ ? "" : " ?"
+    return at in value ? value[at] : at in is_written ? " " at : ""
+}
+
+function scaled(sum) { return sum == "" ? "" : sum " *" }
+
+function address_of(operand,    parts, count) {
+    count = split(operand, parts, /[(,)]/)
+    return (count > 2 && parts[2] != "" ? value_of(parts[2]) : "") \
+        (count == 4 ? value_of(parts[3]) : count == 5 ? scaled(value_of(parts[3])) : "")
+}
+
+function result_of(i) {
+    if (name[i] == "movl")
+        return value_of(source[i])
+    if (name[i] == "leal")
+        return address_of(source[i])
+    if (name[i] == "addl")
+        return value_of(target[i]) value_of(source[i])
+    if (name[i] == "subl")
+        return value_of(target[i]) scaled(value_of(source[i]))
+    if (name[i] ~ /^(inc|dec)l$/)
+        return value_of(target[i])
+    if (name[i] ~ /^(sal|imul)l$/ && source[i] ~ /^\$/)
+        return scaled(value_of(last_source[i]))
+    return " ?"
+}
+
+# Returns whether the instruction changes at most its last operand.
+function parse(i,    text, operands, count) {
+    text = name[i] = body[i]
+    sub(/^\t/, "", name[i])
+    sub(/[ \t].*/, "", name[i])
+    sub(/^\t[^ \t]*[ \t]*/, "", text)
+    sub(/[ \t]*#.*/, "", text)
+    count = split(text, operands, /, /)
+    source[i] = operands[1]
+    last_source[i] = operands[2]
+    target[i] = name[i] ~ /^(cmp|test)[bwl]$/ ? "" : operands[count]
+    width[i] = name[i] == "call" && text ~ /^__tsan_(read|write)[1248]$/ ? substr(text, length(text)) : 0
+    if (count < 2)
+        return width[i] || name[i] ~ /^((inc|dec|neg|not|s[ah][lr])[bwl]|set[a-z]*)$/
+    return body[i] ~ /^\t[a-z]/ && name[i] !~ /^(lock|rep|xchg|xadd|cmpxchg|mulx)/
+}
+
+function has_fixed_strides(    i, addresses, result, terms) {
+    split("", is_written)
+    split("", value)
+    for (i = 1; i <= lines; i++)
+        if (!is_note(body[i])) {
+            if (!parse(i))
+                return 0
+            is_written[location(target[i])]
+        }
+    for (i = 1; i <= lines; i++)
+        if (is_note(body[i]))
+            width[i] = 0
+        else if (width[i])
+            addresses = addresses " *" value_of("(%esp)")
+        else if (addresses == "" && name[i] ~ /^(set|f?cmov|adc|sbb)/)
+            return 0 # it may need flags from before the loop, which the choice of a copy changes
+        else if (location(target[i]) != "") {
+            result = result_of(i)
+            value[location(target[i])] = result
+        }
+    for (i = split(addresses, terms, " "); i > 0; i--)
+        if (terms[i] != "*" && !(terms[i] in value && value[terms[i]] == " " terms[i]))
+            return 0
+    return addresses != "" && !("sp" in is_written)
+}
+
+function print_place(where, statement) {
+    if (where != "")
+        print "\t.loc " where " is_stmt " statement
+}
+
+# A copy has lines but no statements, so that breakpoints go in the original.
+function print_lap(is_trial,    i, words) {
+    print_place(first_place, 0)
+    for (i = 1; i <= lines; i++)
+        if (width[i] && is_trial)
+            printf "\tmovl (%%esp), %%eax; andl $0x8000 + %d, %%eax; cmpl $0x8000, %%eax; jne .LHOOK%d\n",
+                width[i] - 1, hooks + i
+        else if (split(body[i], words, " ") && words[1] == ".loc")
+            print_place(words[2] " " words[3] " " (words[4] + 0), 0)
+        else if (!width[i] && !is_note(body[i]) && (is_trial || location(target[i]) != "(%esp)"))
+            print body[i]
+}
+
+function print_versions(jump,    i, opposite) {
+    opposite = jump ~ /^jn/ ? "j" substr(jump, 3) : "jn" substr(jump, 2)
+    print head ": cmpb $0, epimesh_skips_hooks; jne " head "trial"
+    print loop_alignment head "hooked:"
+    for (i = 1; i <= lines; i++)
+        print (width[i] ? ".LHOOK" hooks + i ":\n" : "") body[i]
+    print "\t" jump " " head "hooked\n\tjmp " head "end\n" head "trial:"
+    for (i = 0; i < 2; i++) {
+        print_lap(1)
+        print "\t" opposite " " head "end"
+    }
+    print loop_alignment head "bare:"
+    print_lap(0)
+    print_place(place, is_statement)
+    print "\t" jump " " head "bare\n" head "end:"
+    hooks += lines
+    head = ""
+}
+
+function release(    i) {
+    if (head != "")
+        print loop_alignment head ":"
+    for (i = 1; head != "" && i <= lines; i++)
+        print body[i]
+    head = ""
+}
+
+$1 == ".loc" {
+    place = $2 " " $3 " " ($4 + 0)
+    if (match($0, /is_stmt [01]/))
+        is_statement = substr($0, RSTART + 8, 1)
+}
+$1 == ".cfi_def_cfa_register" || $1 == ".cfi_escape" { is_framed = 1 }
+$1 == ".cfi_endproc" { is_framed = 0 }
+
+$1 == ".p2align" {
+    release()
+    alignment = alignment $0 "\n"
+    next
+}
+/^\.L[0-9]+:$/ {
+    release()
+    head = substr($1, 1, length($1) - 1)
+    first_place = place
+    loop_alignment = alignment
+    alignment = ""
+    lines = 0
+    next
+}
+head != "" && $1 ~ /^j/ && $1 != "jmp" && $2 == head && has_fixed_strides() {
+    print_versions($1)
+    next
+}
+head != "" && $1 !~ /^j/ && (/^\t[a-z]/ || is_note($0)) {
+    body[++lines] = $0
+    next
+}
+{
+    release()
+    print alignment $0
+    alignment = ""
+}
+
+END {
+    release()
+    printf "%s", alignment
+}
