@@ -12,12 +12,14 @@ trap '((BASHPID != $$)) || rm -rf "$scratch"' EXIT
 cd "$scratch" || exit
 export LC_ALL=C
 export EPIMESH_TWIN=off # the cross compiler is slow, so only the twin build's own test has it
-unset "${!SHMEM_@}" "${!SMA_@}" EPIMESH_BOARD MAKEFLAGS MAKELEVEL
+unset "${!SHMEM_@}" "${!SMA_@}" EPIMESH_{BOARD,OPTIONS,CFLAGS} MAKEFLAGS MAKELEVEL
+export XDG_CONFIG_HOME=$scratch DEBUGINFOD_URLS='' COLUMNS=1000 # gdb: no settings, network or wrapping
 
 configured() { # VARIABLE: its value in the build's Makefile
     sed -n "s/^$1 = *//p" "$build/Makefile"
 }
 
+read -ra cc <<<"$(configured CC)"
 read -ra sanitizers <<<"$(configured SANITIZERS)"
 read -ra warnings <<<"$(configured WARNINGS)"
 time_limit=${TEST_SECONDS:-60}
@@ -61,6 +63,12 @@ need() { # COMMAND...: false, and a skip, unless all are installed
     done
 }
 
+need_chip() { # NAME: false, and a skip, unless --chip and the SDK were built
+    [[ ! -e $build/lib/epimesh/chip/libshmem-chip.so ]] || return 0
+    missing "$1" "the compiler cannot build 32-bit x86 programs"
+    return 1
+}
+
 unsanitized() { # WHY: false, and a skip, in a build with the sanitizers
     ((${#sanitizers[@]})) || return 0
     skip "not under the sanitizers" "$1"
@@ -95,6 +103,24 @@ eventually() { # COMMAND...: true once it is, within the time limit
     done
 }
 
+are_gone() { # PID...: where nothing reaps orphans, a zombie counts as gone
+    local pid
+    for pid; do
+        ! grep -qs '^State:.[^ZX]' "/proc/$pid/status" || return 1
+    done
+    [[ ${1:-} ]] # a test that has found no process proves nothing
+}
+
+line_of() { # FILE TEXT: the number of the first line that has it. Never empty, which would match any
+    local found
+    found=$(grep -nF -m1 -- "$2" "$here/$1") || found=nowhere
+    echo "${found%%:*}"
+}
+
+place_of() { # FILE TEXT: as a report names that line
+    echo "${1##*/}:$(line_of "$@")"
+}
+
 check() { # NAME COMMAND...: the command succeeds
     if "${@:2}"; then pass "$1"; else fail "$1" "failed: ${*:2}"; fi
 }
@@ -103,18 +129,22 @@ expect_equal() { # NAME ACTUAL EXPECTED
     if [[ $2 == "$3" ]]; then pass "$1"; else fail "$1" "got '$2', expected '$3'"; fi
 }
 
-expect_status() { # NAME STATUS [REGEX...]: and each regex matches a line of standard error
+expect_lines() { # NAME FILE REGEX...: each regex matches a line of the file
     local pattern
-    if ((status != $2)); then
-        fail "$1" "exit status $status, expected $2"
-        return
-    fi
     for pattern in "${@:3}"; do
-        grep -qE -- "$pattern" "$scratch/err" && continue
-        fail "$1" "standard error lacks: $pattern"
+        grep -qE -- "$pattern" "$2" && continue
+        fail "$1" "${2##*/} lacks: $pattern"
         return
     done
     pass "$1"
+}
+
+expect_status() { # NAME STATUS [REGEX...]: and each regex matches a line of standard error
+    if ((status == $2)); then
+        expect_lines "$1" "$scratch/err" "${@:3}"
+    else
+        fail "$1" "exit status $status, expected $2"
+    fi
 }
 
 expect_text() { # NAME FILE <EXPECTED: a transcript

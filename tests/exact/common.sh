@@ -4,11 +4,4 @@
 . "$(dirname "$0")/../tap.sh"
 
 sanitizers=() # a core has no room for them
-if [[ ! -e $build/lib/epimesh/chip/libshmem-chip.so ]]; then
-    missing "the exact map" "the compiler cannot build 32-bit x86 programs"
-    finish
-fi
-
-line_of() { # FILE TEXT: the number of the first line that has it
-    grep -nF -m1 -- "$2" "$here/$1" | cut -d: -f1
-}
+need_chip "the exact map" || finish

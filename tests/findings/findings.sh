@@ -1,10 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # What the tests of findings share. Source it after tap.sh.
 
-line_of() { # FILE MARK: the line that ends with that comment
-    grep -n "/\* $2 \*/" "$here/$1" | cut -d: -f1
-}
-
 need python3 || finish
 logs=()
 

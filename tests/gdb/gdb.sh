@@ -4,14 +4,11 @@
 need gdb || finish
 compile ring.c -O0 || finish
 
-# No start-up file of the user's, no network, and no LeakSanitizer, which cannot run when traced.
-export HOME=$scratch XDG_CONFIG_HOME=$scratch DEBUGINFOD_URLS=
-export COLUMNS=1000 # gdb would break a line at a long path
+# No start-up file of the user's, and no LeakSanitizer, which cannot run when traced.
+export HOME=$scratch
 export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0
 
-at() { # MARK: the line of ring.c that carries it
-    grep -n "line: $1" "$here/ring.c" | cut -d: -f1
-}
+at() { line_of ring.c "line: $1 "; }
 
 debug() { # "COMMAND; ..." oshrun arguments
     launch "${@:2}" <<<"${1//; /$'\n'}"

@@ -1,11 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # What the tests of host programs share. Source it after tap.sh.
 sdk=$build/lib/epimesh/esdk
-if [[ ! -e $sdk/tools/host/lib32/libepimesh-host.a ]]; then
-    missing "host programs" "the compiler cannot build 32-bit programs"
-    finish
-fi
-read -ra cc <<<"$(configured CC)"
+need_chip "host programs" || finish
 export EPIMESH_SOCKETS=$scratch/sockets
 unset EPIPHANY_HDF EHAL_GDBSERVER
 
@@ -21,13 +17,6 @@ compile_core() { # OUTPUT SOURCE [oshcc arguments]
     capture "$bin/oshcc" --chip=e16 -std=gnu11 -g -O1 -I"$top" "${warnings[@]}" -o "$1" \
         "$here/$2" "${@:3}"
     ((status == 0)) || fail "$1 compiles"
-}
-
-have_ended() { # PID...
-    local pid
-    for pid; do
-        ! grep -qs '^State:.[^Z]' "/proc/$pid/status" || return 1
-    done
 }
 
 pids_of() { # JOB: of its cores

@@ -10,10 +10,7 @@ works() { # NAME COMMAND-PREFIX
     capture "$2oshrun" -np 4 ./hello
     expect_equal "$1: a C program runs" "$status $(wc -l <out)" "0 4"
     for mode in --static-libshmem --race --chip=e16; do
-        if [[ $mode == --chip* && ! -d $build/lib/epimesh/chip ]]; then
-            missing "$1: $mode" "the compiler cannot build 32-bit programs"
-            continue
-        fi
+        [[ $mode != --chip* ]] || need_chip "$1: $mode" || continue
         rm -f hello
         capture "$2oshcc" $mode -o hello "$top/examples/hello.c"
         ((status != 0)) || capture "$2oshrun" -np 4 ./hello

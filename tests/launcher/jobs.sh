@@ -7,14 +7,6 @@ has_lines() { # COUNT REGEX FILE
     (($(grep -cE -- "$2" "$3") >= $1))
 }
 
-are_gone() { # PID...: where nothing reaps orphans, a zombie counts as gone
-    local pid state
-    for pid; do
-        state=$(sed -n 's/^State:.\(.\).*/\1/p' "/proc/$pid/status" 2>/dev/null)
-        [[ $state == "" || $state == [ZX] ]] || return
-    done
-}
-
 begin_job() { # LINES oshrun arguments: sets $job, and waits for that many lines of "ready"
     : >job.out
     "$bin/oshrun" "${@:2}" >job.out 2>job.err </dev/null &
@@ -42,16 +34,6 @@ expect_gone() { # NAME COUNT [WAIT]: the processes named on out's "ready" lines 
     else
         check "$1" "${@:3}" are_gone "${pids[@]}"
     fi
-}
-
-expect_lines() { # NAME FILE REGEX...: each regex matches a line of the file
-    local pattern
-    for pattern in "${@:3}"; do
-        grep -qE -- "$pattern" "$2" && continue
-        fail "$1" "$2 lacks: $pattern"
-        return
-    done
-    pass "$1"
 }
 
 expect_refusal() { # NAME STATUS REGEX: one line on standard error, and nothing else

@@ -13,9 +13,7 @@ smoke_compile_race() {
     compile smoke.c -O0 --race -o smoke-race
 }
 
-place_of() { # MARK: a regex for the line of smoke.c that ends with that comment
-    printf 'smoke.c:%s\\b' "$(grep -n "/\* $1 \*/" "$here/smoke.c" | cut -d: -f1)"
-}
+at() { printf '%s\\b' "$(place_of smoke.c "/* $1 */")"; }
 
 smoke_run() {
     launch -np 16 ./hello
@@ -28,14 +26,14 @@ smoke_run() {
     check "--profile" test "$status" = 0 -a -s profile/report.html
 
     launch -np 2 ./smoke misuse
-    expect_status "misuse names its line" 120 "shmem_int_p at .*$(place_of misuse)"
+    expect_status "misuse names its line" 120 "shmem_int_p at .*$(at misuse)"
     launch -np 2 ./smoke deadlock
-    expect_status "a deadlock names its line" 121 "shmem_int_wait_until .*$(place_of deadlock)"
+    expect_status "a deadlock names its line" 121 "shmem_int_wait_until .*$(at deadlock)"
     launch -np 2 ./smoke crash
-    expect_status "a crash has a stack" 139 "^ +main at .*$(place_of 'call crash')"
-    check "which starts where the signal came" grep -q "crash at .*$(place_of crash)" <(grep -m 1 '^    ' err)
+    expect_status "a crash has a stack" 139 "^ +main at .*$(at 'call crash')"
+    check "which starts where the signal came" grep -q "crash at .*$(at crash)" <(grep -m 1 '^    ' err)
     launch -np 2 ./smoke jump
-    expect_status "so has a call through a null pointer" 139 "^ +main at .*$(place_of 'call jump')"
+    expect_status "so has a call through a null pointer" 139 "^ +main at .*$(at 'call jump')"
 
     launch -np 3 ./smoke global_exit
     expect_equal "shmem_global_exit flushes a PE that waits" "$status $(<waited)" "7 1"
@@ -46,6 +44,6 @@ smoke_run() {
 
 smoke_run_race() {
     launch -np 2 ./smoke-race race
-    expect_status "--race names both lines" 122 "$(place_of 'racing put')" "$(place_of 'racing load')"
+    expect_status "--race names both lines" 122 "$(at 'racing put')" "$(at 'racing load')"
     passes_at 2 ./smoke-race ordered
 }

@@ -3,10 +3,7 @@
 # shellcheck source=../tap.sh
 . "$(dirname "$0")/../tap.sh"
 
-if [[ ! -e $build/lib/epimesh/chip/libshmem-chip.so ]]; then
-    missing "the twin build" "there is no compiler for -m32"
-    finish
-fi
+need_chip "the twin build" || finish
 unsanitized "the twin build's cores have none" || finish
 export EPIMESH_TWIN=on
 esdk=$build/lib/epimesh/esdk
