@@ -80,8 +80,6 @@ static void finish(const struct channel *channel)
     if (sim_seed_is_on)
         sim_seed_note_change();
     sim_race_signal(channel->view->slot); /* a slave's core may now find it idle */
-    if (config & E_DMA_IRQEN)
-        sim_race_saw(SIM_REG_DMA + channel->number * sizeof *dma, sizeof config);
     if (config & E_DMA_CHAIN) {
         fetch(channel);
     } else {
@@ -134,9 +132,10 @@ static void move(const struct channel *channel, uintptr_t from, uint32_t items,
                    "DMA channel %u: a transfer of %u-byte items from 0x%zx to 0x%x is misaligned",
                    channel->number, size, from, dma->destination);
     const uintptr_t to = as_seen_here(channel, dma->destination);
-    sim_race_copy(to, from, items * size);
     if ((dma->config & (E_DMA_MASTER | E_DMA_IRQEN | E_DMA_MSGMODE)) == E_DMA_MASTER)
-        sim_race_dma_moves(channel->number, to, from, items * size);
+        sim_race_dma_copy(channel->number, to, from, items * size);
+    else
+        sim_race_copy(to, from, items * size);
     sim_exact_move(to, from, items * size);
     sim_exact_count_dma(count, to, from, (struct sim_volume){is_first, items, items * size});
     step(channel, items);
@@ -149,6 +148,8 @@ static void run_master(const struct channel *channel)
     const bool contiguous = dma->stride == (size << HALF | size) &&
                             !(dma->config & (E_DMA_SHIFT_SRC_IN | E_DMA_SHIFT_DST_IN));
     uintptr_t last = 0;
+    if (dma->config & (E_DMA_IRQEN | E_DMA_MSGMODE)) /* that tells of the chain so far */
+        sim_race_saw(SIM_REG_DMA + channel->number * sizeof *dma, sizeof dma->config);
     struct sim_count count = sim_count_begin(true);
     for (bool is_first = true; dma->count & LOW_HALF; is_first = false) {
         last = dma->destination;

@@ -27,7 +27,8 @@ void sim_race_saw(uintptr_t address, size_t bytes);
 /* This core is about to interrupt another. */
 void sim_race_signal(uint32_t slot);
 
-/* A channel moves these bytes, and the program cannot know that until it reads its registers. */
-void sim_race_dma_moves(unsigned channel, uintptr_t to, uintptr_t from, size_t bytes);
+/* A channel's copy, which comes before nothing until its registers are read or its data is polled.
+ */
+void sim_race_dma_copy(unsigned channel, uintptr_t to, uintptr_t from, size_t bytes);
 
 #endif

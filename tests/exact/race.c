@@ -78,15 +78,60 @@ static void bytes(void)
     }
 }
 
+/* Of all the data, a word at a time if `stride` is over 4. */
+static void start_dma(e_dma_id_t channel, void *to, unsigned stride)
+{
+    const unsigned words = sizeof data / stride;
+    e_dma_set_desc(channel, E_DMA_ENABLE | E_DMA_MASTER | E_DMA_WORD, NULL, stride, stride, words,
+                   1, stride, stride, data, to, &descriptor);
+    e_dma_start(&descriptor, channel);
+}
+
 static void dma(void)
 {
-    e_dma_set_desc(E_DMA_0, E_DMA_ENABLE | E_DMA_MASTER | E_DMA_DWORD, NULL, 8, 8, 8, 1, 8, 8, data,
-                   copy, &descriptor);
-    e_dma_start(&descriptor, E_DMA_0);
+    start_dma(E_DMA_0, copy, 4);
     count = data[3];
+    e_dma_wait(fixed ? E_DMA_0 : E_DMA_1);
+    count += copy[15];
+}
+
+/* The wait that follows the barrier is too late, even if the reader is later still. */
+static void dma_barrier(void)
+{
+    meet();
+    start_dma(E_DMA_1, on_core((my_number() + 1) % core_count(), copy), 4);
+    while (fixed && e_dma_busy(E_DMA_1))
+        continue;
+    meet();
+    e_dma_wait(E_DMA_1);
+    count = copy[7];
+}
+
+static void dma_source(void)
+{
+    start_dma(E_DMA_0, copy, 8);
     if (fixed)
         e_dma_wait(E_DMA_0);
-    count += copy[15];
+    meet();
+    data[14] = 1;
+}
+
+/* Nobody waits, but the receiver may poll for the last word before it answers. */
+static void dma_flag(void)
+{
+    data[15] = 1;
+    if (my_number() == 0) {
+        start_dma(E_DMA_0, on_core(1, copy), 4);
+        *(volatile char *)on_core(1, done) = 1;
+        while (!flag)
+            continue;
+        data[0] = 2;
+    } else if (my_number() == 1) {
+        while (fixed ? !*(volatile int *)&copy[15] : !done[0])
+            continue;
+        count = copy[3];
+        *(volatile int *)on_core(0, &flag) = 1;
+    }
 }
 
 static void on_message(void)
@@ -142,7 +187,8 @@ int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
         CASE(own_mutex),  CASE(barrier),      CASE(relay), CASE(bytes),
-        CASE(plain_poll), CASE(by_interrupt), CASE(dma),   {0}};
+        CASE(plain_poll), CASE(by_interrupt), CASE(dma),   CASE(dma_barrier),
+        CASE(dma_source), CASE(dma_flag),     {0}};
     fixed = argc > 2;
     return argc > 1 ? run_cases(cases, argv[1]) : hosted();
 }

@@ -239,8 +239,8 @@ static void judge(const struct read *read)
     part.bytes = 1;
     for (uint32_t site; part.address - read->access.address < read->access.bytes; part.address++) {
         const union order_stamp store = sim_order_last_store(part.address, &site);
-        if (store.actor >= ORDER_HOST || store.is_volatile ||
-            store.time <= read->known[store.actor] ||
+        if (store.actor == ORDER_HOST || store.is_volatile ||
+            store.time <= read->known[store.actor % ORDER_ACTORS] ||
             order_load(&sim_order_clock_of(store)[ORDER_HOST]) >= read->time)
             continue;
         report(&(struct order_access){part.address, 1, store.actor, true, false, site}, &part);

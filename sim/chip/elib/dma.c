@@ -26,9 +26,7 @@ static uintptr_t register_of(e_dma_id_t chan, size_t field)
 
 static int state_of(e_dma_id_t chan)
 {
-    const uintptr_t status = register_of(chan, offsetof(struct sim_dma, status));
-    sim_race_saw(status, sizeof(uint32_t));
-    return (int)(sim_exact_read_register(status) & 0xf);
+    return (int)(elib_read_register(register_of(chan, offsetof(struct sim_dma, status))) & 0xf);
 }
 
 static bool is_free(void *chan)

@@ -50,4 +50,11 @@ SIM_EXPORTED uint32_t elib_movfs(const void *site, uint32_t offset);
 SIM_EXPORTED void elib_movts(const void *site, uint32_t offset, uint32_t value);
 SIM_EXPORTED uint32_t elib_testset(const void *site, uintptr_t address, uint32_t value);
 
+static inline uint32_t elib_read_register(uintptr_t address)
+{
+    const uint32_t value = sim_exact_read_register(address);
+    sim_race_saw(address, sizeof value); /* second, as the read may end a transfer */
+    return value;
+}
+
 #endif

@@ -88,8 +88,7 @@ void elib_mbkpt(const void *site)
 uint32_t elib_movfs(const void *site, uint32_t offset)
 {
     elib_enter("movfs", site);
-    sim_race_saw(offset, sizeof(uint32_t));
-    return sim_exact_read_register(offset);
+    return elib_read_register(offset);
 }
 
 void elib_movts(const void *site, uint32_t offset, uint32_t value)

@@ -57,8 +57,7 @@ static uintptr_t checked(e_core_reg_id_t reg_id)
 unsigned e_reg_read(e_core_reg_id_t reg_id)
 {
     ELIB_ENTER();
-    sim_race_saw(checked(reg_id), sizeof(uint32_t));
-    return sim_exact_read_register(checked(reg_id));
+    return elib_read_register(checked(reg_id));
 }
 
 void e_reg_write(e_core_reg_id_t reg_id, unsigned val)

@@ -1,5 +1,6 @@
 #include "sim/chip/race.h"
 
+#include "sim/chip/count.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
 #include "sim/chip/race/openshmem.h"
@@ -9,10 +10,6 @@
 #include "sim/pe/hooks.h"
 #include "sim/pe/stack.h"
 #include "sim/segment/order/site.h"
-
-enum {
-    DMA_RUNS = 16 /* of a strided or chained transfer, only the first are watched */
-};
 
 /* oshcc --race defines it. */
 extern SIM_EXPORTED const char epimesh_chip_race[] __attribute__((weak));
@@ -32,12 +29,8 @@ static struct last_load {
     uint64_t host_time;
 } last_loads[SIM_INTERRUPTS + 1];
 
-/* DMA that the program has not waited for. A word from another core may tell it as much. */
-static struct transfer {
-    struct range destinations[DMA_RUNS], sources[DMA_RUNS];
-    size_t runs;
-    uint32_t site, clock_version;
-} transfers[SIM_DMA_CHANNELS];
+/* Each channel's last move, which this core follows once it has waited. */
+static union order_stamp last_moves[SIM_DMA_CHANNELS];
 
 bool sim_race_is_on(void)
 {
@@ -49,11 +42,6 @@ static struct range range_of(uintptr_t address, size_t bytes)
     address = sim_sram_widen(address, (uintptr_t)__builtin_frame_address(0));
     return (struct range){
         sim_exact_is_local(address) ? sim_chip_address(sim_self.slot, address) : address, bytes};
-}
-
-static bool meet(struct range a, struct range b)
-{
-    return a.begin - b.begin < b.bytes || b.begin - a.begin < a.bytes;
 }
 
 static uint32_t site_of(const void *address, const char *routine)
@@ -73,7 +61,7 @@ static void acquire_register(uint32_t slot, uint32_t offset)
     if (slot != sim_self.slot)
         sim_order_acquire_actor(order_actor_of(slot));
     else if (channel < SIM_DMA_CHANNELS)
-        transfers[channel].runs = 0;
+        sim_order_acquire(last_moves[channel]);
 }
 
 static uint64_t host_time(void)
@@ -121,58 +109,33 @@ static void release_to(uint32_t slot)
     sim_order_release_to(order_actor_of(slot));
 }
 
-static struct order_access as_order(const struct sim_program_access *access)
-{
-    return (struct order_access){access->address,
-                                 access->bytes,
-                                 sim_order.actor,
-                                 access->use & SIM_USE_STORE,
-                                 access->use & SIM_USE_VOLATILE,
-                                 site_of(access->site, access->routine)};
-}
-
 /* Returns whether it is a plain load that polls. */
-static bool touch(const struct sim_program_access *access, bool by_program)
+static bool touch(const struct sim_program_access *access, unsigned actor, bool by_program)
 {
-    const struct order_access own = as_order(access);
+    const struct order_access own = {access->address,
+                                     access->bytes,
+                                     actor,
+                                     access->use & SIM_USE_STORE,
+                                     access->use & SIM_USE_VOLATILE,
+                                     site_of(access->site, access->routine)};
     if (own.stores && sim_exact_is_dram(own.address) &&
-        (own.is_volatile || (!by_program && own.bytes <= ORDER_FLAG_BYTES)))
-        __atomic_store_n(&order_actor(own.actor)->flag_in_dram.bits, sim_order_stamp(false).bits,
-                         __ATOMIC_RELEASE);
+        (own.is_volatile || (!by_program && own.bytes <= ORDER_FLAG_BYTES))) {
+        union order_stamp flag = sim_order_stamp(false);
+        flag.actor = actor;
+        __atomic_store_n(&order_actor(actor)->flag_in_dram.bits, flag.bits, __ATOMIC_RELEASE);
+    }
     sim_race_openshmem_access(access);
     sim_order_touch(&own, sim_race_report_actors);
     return sim_order_is_polling(&own);
 }
 
-static void check_transfer(const struct sim_program_access *access, unsigned channel)
-{
-    struct transfer *const transfer = &transfers[channel];
-    const struct range range = {access->address, access->bytes};
-    const bool stores = access->use & SIM_USE_STORE;
-    if (transfer->clock_version != sim_order_version())
-        transfer->runs = 0;
-    for (size_t run = 0; run < transfer->runs; run++) {
-        const bool is_written = meet(range, transfer->destinations[run]);
-        if (!is_written && !(stores && meet(range, transfer->sources[run])))
-            continue;
-        const struct order_access own = as_order(access);
-        if (stores || !own.is_volatile) /* or it polls for the data */
-            sim_race_report_dma(
-                &(struct order_access){.stores = is_written, .site = transfer->site}, &own,
-                channel);
-        transfer->runs = 0;
-    }
-}
-
-static void see(struct sim_program_access access, bool by_program)
+static void see(struct sim_program_access access, unsigned actor, bool by_program)
 {
     if (!sim_race_is_on())
         return;
     const struct range range = range_of(access.address, access.bytes);
     struct last_load *const last = enter();
     access.address = range.begin;
-    for (unsigned channel = 0; by_program && channel < SIM_DMA_CHANNELS; channel++)
-        check_transfer(&access, channel);
     uint32_t slot;
     const bool to_register = is_register(range.begin, &slot);
     if (!(access.use & SIM_USE_STORE)) {
@@ -182,7 +145,7 @@ static void see(struct sim_program_access access, bool by_program)
     if (last->is_volatile)
         acquire_stores(range);
     else if (!to_register)
-        last->is_volatile = touch(&access, by_program); /* a poll is looked at again too */
+        last->is_volatile = touch(&access, actor, by_program); /* a poll is looked at again too */
     else if (slot != sim_self.slot)
         release_to(slot);
     sim_interrupts_release();
@@ -190,23 +153,32 @@ static void see(struct sim_program_access access, bool by_program)
 
 void sim_race_access(const struct sim_program_access *access)
 {
-    see(*access, true);
+    see(*access, sim_order.actor, true);
+}
+
+static void see_by_library(unsigned actor, uintptr_t address, size_t bytes, unsigned use)
+{
+    see((struct sim_program_access){address, bytes, use, sim_call_routine(), sim_call_site()},
+        actor, false);
 }
 
 void sim_race_library_access(uintptr_t address, size_t bytes, unsigned use)
 {
-    see((struct sim_program_access){address, bytes, use, sim_call_routine(), sim_call_site()},
-        false);
+    see_by_library(sim_order.actor, address, bytes, use);
+}
+
+static void copy(unsigned actor, uintptr_t to, uintptr_t from, size_t bytes, bool may_poll)
+{
+    if (!may_poll)
+        see_by_library(actor, from, bytes, SIM_USE_LOAD);
+    see_by_library(actor, to, bytes, SIM_USE_STORE);
+    if (may_poll) /* last, so that it is looked at again */
+        see_by_library(actor, from, bytes, SIM_USE_VOLATILE);
 }
 
 void sim_race_copy(uintptr_t to, uintptr_t from, size_t bytes)
 {
-    const bool may_poll = bytes <= ORDER_FLAG_BYTES; /* as programs do with e_read */
-    if (!may_poll)
-        sim_race_library_access(from, bytes, SIM_USE_LOAD);
-    sim_race_library_access(to, bytes, SIM_USE_STORE);
-    if (may_poll) /* last, so that it is looked at again */
-        sim_race_library_access(from, bytes, SIM_USE_VOLATILE);
+    copy(sim_order.actor, to, from, bytes, bytes <= ORDER_FLAG_BYTES); /* as with e_read */
 }
 
 void sim_race_saw(uintptr_t address, size_t bytes)
@@ -227,15 +199,14 @@ void sim_race_signal(uint32_t slot)
     sim_interrupts_release();
 }
 
-void sim_race_dma_moves(unsigned channel, uintptr_t to, uintptr_t from, size_t bytes)
+void sim_race_dma_copy(unsigned channel, uintptr_t to, uintptr_t from, size_t bytes)
 {
-    struct transfer *const transfer = &transfers[channel];
-    if (!sim_race_is_on() || transfer->runs == DMA_RUNS)
+    if (!sim_race_is_on())
         return;
-    transfer->destinations[transfer->runs] = range_of(to, bytes);
-    transfer->sources[transfer->runs++] = range_of(from, bytes);
-    transfer->site = site_of(sim_call_site(), sim_call_routine());
-    transfer->clock_version = sim_order_version();
+    const unsigned actor = order_channel_of(sim_order.actor, channel);
+    copy(actor, to, from, bytes, bytes <= ORDER_FLAG_BYTES && sim_exact_is_remote(from));
+    last_moves[channel] = sim_order_stamp(true);
+    last_moves[channel].actor = actor;
 }
 
 void sim_race_load(void)

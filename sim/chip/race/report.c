@@ -4,16 +4,9 @@
 #include "sim/chip/race/openshmem.h"
 #include "sim/segment/order/site.h"
 
-/* A channel stands for the first actor of its report. */
-enum {
-    FIRST_CHANNEL = ORDER_ACTORS
-};
-
 static struct sim_string name(unsigned actor, int *pe)
 {
     *pe = actor < ORDER_HOST ? sim_exact_pe_of(order_slot_of(actor)) : -1;
-    if (actor >= FIRST_CHANNEL)
-        return sim_format("DMA channel %u", actor - FIRST_CHANNEL);
     if (actor == ORDER_HOST)
         return sim_format("the host");
     return *pe >= 0 ? sim_say_pe(*pe)
@@ -37,16 +30,9 @@ void sim_race_report_actors(const struct order_access *first, const struct order
         report(first, second,
                "nothing orders them: the host must write before it starts the core, or then set a "
                "flag that the core polls");
-    else if (!sim_race_openshmem_judges(second->address, first->actor))
+    else if (first->actor >= ORDER_FIRST_CHANNEL ||
+             !sim_race_openshmem_judges(second->address, first->actor))
         report(first, second,
                "nothing orders them: missing e_barrier between them, one mutex around both, or a "
                "volatile flag");
-}
-
-void sim_race_report_dma(const struct order_access *transfer, const struct order_access *second,
-                         unsigned channel)
-{
-    struct order_access first = *transfer;
-    first.actor = FIRST_CHANNEL + channel;
-    report(&first, second, "missing e_dma_wait between them: the transfer may not be over");
 }

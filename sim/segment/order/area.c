@@ -10,7 +10,7 @@
 #include "sim/segment/mapping.h"
 
 enum {
-    TABLES_BYTES = 24 << 20,
+    TABLES_BYTES = 40 << 20,
     WINDOWS_BYTES = SIM_CHIP_MOST_CORES * SIM_WINDOW_BYTES,
     CHUNK_BYTES = 1 << 15,
     CHUNK_SHADOW_BYTES = CHUNK_BYTES / ORDER_CELL_BYTES * sizeof(struct order_cell),

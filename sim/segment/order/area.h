@@ -1,6 +1,7 @@
 /*
  * What --race knows of the exact map, in a sparse area that the first core to need it appends to
- * the segment. Its actors are the cores and the host program, and each maps it.
+ * the segment. Its actors are the cores and the host program, which each map it, and the cores' DMA
+ * channels. A channel uses its core's time and clock, but is followed apart from it.
  *
  *   | actors, programs, sites | shadow of the windows and of DRAM | room for sim/tools/race |
  */
@@ -9,11 +10,13 @@
 
 #include "sim/abi/stack.h"
 #include "sim/segment/chip.h"
+#include "sim/segment/registers.h"
 #include "sim/segment/segment.h"
 
 enum {
     ORDER_HOST = SIM_CHIP_MOST_CORES, /* a core's number is its row * 8 + its column */
-    ORDER_ACTORS,
+    ORDER_FIRST_CHANNEL,
+    ORDER_ACTORS = ORDER_FIRST_CHANNEL + SIM_CHIP_MOST_CORES * SIM_DMA_CHANNELS,
     ORDER_CLOCK_VERSIONS = 256,
     ORDER_PROGRAMS = 1 << 10,
     ORDER_SITES = 1 << 16,
@@ -32,8 +35,8 @@ enum {
 union order_stamp {
     sim_u64 bits;
     struct {
-        uint64_t time : 40;
-        uint64_t actor : 7;
+        uint64_t time : 39;
+        uint64_t actor : 8;
         uint64_t version : 8; /* of its actor's clock */
         uint64_t is_volatile : 1;
         uint64_t byte_mask : 8; /* of a load, in its 8 bytes */
@@ -70,7 +73,7 @@ struct order_site {
 
 /* The programs and sites are rings too. */
 struct order_tables {
-    struct order_actor actors[ORDER_ACTORS];
+    struct order_actor actors[ORDER_FIRST_CHANNEL];
     uint32_t program_count, site_count;
     struct order_program programs[ORDER_PROGRAMS];
     struct order_site sites[ORDER_SITES];
@@ -102,6 +105,19 @@ static inline uint32_t order_slot_of(unsigned actor)
 {
     const uint32_t side = sim_chip_side(SIM_CHIP_E64);
     return actor / side << SIM_CHIP_COL_BITS | actor % side;
+}
+
+static inline unsigned order_channel_of(unsigned core, unsigned channel)
+{
+    return ORDER_FIRST_CHANNEL + core * SIM_DMA_CHANNELS + channel;
+}
+
+/* A channel's core; any other actor is its own. */
+static inline unsigned order_owner_of(unsigned actor)
+{
+    return actor < ORDER_FIRST_CHANNEL
+               ? actor
+               : (actor - ORDER_FIRST_CHANNEL) / SIM_DMA_CHANNELS % SIM_CHIP_MOST_CORES;
 }
 
 /* Whether a core has appended it. */

@@ -36,7 +36,7 @@ uint32_t sim_order_version(void)
     return own()->version;
 }
 
-/* 40 bits of time last for days of nothing but stores. */
+/* 39 bits of time last for a day of nothing but stores. */
 union order_stamp sim_order_stamp(bool stores)
 {
     return stamp_of(sim_order.actor, stores ? tick(sim_order.actor) : order_load(&own()->time) + 1);
@@ -62,18 +62,24 @@ void sim_order_acquire(union order_stamp stamp)
     if (sim_order_follows(stamp))
         return;
     raise_to(&sim_order_known[stamp.actor % ORDER_ACTORS], stamp.time);
+    raise_to(&sim_order_known[order_owner_of(stamp.actor)], stamp.time);
     join(sim_order_clock_of(stamp));
 }
 
 void sim_order_acquire_actor(unsigned actor)
 {
-    sim_order_acquire(stamp_of(actor, tick(actor)));
+    const uint64_t now = tick(actor);
+    for (unsigned channel = 0; actor != ORDER_HOST && channel < SIM_DMA_CHANNELS; channel++)
+        raise_to(&sim_order_known[order_channel_of(actor, channel)], now);
+    sim_order_acquire(stamp_of(actor, now));
 }
 
 void sim_order_acquire_all(void)
 {
     for (unsigned actor = 0; actor < ORDER_ACTORS; actor++)
-        raise_to(&sim_order_known[actor], tick(actor));
+        raise_to(&sim_order_known[actor], actor < ORDER_FIRST_CHANNEL
+                                              ? tick(actor)
+                                              : sim_order_known[order_owner_of(actor)]);
     join(sim_order_known);
 }
 

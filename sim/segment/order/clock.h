@@ -13,7 +13,7 @@ static inline uint64_t order_load(const sim_u64 *word)
 
 static inline struct order_actor *order_actor(unsigned actor)
 {
-    return &sim_order.tables->actors[actor % ORDER_ACTORS];
+    return &sim_order.tables->actors[order_owner_of(actor)];
 }
 
 /* For the next access. Any store may be a flag, so each has a time of its own. */
@@ -29,7 +29,7 @@ static inline bool sim_order_follows(union order_stamp stamp)
 /* Makes it so, and so for all that came before that access. */
 void sim_order_acquire(union order_stamp stamp);
 
-void sim_order_acquire_actor(unsigned actor); /* all that it has done so far */
+void sim_order_acquire_actor(unsigned actor); /* all that it and its channels have done so far */
 void sim_order_acquire_all(void);
 
 /* For an interrupt. The second returns whether there were any. */

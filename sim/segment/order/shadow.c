@@ -67,7 +67,7 @@ static bool is_signalled(union order_stamp stamp)
 static void check(const struct order_access *part, struct entry old, bool stored,
                   order_on_race *on_race)
 {
-    if (sim_order_follows(old.stamp) || is_signalled(old.stamp))
+    if (old.stamp.actor == part->actor || sim_order_follows(old.stamp) || is_signalled(old.stamp))
         return;
     const bool is_polled = stored ? is_hosts_flag(old.stamp) && !part->stores
                                   : part->actor == ORDER_HOST && part->is_volatile;
@@ -118,6 +118,7 @@ static void touch_cell(const struct order_access *part, struct order_cell *cell,
 void sim_order_touch(const struct order_access *access, order_on_race *on_race)
 {
     struct entry own = {sim_order_stamp(access->stores), access->site};
+    own.stamp.actor = access->actor;
     own.stamp.is_volatile = access->is_volatile;
     struct order_access part = *access;
     for (size_t left = access->bytes; left > 0; left -= part.bytes, part.address += part.bytes) {

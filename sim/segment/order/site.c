@@ -125,14 +125,18 @@ static void print_party(FILE *out, const struct order_access *access, order_name
 {
     const struct order_site *const site = site_at(access->site);
     int pid, pe;
-    fprintf(out, "\n  %s %s it: %.*s at %s", name(access->actor, &pe).text,
-            access->stores ? "writes" : "reads", (int)sizeof site->routine, site->routine,
-            say_program(site->program, &pid).text);
+    const struct sim_string owner = name(order_owner_of(access->actor), &pe);
+    fputs("\n  ", out);
+    if (access->actor >= ORDER_FIRST_CHANNEL)
+        fprintf(out, "DMA channel %u of ",
+                (access->actor - ORDER_FIRST_CHANNEL) % SIM_DMA_CHANNELS);
+    fprintf(out, "%s %s it: %.*s at %s", owner.text, access->stores ? "writes" : "reads",
+            (int)sizeof site->routine, site->routine, say_program(site->program, &pid).text);
     if (site->stack.returns[1] && pe >= 0)
         fprintf(out, SIM_MARKUP("callers %d %#" PRIxPTR " %d"), pid, (uintptr_t)&site->stack, pe);
     else if (site->stack.returns[1])
         fprintf(out, SIM_MARKUP("callers %d %#" PRIxPTR " access by %s"), pid,
-                (uintptr_t)&site->stack, name(access->actor, &pe).text);
+                (uintptr_t)&site->stack, owner.text);
     fprintf(out, SIM_MARKUP("site %d %#" PRIx64), pid, site->stack.returns[0]);
 }
 
@@ -147,6 +151,8 @@ void sim_order_describe(char text[SIM_REPORT_BYTES], const struct order_access *
     print_place(out, second, name);
     print_party(out, first, name);
     print_party(out, second, name);
+    if (first->actor >= ORDER_FIRST_CHANNEL)
+        cure = "the transfer may not be over: missing e_dma_wait, or a barrier or flag after that";
     fprintf(out, "\n  %s", cure);
     if (sim_order_finding(first, second) == SIM_FINDING_POLLING)
         fputs(
