@@ -120,15 +120,10 @@ const struct host_option *host_option_at(size_t index)
     }
 }
 
-static bool is_named(const char *name, const char *word)
-{
-    const size_t length = strcspn(word, "=");
-    return name && strlen(name) == length && strncmp(name, word, length) == 0;
-}
-
 bool host_option_matches(const struct host_option *option, const char *word)
 {
-    return is_named(option->name, word) || is_named(option->alias, word);
+    return host_same_name(option->name, word) ||
+           (option->alias && host_same_name(option->alias, word));
 }
 
 const struct host_option *host_option_find(const char *word)
@@ -144,7 +139,7 @@ bool host_option_is_for_compiler(const char *word)
     static const char *const names[] = {
         "--chip", "--hardware", "--no-hooks", "--race", "--static-libshmem", "-g", "-o"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (is_named(names[i], word))
+        if (host_same_name(names[i], word))
             return true;
     return false;
 }
@@ -258,35 +253,29 @@ static bool is_about_launch(const struct host_option *option)
     return false;
 }
 
-static void append_quoted(struct host_bytes *text, const char *word)
-{
-    host_bytes_append(text, "'", 1);
-    for (; *word; word++)
-        *word == '\'' ? host_bytes_append(text, "'\\''", 4) : host_bytes_append(text, word, 1);
-    host_bytes_append(text, "' ", 2);
-}
-
 void host_options_bequeath(const struct host_request *request)
 {
-    struct host_bytes text = {0};
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = host_check_memory(open_memstream(&text, &size));
     for (size_t i = 0; i < request->given_count; i++) {
         const char *word = request->given[i];
         const struct host_option *option = host_option_find(word);
         if (is_about_launch(option))
             continue;
-        append_quoted(&text, option->name);
+        fprintf(out, " %s ", option->name);
         if (!option->value)
             continue;
         const char *value = strchr(word, '=') + 1;
         /* A script may start the host in another folder. */
         char *path = strcmp(option->value, "FILE") == 0 ? host_request_path(request, value) : NULL;
-        append_quoted(&text, path ? path : value);
+        host_print_quoted(out, path ? path : value);
         free(path);
     }
-    host_bytes_append(&text, "", 1);
-    if (*text.data || getenv(SIM_OPTIONS_VARIABLE))
-        setenv(HOST_OPTIONS_VARIABLE, text.data, 1);
-    host_bytes_free(&text);
+    fclose(out);
+    if (*text || getenv(SIM_OPTIONS_VARIABLE))
+        setenv(HOST_OPTIONS_VARIABLE, text, 1);
+    free(text);
 }
 
 const char *host_option_value(const struct host_request *request, const char *name)

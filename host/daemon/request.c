@@ -1,7 +1,6 @@
 #include "host/daemon/request.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "host/daemon/hooks.h"
@@ -15,11 +14,7 @@ enum {
 
 const char *host_request_getenv(const struct host_request *request, const char *name)
 {
-    const size_t length = strlen(name);
-    for (char **each = request->environment ? request->environment : environ; *each; each++)
-        if (strncmp(*each, name, length) == 0 && (*each)[length] == '=')
-            return *each + length + 1;
-    return NULL;
+    return host_value_in(request->environment ? request->environment : environ, name);
 }
 
 char *host_request_path(const struct host_request *request, const char *path)

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -83,6 +82,46 @@ bool host_parse_pair(const char *text, const char *separators, uint32_t most, ui
     *first = (uint32_t)left;
     *second = (uint32_t)right;
     return true;
+}
+
+size_t host_count_words(char *const *words)
+{
+    size_t count = 0;
+    while (words && words[count])
+        count++;
+    return count;
+}
+
+void host_free_words(char **words)
+{
+    for (char **word = words; word && *word; word++)
+        free(*word);
+    free(words);
+}
+
+bool host_same_name(const char *a, const char *b)
+{
+    const size_t length = strcspn(a, "=");
+    return strncmp(a, b, length) == 0 && (b[length] == '=' || b[length] == '\0');
+}
+
+const char *host_value_in(char *const *words, const char *name)
+{
+    for (; words && *words; words++)
+        if (host_same_name(name, *words) && (*words)[strlen(name)])
+            return *words + strlen(name) + 1;
+    return NULL;
+}
+
+void host_print_quoted(FILE *out, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=/.,:@%";
+    const char *const quote = *word && !word[strspn(word, plain)] ? "" : "'";
+    fputs(quote, out);
+    for (; *word; word++)
+        *word == '\'' ? fputs("'\\''", out) : fputc(*word, out);
+    fputs(quote, out);
 }
 
 void host_close(int *fd)

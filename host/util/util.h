@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "sim/segment/segment.h"
 #include "sim/util/string.h"
@@ -27,6 +28,19 @@ bool host_parse_number(const char *text, uint64_t least, uint64_t most, uint64_t
 /* The same for two numbers up to `most`, with one of `separators` between them: "4x4", "1,2". */
 bool host_parse_pair(const char *text, const char *separators, uint32_t most, uint32_t *first,
                      uint32_t *second);
+
+/* Lists of words end with null, as argv and environ do. A null list is empty. */
+size_t host_count_words(char *const *words);
+void host_free_words(char **words);
+
+/* Whether two words, each NAME or NAME=VALUE, have the same name. */
+bool host_same_name(const char *a, const char *b);
+
+/* The value of that name in a list of NAME=VALUE, or null. */
+const char *host_value_in(char *const *words, const char *name);
+
+/* Writes a word so that a shell, or wordexp, reads it back. */
+void host_print_quoted(FILE *out, const char *word);
 
 /* Closes `*fd` unless it is -1, and makes it -1. */
 void host_close(int *fd);

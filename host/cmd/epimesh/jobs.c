@@ -40,12 +40,11 @@ bool host_gdb(struct host_inventory *inventory, char **words, size_t count,
         return host_fail(error, "PE %u has exited", pe);
     if (pe != HOST_ALL_PES && host_process_is_debugged(host_seen_pid(job, pe)))
         return host_fail(error, "PE %u is already in a debugger", pe);
-    struct host_gdb_command command;
-    if (!host_gdb_command_make(&command, job->number, pe, NULL, error))
-        return false;
-    execv(command.argv[0], command.argv);
-    host_fail(error, "cannot execute %s: %s", command.argv[0], strerror(errno));
-    host_gdb_command_free(&command);
+    char **command = host_gdb_command(
+        sim_format("mesh-attach %u %s", job->number, host_gdb_target(pe).text).text, NULL, error);
+    if (command && execv(command[0], command) < 0)
+        host_fail(error, "cannot execute %s: %s", command[0], strerror(errno));
+    host_free_words(command);
     return false;
 }
 

@@ -52,8 +52,9 @@ static bool check_for_strays(char **words, char error[SIM_ERROR_BYTES])
     return true;
 }
 
-static bool run(char **words, size_t count, char error[SIM_ERROR_BYTES])
+static bool run(char **words, char error[SIM_ERROR_BYTES])
 {
+    const size_t count = host_count_words(words);
     if (count == 0)
         return host_fail(error, "no command (see epimesh --help)");
     if (asks_for_help(words[0]) || asks_for_help(words[1]) || strcmp(words[0], "help") == 0) {
@@ -79,14 +80,10 @@ static bool run(char **words, size_t count, char error[SIM_ERROR_BYTES])
     return done;
 }
 
-static int run_and_report(void *arguments)
+static int run_and_report(void *words)
 {
-    char **const words = arguments;
-    size_t count = 0;
-    while (words[count])
-        count++;
     char error[SIM_ERROR_BYTES] = "cannot write to standard output";
-    const bool done = run(words, count, error);
+    const bool done = run(words, error);
     if (fflush(stdout) == 0 && done)
         return 0;
     host_complain("%s", error);

@@ -12,14 +12,6 @@
 #include "sim/segment/launch.h"
 #include "sim/util/size.h"
 
-static size_t count_words(char *const *words)
-{
-    size_t count = 0;
-    while (words && words[count])
-        count++;
-    return count;
-}
-
 void host_apps_add(struct host_request *request)
 {
     request->apps = host_check_memory(
@@ -33,7 +25,7 @@ void host_apps_add(struct host_request *request)
 static size_t find_variable(char *const *list, const char *setting)
 {
     size_t at = 0;
-    while (list && list[at] && strncmp(list[at], setting, strcspn(setting, "=") + 1) != 0)
+    while (list && list[at] && !host_same_name(setting, list[at]))
         at++;
     return at;
 }
@@ -43,7 +35,7 @@ void host_app_set(struct host_app *app, const char *setting)
     if (!strchr(setting, '='))
         return;
     const size_t at = find_variable(app->environment, setting);
-    if (at == count_words(app->environment)) {
+    if (at == host_count_words(app->environment)) {
         app->environment =
             host_check_memory(reallocarray(app->environment, at + 2, sizeof(char *)));
         app->environment[at] = app->environment[at + 1] = NULL;
@@ -157,9 +149,7 @@ void host_apps_free(struct host_request *request)
 {
     for (size_t i = 0; i < request->app_count; i++) {
         struct host_app *app = &request->apps[i];
-        for (char **setting = app->environment; setting && *setting; setting++)
-            free(*setting);
-        free(app->environment);
+        host_free_words(app->environment);
         free(app->argv);
         free(app->path);
         free(app->directory);

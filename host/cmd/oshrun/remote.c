@@ -19,15 +19,12 @@ enum {
 
 static void send_request(int socket, const struct host_request *request)
 {
-    size_t argc = 0;
-    while (request->argv[argc])
-        argc++;
     struct host_draft draft = {0};
     host_draft_add(&draft, "submit");
     host_draft_add_path(&draft, request->path);
     host_draft_add_directory(&draft);
     host_draft_add_number(&draft, request->given_count);
-    host_draft_add_number(&draft, argc);
+    host_draft_add_number(&draft, host_count_words(request->argv));
     for (size_t i = 0; i < request->given_count; i++)
         host_draft_add(&draft, request->given[i]);
     host_draft_add_words(&draft, request->argv);

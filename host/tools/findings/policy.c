@@ -81,12 +81,6 @@ const struct host_option host_policy_options[] = {
     {0},
 };
 
-static const char *value_of(const char *word, const char *option)
-{
-    const size_t length = strlen(option);
-    return strncmp(word, option, length) == 0 && word[length] == '=' ? word + length + 1 : NULL;
-}
-
 static bool read_suppressions(struct host_policy *policy, const struct host_request *request,
                               const char *file, char error[SIM_ERROR_BYTES])
 {
@@ -109,10 +103,10 @@ bool host_policy_read(struct host_policy *policy, const struct host_request *req
     for (enum sim_finding finding = 0; finding < SIM_FINDINGS; finding++)
         policy->levels[finding] = sim_finding_rule(finding)->level;
     for (size_t i = 0; i < request->given_count; i++) {
-        const char *levels = value_of(request->given[i], "--check");
-        const char *file = value_of(request->given[i], "--suppress");
-        if ((levels && !read_levels(levels, policy->levels, error)) ||
-            (file && !read_suppressions(policy, request, file, error)))
+        const char *word = request->given[i], *equals = strchrnul(word, '=');
+        if ((host_same_name("--check", word) && !read_levels(equals + 1, policy->levels, error)) ||
+            (host_same_name("--suppress", word) &&
+             !read_suppressions(policy, request, equals + 1, error)))
             return false;
     }
     policy->is_strict = host_option_value(request, "--strict");

@@ -1,12 +1,12 @@
 #include "host/tools/gdb/command.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "host/daemon/spawn.h"
-#include "host/util/util.h"
 
 #define GDB_VARIABLE "EPIMESH_GDB"
 
@@ -36,6 +36,11 @@ bool host_gdb_parse_target(const char *text, const struct sim_workgroup *group, 
     return strcmp(text, "all") == 0 || host_parse_pe(text, group, pe, error);
 }
 
+struct sim_string host_gdb_target(uint32_t pe)
+{
+    return pe == HOST_ALL_PES ? sim_format("all") : sim_format("%u", pe);
+}
+
 /* The build tree is laid out like an installed one, and either may have been moved. */
 static char *find_script(char error[SIM_ERROR_BYTES])
 {
@@ -51,54 +56,45 @@ static char *find_script(char error[SIM_ERROR_BYTES])
     return NULL;
 }
 
-enum {
-    COMMON_WORDS = 3
-};
-
-static bool begin_command(struct host_gdb_command *command, char error[SIM_ERROR_BYTES])
+char **host_gdb_command(const char *first, const struct host_request *host,
+                        char error[SIM_ERROR_BYTES])
 {
     const char *chosen = getenv(GDB_VARIABLE);
     char *gdb = NULL;
-    if (host_find_program(chosen ? chosen : "gdb", &gdb, error) != 0)
-        return chosen ? false : host_fail(error, "gdb is not installed (Debian: gdb)");
-    char *script = find_script(error);
+    if (host_find_program(chosen ? chosen : "gdb", &gdb, error) != 0 && !chosen)
+        host_fail(error, "gdb is not installed (Debian: gdb)");
+    char *script = gdb ? find_script(error) : NULL;
     if (!script) {
         free(gdb);
-        return false;
+        return NULL;
     }
-    *command =
-        (struct host_gdb_command){{gdb, host_format("-q"), host_format("--command=%s", script)}};
+    const size_t count = host ? host_count_words(host->argv) : 0;
+    char **const command = host_allocate(6 + count, sizeof *command), **next = command;
+    *next++ = gdb;
+    *next++ = host_format("-q");
+    *next++ = host_format("--command=%s", script);
+    *next++ = host_format("--eval-command=%s", first);
+    *next++ = host ? host_format("--args") : NULL;
+    for (size_t i = 0; i < count; i++)
+        *next++ = host_format("%s", i ? host->argv[i] : host->path);
     free(script);
-    return true;
+    return command;
 }
 
-bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint32_t pe,
-                           const struct host_gdb_handover *handover, char error[SIM_ERROR_BYTES])
+pid_t host_gdb_start(char *const *command, const char *directory, int fd,
+                     char error[SIM_ERROR_BYTES])
 {
-    if (!begin_command(command, error))
-        return false;
-    char *target = pe == HOST_ALL_PES ? host_format("all") : host_format("%u", pe);
-    command->argv[COMMON_WORDS] =
-        handover ? host_format("--eval-command=mesh-attach %u %s %d %s", job, target,
-                               handover->detach_fd, handover->serialized ? "together" : "singly")
-                 : host_format("--eval-command=mesh-attach %u %s", job, target);
-    free(target);
-    return true;
-}
-
-bool host_gdb_command_for_host(struct host_gdb_command *command, const char *target, int status_fd,
-                               char error[SIM_ERROR_BYTES])
-{
-    if (!begin_command(command, error))
-        return false;
-    command->argv[COMMON_WORDS] = host_format("--eval-command=mesh-host %s %d", target, status_fd);
-    command->argv[COMMON_WORDS + 1] = host_format("--args");
-    return true;
-}
-
-void host_gdb_command_free(struct host_gdb_command *command)
-{
-    for (char **word = command->argv; *word; word++)
-        free(*word);
-    *command = (struct host_gdb_command){0};
+    const pid_t pid = host_spawn(&(struct host_spawn){
+        .path = command[0],
+        .argv = command,
+        .environment = environ,
+        .directory = directory,
+        .stdio = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
+        .inherited = &fd,
+        .inherited_count = 1,
+        .lifeline = -1,
+    });
+    if (pid < 0)
+        host_fail(error, "cannot execute %s: %s", command[0], strerror(errno));
+    return pid;
 }

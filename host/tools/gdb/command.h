@@ -2,7 +2,10 @@
 #ifndef HOST_TOOLS_GDB_COMMAND_H
 #define HOST_TOOLS_GDB_COMMAND_H
 
-#include "sim/segment/segment.h"
+#include <sys/types.h>
+
+#include "host/daemon/request.h"
+#include "host/util/util.h"
 
 #define HOST_ALL_PES UINT32_MAX
 
@@ -14,23 +17,18 @@ bool host_parse_pe(const char *text, const struct sim_workgroup *group, uint32_t
 bool host_gdb_parse_target(const char *text, const struct sim_workgroup *group, uint32_t *pe,
                            char error[SIM_ERROR_BYTES]);
 
-struct host_gdb_command {
-    char *argv[8]; /* the first is a full path */
-};
+/* The other way round. */
+struct sim_string host_gdb_target(uint32_t pe);
 
-/* How oshrun hands over PEs that it holds before main. */
-struct host_gdb_handover {
-    int detach_fd;   /* gdb writes a byte here if it has detached from every PE when it quits */
-    bool serialized; /* as under --seed: no PE can get to main by itself */
-};
+/*
+ * The words of a gdb that begins with the command `first`, for host_free_words; or null. Unless
+ * `host` is null, gdb is to run that request's program.
+ */
+char **host_gdb_command(const char *first, const struct host_request *host,
+                        char error[SIM_ERROR_BYTES]);
 
-/* Without a handover, gdb attaches to PEs that run. */
-bool host_gdb_command_make(struct host_gdb_command *command, uint32_t job, uint32_t pe,
-                           const struct host_gdb_handover *handover, char error[SIM_ERROR_BYTES]);
-
-/* The program and its arguments are to follow. gdb writes its exit status to `status_fd`. */
-bool host_gdb_command_for_host(struct host_gdb_command *command, const char *target, int status_fd,
-                               char error[SIM_ERROR_BYTES]);
-void host_gdb_command_free(struct host_gdb_command *command);
+/* Starts it on our terminal, and leaves it `fd` to write to. Returns its pid, or -1. */
+pid_t host_gdb_start(char *const *command, const char *directory, int fd,
+                     char error[SIM_ERROR_BYTES]);
 
 #endif

@@ -4,13 +4,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "host/daemon/spawn.h"
 #include "host/tools/gdb/command.h"
 #include "host/util/util.h"
 #include "sim/segment/chip.h"
@@ -31,34 +29,6 @@ bool host_is_host_program(const char *path)
         found = found || memmem(file, (size_t)bytes, signs[i], strlen(signs[i]) + 1);
     munmap(file, (size_t)bytes);
     return found;
-}
-
-static pid_t start_gdb(const struct host_gdb_command *command, const struct host_request *request,
-                       int status_fd)
-{
-    size_t own = 0, given = 0;
-    while (command->argv[own])
-        own++;
-    while (request->argv[given])
-        given++;
-    char **argv = host_allocate(own + given + 1, sizeof *argv);
-    memcpy(argv, command->argv, own * sizeof *argv);
-    memcpy(argv + own, request->argv, given * sizeof *argv);
-    argv[own] = request->path;
-    const pid_t pid = host_spawn(&(struct host_spawn){
-        .path = argv[0],
-        .argv = argv,
-        .environment = environ,
-        .directory = request->working_directory,
-        .stdio = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
-        .inherited = &status_fd,
-        .inherited_count = 1,
-        .lifeline = -1,
-    });
-    if (pid < 0)
-        host_complain("cannot execute %s: %s", argv[0], strerror(errno));
-    free(argv);
-    return pid;
 }
 
 static pid_t gdb_pid;
@@ -92,7 +62,7 @@ int host_gdb_run_host_program(const struct host_request *request, const char *ta
 {
     const uint32_t side = sim_chip_side(SIM_CHIP_E64); /* the program has yet to choose its chip */
     char error[SIM_ERROR_BYTES];
-    struct host_gdb_command command = {0};
+    char **command = NULL;
     uint32_t pe = 0;
     int ends[2] = {-1, -1};
     int status = SIM_EXIT_FAILURE;
@@ -100,11 +70,14 @@ int host_gdb_run_host_program(const struct host_request *request, const char *ta
         host_complain("cannot open a pipe for gdb: %s", strerror(errno));
     else if (!host_gdb_parse_target(target, &(struct sim_workgroup){0, side, side, side * side},
                                     &pe, error) ||
-             !host_gdb_command_for_host(&command, target, ends[1], error))
+             !(command = host_gdb_command(sim_format("mesh-host %s %d", target, ends[1]).text,
+                                          request, error)))
         host_complain("--gdb: %s", error);
-    else if ((gdb_pid = start_gdb(&command, request, ends[1])) > 0)
+    else if ((gdb_pid = host_gdb_start(command, request->working_directory, ends[1], error)) < 0)
+        host_complain("%s", error);
+    else
         status = await_gdb(ends[0]);
-    host_gdb_command_free(&command);
+    host_free_words(command);
     host_close(&ends[0]);
     host_close(&ends[1]);
     return status;

@@ -11,7 +11,6 @@
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
 #include "host/daemon/options.h"
-#include "host/daemon/spawn.h"
 #include "host/tools/gdb/command.h"
 #include "host/tools/gdb/host_program.h"
 #include "host/util/util.h"
@@ -24,10 +23,10 @@ enum {
 struct session {
     struct host_job *job;
     uint32_t pe;
-    struct host_gdb_command command;
+    char **command;
     struct host_child gdb;
     bool launched;
-    int detach_pipe[2];
+    int detach_pipe[2]; /* gdb writes a byte if it has detached from every PE when it quits */
     uv_timer_t timer;
     uint64_t terminated_at;
 };
@@ -43,7 +42,7 @@ static void on_timer_closed(uv_handle_t *handle)
     struct host_job *job = session->job;
     host_close(&session->detach_pipe[0]);
     host_close(&session->detach_pipe[1]);
-    host_gdb_command_free(&session->command);
+    host_free_words(session->command);
     free(session);
     job->external_writers--;
     job->holds--;
@@ -91,18 +90,10 @@ static void on_gdb_exited(void *owner, int wait_status)
 static void launch(struct session *session)
 {
     struct host_job *job = session->job;
-    char *const *argv = session->command.argv;
-    const pid_t pid = host_spawn(&(struct host_spawn){
-        .path = argv[0],
-        .argv = argv,
-        .environment = environ,
-        .stdio = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO},
-        .inherited = &session->detach_pipe[1],
-        .inherited_count = 1,
-        .lifeline = -1,
-    });
+    char error[SIM_ERROR_BYTES];
+    const pid_t pid = host_gdb_start(session->command, NULL, session->detach_pipe[1], error);
     if (pid < 0) {
-        host_job_fail(job, SIM_EXIT_FAILURE, "cannot execute %s: %s", argv[0], strerror(errno));
+        host_job_fail(job, SIM_EXIT_FAILURE, "%s", error);
         return;
     }
     session->launched = job->lends_terminal = true;
@@ -166,11 +157,15 @@ static bool open_session(struct session *session, char error[SIM_ERROR_BYTES])
     const struct host_job *job = session->job;
     if (pipe2(session->detach_pipe, O_CLOEXEC | O_NONBLOCK) < 0)
         return host_fail(error, "cannot open a pipe for gdb: %s", strerror(errno));
-    const struct host_gdb_handover handover = {session->detach_pipe[1],
-                                               job->request->options & SIM_OPTION_SEED};
-    return host_gdb_parse_target(host_option_value(job->request, "--gdb"), &job->workgroup,
-                                 &session->pe, error) &&
-           host_gdb_command_make(&session->command, job->number, session->pe, &handover, error);
+    if (!host_gdb_parse_target(host_option_value(job->request, "--gdb"), &job->workgroup,
+                               &session->pe, error))
+        return false;
+    /* Under --seed no PE can get to main by itself. */
+    const struct sim_string attach = sim_format(
+        "mesh-attach %u %s %d %s", job->number, host_gdb_target(session->pe).text,
+        session->detach_pipe[1], job->request->options & SIM_OPTION_SEED ? "together" : "singly");
+    session->command = host_gdb_command(attach.text, NULL, error);
+    return session->command != NULL;
 }
 
 static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])

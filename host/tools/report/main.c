@@ -50,9 +50,7 @@ static int watch_slot(const char *number)
 static int run(void *words)
 {
     char **const argv = words;
-    int argc = 0;
-    while (argv[argc])
-        argc++;
+    const size_t argc = host_count_words(argv);
     if ((argc == 3 || argc == 4) && strcmp(argv[1], "expand") == 0) {
         expand(argv[2], argv[3]);
         return 0;
