@@ -178,8 +178,9 @@ static void start_once_free(struct host_session *session)
     }
     session->step = NULL;
     remote->started = true;
-    host_job_start(&remote->job, &board->mesh, &remote->request, remote->fds, on_done, remote);
+    host_job_open(&remote->job, &board->mesh, &remote->request, remote->fds, on_done, remote);
     remote->job.number = (uint32_t)session->pid;
+    host_job_start(&remote->job);
 }
 
 static void abandon(struct host_remote_job *remote)

@@ -2,38 +2,70 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "host/daemon/damage.h"
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
 #include "host/util/process.h"
 #include "sim/segment/grid.h"
+#include "sim/util/atomic.h"
+
+static void describe_damage(struct host_job *job)
+{
+    host_hooks_found(job, SIM_FINDING_MESH_DAMAGE,
+                     "a program has overwritten the mesh's own part of the shared memory\n"
+                     "  look for a stray pointer, with -fsanitize=address or valgrind");
+}
+
+static void end_for_damage(struct host_job *job)
+{
+    describe_damage(job);
+    host_job_end(job, SIM_EXIT_MISUSE);
+}
+
+/* The daemon opened each gate before the job started, and nothing closes one. */
+static bool is_intact(const struct sim_core *core)
+{
+    return sim_load(&core->gate) == 1 && sim_load(&core->state) <= SIM_CORE_EXITED;
+}
+
+void host_job_check_cores(struct host_job *job)
+{
+    for (uint32_t pe = 0; pe < job->started && job->phase < HOST_JOB_ENDING; pe++)
+        if (!is_intact(host_job_core(job, pe)->shared))
+            end_for_damage(job);
+}
 
 void host_job_describe_abort(struct host_job *job, struct host_core *core)
 {
     const char *text = job->mesh->segment.control_blocks[core->slot].report;
     if (strncmp(text, "epimesh: ", strlen("epimesh: ")) != 0) /* as every true report begins */
-        host_hooks_found(job, SIM_FINDING_MESH_DAMAGE, HOST_DAMAGE_MESSAGE);
+        describe_damage(job);
     else if (!host_hooks_report(job, core))
         fprintf(job->report, "%.*s", SIM_REPORT_BYTES, text);
 }
 
+/* A job that starts no core itself, a host's, is left to its owner. */
 void host_job_handle_abort(struct host_job *job)
 {
-    host_job_check_cause(job);
-    if (job->phase >= HOST_JOB_ENDING)
+    const uint32_t cause = sim_load(&host_job_core(job, 0)->shared->cause);
+    if (cause == 0 || job->started == 0 || job->phase >= HOST_JOB_ENDING)
         return;
-    const uint32_t cause = __atomic_load_n(&host_job_core(job, 0)->shared->cause, __ATOMIC_ACQUIRE);
-    if (cause == 0 || cause > job->mesh->slots)
+    struct host_core *core = cause <= job->mesh->slots ? &job->mesh->cores[cause - 1] : NULL;
+    if (!core || core->owner != job || !is_intact(core->shared)) {
+        end_for_damage(job);
         return;
-    struct host_core *core = &job->mesh->cores[cause - 1];
-    const uint32_t abort_reason = __atomic_load_n(&core->shared->abort_reason, __ATOMIC_ACQUIRE);
-    if (core->owner != job || abort_reason == SIM_ABORT_NONE)
-        return;
-    if (abort_reason == SIM_ABORT_GLOBAL_EXIT)
+    }
+    /* A core names itself as the cause only after it has stored these. */
+    const uint32_t reason = sim_load(&core->shared->abort_reason);
+    const int status = core->shared->abort_status & 0xff;
+    if (reason == SIM_ABORT_GLOBAL_EXIT) {
         job->spared = core;
-    else
+        host_job_end(job, status);
+    } else if (reason == SIM_ABORT_REPORT && status != 0) {
         host_job_describe_abort(job, core);
-    host_job_end(job, core->shared->abort_status & 0xff);
+        host_job_end(job, status);
+    } else {
+        end_for_damage(job);
+    }
 }
 
 void host_job_describe_exit(struct host_job *job, struct host_core *core)

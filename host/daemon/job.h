@@ -66,17 +66,15 @@ struct host_job {
 };
 
 /*
- * Runs a planned request on its workgroup, whose cores must be free. The request and the three
- * standard descriptors must last until `done`, which comes from the loop, whatever went wrong; the
- * structure may then be freed.
+ * Makes a job of a planned request. The request and the three standard descriptors must last until
+ * `done`, which comes from the loop, whatever went wrong; the structure may then be freed.
  */
-void host_job_start(struct host_job *job, struct host_mesh *mesh,
-                    const struct host_request *request, const int fds[3],
-                    void (*done)(struct host_job *job), void *owner);
-
-/* The same for a job that starts no core: its owner does, and raises `holds` for each. */
 void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct host_request *request,
                    const int fds[3], void (*done)(struct host_job *job), void *owner);
+
+/* Runs it on its workgroup, which must be free. Or else the owner starts cores, and adds `holds`.
+ */
+void host_job_start(struct host_job *job);
 
 struct host_core *host_job_core(const struct host_job *job, uint32_t pe);
 
@@ -116,8 +114,7 @@ void host_job_handle_exit(struct host_job *job, struct host_core *core);
 void host_job_handle_output(struct host_job *job);
 void host_job_check_timeout(struct host_job *job);
 
-/* These end the job if the word that names its abort's cause, or any core's, was overwritten. */
-void host_job_check_cause(struct host_job *job);
+/* Ends the job if a stray write has hit the words by which its cores and the daemon talk. */
 void host_job_check_cores(struct host_job *job);
 
 /* Shows the unfinished lines that somebody is waiting to see. */

@@ -141,14 +141,11 @@ void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct ho
     uv_timer_start(&job->ticker, on_tick, HOST_TICK_MS, HOST_TICK_MS);
 }
 
-void host_job_start(struct host_job *job, struct host_mesh *mesh,
-                    const struct host_request *request, const int fds[3],
-                    void (*done)(struct host_job *job), void *owner)
+void host_job_start(struct host_job *job)
 {
-    host_job_open(job, mesh, request, fds, done, owner);
     uv_idle_start(&job->starter, start_some_cores);
     for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
-        sim_core_prepare(&mesh->segment, &job->workgroup, pe, request->options);
+        sim_core_prepare(&job->mesh->segment, &job->workgroup, pe, job->request->options);
         host_job_core(job, pe)->pe = pe;
         sim_core_open_gate(host_job_core(job, pe)->shared);
     }

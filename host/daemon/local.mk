@@ -6,7 +6,6 @@ host_libhost_a_SOURCES += \
     host/daemon/core.c \
     host/daemon/core_file.c \
     host/daemon/core_start.c \
-    host/daemon/damage.c host/daemon/damage.h \
     host/daemon/descriptors.c host/daemon/descriptors.h \
     host/daemon/fork_server.c host/daemon/fork_server.h \
     host/daemon/hooks.c host/daemon/hooks.h \

@@ -54,7 +54,8 @@ static int run_job(void *argument)
     char name[SIM_NAME_BYTES];
     snprintf(name, sizeof name, "%d", (int)getpid());
     host_server_open(&run.server, &run.mesh, name, error);
-    host_job_start(&run.job, &run.mesh, request, fds, on_done, &run);
+    host_job_open(&run.job, &run.mesh, request, fds, on_done, &run);
+    host_job_start(&run.job);
     uv_run(&run.loop, UV_RUN_DEFAULT);
     uv_loop_close(&run.loop);
     return run.job.status;
