@@ -8,6 +8,10 @@
 #include "host/daemon/job.h"
 #include "host/daemon/server.h"
 
+enum {
+    HOST_STANDARD_FDS = 3
+};
+
 struct host_findings;
 struct host_group;
 struct host_remote_job;
@@ -30,7 +34,7 @@ struct host_session {
     LIST_ENTRY(host_session) link;
     pid_t pid;
     char *name;
-    int fds[3];
+    int fds[HOST_STANDARD_FDS];
     bool has_left;
 
     /* A host's options, read at its first load. */

@@ -23,8 +23,7 @@ void host_board_attach(struct host_connection *connection, struct host_message *
     const struct host_session *session = host_session_open(connection, request, request->words[1]);
     if (!session)
         return;
-    struct host_draft reply = {0};
-    host_draft_add(&reply, HOST_REPLY_OK);
+    struct host_draft reply = host_draft_new(HOST_REPLY_OK);
     sim_segment_restore_header(&session->board->mesh.segment);
     host_draft_add_fd(&reply, session->board->mesh.segment.fd);
     host_reply(connection, &reply);
@@ -50,8 +49,7 @@ void host_board_name_program(struct host_connection *connection, struct host_mes
         host_refuse(connection, "no host has loaded that core");
         return;
     }
-    struct host_draft reply = {0};
-    host_draft_add(&reply, HOST_REPLY_OK);
+    struct host_draft reply = host_draft_new(HOST_REPLY_OK);
     host_draft_add(&reply, path);
     host_reply(connection, &reply);
 }

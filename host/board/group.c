@@ -30,8 +30,7 @@ static void on_done(struct host_job *job)
     if (group->stop_status && group->session && group->session->pid > 0)
         stop_host(group->session->pid, group->stop_status);
     LIST_REMOVE(group, link);
-    for (size_t i = 0; i < sizeof group->fds / sizeof *group->fds; i++)
-        host_close(&group->fds[i]);
+    host_close_all(group->fds, HOST_STANDARD_FDS);
     free(group->argv[0]);
     free(group->argv[1]);
     host_board_wake(group->board);
@@ -82,13 +81,12 @@ static struct host_group *new_group(struct host_session *session,
                             .board = session->board,
                             .session = session};
     bool opened = true;
-    for (size_t i = 0; i < sizeof group->fds / sizeof *group->fds; i++) {
+    for (size_t i = 0; i < HOST_STANDARD_FDS; i++) {
         group->fds[i] = fcntl(session->fds[i], F_DUPFD_CLOEXEC, 0);
         opened = opened && group->fds[i] >= 0;
     }
     if (!opened) {
-        for (size_t i = 0; i < sizeof group->fds / sizeof *group->fds; i++)
-            host_close(&group->fds[i]);
+        host_close_all(group->fds, HOST_STANDARD_FDS);
         free(group);
         host_fail(error, "the daemon is out of file descriptors (see ulimit -n)");
         return NULL;

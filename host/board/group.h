@@ -11,7 +11,7 @@ struct host_group {
     struct host_job job; /* held once for each core in use */
     struct host_request request;
     char *argv[3];
-    int fds[3];
+    int fds[HOST_STANDARD_FDS];
     struct host_board *board;
     struct host_session *session; /* null once the host has gone */
     LIST_ENTRY(host_group) link;

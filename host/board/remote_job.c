@@ -19,7 +19,7 @@ struct host_remote_job {
     struct host_job job;
     struct host_request request;
     struct host_message words;
-    int fds[3];
+    int fds[HOST_STANDARD_FDS];
     struct host_board *board;
     struct host_session *session; /* null once oshrun has gone */
     bool started;
@@ -29,8 +29,7 @@ static void free_remote_job(struct host_remote_job *remote)
 {
     if (remote->session)
         remote->session->remote = NULL;
-    for (size_t i = 0; i < sizeof remote->fds / sizeof *remote->fds; i++)
-        host_close(&remote->fds[i]);
+    host_close_all(remote->fds, HOST_STANDARD_FDS);
     host_message_free(&remote->words);
     free(remote->request.argv);
     free(remote->request.working_directory);
@@ -158,10 +157,7 @@ static void on_done(struct host_job *job)
     if (!session)
         return;
     session->claimed = 0;
-    struct host_draft reply = {0};
-    host_draft_add(&reply, HOST_REPLY_OK);
-    host_draft_add_number(&reply, (uint64_t)status);
-    host_reply(session->connection, &reply);
+    host_reply_number(session->connection, (uint64_t)status);
 }
 
 static void start_once_free(struct host_session *session)
@@ -203,7 +199,7 @@ void host_board_submit(struct host_connection *connection, struct host_message *
     *remote =
         (struct host_remote_job){.words = *request, .board = session->board, .session = session};
     *request = (struct host_message){0};
-    for (size_t i = 0; i < sizeof remote->fds / sizeof *remote->fds; i++) {
+    for (size_t i = 0; i < HOST_STANDARD_FDS; i++) {
         remote->fds[i] = session->fds[i];
         session->fds[i] = -1;
     }

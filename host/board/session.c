@@ -27,8 +27,7 @@ static void on_closed(struct host_connection *connection)
     host_groups_end(board, session, !session->has_left);
     host_groups_disown(session);
     LIST_REMOVE(session, link);
-    for (size_t i = 0; i < sizeof session->fds / sizeof *session->fds; i++)
-        host_close(&session->fds[i]);
+    host_close_all(session->fds, HOST_STANDARD_FDS);
     host_message_free(&session->request);
     host_findings_release(session->findings);
     host_options_free(&session->options);
@@ -43,9 +42,8 @@ struct host_session *host_session_open(struct host_connection *connection,
                                        struct host_message *request, const char *name)
 {
     struct host_board *board = connection->server->owner;
-    const size_t fd_count = sizeof((struct host_session){0}.fds) / sizeof(int);
     const char *refusal = NULL;
-    if (connection->state || request->fd_count != fd_count)
+    if (connection->state || request->fd_count != HOST_STANDARD_FDS)
         refusal = "a client begins once, with its three standard descriptors";
     else if (board->is_closing)
         refusal = "the board was shut down";
@@ -61,7 +59,7 @@ struct host_session *host_session_open(struct host_connection *connection,
     struct host_session *session = host_allocate(1, sizeof *session);
     *session = (struct host_session){
         .board = board, .connection = connection, .pid = peer.pid, .name = host_format("%s", name)};
-    for (size_t i = 0; i < fd_count; i++) {
+    for (size_t i = 0; i < HOST_STANDARD_FDS; i++) {
         session->fds[i] = request->fds[i];
         request->fds[i] = -1;
     }
@@ -170,8 +168,5 @@ void host_board_status(struct host_connection *connection, struct host_message *
     int status = 0;
     if (findings && (findings->policy.is_strict || findings->policy.keeps_going))
         status = findings->status ? findings->status : findings->stop_status;
-    struct host_draft reply = {0};
-    host_draft_add(&reply, HOST_REPLY_OK);
-    host_draft_add_number(&reply, (uint64_t)status);
-    host_reply(connection, &reply);
+    host_reply_number(connection, (uint64_t)status);
 }

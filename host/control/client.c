@@ -35,29 +35,34 @@ int host_client_connect(const char *name, unsigned timeout_ms, char error[SIM_ER
 
 bool host_client_receive(int socket, struct host_message *reply, char error[SIM_ERROR_BYTES])
 {
-    *reply = (struct host_message){0};
-    host_message_receive(reply, socket);
-    switch (reply->state) {
+    struct host_message message = {0};
+    host_message_receive(&message, socket);
+    bool is_ok = false;
+    switch (message.state) {
     case HOST_MESSAGE_WHOLE:
-        if (strcmp(reply->words[0], HOST_REPLY_OK) == 0)
-            return true;
-        if (strcmp(reply->words[reply->count - 1], "unknown command") == 0) /* an old daemon */
+        if (strcmp(message.words[0], HOST_REPLY_OK) == 0)
+            is_ok = true;
+        else if (strcmp(message.words[message.count - 1], "unknown command") ==
+                 0) /* an old daemon */
             host_fail(error, HOST_UNKNOWN_COMMAND);
         else
-            host_fail(error, "%s", reply->words[reply->count - 1]);
+            host_fail(error, "%s", message.words[message.count - 1]);
         break;
     case HOST_MESSAGE_PARTIAL:
         host_fail(error, "the daemon does not answer; it may be suspended");
         break;
     case HOST_MESSAGE_BAD:
-        host_fail(error, "the daemon's reply makes no sense: %s", reply->fault);
+        host_fail(error, "the daemon's reply makes no sense: %s", message.fault);
         break;
     case HOST_MESSAGE_ENDED:
         host_fail(error, "the daemon has ended");
         break;
     }
-    host_message_free(reply);
-    return false;
+    if (!is_ok || !reply)
+        host_message_free(&message);
+    if (reply)
+        *reply = message;
+    return is_ok;
 }
 
 bool host_client_call(int socket, struct host_draft *request, struct host_message *reply,

@@ -10,7 +10,10 @@
  */
 int host_client_connect(const char *name, unsigned timeout_ms, char error[SIM_ERROR_BYTES]);
 
-/* Waits for a reply that is "ok", which the caller frees. A refusal's reason goes to `error`. */
+/*
+ * Waits for a reply that is "ok". The caller frees it, or passes null if it wants no more than
+ * that. A refusal's reason goes to `error`.
+ */
 bool host_client_receive(int socket, struct host_message *reply, char error[SIM_ERROR_BYTES]);
 
 /* Sends and frees the request, then does the same. */

@@ -32,6 +32,13 @@ void host_draft_add(struct host_draft *draft, const char *word)
     memcpy(draft->bytes.data + SIZE_AT, &size, sizeof size);
 }
 
+struct host_draft host_draft_new(const char *first_word)
+{
+    struct host_draft draft = {0};
+    host_draft_add(&draft, first_word);
+    return draft;
+}
+
 void host_draft_add_number(struct host_draft *draft, uint64_t number)
 {
     char word[24];
@@ -194,8 +201,7 @@ void host_message_receive(struct host_message *message, int socket)
 
 void host_message_free(struct host_message *message)
 {
-    for (size_t i = 0; i < message->fd_count; i++)
-        host_close(&message->fds[i]);
+    host_close_all(message->fds, message->fd_count);
     host_bytes_free(&message->bytes);
     free(message->words);
     *message = (struct host_message){0};

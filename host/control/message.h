@@ -31,6 +31,7 @@ struct host_draft {
     size_t fd_count;
 };
 
+struct host_draft host_draft_new(const char *first_word);
 void host_draft_add(struct host_draft *draft, const char *word);
 void host_draft_add_number(struct host_draft *draft, uint64_t number);
 void host_draft_add_fd(struct host_draft *draft, int fd);

@@ -9,8 +9,7 @@ static void describe_mesh(struct host_connection *connection, struct host_messag
 {
     (void)request;
     const struct host_mesh *mesh = connection->server->mesh;
-    struct host_draft reply = {0};
-    host_draft_add(&reply, HOST_REPLY_OK);
+    struct host_draft reply = host_draft_new(HOST_REPLY_OK);
     sim_segment_restore_header(&mesh->segment);
     host_draft_add_fd(&reply, mesh->segment.fd);
     for (uint32_t slot = 0; slot < mesh->slots; slot++) {
@@ -24,8 +23,7 @@ static void describe_mesh(struct host_connection *connection, struct host_messag
 static void list_jobs(struct host_connection *connection, struct host_message *request)
 {
     (void)request;
-    struct host_draft reply = {0};
-    host_draft_add(&reply, HOST_REPLY_OK);
+    struct host_draft reply = host_draft_new(HOST_REPLY_OK);
     for (const struct host_job *job = LIST_FIRST(&connection->server->mesh->jobs); job;
          job = LIST_NEXT(job, link)) {
         const struct sim_workgroup *group = &job->workgroup;

@@ -42,6 +42,13 @@ void host_reply(struct host_connection *connection, struct host_draft *reply)
         host_connection_close(connection);
 }
 
+void host_reply_number(struct host_connection *connection, uint64_t number)
+{
+    struct host_draft reply = host_draft_new(HOST_REPLY_OK);
+    host_draft_add_number(&reply, number);
+    host_reply(connection, &reply);
+}
+
 void host_refuse(struct host_connection *connection, const char *format, ...)
 {
     char reason[SIM_ERROR_BYTES];
@@ -49,8 +56,7 @@ void host_refuse(struct host_connection *connection, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    struct host_draft reply = {0};
-    host_draft_add(&reply, HOST_REPLY_REFUSED);
+    struct host_draft reply = host_draft_new(HOST_REPLY_REFUSED);
     host_draft_add(&reply, reason);
     host_draft_match_version(&reply, &connection->request);
     host_reply(connection, &reply);
@@ -235,7 +241,7 @@ bool host_server_open(struct host_server *server, struct host_mesh *mesh, const 
     TAILQ_INIT(&server->connections);
     uv_timer_init(mesh->loop, &server->timer);
     server->timer.data = server;
-    if (!name || listen_as(server, name, error))
+    if (listen_as(server, name, error))
         return true;
     host_close(&server->fd);
     return false;

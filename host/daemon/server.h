@@ -44,7 +44,7 @@ struct host_server {
     TAILQ_HEAD(, host_connection) connections;
 };
 
-/* Listens under `name`. With a null name it serves only the sockets that it adopts. */
+/* Listens under `name`. If that fails, it still serves the sockets that it adopts. */
 bool host_server_open(struct host_server *server, struct host_mesh *mesh, const char *name,
                       char error[SIM_ERROR_BYTES]);
 
@@ -56,6 +56,7 @@ struct host_connection *host_server_adopt(struct host_server *server, int fd);
 
 /* Sends and frees a draft, which must fit the socket's buffer. Null is a plain "ok". */
 void host_reply(struct host_connection *connection, struct host_draft *reply);
+void host_reply_number(struct host_connection *connection, uint64_t number);
 void host_refuse(struct host_connection *connection, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -131,6 +131,12 @@ void host_close(int *fd)
     *fd = -1;
 }
 
+void host_close_all(int *fds, size_t count)
+{
+    while (count > 0)
+        host_close(&fds[--count]);
+}
+
 struct sim_string host_read_start(int fd)
 {
     struct sim_string start = {""};

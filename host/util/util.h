@@ -44,6 +44,7 @@ void host_print_quoted(FILE *out, const char *word);
 
 /* Closes `*fd` unless it is -1, and makes it -1. */
 void host_close(int *fd);
+void host_close_all(int *fds, size_t count);
 
 /* The start of a small file, such as one of /proc, which this closes. Empty if `fd` is -1. */
 struct sim_string host_read_start(int fd);

@@ -1,5 +1,4 @@
 /* epimesh daemon: a standing board, or one host program's private board or frame recorder. */
-#include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -55,24 +54,12 @@ static bool parse(struct daemon *daemon, char **words, char error[SIM_ERROR_BYTE
     return true;
 }
 
-static void close_inherited_descriptors(void)
-{
-    DIR *folder = opendir("/proc/self/fd");
-    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
-        const int fd = (int)strtol(entry->d_name, NULL, 10);
-        if (fd > HOST_PRIVATE_FD && fd != dirfd(folder))
-            close(fd);
-    }
-    if (folder)
-        closedir(folder);
-}
-
 /* Detaches from the host program, whose wait() must not find us, nor its Ctrl-C reach us. */
 static bool part_from_host(char error[SIM_ERROR_BYTES])
 {
     if (!host_peer_is_owner(HOST_PRIVATE_FD))
         return host_fail(error, HOST_PRIVATE_OPTION " is for e_init alone");
-    close_inherited_descriptors();
+    closefrom(HOST_PRIVATE_FD + 1);
     fcntl(HOST_PRIVATE_FD, F_SETFD, FD_CLOEXEC);
     const pid_t pid = fork();
     if (pid > 0)

@@ -17,8 +17,7 @@ enum {
 static bool ask(const struct host_seen_mesh *mesh, const char *command, struct host_message *reply,
                 char error[SIM_ERROR_BYTES])
 {
-    struct host_draft request = {0};
-    host_draft_add(&request, command);
+    struct host_draft request = host_draft_new(command);
     return host_client_call(mesh->socket, &request, reply, error);
 }
 

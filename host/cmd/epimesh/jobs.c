@@ -50,13 +50,9 @@ bool host_gdb(struct host_inventory *inventory, char **words, size_t count,
 
 static bool ask_to_stop(const struct host_seen_job *job, char error[SIM_ERROR_BYTES])
 {
-    struct host_draft request = {0};
-    struct host_message reply;
-    host_draft_add(&request, "stop");
+    struct host_draft request = host_draft_new("stop");
     host_draft_add_number(&request, job->number);
-    const bool done = host_client_call(job->mesh->socket, &request, &reply, error);
-    host_message_free(&reply);
-    return done;
+    return host_client_call(job->mesh->socket, &request, NULL, error);
 }
 
 /* Asks until the daemon no longer knows the job, so that its cores are free when we return. */

@@ -54,10 +54,9 @@ static bool is_chip(const struct host_seen_job *job)
 /* A board knows the program that a host last loaded into a core, whose addresses are fixed. */
 static bool find_in_program(struct place *place, const struct host_seen_job *job, uint32_t pe)
 {
-    struct host_draft request = {0};
+    struct host_draft request = host_draft_new("program");
     struct host_message reply;
     char ignored[SIM_ERROR_BYTES];
-    host_draft_add(&request, "program");
     host_draft_add_number(&request, host_seen_slot(job, pe));
     if (!host_client_call(job->mesh->socket, &request, &reply, ignored))
         return false;

@@ -19,8 +19,7 @@ enum {
 
 static void send_request(int socket, const struct host_request *request)
 {
-    struct host_draft draft = {0};
-    host_draft_add(&draft, "submit");
+    struct host_draft draft = host_draft_new("submit");
     host_draft_add_path(&draft, request->path);
     host_draft_add_directory(&draft);
     host_draft_add_number(&draft, request->given_count);
@@ -35,8 +34,7 @@ static void send_request(int socket, const struct host_request *request)
 
 static void send_signal(int socket, uint32_t number)
 {
-    struct host_draft draft = {0};
-    host_draft_add(&draft, "signal");
+    struct host_draft draft = host_draft_new("signal");
     host_draft_add_number(&draft, number);
     host_draft_send(&draft, socket);
 }
@@ -79,11 +77,8 @@ static bool board_answers(const char *board)
     int socket = host_client_connect(board, BOARD_PATIENCE_MS, error);
     if (socket < 0)
         return errno != EAGAIN; /* its socket may have been removed, which proves nothing */
-    struct host_draft request = {0};
-    struct host_message reply;
-    host_draft_add(&request, "jobs");
-    const bool answered = host_client_call(socket, &request, &reply, error);
-    host_message_free(&reply);
+    struct host_draft request = host_draft_new("jobs");
+    const bool answered = host_client_call(socket, &request, NULL, error);
     host_close(&socket);
     return answered;
 }

@@ -48,8 +48,7 @@ int hal_start(const char *caller, host_core_mask mask, host_core_mask group)
     hal_trace(H_D1, caller, "%d cores from 0x%03x", __builtin_popcountll(mask),
               SIM_CHIP_FIRST_ID + host_first_slot(mask));
     if (in_state(mask, SIM_CORE_EMPTY)) {
-        struct host_draft request = {0};
-        host_draft_add(&request, "rearm");
+        struct host_draft request = host_draft_new("rearm");
         host_draft_add_number(&request, in_state(group, SIM_CORE_EMPTY));
         hal_draft_add_context(&request);
         if (hal_ask(caller, &request) != E_OK)

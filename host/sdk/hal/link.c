@@ -143,9 +143,8 @@ static bool map_memory(char error[SIM_ERROR_BYTES])
 
 static bool attach(char error[SIM_ERROR_BYTES])
 {
-    struct host_draft request = {0};
+    struct host_draft request = host_draft_new("host");
     struct host_message reply;
-    host_draft_add(&request, "host");
     host_draft_add(&request, program_invocation_name);
     host_draft_add_standard_descriptors(&request);
     if (!host_client_call(link_socket, &request, &reply, error))
@@ -164,12 +163,9 @@ static bool attach(char error[SIM_ERROR_BYTES])
 /* A private board gives no answer: it closes the socket once its last core has ended. */
 static void leave(void)
 {
-    struct host_draft request = {0};
-    struct host_message reply;
+    struct host_draft request = host_draft_new("leave");
     char error[SIM_ERROR_BYTES];
-    host_draft_add(&request, "leave");
-    if (host_client_call(link_socket, &request, &reply, error))
-        host_message_free(&reply);
+    host_client_call(link_socket, &request, NULL, error);
     host_close(&link_socket);
 }
 
@@ -177,11 +173,10 @@ static int status_of_findings(void)
 {
     if (!getenv(SIM_OPTIONS_VARIABLE) && !getenv(HOST_OPTIONS_VARIABLE))
         return 0;
-    struct host_draft request = {0};
+    struct host_draft request = host_draft_new("status");
     struct host_message reply;
     char error[SIM_ERROR_BYTES];
     uint64_t status = 0;
-    host_draft_add(&request, "status");
     if (!host_client_call(link_socket, &request, &reply, error))
         return 0;
     const bool given = reply.count == 2 && host_parse_number(reply.words[1], 0, UINT8_MAX, &status);
@@ -239,27 +234,22 @@ bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES])
 
 int hal_ask(const char *caller, struct host_draft *request)
 {
-    struct host_message reply;
     char error[SIM_ERROR_BYTES] = "there is no board: call e_init first";
     const bool has_turn = sim_token_enter();
     pthread_mutex_lock(&link_lock);
     if (!is_linked() && hal_board.segment.header)
         host_fail(error, "the program has closed the descriptor that links it to the board");
-    const bool done = link_socket >= 0 && host_client_call(link_socket, request, &reply, error);
+    const bool done = link_socket >= 0 && host_client_call(link_socket, request, NULL, error);
     pthread_mutex_unlock(&link_lock);
     if (has_turn)
         sim_token_leave();
     host_bytes_free(&request->bytes);
-    if (!done)
-        return hal_fail(caller, "%s", error);
-    host_message_free(&reply);
-    return E_OK;
+    return done ? E_OK : hal_fail(caller, "%s", error);
 }
 
 int hal_tell(const char *caller, const char *command)
 {
-    struct host_draft request = {0};
-    host_draft_add(&request, command);
+    struct host_draft request = host_draft_new(command);
     return hal_ask(caller, &request);
 }
 
@@ -292,8 +282,7 @@ void hal_link_report_interrupts(void)
 
 int hal_ask_about(const char *caller, const char *command, host_core_mask mask)
 {
-    struct host_draft request = {0};
-    host_draft_add(&request, command);
+    struct host_draft request = host_draft_new(command);
     host_draft_add_number(&request, mask);
     return hal_ask(caller, &request);
 }

@@ -36,8 +36,7 @@ void hal_check_literal(const char *caller, const void *site, uint32_t slot, uint
         return;
     const uint64_t numbers[] = {slot,      begin,          end, owner.kind, owner.begin,
                                 owner.end, (uintptr_t)site};
-    struct host_draft request = {0};
-    host_draft_add(&request, "literal");
+    struct host_draft request = host_draft_new("literal");
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         host_draft_add_number(&request, numbers[i]);
     host_draft_add(&request, caller);

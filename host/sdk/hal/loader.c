@@ -28,8 +28,7 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
     hal_stop_when_told();
     hal_link_report_interrupts();
     hal_seed_pause(LOAD_NS);
-    struct host_draft request = {0};
-    host_draft_add(&request, "load");
+    struct host_draft request = host_draft_new("load");
     const uint64_t numbers[] = {mask, group->first_slot, group->rows, group->cols, group->pes};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         host_draft_add_number(&request, numbers[i]);

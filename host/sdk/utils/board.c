@@ -14,8 +14,7 @@
 #define DEFAULT_BOARD "default"
 
 enum {
-    START_POLL_US = 2000,
-    INHERITED_DESCRIPTORS = 1024,
+    START_POLL_US = 2000
 };
 
 /* If a board that was named is not running, e_init says so. */
@@ -34,8 +33,7 @@ bool utils_has_board(void)
 static _Noreturn void become_daemon(enum sim_chip chip)
 {
     setsid();
-    for (int fd = 0; fd < INHERITED_DESCRIPTORS; fd++)
-        close(fd);
+    closefrom(0);
     host_fill_standard_descriptors();
     execlp(hal_daemon_path, hal_daemon_path, "daemon",
            host_format("--chip=%s", sim_chip_name(chip)), DEFAULT_BOARD, (char *)NULL);

@@ -78,7 +78,6 @@ int host_gdb_run_host_program(const struct host_request *request, const char *ta
     else
         status = await_gdb(ends[0]);
     host_free_words(command);
-    host_close(&ends[0]);
-    host_close(&ends[1]);
+    host_close_all(ends, 2);
     return status;
 }

@@ -40,8 +40,7 @@ static void on_timer_closed(uv_handle_t *handle)
 {
     struct session *session = handle->data;
     struct host_job *job = session->job;
-    host_close(&session->detach_pipe[0]);
-    host_close(&session->detach_pipe[1]);
+    host_close_all(session->detach_pipe, 2);
     host_free_words(session->command);
     free(session);
     job->external_writers--;
