@@ -11,6 +11,7 @@
 #include "sim/chip/together.h"
 #include "sim/pe/report.h"
 #include "sim/util/atomic.h"
+#include "sim/util/cpus.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
 
@@ -73,6 +74,7 @@ void sim_tick_start(void)
         sim_fail(SIM_EXIT_FAILURE, "cannot create a core's timer: %s (see ulimit -i)",
                  strerror(errno));
     prctl(PR_SET_TIMERSLACK, 1000); /* nanoseconds: programs wait for a few hundred cycles */
+    sim_cpus_shorten_slice();
     started = true;
     arm(TICK_US);
 }

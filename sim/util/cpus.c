@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "sim/util/size.h"
@@ -65,4 +66,22 @@ uint32_t sim_cpus_quota(void)
     }
     fclose(groups);
     return (uint32_t)cpus;
+}
+
+void sim_cpus_shorten_slice(void)
+{
+    enum {
+        SHORTEST_SLICE_NS = 100000
+    };
+    struct { /* the kernel's sched_attr, whose header clashes with the C library's */
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes = {0};
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
+        attributes.runtime = SHORTEST_SLICE_NS;
+        syscall(SYS_sched_setattr, 0, &attributes, 0);
+    }
 }

@@ -10,4 +10,10 @@ uint32_t sim_cpus_allowed(void);
 /* The whole CPUs that its cgroups' tightest quota pays for, at least 1; UINT32_MAX if none. */
 uint32_t sim_cpus_quota(void);
 
+/*
+ * Asks for time slices of 100 us for this thread; Linux grants that from 6.12. It then preempts
+ * other threads as it wakes, and a yield gives away 100 us of its share and not milliseconds.
+ */
+void sim_cpus_shorten_slice(void);
+
 #endif

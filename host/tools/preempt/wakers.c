@@ -4,20 +4,18 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include "host/util/util.h"
 #include "sim/util/atomic.h"
+#include "sim/util/cpus.h"
 
 enum {
     INTERVAL_NS = 60000,
     /* They take turns. One alone would use more than its fair share, and be made to wait. */
     WAKERS_PER_CPU = 6,
     PERIOD_NS = WAKERS_PER_CPU * INTERVAL_NS,
-    SHORTEST_SLICE_NS = 100000,
     STACK_BYTES = 256 * 1024,
 };
 
@@ -47,20 +45,9 @@ bool host_start_quiet_thread(pthread_t *thread, void *(*run)(void *argument), vo
     return error == 0;
 }
 
-/* From Linux 6.12, a thread that has asked for a shorter slice preempts the others as it wakes. */
 void host_wake_promptly(void)
 {
-    struct { /* the kernel's sched_attr, whose header clashes with the C library's */
-        uint32_t size, policy;
-        uint64_t flags;
-        int32_t nice;
-        uint32_t priority;
-        uint64_t runtime, deadline, period;
-    } attributes = {0};
-    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) == 0) {
-        attributes.runtime = SHORTEST_SLICE_NS;
-        syscall(SYS_sched_setattr, 0, &attributes, 0);
-    }
+    sim_cpus_shorten_slice();
     prctl(PR_SET_TIMERSLACK, 1000UL); /* nanoseconds */
 }
 
