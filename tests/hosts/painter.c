@@ -25,7 +25,7 @@ static struct fb_fix_screeninfo memory;
 static struct fb_var_screeninfo mode;
 static uint32_t *pixels;
 
-/* The first three pixels of the second row: by a mapping, a write, and a stream left unflushed. */
+/* The first pixels of the second row: by a mapping, writes, and streams left unflushed. */
 static void draw_in_each_way(void)
 {
     pixels[mode.xres] = RED;
@@ -35,6 +35,11 @@ static void draw_in_each_way(void)
     FILE *stream = fopen("/dev/fb0", "r+b");
     EXPECT_EQ(fseek(stream, memory.line_length + 8, SEEK_SET), 0);
     EXPECT_EQ(fwrite(&(uint32_t){BLUE}, 4, 1, stream), 1);
+    EXPECT_EQ(pwrite(creat("/dev/fb0", 0), &(uint32_t){RED}, 4, memory.line_length + 12), 4);
+    EXPECT(freopen("own", "w", stdout) == stdout && puts("text") >= 0);
+    EXPECT(freopen("/dev/fb0", "wb", stdout) == stdout);
+    EXPECT_EQ(fseek(stdout, memory.line_length + 16, SEEK_SET), 0);
+    EXPECT_EQ(fwrite(&(uint32_t){GREEN}, 4, 1, stdout), 1);
     EXPECT_EQ(pwrite(fb, pixels, 4, memory.smem_len), -1);
 }
 

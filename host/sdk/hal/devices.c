@@ -18,6 +18,7 @@
 #include "host/sdk/hal/framebuffer.h"
 
 typedef FILE *stream_opener(const char *path, const char *mode);
+typedef FILE *stream_reopener(const char *path, const char *mode, FILE *stream);
 
 HAL_INTERPOSES int hal_open(const char *path, int flags, ...) __asm__("open");
 HAL_INTERPOSES int hal_open64(const char *path, int flags, ...) __asm__("open64");
@@ -25,8 +26,16 @@ HAL_INTERPOSES int hal_openat(int folder, const char *path, int flags, ...) __as
 HAL_INTERPOSES int hal_openat64(int folder, const char *path, int flags, ...) __asm__("openat64");
 HAL_INTERPOSES int hal_fortified_open(const char *path, int flags) __asm__("__open_2");
 HAL_INTERPOSES int hal_fortified_open64(const char *path, int flags) __asm__("__open64_2");
+HAL_INTERPOSES int hal_fortified_openat(int folder, const char *path,
+                                        int flags) __asm__("__openat_2");
+HAL_INTERPOSES int hal_fortified_openat64(int folder, const char *path,
+                                          int flags) __asm__("__openat64_2");
+HAL_INTERPOSES int hal_creat(const char *path, mode_t mode) __asm__("creat");
+HAL_INTERPOSES int hal_creat64(const char *path, mode_t mode) __asm__("creat64");
 HAL_INTERPOSES stream_opener hal_fopen __asm__("fopen");
 HAL_INTERPOSES stream_opener hal_fopen64 __asm__("fopen64");
+HAL_INTERPOSES stream_reopener hal_freopen __asm__("freopen");
+HAL_INTERPOSES stream_reopener hal_freopen64 __asm__("freopen64");
 HAL_INTERPOSES int hal_ioctl(int fd, unsigned long request, ...) __asm__("ioctl");
 
 /* glibc's other name for fopen, which a static program also has. */
@@ -121,6 +130,26 @@ int hal_fortified_open64(const char *path, int flags)
     return open_file(AT_FDCWD, path, flags | O_LARGEFILE, 0);
 }
 
+int hal_fortified_openat(int folder, const char *path, int flags)
+{
+    return open_file(folder, path, flags, 0);
+}
+
+int hal_fortified_openat64(int folder, const char *path, int flags)
+{
+    return open_file(folder, path, flags | O_LARGEFILE, 0);
+}
+
+int hal_creat(const char *path, mode_t mode)
+{
+    return open_file(AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC, mode);
+}
+
+int hal_creat64(const char *path, mode_t mode)
+{
+    return open_file(AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC | O_LARGEFILE, mode);
+}
+
 static FILE *open_stream(const char *symbol, const char *path, const char *mode)
 {
     const enum device device = device_at(AT_FDCWD, path);
@@ -144,6 +173,39 @@ FILE *hal_fopen(const char *path, const char *mode)
 FILE *hal_fopen64(const char *path, const char *mode)
 {
     return open_stream("fopen64", path, mode);
+}
+
+/*
+ * For a device, the C library gives the stream its new mode, and we then change its descriptor. A
+ * static program has no other freopen, so there any stream keeps the direction that it had.
+ */
+static FILE *reopen_stream(const char *symbol, const char *path, const char *mode, FILE *stream)
+{
+    stream_reopener *next = NULL;
+    *(void **)&next = dlsym(RTLD_NEXT, symbol);
+    if (next && device_at(AT_FDCWD, path) == ORDINARY)
+        return next(path, mode, stream);
+    if (next ? !next("/dev/null", mode, stream) : fflush(stream) != 0)
+        return NULL;
+    clearerr(stream);
+    if (!path)
+        return stream;
+    FILE *const opened = open_stream("fopen64", path, mode);
+    if (!opened)
+        return NULL;
+    const int fd = dup3(fileno(opened), fileno(stream), strchr(mode, 'e') ? O_CLOEXEC : 0);
+    fclose(opened);
+    return fd < 0 ? NULL : stream;
+}
+
+FILE *hal_freopen(const char *path, const char *mode, FILE *stream)
+{
+    return reopen_stream("freopen", path, mode, stream);
+}
+
+FILE *hal_freopen64(const char *path, const char *mode, FILE *stream)
+{
+    return reopen_stream("freopen64", path, mode, stream);
 }
 
 int hal_ioctl(int fd, unsigned long request, ...)
