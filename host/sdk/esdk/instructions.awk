@@ -1,5 +1,5 @@
-# Finds the chip's assembly: the asm statements in a compiler's output, or the functions of a file
-# that was written by hand. What operations.awk cannot translate is an error, even if x86 has an
+# Finds the chip's assembly: the asm statements in a compiler's output, or the functions and data of
+# a file that was written by hand. What operations.awk cannot translate is an error, even if x86 has an
 # instruction so named.
 
 function refuse(statement) {
@@ -12,6 +12,20 @@ function refuse(statement) {
 function trim(text) {
     gsub(/^[ \t\r]+|[ \t\r]+$/, "", text)
     return text
+}
+
+# A string may hold what would otherwise start a comment or end a statement.
+function protect_strings(text,    done, string) {
+    while (match(text, /"([^"\\]|\\.)*"/)) {
+        done = done substr(text, 1, RSTART - 1)
+        string = substr(text, RSTART, RLENGTH)
+        text = substr(text, RSTART + RLENGTH)
+        gsub(/;/, "\\073", string)
+        gsub(/`/, "\\140", string)
+        gsub(/\//, "\\057", string)
+        done = done string
+    }
+    return done text
 }
 
 function without_comments(text,    kept, at) {
@@ -40,7 +54,7 @@ function is_understood(statement,    before, arithmetic_before, understood) {
 # For the chip's assembler a backquote ends a statement, and a semicolon starts a comment. In inline
 # assembly, an instruction that follows a semicolon is still run.
 function split_line(text, statements,    parts, count, i) {
-    count = split(without_comments(text), parts, ";")
+    count = split(without_comments(protect_strings(text)), parts, ";")
     text = parts[1]
     for (i = 2; compiled && i <= count && is_understood(trim(parts[i])); i++) {
         text = text "`" parts[i]
@@ -101,9 +115,9 @@ function read_compiled(    at, quoted, functions, count) {
             split(lines[at], quoted, "\"")
             place = quoted[2] ":" (substr(quoted[1], 3) + 0)
             begin_function()
-        } else if (lines[at] ~ /^[ \t]*# bound [a-z0-9]+ %e.. /) { # from registers.awk
+        } else if (match(lines[at], /^[ \t]*# bound [a-z0-9]+ [%a-z0-9_]+ /)) { # from registers.awk
             split(lines[at], quoted, " ")
-            bound[quoted[3], substr(lines[at], index(lines[at], "%") + 5)] = quoted[4]
+            bound[quoted[3], substr(lines[at], RSTART + RLENGTH)] = quoted[4]
         }
         print lines[at]
     }
@@ -120,32 +134,66 @@ function begin_written(name,    i) {
     }
 }
 
+# Older compilers put an underscore before C's names.
+function drop_underscore(name) {
+    if (name ~ /^_/)
+        printf "\t.weak %s\n\t.set %s, %s\n", substr(name, 2), substr(name, 2), name
+}
+
 function end_written() {
     check_purpose()
     load("r0", "%eax")
     store("%eax")
     printf "%s\t.globl %s\n", end_function(current), current
-    if (current ~ /^_/) # older compilers put this before C's names
-        printf "\t.weak %s\n\t.set %s, %s\n", substr(current, 2), substr(current, 2), current
+    drop_underscore(current)
     current = ""
-    written++
+}
+
+# A label waits for the statement that shows whether it begins a function.
+function place_label() {
+    if (label != "")
+        print label ":"
+    drop_underscore(label)
+    label = ""
+}
+
+# Outside functions, data and its directives are x86's too, but for the sizes of .word and .align.
+function pass_directive(statement) {
+    if (statement ~ /^\.(section|text|data|bss)([ \t]|$)/ ||
+        statement ~ /^\.(byte|short|hword|word|int|long|quad|[248]byte|float|single|double)[ \t]/ ||
+        statement ~ /^\.(asci[iz]|string|space|skip|zero|fill|incbin|l?comm|rept|endr)([ \t]|$)/)
+        place_label()
+    else if (statement !~ /^\.(globa?l|weak|set|equ|(b|p2)?align[wl]?)[ \t]/)
+        return 0
+    sub(/^\.word/, ".long", statement)
+    sub(/^\.align/, ".p2align", statement)
+    print "\t" statement
+    return 1
 }
 
 function written_statement(statement, idle_follows) {
     if (match(statement, /^[A-Za-z_.][A-Za-z0-9_.$]*:/)) {
-        if (current == "")
-            begin_written(substr(statement, 1, RLENGTH - 1))
+        if (current == "") {
+            place_label()
+            label = substr(statement, 1, RLENGTH - 1)
+        }
         sub(/^[^:]*:[ \t]*/, "", statement)
     }
+    if (current == "" && pass_directive(statement))
+        return
     if (statement ~ /^(\.(file|text|section|type|size|globa?l|(b|p2)?align[wl]?)([ \t].*)?)?$/)
         return
+    if (label != "")
+        begin_written(label)
+    label = ""
     if (current != "" && tolower(statement) ~ /^(rts|rti|jr[ \t]+lr)$/)
         end_written()
     else if (current == "" || !translate(statement, idle_follows))
         refuse(statement)
 }
 
-# Only straight functions that move special registers. After the first error there is no more to say.
+# Only data, and straight functions that move special registers. After the first error there is no
+# more to say.
 function read_written(    at, file, line, quoted, statements, count, i) {
     file = FILENAME
     for (at = 1; at <= NR && !failed; at++) {
@@ -160,10 +208,11 @@ function read_written(    at, file, line, quoted, statements, count, i) {
             written_statement(trim(statements[i]),
                 idle_is_next(rest_of(statements, i + 1, count), at))
     }
+    place_label()
     print "\t.section .note.GNU-stack, \"\", @progbits"
-    if (failed || !written || current != "") {
-        printf "%s: Epiphany assembly does not run here, but for short functions that move special " \
-            "registers\n", file >"/dev/stderr"
+    if (failed || current != "") {
+        printf "%s: Epiphany assembly does not run here, but for data and short functions that " \
+            "move special registers\n", file >"/dev/stderr"
         failed = 1
     }
 }

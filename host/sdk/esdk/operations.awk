@@ -44,6 +44,8 @@ function word_of(name, written) {
         name = bound[name, place]
     else if ((name, "") in bound)
         name = bound[name, ""]
+    if (name ~ /^epimesh_/) # a global variable
+        return name
     if (name ~ /^%(e?(di|si|bp|[a-d]x)|[a-d]l)$/) {
         sub(/^%e?/, "", name)
         sub(/l$/, "x", name)

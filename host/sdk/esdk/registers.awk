@@ -1,7 +1,8 @@
 # Reads preprocessed source twice, and replaces the names of the chip's registers, which a native
 # compiler rejects. One that holds a variable, as in `register int id asm("r0")`, gets an x86
 # register, and a comment tells instructions.awk which, and where: in another function the x86 register
-# holds something else. Any other name is no concern of the compiler's.
+# holds something else. A global one becomes a common variable that is named after its register, since
+# the C library would not leave an x86 register alone. Any other name is no concern of the compiler's.
 
 BEGIN { split("ebx esi edi edx ecx", free, " ") } # calls keep the first three
 
@@ -13,6 +14,13 @@ function replace(string, ends_statement,    name) {
     name = substr(string, 2, length(string) - 2)
     if (!is_chip_register(name))
         return string
+    if (colons == 0 && ends_statement && level <= 0) {
+        if (NR == FNR)
+            declares_global[register_at] = is_global[name] = 1
+        return "\"epimesh_" name "\""
+    }
+    if (colons == 3 && name in is_global)
+        return "\"memory\""
     if (colons == 0 && ends_statement && name ~ /^r[0-9]/ && !(name in bound) && (count + 1) in free)
         bound[name] = free[++count]
     if (name in bound && colons == 0 && ends_statement)
@@ -24,13 +32,15 @@ function replace(string, ends_statement,    name) {
 
 # Follows each asm construct to its closing parenthesis; its clobbers come after the third colon.
 function rewrite(text,    done, token) {
-    while (match(text, /"([^"\\]|\\.)*"|'([^'\\]|\\.)*'|[A-Za-z0-9_]+|[():]/)) {
+    while (match(text, /"([^"\\]|\\.)*"|'([^'\\]|\\.)*'|[A-Za-z0-9_]+|[():{}]/)) {
         token = substr(text, RSTART, RLENGTH)
         done = done substr(text, 1, RSTART - 1)
         text = substr(text, RSTART + RLENGTH)
         if (token ~ /^(asm|__asm|__asm__)$/) {
             inside = 1
             depth = colons = 0
+        } else if (token ~ /^[{}]$/) {
+            level += token == "{" ? 1 : -1
         } else if (inside && token == "(") {
             depth++
         } else if (inside && token == ")") {
@@ -45,31 +55,26 @@ function rewrite(text,    done, token) {
     return done text
 }
 
-function announce(name, place) {
-    comments = comments sprintf("__asm__(\"# bound %s %%%s %s\");\n", name, bound[name], place)
+function announce(name, native, place) {
+    comments = comments sprintf("__asm__(\"# bound %s %s %s\");\n", name, native, place)
 }
 
-# A variable is bound in the asm statements of its function, or with no place if it is global.
-function end_scope(is_global,    name, place) {
-    for (name in declared) {
-        if (is_global)
-            announce(name, "")
+# A local variable is bound in the asm statements of its function.
+function end_scope(    name, place) {
+    for (name in declared)
         for (place in places)
-            announce(name, place)
-    }
+            announce(name, "%" bound[name], place)
     split("", declared)
     split("", places)
 }
 
-function follow_braces(text,    is_global) {
+function follow_braces(text) {
     if (text ~ /[{}]/) {
         gsub(/"([^"\\]|\\.)*"|'([^'\\]|\\.)*'/, "", text)
-        braces += gsub(/[{]/, "", text)
+        braces += gsub(/[{]/, "", text) - gsub(/[}]/, "", text)
     }
-    is_global = braces <= 0
-    braces -= gsub(/[}]/, "", text)
     if (braces <= 0)
-        end_scope(is_global)
+        end_scope()
 }
 
 { line++ }
@@ -78,7 +83,11 @@ function follow_braces(text,    is_global) {
     file = quoted[2]
     line = $2 - 1
 }
+NR == FNR && /(^|[^A-Za-z0-9_])register([^A-Za-z0-9_]|$)/ { register_at = FNR }
 !/^#/ && (inside || /asm/) {
+    if (NR == FNR)
+        level_at[FNR] = braces
+    level = level_at[FNR]
     places[file ":" line] = 1
     $0 = rewrite($0)
 }
@@ -91,7 +100,14 @@ NR == FNR {
 # After the lines that name the file and the working directory.
 !announced && FNR > 2 && /^# [0-9]+ "/ {
     announced = 1
-    end_scope(0)
+    end_scope()
+    for (name in is_global)
+        announce(name, "epimesh_" name, "")
     printf "%s", comments
+}
+FNR in declares_global {
+    $0 = " " $0 " "
+    while (match($0, /[^A-Za-z0-9_]register[^A-Za-z0-9_]/))
+        $0 = substr($0, 1, RSTART) "__attribute__((common))" substr($0, RSTART + RLENGTH - 1)
 }
 { print }
