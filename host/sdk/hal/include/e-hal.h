@@ -77,11 +77,28 @@ e_bool_t e_is_addr_in_emem(uintptr_t addr);
  */
 e_hal_diag_t e_set_host_verbosity(e_hal_diag_t verbose);
 
+/* Programs use the loader without its header. This sets the host library's level too. */
+typedef enum {
+    L_D0,
+    L_D1,
+    L_D2,
+    L_D3,
+    L_D4 = 40
+} e_loader_diag_t;
+e_loader_diag_t e_set_loader_verbosity(e_loader_diag_t verbose);
+
 #ifdef __cplusplus
 }
 #endif
 
-/* As in older SDKs. */
+/* Some declare these two themselves, in an older form that the prototypes would clash with. */
+#if defined __cplusplus || (defined __STDC_VERSION__ && __STDC_VERSION__ > 201710L)
 #include "e-loader.h"
+#else
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wstrict-prototypes"
+int e_load(), e_load_group();
+#pragma GCC diagnostic pop
+#endif
 
 #endif
