@@ -71,6 +71,11 @@ is_definition {
     next
 }
 
+# gcc gives the hooks' constructor the file's last line, so a breakpoint there would stop in it.
+/^[A-Z_]*_sub_I_00099_.*:$/ { is_constructor = 1 }
+$1 == ".cfi_endproc" { is_constructor = 0 }
+is_constructor && $1 == ".loc" { next }
+
 $1 == ".loc" {
     place = $2 " " $3 " " ($4 + 0)
     if (match($0, /is_stmt [01]/))
