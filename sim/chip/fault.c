@@ -13,8 +13,10 @@
 #include "sim/chip/multicast.h"
 #include "sim/chip/sram.h"
 #include "sim/chip/step.h"
+#include "sim/chip/transfer.h"
 #include "sim/chip/twin/twin.h"
 #include "sim/memory/map.h"
+#include "sim/pe/descriptors.h"
 #include "sim/segment/launch.h"
 #include "sim/util/size.h"
 
@@ -152,6 +154,33 @@ static void check_literal(const void *address, const ucontext_t *context)
         sim_twin_check_use((uintptr_t)address, 1, site);
 }
 
+/*
+ * The board's link takes any address to the east of the chip for DRAM, by its low 25 bits. So the
+ * offset that a host gives to e_alloc works there as a pointer, and some programs use it as one.
+ */
+static bool open_dram_by_offset(const siginfo_t *info, const ucontext_t *context)
+{
+    enum {
+        HALF = SIM_DRAM_BYTES / 2 /* the lower half of the offsets is not all to the east */
+    };
+    const char *const code = (const char *)context->uc_mcontext.gregs[REG_EIP];
+    if (info->si_signo != SIGSEGV || info->si_code != SEGV_MAPERR || info->si_addr == code ||
+        (uintptr_t)info->si_addr - HALF >= HALF ||
+        mmap((void *)HALF, HALF, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED_NOREPLACE,
+             sim_segment_descriptor(),
+             (off_t)sim_self.segment.header->areas[SIM_AREA_DRAM].at + HALF) != (void *)HALF)
+        return false;
+    const struct sim_call call = sim_call;
+    sim_call_enter("a load or store", code + 1);
+    sim_exact_warn(SIM_CHIP_WARNING_OFFSET,
+                   sim_format("%p is an offset in DRAM, and reaches it only as a board's link "
+                              "remaps it\n  add e_emem_config.base, or --race and seeds miss it",
+                              info->si_addr)
+                       .text);
+    sim_call = call;
+    return true;
+}
+
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     const int saved = errno;
@@ -159,7 +188,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
     if (!step.address && is_register_access(info, &slot)) {
         begin_step(info->si_addr, slot, context);
     } else if (!sim_sram_redirect(info, context)) {
-        if (!sim_multicast_begin(info, context))
+        if (!sim_multicast_begin(info, context) && !open_dram_by_offset(info, context))
             crash(number, info, context);
     } else if (info->si_code != SI_KERNEL) {
         check_literal(info->si_addr, context);

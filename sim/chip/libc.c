@@ -47,8 +47,9 @@ enum {
     X(read, P2) X(write, P2) X(pread, P2) X(pwrite, P2) X(pread64, P2) X(pwrite64, P2) \
     X(__read_chk, P2) X(__pread_chk, P2) X(__fread_chk, P1) \
     X(fread, P1) X(fwrite, P1) X(fread_unlocked, P1) X(fwrite_unlocked, P1) \
-    X(puts, P1) X(fputs, P1) X(setbuf, P2) X(setvbuf, P2) \
+    X(puts, P1) X(fputs, P1) X(setbuf, P2) X(setvbuf, P2) X(setbuffer, P2) \
     X(open, P1) X(open64, P1) X(openat, P2) X(creat, P1) X(fopen, P1) X(fopen64, P1) \
+    X(tmpnam, P1 | INTO_FIRST) X(system, P1) X(freopen64, P1) \
     X(freopen, P1) X(mkstemp, P1) X(access, P1) X(chdir, P1) X(chmod, P1) X(mkdir, P1) \
     X(rmdir, P1) X(remove, P1) X(unlink, P1) X(link, P1 | P2) X(rename, P1 | P2) \
     X(readlink, P1 | P2) X(getcwd, P1 | INTO_FIRST) X(pipe, P1) X(poll, P1) \

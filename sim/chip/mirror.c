@@ -16,6 +16,8 @@ enum {
     PAGE_BYTES = 4096
 };
 
+static bool has_room;
+
 static bool open_part(uint8_t *window, uintptr_t begin, uintptr_t end)
 {
     return mprotect(window + begin, end - begin, PROT_READ | PROT_WRITE) == 0;
@@ -39,7 +41,7 @@ struct sim_mirror sim_mirror_create(void)
         !open_part(window, SIM_GLOBALS_AT, size_round_up(sim_program.globals_end, PAGE_BYTES)) ||
         !open_part(window, SIM_STACK_AT, SIM_STACK_END))
         return (struct sim_mirror){0};
-    const bool has_room = (uintptr_t)window == DISTANCE && reserve_room();
+    has_room = (uintptr_t)window == DISTANCE && reserve_room();
     return (struct sim_mirror){(uintptr_t)window, has_room ? CHIP_END : SIM_STACK_END};
 }
 
@@ -66,4 +68,12 @@ bool sim_mirror_add(uintptr_t address, bool is_constant)
         return false;
     /* From no bytes, mremap maps shared memory a second time, and refuses any other. */
     return mremap(page, 0, PAGE_BYTES, MREMAP_MAYMOVE | MREMAP_FIXED, image) == image;
+}
+
+bool sim_mirror_is_spare(uintptr_t address)
+{
+    const uintptr_t original = address - DISTANCE;
+    uint32_t slot;
+    return has_room && original >= CHIP_BEGIN && original < CHIP_END &&
+           !sim_exact_slot_of(original, &slot) && !sim_exact_is_dram(original);
 }

@@ -21,4 +21,7 @@ struct sim_mirror sim_mirror_create(void);
 /* Adds the page of an address that is not local. False for private memory, or none. */
 bool sim_mirror_add(uintptr_t address, bool is_constant);
 
+/* Whether this is only reserved, as the image of a core that does not exist. */
+bool sim_mirror_is_spare(uintptr_t address);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
+#include "sim/chip/mirror.h"
 #include "sim/chip/step.h"
 #include "sim/pe/descriptors.h"
 #include "sim/segment/eventcount.h"
@@ -31,15 +32,45 @@ static uint32_t slot_of_core(int core)
     return sim_slot_at(header, (uint32_t)core / header->cols, (uint32_t)core % header->cols);
 }
 
+static uint32_t id_of(int core)
+{
+    return sim_load(&sim_exact_view(slot_of_core(core)).registers->multicast) & ID_MASK;
+}
+
+static bool is_vacant(uintptr_t window)
+{
+    const size_t bytes = sim_program.globals_end;
+    void *const probe = mmap((void *)window, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    munmap(probe, bytes);
+    return probe == (void *)window || sim_mirror_is_spare(window);
+}
+
+void sim_multicast_prepare(uint32_t config)
+{
+    static uint32_t checked;
+    if ((config & CONTROL_MODE_MASK) != CONTROL_MODE_MULTICAST)
+        return;
+    const struct sim_header *const header = sim_self.segment.header;
+    for (int core = 0; core < (int)(header->rows * header->cols); core++) {
+        const uint32_t id = id_of(core);
+        if (id == 0 || id == checked)
+            continue;
+        if (!is_vacant(id << SIM_CHIP_WINDOW_BITS))
+            sim_refuse(SIM_FINDING_ADDRESS,
+                       "a core listens to multicast id 0x%03x, whose addresses are in use here\n"
+                       "  give another id, such as 0x800",
+                       id);
+        checked = id;
+    }
+}
+
 static int next_listener(int core)
 {
     const struct sim_header *const header = sim_self.segment.header;
-    while (++core < (int)(header->rows * header->cols)) {
-        const uint32_t slot = slot_of_core(core);
-        const uint32_t id = sim_load(&sim_exact_view(slot).registers->multicast) & ID_MASK;
-        if (slot != sim_self.slot && id == store.address >> SIM_CHIP_WINDOW_BITS)
+    while (++core < (int)(header->rows * header->cols))
+        if (slot_of_core(core) != sim_self.slot &&
+            id_of(core) == store.address >> SIM_CHIP_WINDOW_BITS)
             return core;
-    }
     return NO_LISTENER;
 }
 
@@ -67,7 +98,8 @@ bool sim_multicast_begin(const siginfo_t *info, ucontext_t *context)
 {
     const uintptr_t address = (uintptr_t)info->si_addr;
     uint32_t slot;
-    if (store.address || info->si_signo != SIGSEGV || info->si_code != SEGV_MAPERR ||
+    if (store.address || info->si_signo != SIGSEGV ||
+        (info->si_code != SEGV_MAPERR && !sim_mirror_is_spare(address)) ||
         !(context->uc_mcontext.gregs[REG_ERR] & SIM_FAULT_WAS_WRITE) ||
         (sim_exact.own.registers->config & CONTROL_MODE_MASK) != CONTROL_MODE_MULTICAST ||
         sim_exact_slot_of(address, &slot) || !sim_chip_is_memory(sim_exact_offset(address), 1))

@@ -9,7 +9,11 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <ucontext.h>
+
+/* Before CONFIG gets this value. It refuses a listener's id at which this process has memory. */
+void sim_multicast_prepare(uint32_t config);
 
 /* For SIGSEGV: true if this is a multicast store, which should run again. */
 bool sim_multicast_begin(const siginfo_t *info, ucontext_t *context);

@@ -3,6 +3,7 @@
 #include "sim/chip/dma.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
+#include "sim/chip/multicast.h"
 #include "sim/chip/seed/seed.h"
 #include "sim/chip/twin/twin.h"
 #include "sim/memory/access.h"
@@ -54,6 +55,8 @@ void sim_exact_write_register(uintptr_t address, uint32_t value)
     char error[SIM_ERROR_BYTES];
     if (offset == SIM_REG_CONFIG && sim_timer_explain_event(value, error))
         sim_exact_warn(SIM_CHIP_WARNING_EVENT, error);
+    if (own && offset == SIM_REG_CONFIG)
+        sim_multicast_prepare(value);
     if (own && (is_timing(offset) || offset == SIM_REG_ILATCL))
         sim_interrupts_catch_up();
     if (sim_seed_is_on) {

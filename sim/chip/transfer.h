@@ -15,6 +15,7 @@ enum sim_chip_warning {
     SIM_CHIP_WARNING_EVENT = 1 << 0,
     SIM_CHIP_WARNING_WAND = 1 << 1,
     SIM_CHIP_WARNING_VECTOR = 1 << 2,
+    SIM_CHIP_WARNING_OFFSET = 1 << 3,
 };
 
 /* Reports each kind once for the whole chip. */

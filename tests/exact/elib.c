@@ -139,7 +139,8 @@ static void timers(void)
 static void multicast(void)
 {
     enum {
-        ID = 0x800,
+        ID = 0xdea, /* in the room that the mirror reserves */
+        UNHEARD_ID = 0x800,
         MULTICAST_REGISTER = 0xf0708,
         MULTICAST_MODE = 3 << 12
     };
@@ -155,7 +156,7 @@ static void multicast(void)
         volatile struct message *const all = (void *)((uintptr_t)ID << 20 | (uintptr_t)&message);
         const unsigned config = e_reg_read(E_REG_CONFIG);
         e_reg_write(E_REG_CONFIG, config | MULTICAST_MODE);
-        *(volatile uint8_t *)((uintptr_t)(ID + 1) << 20 | (uintptr_t)&message.own) = 99;
+        *(volatile uint8_t *)((uintptr_t)UNHEARD_ID << 20 | (uintptr_t)&message.own) = 99;
         all->number = 2.5F;
         all->sent = 1;
         e_reg_write(E_REG_CONFIG, config);

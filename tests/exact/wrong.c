@@ -43,6 +43,10 @@ int main(int argc, char **argv)
         e_mutex_lock(0, 0, (e_mutex_t *)0x8e000000);
     else if (strcmp(name, "register") == 0)
         e_reg_read(E_REG_PC);
+    else if (strcmp(name, "multicast") == 0)
+        e_reg_write(0xf0708, 0x400), e_reg_write(E_REG_CONFIG, 3 << 12);
+    else if (strcmp(name, "offset") == 0)
+        *(volatile int *)0x01000008 = 7, printf("%d\n", *(volatile int *)0x8f000008);
     else if (strcmp(name, "stack") == 0)
         recurse(0);
     else if (strcmp(name, "fork") == 0)
