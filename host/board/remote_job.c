@@ -229,13 +229,8 @@ void host_board_signal(struct host_connection *connection, struct host_message *
         return;
     }
     struct host_job *job = &session->remote->job;
-    if (number != SIGUSR1 && number != SIGUSR2 && number != SIGSTOP && number != SIGCONT) {
+    if (number == SIGUSR1 || number == SIGUSR2 || number == SIGSTOP || number == SIGCONT)
+        host_job_signal(job, (int)number);
+    else
         host_job_interrupt(job, (int)number);
-        return;
-    }
-    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
-        struct host_core *core = host_job_core(job, pe);
-        if (core->owner == job && host_core_is_alive(core))
-            host_core_signal(core, (int)number);
-    }
 }

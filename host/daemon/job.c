@@ -153,6 +153,19 @@ void host_job_describe_interruption(struct host_job *job)
     }
 }
 
+void host_job_signal(const struct host_job *job, int number)
+{
+    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
+        struct host_core *core = host_job_core(job, pe);
+        if (core->job != job || !host_core_is_alive(core))
+            continue;
+        if (number == SIGSTOP || number == SIGCONT)
+            host_core_signal(core, number);
+        else /* to the program itself where there is one: a wrapper would die of it */
+            kill(host_core_pid(core) ?: core->child.pid, number);
+    }
+}
+
 void host_job_interrupt(struct host_job *job, int number)
 {
     if (number == SIGINT) {

@@ -97,6 +97,9 @@ void host_job_show_report(struct host_job *job);
 /* Passes on a signal that asks for the end. Cores that outlast a moment's grace are ended. */
 void host_job_interrupt(struct host_job *job, int number);
 
+/* Passes on SIGSTOP, SIGCONT, SIGUSR1 or SIGUSR2. */
+void host_job_signal(const struct host_job *job, int number);
+
 /* Moves an ending job on, if nothing holds it any more. */
 void host_job_review(struct host_job *job);
 

@@ -7,32 +7,21 @@ static void interrupt(uv_signal_t *handle, int number)
         host_job_interrupt(job, number);
 }
 
-/* To the program itself where there is one: a wrapper would die of it. */
 static void forward(uv_signal_t *handle, int number)
 {
-    const struct host_job *job = handle->data;
-    for (uint32_t pe = 0; pe < job->workgroup.pes; pe++) {
-        const struct host_core *core = host_job_core(job, pe);
-        const pid_t pid = host_core_pid(core);
-        if (host_core_is_alive(core))
-            kill(pid ? pid : core->child.pid, number);
-    }
-}
-
-static void signal_all(const struct host_job *job, int number)
-{
-    for (uint32_t pe = 0; pe < job->workgroup.pes && !job->lends_terminal; pe++)
-        if (host_core_is_alive(host_job_core(job, pe)))
-            host_core_signal(host_job_core(job, pe), number);
+    host_job_signal(handle->data, number);
 }
 
 static void suspend(uv_signal_t *handle, int number)
 {
-    signal_all(handle->data, SIGSTOP);
+    const struct host_job *job = handle->data;
+    if (!job->lends_terminal)
+        host_job_signal(job, SIGSTOP);
     uv_signal_stop(handle);
     raise(number);
     uv_signal_start(handle, suspend, number);
-    signal_all(handle->data, SIGCONT);
+    if (!job->lends_terminal)
+        host_job_signal(job, SIGCONT);
 }
 
 static const struct {

@@ -1,12 +1,19 @@
 /* A job for a standing board. It says where it is; with an argument, PE 0 then waits for input. */
 #include <shmem.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static int one = 1, count;
 
+static void leave(int number)
+{
+    _Exit(number);
+}
+
 int main(int argc, char **argv)
 {
+    signal(SIGUSR1, leave);
     shmem_init();
     shmem_int_sum_reduce(SHMEM_TEAM_WORLD, &count, &one, 1);
     const int last = shmem_n_pes() - 1;
