@@ -21,11 +21,12 @@ _epimesh_complete() {
         ((COMP_CWORD > 1)) || choices=$(grep -o '^[a-z][a-z-]*' <<<"$entries")
         entries=$(awk -v name="${COMP_WORDS[1]}" '$1 == name' <<<"$entries")$'\n--help'
     fi
-    if [[ $word == -* ]]; then
-        choices=$(_epimesh_options <<<"$entries")
-    elif [[ $3 == --check ]]; then
+    [[ $word == -* || $3 != --* ]] || word=$3=$word # an option's value, after a space
+    if [[ $word == --check=* ]]; then
         choices=$("$command" --check list 2>/dev/null |
-            awk '$2 != "fatal" { print $1 "=off", $1 "=warn", $1 "=stop" }')
+            awk '$2 != "fatal" { name = "--check=" $1; print name "=off", name "=warn", name "=stop" }')
+    elif [[ $word == -* ]]; then
+        choices=$(_epimesh_options <<<"$entries")
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
     COMPREPLY=("${COMPREPLY[@]#"${word%"${word##*[=:]}"}"}")

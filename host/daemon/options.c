@@ -28,9 +28,9 @@ static bool set_mesh(struct host_request *request, const char *value, char error
 
 static bool set_input(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
 {
-    uint64_t pe = 0;
-    if (!host_parse_number(value, 0, SIM_MAX_PES - 1, &pe))
-        return host_fail(error, "expected a PE's number");
+    uint64_t pe = HOST_NO_INPUT;
+    if (strcasecmp(value, "none") != 0 && !host_parse_number(value, 0, SIM_MAX_PES - 1, &pe))
+        return host_fail(error, "expected a PE's number, or none");
     request->input_pe = (uint32_t)pe;
     return true;
 }

@@ -91,7 +91,7 @@ static bool settle_shape(struct host_request *request, char error[SIM_ERROR_BYTE
     if (cores && pes > cores)
         return host_fail(error, "%u PEs do not fit on a %ux%u mesh, which has %u cores", pes,
                          request->rows, request->cols, cores);
-    if (request->input_pe >= pes)
+    if (request->input_pe >= pes && request->input_pe != HOST_NO_INPUT)
         return host_fail(error, "--stdin %u: the PEs are 0 to %u", request->input_pe, pes - 1);
 
     const uint32_t cols = cores ? request->cols : sim_grid_for(pes).cols;

@@ -4,6 +4,8 @@
 
 #include "sim/segment/segment.h"
 
+#define HOST_NO_INPUT UINT32_MAX
+
 /* One program of a job. With several, as in `oshrun a : b`, each has the next `pes` PEs. */
 struct host_app {
     char **argv;
@@ -32,7 +34,7 @@ struct host_request {
 
     uint32_t pes, rows, cols; /* 0 where the user did not say */
     uint32_t options;         /* enum sim_option, for every core */
-    uint32_t input_pe;
+    uint32_t input_pe;        /* or HOST_NO_INPUT */
     bool tags_output;
     bool is_for_host;    /* these options are for the cores that a host program loads */
     uint64_t timeout_ms; /* 0 for none */

@@ -4,6 +4,7 @@
 
 static const struct host_foreign_flag flags[] = {
     {"np n c ", 1, HOST_FOREIGN_OURS, "-np"},
+    {"pernode ", 0, HOST_FOREIGN_OURS, "-np=1"},
     {"wdir wd ", 1, HOST_FOREIGN_OURS, "--wdir"},
     {"timeout ", 1, HOST_FOREIGN_OURS, "--timeout"},
     {"stdin ", 1, HOST_FOREIGN_OURS, "--stdin"},
@@ -27,17 +28,19 @@ static const struct host_foreign_flag flags[] = {
     /* The other library's own parts, and how it reaches other machines. */
     {"mca gmca omca pmixmca gpmixmca prtemca ", 2, HOST_FOREIGN_NOTHING, NULL},
     {"am tune prefix launcher launcher-exec bootstrap bootstrap-exec launch-agent rmk demux iface "
-     "localhost ",
+     "localhost personality max-vm-size nameserver topolib ",
      1, HOST_FOREIGN_NOTHING, NULL},
     {"noprefix disable-hostname-propagation disable-x enable-x hetero-nodes "
-     "leave-session-attached ",
+     "leave-session-attached do-not-resolve novm use-regexp preload-binary disable-recovery "
+     "fwd-mpirun-port ",
      0, HOST_FOREIGN_NOTHING, NULL},
     /* The PEs inherit the whole environment anyway. */
     {"envall genvall ", 0, HOST_FOREIGN_NOTHING, NULL},
     {"envlist genvlist ", 1, HOST_FOREIGN_NOTHING, NULL},
     /* What the launcher says of itself. */
     {"q quiet v verbose report-bindings display-map display-allocation print-all-exitcodes "
-     "report-state-on-timeout get-stack-traces display-devel-map display-topo print-rank-map ",
+     "report-state-on-timeout get-stack-traces display-devel-map display-topo print-rank-map "
+     "display-devel-allocation display-diffable-map show-progress debug-daemons ",
      0, HOST_FOREIGN_NOTHING, NULL},
     {"display ", 1, HOST_FOREIGN_NOTHING, NULL},
 };

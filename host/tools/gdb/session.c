@@ -145,7 +145,7 @@ static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
     uint32_t pe = 0;
     char why[SIM_ERROR_BYTES];
     struct sockaddr_un address;
-    request->input_pe = UINT32_MAX; /* the input is gdb's */
+    request->input_pe = HOST_NO_INPUT; /* the input is gdb's */
     return (host_gdb_parse_target(target, &request->workgroup, &pe, why) &&
             host_address_of("gdb", &address, why)) ||
            host_fail(error, "--gdb: %s", why);
