@@ -76,7 +76,7 @@ bool sim_exact_load(const struct sim_region *pages, uintptr_t *sram_end,
 {
     *sram_end = 0;
     sim_race_load();
-    if (!is_warm() && !sim_globals_share(pages, error))
+    if (!is_warm() && !sim_globals_share(pages, 0, error))
         return false;
     if ((!is_warm() || adopt_globals(pages)) && load_sections(sram_end))
         return true;

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "sim/pe/finding.h"
@@ -139,13 +141,28 @@ uint64_t sim_globals_find(struct sim_region regions[SIM_REGIONS])
     return total;
 }
 
-/* Not memcpy, and not instrumented: the sanitizers keep red zones between globals. */
-__attribute__((no_sanitize("address", "thread", "undefined"))) static void
-copy_unless_zero(volatile uintptr_t *to, const volatile uintptr_t *from, size_t bytes)
+/* Not instrumented: the sanitizers keep red zones between globals. */
+__attribute__((no_sanitize("address", "thread", "undefined"))) static bool
+is_zero(const volatile uintptr_t *words, size_t bytes)
 {
-    for (size_t i = 0; i < bytes / sizeof *from; i++)
-        if (from[i] != 0)
-            to[i] = from[i];
+    for (size_t i = 0; i < bytes / sizeof *words; i++)
+        if (words[i] != 0)
+            return false;
+    return true;
+}
+
+static uint64_t place_of(const struct sim_region *region)
+{
+    return sim_window_at(sim_self.segment.header, sim_self.slot) + region->offset;
+}
+
+/* A store into the window would need new page tables. The call is raw, to pass the sanitizers. */
+static bool copy_unless_zero(const struct sim_region *region, size_t at, size_t page)
+{
+    const struct iovec bytes = {(void *)(region->begin + at), page};
+    const uint64_t to = place_of(region) + at;
+    return is_zero(bytes.iov_base, page) || syscall(SYS_pwritev, sim_self.segment.fd, &bytes, 1,
+                                                    (long)to, (long)(to >> 32)) == (long)page;
 }
 
 /* Where the part of the region that has no initial values in the file begins. */
@@ -163,50 +180,33 @@ static size_t file_backed_bytes(const struct sim_region *region, size_t page)
 }
 
 /* A large .bss is mostly untouched, and the page map says which of its pages are not. */
-static void copy_used_pages(uint8_t *to, const struct sim_region *region)
+static bool copy_used_pages(const struct sim_region *region)
 {
     const uint64_t present_or_swapped = UINT64_C(3) << 62;
     const size_t page = (size_t)getpagesize();
-    size_t at = file_backed_bytes(region, page);
-    copy_unless_zero((void *)to, (const void *)region->begin, at);
-    const int pagemap = region->bytes - at > PAGES_WORTH_ASKING * page
+    const size_t file_backed = file_backed_bytes(region, page);
+    const int pagemap = region->bytes - file_backed > PAGES_WORTH_ASKING * page
                             ? open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC)
                             : -1;
-    while (at < region->bytes) {
+    bool copied = true;
+    for (size_t at = 0; copied && at < region->bytes;) {
         uint64_t entries[PAGEMAP_BATCH];
         const size_t pages = size_min(PAGEMAP_BATCH, (region->bytes - at) / page);
         const off_t first = (off_t)((region->begin + at) / page) * (off_t)sizeof *entries;
         const bool known = pagemap >= 0 && pread(pagemap, entries, pages * sizeof *entries,
                                                  first) == (ssize_t)(pages * sizeof *entries);
-        for (size_t i = 0; i < pages; i++, at += page)
-            if (!known || (entries[i] & present_or_swapped))
-                copy_unless_zero((void *)(to + at), (const void *)(region->begin + at), page);
+        for (size_t i = 0; copied && i < pages; i++, at += page)
+            if (at < file_backed || !known || (entries[i] & present_or_swapped))
+                copied = copy_unless_zero(region, at, page);
     }
     if (pagemap >= 0)
         close(pagemap);
-}
-
-/* Nothing that matters may be stored to a global between its copying and this. */
-static bool map_window_over(const struct sim_region *region, char error[SIM_ERROR_BYTES])
-{
-    const uint64_t at = sim_window_at(sim_self.segment.header, sim_self.slot) + region->offset;
-    if (mmap((void *)region->begin, region->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-             sim_self.segment.fd, (off_t)at) != MAP_FAILED)
-        return true;
-    snprintf(error, SIM_ERROR_BYTES, "cannot share the program's globals: %s", strerror(errno));
-    return false;
-}
-
-bool sim_globals_share(const struct sim_region *region, char error[SIM_ERROR_BYTES])
-{
-    copy_used_pages(sim_window_of(sim_self.pe) + region->offset, region);
-    return map_window_over(region, error);
+    return copied;
 }
 
 /* Of shared memory, the page map shows only what this process has touched, so ask the file. */
-bool sim_globals_move(const struct sim_region *region, uint64_t from, char error[SIM_ERROR_BYTES])
+static bool copy_shared_pages(const struct sim_region *region, uint64_t from)
 {
-    uint8_t *const to = sim_window_of(sim_self.pe) + region->offset;
     const size_t page = (size_t)getpagesize();
     for (uint64_t at = 0; at < region->bytes; at += page) {
         const off_t data = lseek(sim_self.segment.fd, (off_t)(from + at), SEEK_DATA);
@@ -214,10 +214,22 @@ bool sim_globals_move(const struct sim_region *region, uint64_t from, char error
             at = (uint64_t)data - from;
         if (at >= region->bytes || (data < 0 && errno == ENXIO))
             break;
-        copy_unless_zero((void *)(to + at), (const void *)(region->begin + (size_t)at), page);
+        if (!copy_unless_zero(region, (size_t)at, page))
+            return false;
     }
-    if (!map_window_over(region, error))
+    return true;
+}
+
+/* Nothing that matters may be stored to a global between its copying and the mapping. */
+bool sim_globals_share(const struct sim_region *region, uint64_t from, char error[SIM_ERROR_BYTES])
+{
+    if (!(from ? copy_shared_pages(region, from) : copy_used_pages(region)) ||
+        mmap((void *)region->begin, region->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+             sim_self.segment.fd, (off_t)place_of(region)) == MAP_FAILED) {
+        snprintf(error, SIM_ERROR_BYTES, "cannot share the program's globals: %s", strerror(errno));
         return false;
-    sim_segment_clear(&sim_self.segment, from, region->bytes);
+    }
+    if (from)
+        sim_segment_clear(&sim_self.segment, from, region->bytes);
     return true;
 }

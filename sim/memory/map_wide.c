@@ -34,6 +34,9 @@ static const uintptr_t heap_addresses[] = {0x20000000};
 static struct sim_region globals[SIM_REGIONS];
 static uint64_t globals_bytes;
 
+/* Where this PE's window lay when the globals were last moved into it, or 0. */
+static uint64_t window_at;
+
 bool sim_map_plan_singleton(struct sim_plan *plan, char error[SIM_ERROR_BYTES])
 {
     *plan = (struct sim_plan){.map = SIM_MAP_WIDE, .rows = 1, .cols = 1};
@@ -152,9 +155,11 @@ bool sim_map_attach(char error[SIM_ERROR_BYTES])
     sim_self.heap = (struct sim_region){(uintptr_t)heap, (size_t)header->heap_bytes, 0};
     for (size_t i = 0; i < SIM_REGIONS && globals[i].bytes > 0; i++) {
         globals[i].offset += header->heap_bytes;
-        if (!sim_globals_share(&globals[i], error))
+        const uint64_t from = window_at ? window_at + sim_self.globals[i].offset : 0;
+        if (!sim_globals_share(&globals[i], from, error))
             return false;
         sim_self.globals[i] = globals[i];
     }
+    window_at = sim_window_at(header, sim_self.slot);
     return true;
 }

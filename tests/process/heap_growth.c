@@ -51,6 +51,7 @@ int main(int argc, char **argv)
         EXPECT_EQ(pthread_create(&thread, NULL, rest, NULL), 0);
     if (strcmp(how, "again") == 0) {
         shmem_init();
+        shmem_char_p(&sparse[sizeof sparse / 2], 4, (shmem_my_pe() + 1) % shmem_n_pes());
         shmem_finalize();
     }
     sparse[sizeof sparse - 1] = 9;
@@ -59,6 +60,7 @@ int main(int argc, char **argv)
     shmem_init();
     const int me = shmem_my_pe(), right = (me + 1) % shmem_n_pes();
     expect_globals(right);
+    EXPECT_EQ(sparse[sizeof sparse / 2], strcmp(how, "again") == 0 ? 4 : 0);
     char *const block = shmem_malloc(BYTES);
     shmem_long_p(&inbox, right, right);
     if (block)
