@@ -132,7 +132,6 @@ struct host_sink *host_sink_open(uv_loop_t *loop, int fd, void (*changed)(void *
     pthread_cond_init(&sink->work, NULL);
     uv_async_init(loop, &sink->wakeup, on_writer_progress);
     sink->wakeup.data = sink;
-    start_writer(sink);
     return sink;
 }
 
@@ -164,6 +163,8 @@ void host_sink_write(struct host_sink *sink, uint64_t author, const char *bytes,
 {
     if (size == 0)
         return;
+    if (!sink->has_writer) /* only now, as most jobs leave one stream unused */
+        start_writer(sink);
     pthread_mutex_lock(&sink->mutex);
     if (!sink->error) {
         if (sink->open_line && sink->open_line != author)
