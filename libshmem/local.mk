@@ -24,7 +24,7 @@ lib_LIBRARIES += lib/libshmem.a
 lib_libshmem_a_SOURCES = $(osh_sources) $(port_sim_sources) $(sim_pe_sources) \
 	$(sim_shared_sources) $(heap_wide_sources) $(sim_wide_sources)
 lib_libshmem_a_CPPFLAGS = $(libshmem_cppflags)
-lib_libshmem_a_CFLAGS = $(libshmem_cflags)
+lib_libshmem_a_CFLAGS = $(libshmem_cflags) -fdata-sections
 lib_libshmem_a_LIBADD = $(libshmem_libapi_a_OBJECTS)
 lib_libshmem_a_DEPENDENCIES = $(libshmem_libapi_a_OBJECTS)
 lib_libshmem_a_AR = CC='$(CC)' AR='$(AR)' OBJCOPY='$(OBJCOPY)' $(srcdir)/libshmem/archive
@@ -39,10 +39,12 @@ endif
 
 # Not to be unloaded: it has exit and fork handlers, and the process is a core for life.
 # Bound at once, so that a fork server does that for all its children.
+# Sorting gathers its small variables in a few pages, each of which such a child must copy.
 # It has its own copy of the unwinder, as loading libgcc_s would slow every start.
 lib/$(soname): lib/libshmem.a libshmem/libshmem.map
 	$(AM_V_CCLD)$(CC) $(libshmem_cflags) $(CFLAGS) $(LDFLAGS) -shared -o $@ -Wl,-soname,$(soname) \
 	    -Wl,--version-script,$(srcdir)/libshmem/libshmem.map -Wl,-z,nodelete,-z,now -Wl,-O1 \
+	    -Wl,--sort-section=alignment \
 	    -Wl,--whole-archive lib/libshmem.a -Wl,--no-whole-archive -static-libgcc $(LIBS)
 
 lib/libshmem.so: lib/$(soname)

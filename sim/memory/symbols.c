@@ -82,9 +82,8 @@ static size_t merge(struct sim_span *spans, size_t count)
     return kept;
 }
 
-size_t sim_symbols_read(struct sim_span **variables)
+static size_t read_variables(struct sim_span **variables)
 {
-    *variables = NULL;
     struct sim_elf elf;
     if (!sim_elf_open(&elf, "/proc/self/exe"))
         return 0;
@@ -95,4 +94,14 @@ size_t sim_symbols_read(struct sim_span **variables)
     if (count > 0)
         qsort(*variables, count, sizeof **variables, by_address_then_size);
     return merge(*variables, count);
+}
+
+size_t sim_symbols_read(struct sim_span **variables)
+{
+    static struct sim_span *spans;
+    static size_t count;
+    if (!spans)
+        count = read_variables(&spans);
+    *variables = spans;
+    return count;
 }

@@ -6,7 +6,7 @@
 
 /*
  * Lists those whose end is certain, by address and without overlaps, and returns how many there
- * are. A stripped program has only those that it exports. The caller frees the list.
+ * are. A stripped program has only those that it exports. The first call reads the file.
  */
 size_t sim_symbols_read(struct sim_span **variables);
 

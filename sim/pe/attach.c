@@ -129,6 +129,10 @@ static void find_place(void)
     sim_self.grid = sim_grid_make(group->cols, segment->header->col_bits);
     sim_self.pe = (int)sim_pe_of_slot(segment->header, group, sim_self.slot);
     sim_self.pes = (int)group->pes;
+}
+
+static void read_options(void)
+{
     if (!sim_self.daemon_pid)
         sim_singleton_read_options();
     sim_self.checked = sim_self.assignment->options & SIM_OPTION_CHECKS;
@@ -165,6 +169,7 @@ __attribute__((constructor(101))) static void attach(void)
     if (!read_launch(launch) || !join_daemon(launch))
         start_singleton();
     find_place();
+    read_options();
     if (sim_self.daemon_pid) {
         /* As on a terminal, so that a PE that dies has lost no whole line. */
         setvbuf(stdout, NULL, _IOLBF, 0);

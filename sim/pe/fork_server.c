@@ -12,8 +12,11 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "sim/memory/globals.h"
+#include "sim/pe/hooks.h"
 #include "sim/segment/fork_request.h"
 #include "sim/segment/launch.h"
+#include "sim/util/proc.h"
 #include "sim/util/size.h"
 
 enum {
@@ -76,11 +79,17 @@ static bool is_profiled(void)
     return getitimer(ITIMER_PROF, &timer) == 0 && timerisset(&timer.it_interval);
 }
 
+/* An audit library's constructor, or a resolver in the program, may have started a thread. */
+static bool has_one_thread(void)
+{
+    return sim_proc_status(SIM_PROC_SELF).threads == 1;
+}
+
 static bool can_fork(struct server *server)
 {
     return server->variables && !dl_iterate_phdr(is_unknown_library, NULL) && !is_profiled() &&
-           prctl(PR_GET_TID_ADDRESS, &server->thread_id) == 0 && server->thread_id &&
-           *server->thread_id == getpid() &&
+           has_one_thread() && prctl(PR_GET_TID_ADDRESS, &server->thread_id) == 0 &&
+           server->thread_id && *server->thread_id == getpid() &&
            syscall(SYS_get_robust_list, 0, &server->robust_list, &server->robust_list_bytes) == 0;
 }
 
@@ -135,6 +144,9 @@ bool sim_fork_server_run(uint32_t *slot)
         return false;
     struct sim_fork_request request;
     pid_t child = can_fork(&server) ? 1 : -1;
+    /* The tools allocate, and a program's own malloc must start in each PE. */
+    if (child > 0 && !sim_globals_contain((const void *)malloc))
+        sim_hooks_before_forks();
     while (child > 0 && sim_fork_request_receive(server.socket, &request)) {
         child = fork_sibling(&server);
         if (child == 0)

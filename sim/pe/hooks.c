@@ -10,6 +10,13 @@ SIM_THREAD_LOCAL struct sim_call sim_call = {.fast_path_pes =
 static const struct sim_tool *active[SIM_MAX_TOOLS];
 static size_t active_count;
 
+void sim_hooks_before_forks(void)
+{
+    for (size_t i = 0; i < SIM_MAX_TOOLS; i++)
+        if (sim_tools[i] && sim_tools[i]->before_forks)
+            sim_tools[i]->before_forks();
+}
+
 void sim_hooks_start(void)
 {
     for (size_t i = 0; i < SIM_MAX_TOOLS; i++)

@@ -39,6 +39,8 @@ enum sim_block_change {
 };
 
 struct sim_tool {
+    /* Only in a fork server, which has no window yet: does once what each PE would do later. */
+    void (*before_forks)(void);
     /* Before main, with the window mapped. The other hooks are used only if it returns true. */
     bool (*start)(void);
     /* When the process exits by itself. */
@@ -82,6 +84,7 @@ struct sim_needs {
 };
 struct sim_needs sim_hooks_needs(void);
 
+void sim_hooks_before_forks(void);
 void sim_hooks_start(void);
 void sim_hooks_stop(void);
 

@@ -41,7 +41,7 @@ static struct {
  * Only once, and early: dlsym forgets the program's dlerror, is not for a signal's handler, and
  * waits for a thread in dlopen, which may be waiting for this one. Other constructors may be first.
  */
-__attribute__((constructor)) static void find_next(void)
+__attribute__((constructor)) void sim_token_find_libc(void)
 {
     if (next.pthread_create)
         return;
@@ -61,7 +61,7 @@ __attribute__((constructor)) static void find_next(void)
 static int create_natively(pthread_t *handle, const pthread_attr_t *attributes,
                            void *(*function)(void *), void *argument)
 {
-    find_next();
+    sim_token_find_libc();
     return next.pthread_create ? next.pthread_create(handle, attributes, function, argument)
                                : ENOSYS;
 }
@@ -125,7 +125,7 @@ static int set_mask(int how, const sigset_t *set, sigset_t *before)
         sigdelset(&others, SIGTRAP);
         set = &others;
     }
-    find_next();
+    sim_token_find_libc();
     if (next.pthread_sigmask)
         return next.pthread_sigmask(how, set, before);
     return syscall(SYS_rt_sigprocmask, how, set, before, _NSIG / CHAR_BIT) == 0 ? 0 : errno;
@@ -157,7 +157,7 @@ INTERPOSES int pthread_create(pthread_t *handle, const pthread_attr_t *attribute
 INTERPOSES int thrd_create(thrd_t *handle, thrd_start_t function, void *argument)
 {
     if (!enter_to_create()) {
-        find_next();
+        sim_token_find_libc();
         if (next.thrd_create)
             return next.thrd_create(handle, function, argument);
         void *(*const same)(void *) = (void *(*)(void *))(void (*)(void))function; /* as in glibc */

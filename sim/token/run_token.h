@@ -29,6 +29,9 @@ struct sim_token_client {
 extern struct sim_scheduler *sim_scheduler;
 extern struct sim_token_client sim_token_client;
 
+/* Looks up the C library's functions that libc.c stands in front of, ahead of need. */
+void sim_token_find_libc(void);
+
 /*
  * Makes the calling thread the process's first actor. `register_core` is for a core that a host has
  * loaded, which the scheduler does not yet know. False, with errno, if it cannot.

@@ -1,25 +1,38 @@
 /*
  * origin [WHAT]   Each PE says whether it was forked or executed, after checking that it is a
- * process of its own. With -DLIBRARY this is a library whose constructor prints.
+ * process of its own. With -DLIBRARY this is a library whose constructor prints, and with
+ * -DTHREAD also starts a thread. With -DALLOCATOR the program has a malloc of its own.
  */
+#include <pthread.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #ifdef LIBRARY
+#ifdef THREAD
+static void *rest(void *unused)
+{
+    pause();
+    return unused;
+}
+#endif
+
 __attribute__((constructor)) static void announce(void)
 {
     fputs("constructed\n", stderr);
+#ifdef THREAD
+    pthread_t thread;
+    pthread_create(&thread, NULL, rest, NULL);
+#endif
 }
 #else
 
 #include <errno.h>
-#include <pthread.h>
 #include <shmem.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <unistd.h>
 
 #define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition))
 
@@ -28,6 +41,16 @@ static void give_up(const char *condition)
     fprintf(stderr, "PE %d: not %s\n", shmem_my_pe(), condition);
     shmem_global_exit(1);
 }
+
+#ifdef ALLOCATOR
+static pid_t first_allocator;
+
+void *malloc(size_t bytes)
+{
+    first_allocator = first_allocator ? first_allocator : getpid();
+    return aligned_alloc(16, (bytes + 15) / 16 * 16);
+}
+#endif
 
 static size_t read_own(const char *path, char *text, size_t room)
 {
@@ -109,6 +132,9 @@ int main(int argc, char **argv, char **environment)
     for (int pe = 0; pe < me && pe < 4; pe++)
         REQUIRE(shmem_long_g(&random_bytes, pe) != random_bytes);
     check_environment(environment);
+#ifdef ALLOCATOR
+    REQUIRE(first_allocator == getpid());
+#endif
     char input[16] = "";
     if (strcmp(what, "input") == 0 && !fgets(input, sizeof input, stdin))
         strcpy(input, "nothing");

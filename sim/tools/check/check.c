@@ -1,6 +1,7 @@
 /* The checks as a tool: which of them each kind of call gets. */
 #include "sim/tools/check/check.h"
 
+#include "sim/memory/symbols.h"
 #include "sim/pe/hooks.h"
 #include "sim/pe/journal.h"
 
@@ -122,9 +123,17 @@ static void end(const struct sim_event *event)
     }
 }
 
+static void before_forks(void)
+{
+    struct sim_span *variables;
+    if (sim_self.checked)
+        sim_symbols_read(&variables);
+}
+
 static bool start(void)
 {
     return sim_self.checked;
 }
 
-const struct sim_tool sim_check_tool = {.start = start, .begin = begin, .end = end};
+const struct sim_tool sim_check_tool = {
+    .before_forks = before_forks, .start = start, .begin = begin, .end = end};

@@ -117,10 +117,10 @@ static void provide_stack(void)
 }
 
 /* Sanitizers and Valgrind have reports of their own, so a handler that is there stays. */
-static bool start(void)
+static void install(void)
 {
-    if (valgrind_is_running())
-        return false;
+    if (stack_top || valgrind_is_running())
+        return;
     stack_top = (uintptr_t)__builtin_frame_address(0);
     provide_stack();
 
@@ -129,7 +129,12 @@ static bool start(void)
     for (size_t i = 0; i < sizeof fatal / sizeof fatal[0]; i++)
         if (sigaction(fatal[i].number, &ours, &theirs) == 0 && theirs.sa_handler != SIG_DFL)
             sigaction(fatal[i].number, &theirs, NULL);
+}
+
+static bool start(void)
+{
+    install();
     return false;
 }
 
-const struct sim_tool sim_crash_tool = {.start = start};
+const struct sim_tool sim_crash_tool = {.before_forks = install, .start = start};

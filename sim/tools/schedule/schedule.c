@@ -13,7 +13,8 @@ enum {
     IDLE_CALLS = 16, /* this many in a row that move nothing may be a loop that polls a variable */
 };
 
-/* The exact map's library has no poll points. */
+/* The exact map's library has no poll points, and its own stand-ins for the C library. */
+#pragma weak sim_token_find_libc
 #pragma weak sim_poll_points_start
 #pragma weak sim_poll_points_adopt
 
@@ -277,7 +278,8 @@ static bool idle(void)
     return sim_token_takes_turns();
 }
 
-const struct sim_tool sim_schedule_tool = {.start = start,
+const struct sim_tool sim_schedule_tool = {.before_forks = sim_token_find_libc,
+                                           .start = start,
                                            .stop = stop,
                                            .quit = sim_token_quit,
                                            .begin = begin,
