@@ -29,9 +29,12 @@ SIM_INLINE bool sim_local_is_valid(const void *local, size_t bytes, enum sim_loo
     if (__builtin_expect((uintptr_t)local >= sim_self.symmetric_end, 1))
         return true;
     const size_t at = (uintptr_t)local - sim_self.globals[0].begin;
+    if (lookup == SIM_LOOKUP_WORD && sim_shadow_holds_word(at, bytes))
+        return true;
+    if (lookup == SIM_LOOKUP_RECENT && __builtin_expect(sim_shadow_covers(at), 1))
+        return sim_shadow_holds(at, bytes);
     if (at < sim_self.globals[0].bytes)
-        return sim_shadow_covers(at, lookup == SIM_LOOKUP_WORD ? 1 : bytes) &&
-               sim_shadow_holds(at, bytes);
+        return false;
     if (sim_region_has(&sim_self.heap, local))
         return lookup == SIM_LOOKUP_RECENT && sim_blocks_hold_recently(local, bytes, false);
     return local != NULL;
@@ -43,15 +46,16 @@ SIM_INLINE bool sim_remote_is_valid(const void *remote, size_t bytes, enum sim_l
     const struct sim_region *const globals = &sim_self.globals[0], *const heap = &sim_self.heap;
     const size_t at = (uintptr_t)remote - globals->begin;
     if (lookup == SIM_LOOKUP_WORD) {
-        const bool in_block = sim_span_holds(&sim_recent_blocks[0], remote, bytes);
-        if (!in_block &&
-            __builtin_expect(!sim_shadow_covers(at, 1) || !sim_shadow_has_room(at, bytes), 0))
+        if (sim_span_holds(&sim_recent_blocks[0], remote, bytes))
+            *offset = sim_region_offset(heap, remote);
+        else if (sim_shadow_holds_word(at, bytes))
+            *offset = globals->offset + at;
+        else
             return false;
-        *offset = sim_region_offset(in_block ? heap : globals, remote);
-    } else if (sim_shadow_covers(at, bytes)) {
+    } else if (sim_shadow_covers(at)) {
         if (__builtin_expect(!sim_shadow_holds(at, bytes), 0))
             return false;
-        *offset = sim_region_offset(globals, remote);
+        *offset = globals->offset + at;
     } else if (sim_blocks_hold_recently(remote, bytes, true)) {
         *offset = sim_region_offset(heap, remote);
     } else {

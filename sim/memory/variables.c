@@ -12,10 +12,29 @@ struct sim_shadow sim_shadow;
 static struct sim_span *variables;
 static size_t variable_count;
 
+/* Fills in the entries from `at` on that are within reach of `end`. Returns the next offset. */
+static size_t mark_end(size_t at, size_t end)
+{
+    if (end > SIM_SHADOW_REACH)
+        at = size_max(at, size_round_up(end - SIM_SHADOW_REACH, SIM_SHADOW_GRANULE));
+    for (; at < end; at += SIM_SHADOW_GRANULE)
+        sim_shadow.shortfalls[at / SIM_SHADOW_GRANULE] = (uint16_t)(SIM_SHADOW_REACH - (end - at));
+    return at;
+}
+
 static void publish_shadow(void)
 {
-    if (sim_shadow.shortfalls)
-        __atomic_store_n(&sim_shadow.bytes, sim_self.globals[0].bytes, __ATOMIC_RELEASE);
+    const struct sim_region *const region = &sim_self.globals[0];
+    if (!sim_shadow.shortfalls)
+        return;
+    size_t at = 0;
+    for (size_t i = 0; i < variable_count; i++) {
+        const size_t end = variables[i].address + variables[i].bytes - region->begin;
+        if (end <= region->bytes)
+            at = mark_end(at, end);
+    }
+    mark_end(at, region->bytes);
+    __atomic_store_n(&sim_shadow.entries, region->bytes / SIM_SHADOW_GRANULE, __ATOMIC_RELEASE);
 }
 
 /* If there is no room for the shadow, transfers of globals take the slow path. */
@@ -33,28 +52,10 @@ void sim_variables_start(void)
         publish_shadow();
 }
 
-static void fill_shadow(void)
-{
-    const struct sim_region *const region = &sim_self.globals[0];
-    size_t at = 0;
-    for (size_t i = 0; i < variable_count; i++) {
-        const size_t end = variables[i].address + variables[i].bytes - region->begin;
-        if (end > region->bytes)
-            continue;
-        if (end > SIM_SHADOW_REACH)
-            at = size_max(at, size_round_up(end - SIM_SHADOW_REACH, SIM_SHADOW_GRANULE));
-        for (; at < end; at += SIM_SHADOW_GRANULE)
-            sim_shadow.shortfalls[at / SIM_SHADOW_GRANULE] =
-                (uint16_t)(SIM_SHADOW_REACH - (end - at));
-    }
-}
-
 static void load(void)
 {
     const int saved = errno;
     variable_count = sim_symbols_read(&variables);
-    if (sim_shadow.shortfalls)
-        fill_shadow();
     publish_shadow();
     errno = saved;
 }

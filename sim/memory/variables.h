@@ -1,8 +1,8 @@
 /*
  * Where the program's global and static variables end. The symbol table is read when a check first
  * needs it. For the fast paths, a shadow has an entry for each granule of the first region of
- * globals: how much less than SIM_SHADOW_REACH it is from there to the next end. So most of a large
- * array has zeros, which take no memory.
+ * globals: how much less than SIM_SHADOW_REACH it is from there to the next end, of a variable or
+ * of the region. So most of a large array has zeros, which take no memory.
  */
 #ifndef SIM_MEMORY_VARIABLES_H
 #define SIM_MEMORY_VARIABLES_H
@@ -17,7 +17,7 @@ enum {
 
 struct sim_shadow {
     uint16_t *shortfalls;
-    size_t bytes; /* of the region, once the entries are filled in; until then 0 */
+    size_t entries; /* 0 until they are filled in */
 };
 
 /* Read without a lock: a thread that sees it half filled at worst misses one check. */
@@ -29,27 +29,31 @@ void sim_variables_start(void);
 /* The variable that holds an address. False if the symbol table does not tell. */
 bool sim_variables_find(const volatile void *address, struct sim_span *variable);
 
-/* Whether the shadow covers `bytes` from this offset in the region. */
-static inline bool sim_shadow_covers(size_t at, size_t bytes)
+/* Whether the shadow covers this offset in the region. */
+static inline bool sim_shadow_covers(size_t at)
 {
-    return size_fits(at, bytes, __atomic_load_n(&sim_shadow.bytes, __ATOMIC_RELAXED));
+    return at / SIM_SHADOW_GRANULE < __atomic_load_n(&sim_shadow.entries, __ATOMIC_RELAXED);
 }
 
-/* True only if no variable ends among these bytes, which start a granule and are within reach. */
-static inline bool sim_shadow_has_room(size_t at, size_t bytes)
+/* True only if nothing ends among these few bytes. The rotation puts an odd offset out of range. */
+static inline bool sim_shadow_holds_word(size_t at, size_t bytes)
 {
-    return sim_shadow.shortfalls[at / SIM_SHADOW_GRANULE] <= SIM_SHADOW_REACH - bytes;
+    const size_t index = at / SIM_SHADOW_GRANULE | at * (SIZE_MAX / SIM_SHADOW_GRANULE + 1);
+    return __builtin_expect(index < __atomic_load_n(&sim_shadow.entries, __ATOMIC_RELAXED), 1) &&
+           __builtin_expect(sim_shadow.shortfalls[index] <= SIM_SHADOW_REACH - bytes, 1);
 }
 
-/* The same for any bytes that it covers. */
+/* The same for any bytes of an object, from an offset that it covers. */
 static inline bool sim_shadow_holds(size_t at, size_t bytes)
 {
-    const size_t step = SIM_SHADOW_REACH - SIM_SHADOW_GRANULE;
-    for (bytes += at % SIM_SHADOW_GRANULE; __builtin_expect(bytes > SIM_SHADOW_REACH, 0);
-         at += step, bytes -= step)
-        if (!sim_shadow_has_room(at, SIM_SHADOW_REACH))
+    const uint16_t *entry = &sim_shadow.shortfalls[at / SIM_SHADOW_GRANULE];
+    for (bytes += at % SIM_SHADOW_GRANULE; __builtin_expect(*entry + bytes > SIM_SHADOW_REACH, 0);
+         bytes -= SIM_SHADOW_REACH - SIM_SHADOW_GRANULE) {
+        if (*entry != 0)
             return false;
-    return sim_shadow_has_room(at, bytes);
+        entry += SIM_SHADOW_REACH / SIM_SHADOW_GRANULE - 1;
+    }
+    return true;
 }
 
 #endif
