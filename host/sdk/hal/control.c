@@ -21,7 +21,7 @@ struct sim_register_view hal_register_view(uint32_t slot)
                                       &hal_board.segment.cores[slot], slot, &hal_board.segment};
 }
 
-static host_core_mask in_state(host_core_mask mask, enum sim_core_state state)
+host_core_mask hal_in_state(host_core_mask mask, enum sim_core_state state)
 {
     host_core_mask found = 0;
     for (host_core_mask rest = mask; rest; rest &= rest - 1)
@@ -47,26 +47,26 @@ int hal_start(const char *caller, host_core_mask mask, host_core_mask group)
         return E_ERR;
     hal_trace(H_D1, caller, "%d cores from 0x%03x", __builtin_popcountll(mask),
               SIM_CHIP_FIRST_ID + host_first_slot(mask));
-    if (in_state(mask, SIM_CORE_EMPTY)) {
+    if (hal_in_state(mask, SIM_CORE_EMPTY)) {
         struct host_draft request = host_draft_new("rearm");
-        host_draft_add_number(&request, in_state(group, SIM_CORE_EMPTY));
+        host_draft_add_number(&request, hal_in_state(group, SIM_CORE_EMPTY));
         hal_draft_add_context(&request);
         if (hal_ask(caller, &request) != E_OK)
             return E_ERR;
         hal_announce_cores(group);
     }
-    if (in_state(mask, SIM_CORE_EXITED) == mask)
+    if (hal_in_state(mask, SIM_CORE_EXITED) == mask)
         hal_fail(caller,
                  "warning: leaving main halts a core: reset or load it before it can start");
-    hal_await_debugger(in_state(mask, SIM_CORE_LOADED));
+    hal_await_debugger(hal_in_state(mask, SIM_CORE_LOADED));
     /* Under a seed it takes no time, so that cores started one by one start together. */
     if (!hal_is_seeded())
         hal_catch_up_include(mask);
-    raise_on(in_state(mask, SIM_CORE_LOADED) | in_state(mask, SIM_CORE_RUNNING), SYNC);
+    raise_on(hal_in_state(mask, SIM_CORE_LOADED) | hal_in_state(mask, SIM_CORE_RUNNING), SYNC);
     if (hal_is_seeded())
         return E_OK;
     /* What the host does next, such as a second start, must find them running. */
-    for (int polls = 0; polls < START_POLLS && in_state(mask, SIM_CORE_LOADED); polls++)
+    for (int polls = 0; polls < START_POLLS && hal_in_state(mask, SIM_CORE_LOADED); polls++)
         hal_nap(POLL_MICROSECONDS);
     hal_order_after_start();
     return E_OK;

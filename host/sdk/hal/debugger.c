@@ -46,11 +46,9 @@ static void announce_fault(int number)
 void hal_announce_cores(host_core_mask mask)
 {
     epimesh_loaded_cores.chip_side = hal_board.segment.header->cols;
-    for (host_core_mask rest = mask; rest; rest &= rest - 1) {
-        const struct sim_core *core = &hal_board.segment.cores[host_first_slot(rest)];
-        if (__atomic_load_n(&core->state, __ATOMIC_ACQUIRE) == SIM_CORE_LOADED)
-            epimesh_loaded_cores.pids[__builtin_ctzll(rest)] = core->pid;
-    }
+    for (host_core_mask rest = hal_in_state(mask, SIM_CORE_LOADED); rest; rest &= rest - 1)
+        epimesh_loaded_cores.pids[__builtin_ctzll(rest)] =
+            hal_board.segment.cores[host_first_slot(rest)].pid;
     epimesh_cores_loaded();
     if (epimesh_loaded_cores.is_followed) {
         announce_fault(SIGSEGV);
@@ -58,17 +56,11 @@ void hal_announce_cores(host_core_mask mask)
     }
 }
 
-static int count_debugged(host_core_mask mask, bool *any_alive)
+static int count_debugged(host_core_mask mask)
 {
     int count = 0;
-    *any_alive = false;
-    for (host_core_mask rest = mask; rest; rest &= rest - 1) {
-        const struct sim_core *core = &hal_board.segment.cores[host_first_slot(rest)];
-        if (__atomic_load_n(&core->state, __ATOMIC_ACQUIRE) == SIM_CORE_LOADED) {
-            *any_alive = true;
-            count += host_process_is_debugged(core->pid);
-        }
-    }
+    for (host_core_mask rest = mask; rest; rest &= rest - 1)
+        count += host_process_is_debugged(hal_board.segment.cores[host_first_slot(rest)].pid);
     return count;
 }
 
@@ -81,10 +73,10 @@ void hal_await_debugger(host_core_mask mask)
     has_waited = true;
     fprintf(stderr, "epimesh: the cores start once you have run: epimesh gdb %d PE|all\n",
             (int)getpid());
-    bool any_alive = true;
-    for (int before = -1, now = 0; any_alive && (now == 0 || now != before);) {
+    for (int before = -1, now = 0; mask && (now == 0 || now != before);) {
         hal_nap(POLL_MICROSECONDS);
         before = now;
-        now = count_debugged(mask, &any_alive);
+        mask = hal_in_state(mask, SIM_CORE_LOADED);
+        now = count_debugged(mask);
     }
 }

@@ -21,22 +21,26 @@ typedef FILE *stream_opener(const char *path, const char *mode);
 typedef FILE *stream_reopener(const char *path, const char *mode, FILE *stream);
 
 HAL_INTERPOSES int hal_open(const char *path, int flags, ...) __asm__("open");
-HAL_INTERPOSES int hal_open64(const char *path, int flags, ...) __asm__("open64");
 HAL_INTERPOSES int hal_openat(int folder, const char *path, int flags, ...) __asm__("openat");
-HAL_INTERPOSES int hal_openat64(int folder, const char *path, int flags, ...) __asm__("openat64");
 HAL_INTERPOSES int hal_fortified_open(const char *path, int flags) __asm__("__open_2");
-HAL_INTERPOSES int hal_fortified_open64(const char *path, int flags) __asm__("__open64_2");
 HAL_INTERPOSES int hal_fortified_openat(int folder, const char *path,
                                         int flags) __asm__("__openat_2");
-HAL_INTERPOSES int hal_fortified_openat64(int folder, const char *path,
-                                          int flags) __asm__("__openat64_2");
 HAL_INTERPOSES int hal_creat(const char *path, mode_t mode) __asm__("creat");
-HAL_INTERPOSES int hal_creat64(const char *path, mode_t mode) __asm__("creat64");
 HAL_INTERPOSES stream_opener hal_fopen __asm__("fopen");
 HAL_INTERPOSES stream_opener hal_fopen64 __asm__("fopen64");
 HAL_INTERPOSES stream_reopener hal_freopen __asm__("freopen");
 HAL_INTERPOSES stream_reopener hal_freopen64 __asm__("freopen64");
 HAL_INTERPOSES int hal_ioctl(int fd, unsigned long request, ...) __asm__("ioctl");
+
+/* As in musl, every open allows a large file, so these are the same functions. */
+#define ALSO_AS(symbol, same) __asm__(symbol) __attribute__((alias(same)))
+HAL_INTERPOSES __typeof__(hal_open) hal_open64 ALSO_AS("open64", "open");
+HAL_INTERPOSES __typeof__(hal_openat) hal_openat64 ALSO_AS("openat64", "openat");
+HAL_INTERPOSES __typeof__(hal_fortified_open) hal_fortified_open64 ALSO_AS("__open64_2",
+                                                                           "__open_2");
+HAL_INTERPOSES __typeof__(hal_fortified_openat) hal_fortified_openat64 ALSO_AS("__openat64_2",
+                                                                               "__openat_2");
+HAL_INTERPOSES __typeof__(hal_creat) hal_creat64 ALSO_AS("creat64", "creat");
 
 /* glibc's other name for fopen, which a static program also has. */
 stream_opener libc_fopen __asm__("_IO_fopen");
@@ -74,7 +78,7 @@ static int open_device(enum device device, int flags)
 static int open_file(int folder, const char *path, int flags, mode_t mode)
 {
     const enum device device = device_at(folder, path);
-    return device == ORDINARY ? (int)syscall(SYS_openat, folder, path, flags, mode)
+    return device == ORDINARY ? (int)syscall(SYS_openat, folder, path, flags | O_LARGEFILE, mode)
                               : open_device(device, flags);
 }
 
@@ -93,15 +97,6 @@ int hal_open(const char *path, int flags, ...)
     return fd;
 }
 
-int hal_open64(const char *path, int flags, ...)
-{
-    va_list arguments;
-    va_start(arguments, flags);
-    const int fd = open_with_mode(AT_FDCWD, path, flags | O_LARGEFILE, arguments);
-    va_end(arguments);
-    return fd;
-}
-
 int hal_openat(int folder, const char *path, int flags, ...)
 {
     va_list arguments;
@@ -111,23 +106,9 @@ int hal_openat(int folder, const char *path, int flags, ...)
     return fd;
 }
 
-int hal_openat64(int folder, const char *path, int flags, ...)
-{
-    va_list arguments;
-    va_start(arguments, flags);
-    const int fd = open_with_mode(folder, path, flags | O_LARGEFILE, arguments);
-    va_end(arguments);
-    return fd;
-}
-
 int hal_fortified_open(const char *path, int flags)
 {
     return open_file(AT_FDCWD, path, flags, 0);
-}
-
-int hal_fortified_open64(const char *path, int flags)
-{
-    return open_file(AT_FDCWD, path, flags | O_LARGEFILE, 0);
 }
 
 int hal_fortified_openat(int folder, const char *path, int flags)
@@ -135,19 +116,9 @@ int hal_fortified_openat(int folder, const char *path, int flags)
     return open_file(folder, path, flags, 0);
 }
 
-int hal_fortified_openat64(int folder, const char *path, int flags)
-{
-    return open_file(folder, path, flags | O_LARGEFILE, 0);
-}
-
 int hal_creat(const char *path, mode_t mode)
 {
     return open_file(AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC, mode);
-}
-
-int hal_creat64(const char *path, mode_t mode)
-{
-    return open_file(AT_FDCWD, path, O_WRONLY | O_CREAT | O_TRUNC | O_LARGEFILE, mode);
 }
 
 static FILE *open_stream(const char *symbol, const char *path, const char *mode)

@@ -86,6 +86,7 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
 /* control.c. Of `group`, those that were reset are readied to run again if any of `mask` was. */
 int hal_start(const char *caller, host_core_mask mask, host_core_mask group);
 struct sim_register_view hal_register_view(uint32_t slot);
+host_core_mask hal_in_state(host_core_mask mask, enum sim_core_state state);
 int hal_reset(const char *caller, host_core_mask mask);
 int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t *value);
 int hal_write_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t value);

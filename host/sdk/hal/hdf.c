@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "host/sdk/hal/hal.h"
+#include "host/util/lines.h"
 
 /* What the virtual board has, and a description may only confirm. */
 static const struct {
@@ -56,6 +58,14 @@ static const char *take_line(const char *keyword, const char *value,
     return NULL;
 }
 
+static bool read_line(char *line, void *description, char error[SIM_ERROR_BYTES])
+{
+    char keyword[SIM_NAME_BYTES] = "", value[SIM_NAME_BYTES] = "";
+    sscanf(line, "%63s %63s", keyword, value);
+    const char *fault = take_line(keyword, value, description);
+    return !fault || host_fail(error, "`%s %s` %s", keyword, value, fault);
+}
+
 bool hal_describe(const char *path, struct hal_description *description,
                   char error[SIM_ERROR_BYTES])
 {
@@ -64,23 +74,9 @@ bool hal_describe(const char *path, struct hal_description *description,
                                             .dram_bytes = SIM_DRAM_BYTES};
     if (!path)
         return true;
-    FILE *file = fopen(path, "re");
-    if (!file)
+    if (access(path, R_OK) != 0)
         return host_fail(error, "cannot open the platform description %s: %s", path,
                          strerror(errno));
-    bool valid = true;
-    char *line = NULL;
-    size_t size = 0;
-    for (unsigned number = 1; valid && getline(&line, &size, file) >= 0; number++) {
-        char keyword[SIM_NAME_BYTES] = "";
-        char value[SIM_NAME_BYTES] = "";
-        const char *fault = sscanf(line, "%63s %63s", keyword, value) > 0
-                                ? take_line(keyword, value, description)
-                                : NULL;
-        valid =
-            !fault || host_fail(error, "%s:%u: `%s %s` %s", path, number, keyword, value, fault);
-    }
-    free(line);
-    fclose(file);
-    return valid && (description->chip || host_fail(error, "%s names no CHIP", path));
+    return host_read_lines(path, read_line, description, error) &&
+           (description->chip || host_fail(error, "%s names no CHIP", path));
 }

@@ -10,11 +10,11 @@ static bool is_option(const char *word, const char *brief, const char *full)
     return strcmp(word, brief) == 0 || strcmp(word, full) == 0;
 }
 
-int utils_load(char **words, int count)
+int utils_load(char **words)
 {
     e_bool_t start = E_FALSE;
     int operands = 0;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; words[i]; i++)
         if (is_option(words[i], "-s", "--start"))
             start = E_TRUE;
         else if (*words[i] != '-')
@@ -45,10 +45,9 @@ int utils_load(char **words, int count)
     return e_finalize() == E_OK && loaded == E_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int utils_reset(char **words, int count)
+int utils_reset(char **words)
 {
-    (void)words;
-    if (count > 0)
+    if (*words)
         utils_fail_with_usage();
     if (!utils_has_board())
         return EXIT_SUCCESS; /* the next host starts a fresh one */

@@ -10,7 +10,7 @@ const char hal_daemon_path[] = "epimesh";
 
 static const struct command {
     const char *name;
-    int (*run)(char **words, int count);
+    int (*run)(char **words);
     const char *usage;
 } commands[] = {
     {"e-loader", utils_load,
@@ -75,5 +75,5 @@ int main(int argc, char **argv)
             print_usage(stdout);
             return EXIT_SUCCESS;
         }
-    return command->run(argv + 1, argc - 1);
+    return command->run(argv + 1);
 }

@@ -48,9 +48,8 @@ static void open_place(struct place *place, const char *action)
         printf("%s core (%u,%u) at offset 0x%x.\n", action, place->row, place->col, place->address);
 }
 
-int utils_read(char **words, int count)
+int utils_read(char **words)
 {
-    (void)count;
     static struct place place; /* open until the process ends */
     words = parse_place(words, &place);
     if (words[0] && words[1])
@@ -93,9 +92,8 @@ static void write_lines(struct place *place)
     free(line);
 }
 
-int utils_write(char **words, int count)
+int utils_write(char **words)
 {
-    (void)count;
     static struct place place; /* open until the process ends */
     words = parse_place(words, &place);
     for (char **word = words; *word; word++) /* a mistyped one writes nothing */

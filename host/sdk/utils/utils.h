@@ -6,10 +6,10 @@
 #include "host/sdk/hal/hal.h"
 
 /* `words` are the arguments, and end with a null. Each returns the exit status. */
-int utils_load(char **words, int count);
-int utils_reset(char **words, int count);
-int utils_read(char **words, int count);
-int utils_write(char **words, int count);
+int utils_load(char **words);
+int utils_reset(char **words);
+int utils_read(char **words);
+int utils_write(char **words);
 
 /* These print on standard error, and exit with 1. */
 _Noreturn void utils_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
