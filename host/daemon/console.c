@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_same_file(int a, int b)
+bool host_is_same_file(int a, int b)
 {
     struct stat first;
     struct stat second;
@@ -20,7 +20,7 @@ void host_console_open(struct host_console *console, uv_loop_t *loop, const int 
     *console = (struct host_console){.input = fds[STDIN_FILENO],
                                      .is_terminal = {isatty(out), isatty(err)}};
     console->sinks[HOST_STDOUT] = host_sink_open(loop, out, changed, owner);
-    console->sinks[HOST_STDERR] = is_same_file(out, err)
+    console->sinks[HOST_STDERR] = host_is_same_file(out, err)
                                       ? console->sinks[HOST_STDOUT]
                                       : host_sink_open(loop, err, changed, owner);
     console->author = host_sink_new_author(console->sinks[HOST_STDERR]);

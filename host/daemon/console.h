@@ -18,6 +18,8 @@ struct host_console {
     uint64_t author;
 };
 
+bool host_is_same_file(int a, int b);
+
 /* The descriptors stay the caller's. `changed` is each sink's. */
 void host_console_open(struct host_console *console, uv_loop_t *loop, const int fds[3],
                        void (*changed)(void *owner), void *owner);

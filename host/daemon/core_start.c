@@ -56,26 +56,16 @@ static int open_relay(struct host_core *core, const struct host_launch *launch, 
     return ends[1];
 }
 
-static bool sets_same_variable(const char *entry, const char *ours)
-{
-    return strncmp(entry, ours, strcspn(ours, "=") + 1) == 0;
-}
-
-/* Valgrind would complain of each instruction that sim/chip/valgrind.c then mends. Null without it.
- */
+/* Null unless Valgrind runs the core. It would complain of what sim/chip/valgrind.c then mends. */
 static char *options_for_valgrind(const struct host_mesh *mesh, const struct host_launch *launch)
 {
-    static const char variable[] = "VALGRIND_OPTS=";
     bool is_wrapper = false;
     for (char *const *word = launch->argv; *word; word++)
         is_wrapper = is_wrapper || strstr(*word, "valgrind");
     if (!is_wrapper || mesh->segment.header->map != SIM_MAP_EXACT)
         return NULL;
-    const char *users = "";
-    for (char *const *entry = launch->environment; *entry; entry++)
-        if (sets_same_variable(*entry, variable))
-            users = *entry + strlen(variable);
-    return host_format("%s--sigill-diagnostics=no %s", variable, users);
+    const char *users = host_value_in(launch->environment, "VALGRIND_OPTS");
+    return host_format("VALGRIND_OPTS=--sigill-diagnostics=no %s", users ? users : "");
 }
 
 static int lifeline_of(const struct host_core *core)
@@ -94,16 +84,13 @@ static pid_t execute(const struct host_core *core, const struct host_launch *lau
     char offer[48];
     snprintf(offer, sizeof offer, SIM_FORK_FORMAT, socket, request->descriptors.lifeline);
 
-    size_t count = 0;
-    while (launch->environment[count])
-        count++;
     char *const valgrind = options_for_valgrind(mesh, launch);
-    char **environment = host_allocate(count + 5, sizeof *environment);
+    char **environment =
+        host_allocate(host_count_words(launch->environment) + 5, sizeof *environment);
     char **next = environment;
     for (char *const *entry = launch->environment; *entry; entry++)
-        if (!sets_same_variable(*entry, place) && !sets_same_variable(*entry, pe) &&
-            !sets_same_variable(*entry, offer) &&
-            !(valgrind && sets_same_variable(*entry, valgrind)))
+        if (!host_same_name(place, *entry) && !host_same_name(pe, *entry) &&
+            !host_same_name(offer, *entry) && !(valgrind && host_same_name(valgrind, *entry)))
             *next++ = *entry;
     *next++ = place;
     *next++ = pe;

@@ -1,6 +1,5 @@
 #include "host/daemon/descriptors.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/resource.h>
@@ -8,6 +7,7 @@
 #include <unistd.h>
 
 #include "host/util/util.h"
+#include "sim/util/proc.h"
 
 enum {
     SPARE = 28,
@@ -22,27 +22,14 @@ static int highest_inherited = -1; /* stays so unless descriptors are many */
 
 static bool close_from(unsigned first, unsigned flags)
 {
-#ifdef SYS_close_range
     return syscall(SYS_close_range, first, UINT_MAX, flags) == 0;
-#else
-    (void)first, (void)flags;
-    return false;
-#endif
 }
 
-static int find_highest_inherited(void)
+static void note_if_inherited(int fd, void *unused)
 {
-    DIR *folder = opendir("/proc/self/fd");
-    int highest = -1;
-    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
-        uint64_t fd = 0;
-        if (host_parse_number(entry->d_name, 0, INT_MAX, &fd) && (int)fd > highest &&
-            fcntl((int)fd, F_GETFD) == 0)
-            highest = (int)fd;
-    }
-    if (folder)
-        closedir(folder);
-    return highest;
+    (void)unused;
+    if (fd > highest_inherited && fcntl(fd, F_GETFD) == 0)
+        highest_inherited = fd;
 }
 
 bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES])
@@ -59,7 +46,7 @@ bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES])
         limit_raised = setrlimit(RLIMIT_NOFILE, &limit) == 0;
     }
     if (count >= MANY && close_from(UINT_MAX, 0))
-        highest_inherited = find_highest_inherited();
+        sim_proc_list_own("fd", note_if_inherited, NULL);
 
     /* Once there are threads, the kernel pauses for milliseconds each time that the table grows. */
     int top = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, (int)(needed + FIRST_HIGH_FD));

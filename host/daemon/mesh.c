@@ -20,8 +20,7 @@ static void on_notice(uv_poll_t *handle, int status, int events)
         if (!core || !core->owner)
             continue;
         core->has_notified = true;
-        if (core->events->notified)
-            core->events->notified(core);
+        core->events->notified(core);
     }
 }
 

@@ -15,7 +15,7 @@ enum {
 struct host_core;
 struct host_fork_server;
 
-/* What a core tells its owner, from the loop. `notified` may be null. */
+/* What a core tells its owner, from the loop. */
 struct host_core_events {
     /* It holds at a closed gate, or has asked to abort. */
     void (*notified)(struct host_core *core);

@@ -18,6 +18,7 @@
 #include "host/tools/report/reason.h"
 #include "host/tools/report/threads.h"
 #include "host/tools/report/waits.h"
+#include "host/util/util.h"
 #include "sim/segment/progress.h"
 #include "sim/util/atomic.h"
 #include "sim/util/clock.h"
@@ -74,11 +75,9 @@ struct report_stall {
 
 struct report_stall *report_stall_new(const struct report_job *job)
 {
-    struct report_stall *stall = calloc(1, sizeof *stall);
-    if (stall) {
-        stall->job = *job;
-        report_stall_forget(stall);
-    }
+    struct report_stall *stall = host_allocate(1, sizeof *stall);
+    stall->job = *job;
+    report_stall_forget(stall);
     return stall;
 }
 
@@ -162,12 +161,10 @@ static struct report_poll *poll_of(struct report_stall *stall, uint32_t pe, pid_
     for (size_t i = 0; i < stall->poll_count; i++)
         if (stall->polls[i].thread == thread)
             return &stall->polls[i];
-    struct report_poll *polls = reallocarray(stall->polls, stall->poll_count + 1, sizeof *polls);
-    if (!polls)
-        return NULL;
-    stall->polls = polls;
-    polls[stall->poll_count] = (struct report_poll){.pe = pe, .thread = thread};
-    return &polls[stall->poll_count++];
+    stall->polls =
+        host_check_memory(reallocarray(stall->polls, stall->poll_count + 1, sizeof *stall->polls));
+    stall->polls[stall->poll_count] = (struct report_poll){.pe = pe, .thread = thread};
+    return &stall->polls[stall->poll_count++];
 }
 
 /*
@@ -207,8 +204,6 @@ static bool thread_is_stuck(struct report_stall *stall, uint32_t pe, pid_t threa
         return true;
     }
     struct report_poll *poll = poll_of(stall, pe, thread);
-    if (!poll)
-        return false;
     if (has_ticks(stall, pe, caught))
         return sim_proc_status(thread).state != 'T' && spins_between_ticks(stall, poll);
     if (!may_poll(stall, &seen) || !report_thread_polls(poll, &stall->job, stall->symbols))
@@ -303,11 +298,8 @@ static enum verdict examine_host(struct report_stall *stall)
     if (verdict == UNDECIDED)
         return stall->now - look->began_at < HOST_PATIENCE ? UNDECIDED : WORKS;
     stall->signatures[stall->round] = look->signature;
-    for (size_t i = 0; i < look->poll_count; i++) {
-        struct report_poll *poll = poll_of(stall, look->polls[i].pe, look->polls[i].thread);
-        if (poll)
-            *poll = look->polls[i];
-    }
+    for (size_t i = 0; i < look->poll_count; i++)
+        *poll_of(stall, look->polls[i].pe, look->polls[i].thread) = look->polls[i];
     drop_host_look(stall);
     return verdict;
 }

@@ -13,7 +13,7 @@ enum {
 
 struct report_stall;
 
-struct report_stall *report_stall_new(const struct report_job *job); /* null if memory is short */
+struct report_stall *report_stall_new(const struct report_job *job);
 void report_stall_free(struct report_stall *stall);
 
 /* Every REPORT_WATCH_MS. True from when the job is found stalled until it moves. */

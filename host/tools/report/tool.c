@@ -40,8 +40,8 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
         return true;
     const struct report_job view = host_report_view(job);
     struct watches *watches = host_allocate(1, sizeof *watches);
-    watches->deadlock = host_check_memory(report_watch_new(&view));
-    watches->stall = host_check_memory(report_stall_new(&view));
+    watches->deadlock = report_watch_new(&view);
+    watches->stall = report_stall_new(&view);
     *host_tool_state(job, &host_report_tool) = watches;
     return true;
 }

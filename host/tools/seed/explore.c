@@ -161,16 +161,8 @@ static void await_events(struct exploration *search)
 
 static void print_word(const char *word)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+=/.,:@%";
-    if (*word && !word[strspn(word, plain)]) {
-        fprintf(stderr, " %s", word);
-        return;
-    }
-    fputs(" '", stderr);
-    for (; *word; word++)
-        *word == '\'' ? fputs("'\\''", stderr) : fputc(*word, stderr);
-    fputc('\'', stderr);
+    fputc(' ', stderr);
+    host_print_quoted(stderr, word);
 }
 
 /* How many words at `word` are an option that a replay does without, and its value. */

@@ -8,19 +8,12 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "host/daemon/options.h"
 #include "host/daemon/run.h"
 #include "host/tools/seed/output.h"
-
-static bool streams_are_one_file(void)
-{
-    struct stat out, err;
-    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
-           out.st_dev == err.st_dev && out.st_ino == err.st_ino;
-}
 
 static _Noreturn void run_in_child(const struct host_seed_run *run, struct host_request *request,
                                    int input, pid_t parent)
@@ -41,10 +34,7 @@ static _Noreturn void run_in_child(const struct host_seed_run *run, struct host_
     sigprocmask(SIG_SETMASK, &none, NULL);
     host_seed_outcome = run->outcome;
     request->options |= SIM_OPTION_SEED;
-    const size_t count = request->given_count++;
-    request->given =
-        memcpy(host_allocate(count + 1, sizeof(char *)), request->given, count * sizeof(char *));
-    request->given[count] = host_format("--seed=%" PRIu64, run->seed); /* the last one counts */
+    host_options_add(request, host_format("--seed=%" PRIu64, run->seed)); /* the last one counts */
     _exit(host_run(request));
 }
 
@@ -52,7 +42,8 @@ bool host_seed_run_start(struct host_seed_run *run, struct host_request *request
                          char error[SIM_ERROR_BYTES])
 {
     const struct host_output_judge judge = host_output_judge_for(request);
-    const bool shared = !judge.wants_same && !judge.command && streams_are_one_file();
+    const bool shared =
+        !judge.wants_same && !judge.command && host_is_same_file(STDOUT_FILENO, STDERR_FILENO);
     *run =
         (struct host_seed_run){.seed = seed,
                                .notes = judge.wants_same ? memfd_create("notes", MFD_CLOEXEC) : -1,
@@ -123,6 +114,5 @@ void host_seed_run_close(struct host_seed_run *run)
     run->outcome = NULL;
     host_close(&run->input);
     host_close(&run->notes);
-    host_close(&run->output[HOST_STDOUT]);
-    host_close(&run->output[HOST_STDERR]);
+    host_close_all(run->output, HOST_STREAMS);
 }
