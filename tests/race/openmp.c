@@ -191,6 +191,29 @@ CASE(dependences) /* cure: nothing orders the two threads */
     }
 }
 
+/* With no device, the region is a task. */
+CASE(target) /* cure: nothing orders the two threads */
+{
+#pragma omp parallel num_threads(2)
+#pragma omp master
+    {
+        put();
+        long copied[COUNT] = {[COUNT - 1] = 7};
+        void (*const run)(void) = store_first;
+#pragma omp target nowait firstprivate(copied) depend(out : data[0])
+        if (copied[COUNT - 1] == 7)
+            run();
+        await_unseen();
+        if (right) {
+#ifdef __clang__ /* which leaves the update out when there is no device, and its dependence too */
+#pragma omp taskwait
+#endif
+#pragma omp target update from(data) depend(in : data[0])
+        }
+        put();
+    }
+}
+
 CASE(taskloop) /* cure: nothing orders the two threads */
 {
     long sum = 0;

@@ -8,7 +8,7 @@
 
 #include "unseen.h"
 
-static long data[4], copy[4];
+static long data[5], copy[5];
 
 static void send(int index)
 {
@@ -55,5 +55,14 @@ int main(int argc, char **)
         send(2);
     worker.join();
     send(2);
+
+    std::promise<void> exited;
+    std::thread last([&] {
+        exited.set_value_at_thread_exit();
+        data[4] = 1;
+    });
+    exited.get_future().wait();
+    send(4);
+    last.join();
     shmem_finalize();
 }

@@ -31,6 +31,7 @@ lib_epimesh_race_libhooks_a_SOURCES = \
 	sim/tools/race/hooks/cxx.c \
 	sim/tools/race/hooks/fortran.c \
 	sim/tools/race/hooks/frames.c \
+	sim/tools/race/hooks/futures.c \
 	sim/tools/race/hooks/hooks.h \
 	sim/tools/race/hooks/libc.c \
 	sim/tools/race/hooks/plain.c \

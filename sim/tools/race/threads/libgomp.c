@@ -22,11 +22,6 @@ static RACE_THREAD_LOCAL struct member {
     unsigned section; /* that it has yet to run, or 0 */
 } member;
 
-static int ask_runtime(void **cache, const char *name)
-{
-    return ((int (*)(void))race_next_function(cache, name))();
-}
-
 /*
  * The runtime gives all sections to the first thread to ask, which hides the races between them. So
  * where there are enough threads each gets one, as with clang.
@@ -34,8 +29,8 @@ static int ask_runtime(void **cache, const char *name)
 static void deal_sections(unsigned count)
 {
     static void *get_size, *get_number;
-    const unsigned own = (unsigned)ask_runtime(&get_number, "omp_get_thread_num") + 1;
-    member.deals_sections = count <= (unsigned)ask_runtime(&get_size, "omp_get_num_threads");
+    const unsigned own = (unsigned)omp_ask_runtime(&get_number, "omp_get_thread_num") + 1;
+    member.deals_sections = count <= (unsigned)omp_ask_runtime(&get_size, "omp_get_num_threads");
     member.section = own <= count ? own : 0;
 }
 

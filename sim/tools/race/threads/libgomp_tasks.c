@@ -106,6 +106,62 @@ INTERPOSE(void, GOMP_task, outlined *body, void *data, copier *copy, long bytes,
 TASKLOOP(GOMP_taskloop, long)
 TASKLOOP(GOMP_taskloop_ull, unsigned long long)
 
+/* A target region gets two more arguments in front of its own. */
+enum {
+    TARGET_BODY,
+    TARGET_DEPENDENCES,
+    TARGET_EXTRAS,
+    MAP_BY_VALUE = 13, /* the runtime's GOMP_MAP_FIRSTPRIVATE_INT */
+    TARGET_NOWAIT = 1 << 0,
+};
+
+static void run_target(void *argument)
+{
+    void **const addresses = argument;
+    omp_begin_task(addresses[TARGET_BODY], addresses[TARGET_DEPENDENCES] != NULL);
+    ((outlined *)addresses[TARGET_BODY])(addresses + TARGET_EXTRAS);
+    omp_finish_task();
+}
+
+/* With no device it is a task of the host's. A device knows the region by `body`, which stays. */
+INTERPOSE(void, GOMP_target_ext, int device, outlined *body, size_t count, void **addresses,
+          size_t *sizes, unsigned short *kinds, unsigned flags, void **depend, void **arguments)
+{
+    static void *count_devices;
+    if ((!depend && !(flags & TARGET_NOWAIT)) ||
+        omp_ask_runtime(&count_devices, "omp_get_num_devices") > 0) {
+        NEXT(GOMP_target_ext)
+        (device, body, count, addresses, sizes, kinds, flags, depend, arguments);
+        return;
+    }
+    const size_t all = TARGET_EXTRAS + count;
+    void **const all_addresses = alloca(all * sizeof *addresses);
+    size_t *const all_sizes = alloca(all * sizeof *sizes);
+    unsigned short *const all_kinds = alloca(all * sizeof *kinds);
+    void *const extras[] = {[TARGET_BODY] = (void *)body, [TARGET_DEPENDENCES] = depend};
+    for (size_t i = 0; i < all; i++) {
+        const bool is_extra = i < TARGET_EXTRAS;
+        all_addresses[i] = is_extra ? extras[i] : addresses[i - TARGET_EXTRAS];
+        all_sizes[i] = is_extra ? 0 : sizes[i - TARGET_EXTRAS];
+        all_kinds[i] = is_extra ? MAP_BY_VALUE : kinds[i - TARGET_EXTRAS];
+    }
+    race_thread_release((const void *)body);
+    NEXT(GOMP_target_ext)
+    (device, run_target, all, all_addresses, all_sizes, all_kinds, flags, depend, arguments);
+}
+
+#define TARGET_DATA(name)                                                                          \
+    INTERPOSE(void, name, int device, size_t count, void **addresses, size_t *sizes,               \
+              unsigned short *kinds, unsigned flags, void **depend)                                \
+    {                                                                                              \
+        NEXT(name)(device, count, addresses, sizes, kinds, flags, depend);                         \
+        if (depend && !(flags & TARGET_NOWAIT))                                                    \
+            race_thread_acquire(&race_omp_order.finished_tasks);                                   \
+    }
+
+TARGET_DATA(GOMP_target_update_ext)
+TARGET_DATA(GOMP_target_enter_exit_data)
+
 INTERPOSE(void, GOMP_taskwait, void)
 {
     NEXT(GOMP_taskwait)();

@@ -20,6 +20,11 @@ struct omp_order {
 
 extern struct omp_order race_omp_order;
 
+static inline int omp_ask_runtime(void **cache, const char *name)
+{
+    return ((int (*)(void))race_next_function(cache, name))();
+}
+
 static inline void omp_arrive(const struct omp_region *region, bool phase)
 {
     race_thread_release(&region->barriers[phase]);
