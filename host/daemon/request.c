@@ -41,22 +41,26 @@ struct host_app host_request_app(const struct host_request *request, uint32_t pe
     return *app;
 }
 
-/* The program may be an argument of a wrapper such as env or valgrind. */
-static enum sim_chip chip_of(const char *path, char *const *argv)
+/* The program may be an argument of a wrapper such as env, which looks from its own directory. */
+static enum sim_chip chip_of(const struct host_request *request, struct host_app app)
 {
+    const struct host_request from = {.directory = app.directory ?: request->directory};
     char ignored[SIM_ERROR_BYTES];
-    enum sim_chip chip = sim_chip_of_program(path, ignored);
-    for (char *const *argument = argv + 1; !chip && *argument; argument++)
-        chip = sim_chip_of_program(*argument, ignored);
+    enum sim_chip chip = sim_chip_of_program(app.path, ignored);
+    for (char *const *argument = app.argv + 1; !chip && *argument; argument++) {
+        char *path = host_request_path(&from, *argument);
+        chip = sim_chip_of_program(path, ignored);
+        free(path);
+    }
     return chip;
 }
 
 /* A program built with --chip gets the exact map of its chip. */
 static bool choose_chip(struct host_request *request, char error[SIM_ERROR_BYTES])
 {
-    enum sim_chip chip = chip_of(request->path, request->argv);
+    enum sim_chip chip = chip_of(request, host_request_app(request, 0));
     for (size_t i = 1; i < request->app_count; i++)
-        if (chip_of(request->apps[i].path, request->apps[i].argv) != chip)
+        if (chip_of(request, request->apps[i]) != chip)
             return host_fail(
                 error,
                 "%.80s and %.80s cannot be one job: build both with the same --chip, or with none",
