@@ -14,7 +14,6 @@ sim_pe_sources += \
 	sim/pe/journal.c sim/pe/journal.h \
 	sim/pe/parking.c sim/pe/parking.h \
 	sim/pe/report.c sim/pe/report.h \
-	sim/pe/safe_point.c sim/pe/safe_point.h \
 	sim/pe/self.c sim/pe/self.h \
 	sim/pe/singleton.c sim/pe/singleton.h \
 	sim/pe/stack.c sim/pe/stack.h \

@@ -8,11 +8,11 @@
 
 #include "sim/pe/call.h"
 #include "sim/pe/hooks.h"
-#include "sim/pe/safe_point.h"
 #include "sim/pe/streams.h"
 #include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
 #include "sim/util/proc.h"
+#include "sim/util/safe_point.h"
 
 enum {
     ROUND_US = 1000,

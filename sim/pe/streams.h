@@ -3,13 +3,8 @@
 #define SIM_PE_STREAMS_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
-#define SIM_IF_LINKED __attribute__((weak, visibility("default")))
-
-/* Null unless the program has that language's library. */
-extern void *sim_cxx_flush(void *stream) __asm__("_ZNSo5flushEv") SIM_IF_LINKED;
-extern void sim_fortran_flush(const int32_t *unit) __asm__("_gfortran_flush_i4") SIM_IF_LINKED;
+#include "sim/util/safe_point.h"
 
 /* Null unless oshc++ linked the program; see filebufs.c. */
 void epimesh_flush_filebufs(void) SIM_IF_LINKED;

@@ -10,4 +10,9 @@ sim_shared_sources += \
 	sim/util/size.h \
 	sim/util/string.c sim/util/string.h
 
-sim_pe_sources += sim/util/loaded.c sim/util/loaded.h sim/util/valgrind.c sim/util/valgrind.h
+# These look into their own process: a PE, or a host program.
+sim_in_process_sources = \
+	sim/util/loaded.c sim/util/loaded.h \
+	sim/util/safe_point.c sim/util/safe_point.h \
+	sim/util/valgrind.c sim/util/valgrind.h
+sim_pe_sources += $(sim_in_process_sources)

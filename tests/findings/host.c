@@ -1,6 +1,11 @@
-/* Runs core.elf on two workgroups in turn, and waits for each. Any argument corrects the cores. */
+/*
+ * Runs core.elf on two workgroups in turn, and waits for each. Any argument corrects the cores.
+ * With COUNT set, it prints numbers as fast as it can while it waits.
+ */
 #include <e-hal.h>
 #include <e-loader.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "tests/findings/mailbox.h"
@@ -17,6 +22,10 @@ int main(int argc, char **argv)
             return 1;
         e_write(&group, 0, 0, MAILBOX, &mailbox, sizeof mailbox);
         e_start(&group, 0, 0);
+        for (long number = 1; getenv("COUNT"); number++) {
+            printf("%ld\n", number);
+            fflush(stdout);
+        }
         while (!mailbox.done) {
             usleep(1000);
             e_read(&group, 0, 0, MAILBOX, &mailbox, sizeof mailbox);

@@ -9,7 +9,7 @@ hal_aliases = epiphany-hal.h epiphany-hal-api.h epiphany-hal-data.h epiphany-hal
 
 hal_sources = $(host_util_sources) $(host_control_sources) \
     $(sim_shared_sources) $(sim_order_sources) \
-    $(sim_token_sources) $(sim_token_native_sources) sim/util/valgrind.c \
+    $(sim_token_sources) $(sim_token_native_sources) $(sim_in_process_sources) \
     host/sdk/hal/buffer.c \
     host/sdk/hal/catch_up.c host/sdk/hal/catch_up.h \
     host/sdk/hal/control.c \

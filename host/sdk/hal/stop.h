@@ -1,5 +1,4 @@
-/* A finding that stops the whole run ends the host too: its board sends it the status by a signal.
- */
+/* A finding that stops the whole run ends the host too. Its board sends the status by a signal. */
 #ifndef HOST_SDK_HAL_STOP_H
 #define HOST_SDK_HAL_STOP_H
 

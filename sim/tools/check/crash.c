@@ -10,9 +10,9 @@
 #include "sim/pe/exit.h"
 #include "sim/pe/hooks.h"
 #include "sim/pe/report.h"
-#include "sim/pe/safe_point.h"
 #include "sim/pe/self.h"
 #include "sim/segment/launch.h"
+#include "sim/util/safe_point.h"
 #include "sim/util/valgrind.h"
 
 enum {

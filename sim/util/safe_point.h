@@ -4,12 +4,18 @@
  * not show that moment: C++ has none, and C's are recursive. So this judges by where the thread
  * was interrupted, and if that is unsafe, the thread runs on and is interrupted again.
  */
-#ifndef SIM_PE_SAFE_POINT_H
-#define SIM_PE_SAFE_POINT_H
+#ifndef SIM_UTIL_SAFE_POINT_H
+#define SIM_UTIL_SAFE_POINT_H
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
+
+#define SIM_IF_LINKED __attribute__((weak, visibility("default")))
+
+/* Null unless the program has that language's library. */
+extern void *sim_cxx_flush(void *stream) __asm__("_ZNSo5flushEv") SIM_IF_LINKED;
+extern void sim_fortran_flush(const int32_t *unit) __asm__("_gfortran_flush_i4") SIM_IF_LINKED;
 
 enum sim_safety {
     SIM_SAFE_NOW,

@@ -1,4 +1,4 @@
-#include "sim/pe/safe_point.h"
+#include "sim/util/safe_point.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -7,7 +7,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "sim/pe/streams.h"
 #include "sim/util/loaded.h"
 #include "sim/util/size.h"
 
