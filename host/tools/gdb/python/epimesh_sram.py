@@ -4,6 +4,7 @@ gdb lets those faults pass. It cannot read the addresses from the process, but i
 read-only sections instead. So while the core is stopped, a file holds a copy of its SRAM.
 """
 
+import contextlib
 import os
 import struct
 import tempfile
@@ -133,6 +134,8 @@ def _on_new_objfile(event: Any) -> None:
     if _is_library(event.new_objfile):
         gdb.execute(f"handle {_FAULTS} nostop noprint pass", to_string=True)
         gdb.execute("set displaced-stepping off")  # it would run a copy with an outdated prefix
+        with contextlib.suppress(gdb.error):  # a core that is only starting will see gdb by itself
+            job.quietly("set {char}&epimesh_skips_hooks = 0")  # such loops have no breakpoints
 
 
 def install() -> None:
