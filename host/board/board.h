@@ -36,6 +36,7 @@ struct host_session {
     char *name;
     int fds[HOST_STANDARD_FDS];
     bool has_left;
+    int stop_status; /* of the first failure that ends the host, even if it is leaving; or 0 */
 
     /* A host's options, read at its first load. */
     struct host_request options;
@@ -117,11 +118,11 @@ struct host_job *host_groups_running_job(const struct host_session *session);
 /* Leaves the session's cores running, with their output on the daemon's own. */
 void host_groups_disown(struct host_session *session);
 
-/* The commands of load.c, literal.c, race.c, control.c, session.c and remote_job.c. */
+/* The commands of load.c, literal.c, race.c, control.c and remote_job.c. */
 typedef void host_board_command(struct host_connection *connection, struct host_message *request);
 host_board_command host_board_load, host_board_rearm, host_board_attach, host_board_note_open,
     host_board_reset, host_board_halt, host_board_resume, host_board_flush, host_board_leave,
     host_board_submit, host_board_signal, host_board_name_program, host_board_note_literal,
-    host_board_note_race, host_board_note_interrupt, host_board_status;
+    host_board_note_race, host_board_note_interrupt;
 
 #endif

@@ -35,8 +35,11 @@ static void end_run_if_wanted(struct host_group *group, int status)
 {
     const bool is_wanted = status == SIM_EXIT_RACE || (group->request.options & SIM_OPTION_SEED) ||
                            (group->session && group->session->findings->policy.is_strict);
-    if (is_wanted)
-        host_job_end(&group->job, status);
+    if (!is_wanted)
+        return;
+    if (group->session && group->session->stop_status == 0)
+        group->session->stop_status = status;
+    host_job_end(&group->job, status);
 }
 
 static void handle_abort(struct host_core *core)

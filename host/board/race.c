@@ -7,7 +7,7 @@
 
 void host_board_note_race(struct host_connection *connection, struct host_message *request)
 {
-    const struct host_session *const session = host_session_of(connection);
+    struct host_session *const session = host_session_of(connection);
     if (!session)
         return;
     struct host_job *const job = host_groups_running_job(session);
@@ -18,6 +18,7 @@ void host_board_note_race(struct host_connection *connection, struct host_messag
         report_expand(finding->out, text, session->pid, NULL);
         free(text);
         host_job_report_finding(job, finding);
+        session->stop_status = session->stop_status ?: job->status;
     }
     host_reply(connection, NULL);
 }

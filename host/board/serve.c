@@ -25,7 +25,6 @@ static const struct host_command commands[] = {
     {"race", 1, 2, host_board_note_race},
     {"flush", 0, 0, host_board_flush},
     {"interrupted", 0, 0, host_board_note_interrupt},
-    {"status", 0, 0, host_board_status},
     {"leave", 0, 0, host_board_leave},
     {"submit", 1, SIZE_MAX, host_board_submit},
     {"signal", 1, 1, host_board_signal},
@@ -37,6 +36,10 @@ static void close_board(struct host_board *board)
     if (board->profile)
         host_profile_finish(board->profile, board->last_host ? board->last_host : "", 0, stderr);
     free(board->last_host);
+    for (struct host_session *each = LIST_FIRST(&board->sessions); each;
+         each = LIST_NEXT(each, link))
+        if (board->is_private && each->has_left)
+            host_session_answer(each, NULL);
     uv_close((uv_handle_t *)&board->clock, NULL);
     host_server_close(&board->server);
     for (unsigned index = 0; index < SIM_CHIP_MOST_CORES; index++)

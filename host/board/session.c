@@ -122,10 +122,21 @@ void host_session_defer(struct host_session *session, struct host_message *reque
     host_board_wake(session->board);
 }
 
+/* As on a real board, a core's failure is not its host's, unless the user has asked for that. */
+static int exit_status(const struct host_session *session)
+{
+    const struct host_findings *findings = session->findings;
+    if (!findings || !(findings->policy.is_strict || findings->policy.keeps_going))
+        return session->stop_status;
+    return findings->status ?: findings->stop_status ?: session->stop_status;
+}
+
 void host_session_answer(struct host_session *session, const char *refusal)
 {
     if (refusal)
         host_refuse(session->connection, "%s", refusal);
+    else if (session->has_left)
+        host_reply_number(session->connection, (uint64_t)exit_status(session));
     else
         host_reply(session->connection, NULL);
     session->step = NULL;
@@ -155,18 +166,4 @@ bool host_session_read_options(struct host_session *session, char *const *contex
     session->options = (struct host_request){
         .given = request.given, .given_count = request.given_count, .options = request.options};
     return session->findings != NULL;
-}
-
-/* As on a real board, a core's failure is not its host's, unless the user has asked for that. */
-void host_board_status(struct host_connection *connection, struct host_message *request)
-{
-    (void)request;
-    const struct host_session *session = host_session_of(connection);
-    if (!session)
-        return;
-    const struct host_findings *findings = session->findings;
-    int status = 0;
-    if (findings && (findings->policy.is_strict || findings->policy.keeps_going))
-        status = findings->status ? findings->status : findings->stop_status;
-    host_reply_number(connection, (uint64_t)status);
 }

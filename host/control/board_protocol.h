@@ -11,8 +11,8 @@
  *   literal SLOT BEGIN END KIND PART_BEGIN PART_END SITE ROUTINE
  *                                  the host uses bytes that on the chip lie in that sim_part
  *   flush                          answered once the cores' output and reports are written
- *   status                         the one that findings give the host, or 0
- *   leave                          the host ends of its own accord
+ *   leave                          the host ends of its own accord; the reply has the status
+ *                                  that findings give it, or 0
  *   submit PATH DIRECTORY OPTION_COUNT ARGUMENT_COUNT OPTION... ARGUMENT... VARIABLE...
  *                                  oshrun's job; answered with its exit status
  *   signal NUMBER                  for that job; not answered

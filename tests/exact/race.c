@@ -1,4 +1,7 @@
 /* Races between cores, for --race. With a second argument, each case is its corrected twin. */
+#include <signal.h>
+
+#include "sim/segment/launch.h"
 #include "tests/exact/core.h"
 #include "tests/exact/race_mailbox.h"
 
@@ -162,6 +165,17 @@ static __attribute__((noinline)) int load_unmarked(const int *word)
     return *word;
 }
 
+static void await_the_end(struct mailbox *mailbox)
+{
+    sigset_t quit;
+    sigemptyset(&quit);
+    sigaddset(&quit, SIM_QUIT_SIGNAL);
+    sigprocmask(SIG_BLOCK, &quit, NULL);
+    *(volatile int *)&mailbox->finished = 1;
+    while (sigwaitinfo(&quit, NULL) < 0)
+        continue;
+}
+
 /* Loaded by race_host.c. */
 static int hosted(void)
 {
@@ -174,7 +188,9 @@ static int hosted(void)
     if (task == COUNT_FOR_EVER)
         for (;; mailbox->data[0]++)
             __asm__ volatile("" ::: "memory");
-    if (task == COUNT_ONCE)
+    if (task == COUNT_AT_THE_END)
+        await_the_end(mailbox);
+    if (task == COUNT_ONCE || task == COUNT_AT_THE_END)
         ++*(int *)on_core(0, (void *)COUNT_AT);
     else
         mailbox->data[0] *= 2;

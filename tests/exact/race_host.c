@@ -93,6 +93,17 @@ static void other_signal(void)
     await(0);
 }
 
+static void last_moment(void)
+{
+    start(COUNT_AT_THE_END, 1);
+    go(0);
+    await(0);
+    if (fixed)
+        e_read(&group, 0, 0, COUNT_AT, copy.data, sizeof(int));
+    else
+        e_write(&group, 0, 0, COUNT_AT, copy.data, sizeof copy.data); /* at the end */
+}
+
 /* The core is most often stopped within a hook. */
 static void halting(void)
 {
@@ -137,6 +148,7 @@ int main(int argc, char **argv)
                  {"early_read", early_read},
                  {"late_write", late_write},
                  {"other_signal", other_signal},
+                 {"last_moment", last_moment},
                  {"halting", halting},
                  {"whole_mailbox", whole_mailbox},
                  {"pointers_to_dram", pointers_to_dram}};

@@ -7,7 +7,8 @@ enum task {
     DOUBLE,          /* the data, once `go` is set */
     DOUBLE_UNMARKED, /* likewise, with no `volatile` */
     DOUBLE_IN_DRAM,
-    COUNT_FOR_EVER, /* in the data */
+    COUNT_FOR_EVER,   /* in the data */
+    COUNT_AT_THE_END, /* once the board is ending the core */
 };
 
 struct mailbox {

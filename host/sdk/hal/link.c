@@ -160,28 +160,20 @@ static bool attach(char error[SIM_ERROR_BYTES])
     return opened && fstat(hal_board.segment.fd, &segment_file) == 0 && map_memory(error);
 }
 
-/* A private board gives no answer: it closes the socket once its last core has ended. */
-static void leave(void)
+/* Returns the status that findings give the host. A private board first ends its cores. */
+static int leave(void)
 {
     struct host_draft request = host_draft_new("leave");
-    char error[SIM_ERROR_BYTES];
-    host_client_call(link_socket, &request, NULL, error);
-    host_close(&link_socket);
-}
-
-static int status_of_findings(void)
-{
-    if (!getenv(SIM_OPTIONS_VARIABLE) && !getenv(HOST_OPTIONS_VARIABLE))
-        return 0;
-    struct host_draft request = host_draft_new("status");
     struct host_message reply;
     char error[SIM_ERROR_BYTES];
     uint64_t status = 0;
-    if (!host_client_call(link_socket, &request, &reply, error))
-        return 0;
-    const bool given = reply.count == 2 && host_parse_number(reply.words[1], 0, UINT8_MAX, &status);
-    host_message_free(&reply);
-    return given ? (int)status : 0;
+    if (host_client_call(link_socket, &request, &reply, error)) {
+        if (reply.count != 2 || !host_parse_number(reply.words[1], 0, UINT8_MAX, &status))
+            status = 0;
+        host_message_free(&reply);
+    }
+    host_close(&link_socket);
+    return (int)status;
 }
 
 /* Last, after the program's own exit handlers. */
@@ -191,8 +183,7 @@ __attribute__((destructor(101))) static void leave_at_exit(void)
     if (!is_linked() || link_owner != getpid() || pthread_mutex_trylock(&link_lock) != 0)
         return;
     fflush(stdout); /* a debugger on a core may keep us waiting */
-    const int status = status_of_findings();
-    leave();
+    const int status = leave();
     pthread_mutex_unlock(&link_lock);
     if (status) {
         fflush(NULL);
