@@ -41,8 +41,7 @@ static const char *find_obstacle(void)
 {
     if (sim_self.segment.header->areas[SIM_AREA_RACE].bytes > 0)
         return "the race detector has been sized for the old heap";
-    /* A seed's watchdog may not have run yet, so `library_thread` cannot tell. */
-    const uint32_t own_threads = 1 + ((sim_self.assignment->options & SIM_OPTION_SEED) != 0);
+    const uint32_t own_threads = 1 + (sim_self.core->library_thread != 0);
     if (sim_self.globals[0].bytes > 0 && !__libc_single_threaded &&
         sim_proc_status(SIM_PROC_SELF).threads > own_threads)
         return "it has other threads by now, whose stores to globals would be lost";

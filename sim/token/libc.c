@@ -8,7 +8,6 @@
 #include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <threads.h>
 #include <unistd.h>
@@ -20,9 +19,15 @@
 typedef int thread_creator(pthread_t *handle, const pthread_attr_t *attributes,
                            void *(*function)(void *), void *argument);
 
-/* In a program that is linked statically, where dlsym finds nothing. timer_create brings it in. */
+typedef int action_setter(int number, const struct sigaction *action, struct sigaction *before);
+
+/* In a static program, where dlsym finds nothing. timer_create brings these in. */
 thread_creator static_pthread_create __asm__("__pthread_create")
     __attribute__((weak, visibility("default")));
+#ifndef __GLIBC__ /* where it does not, but the shared library has that name too */
+__attribute__((weak))
+#endif
+action_setter static_sigaction __asm__("__sigaction") __attribute__((visibility("default")));
 
 struct start {
     struct sim_thread *thread;
@@ -35,6 +40,7 @@ static struct {
     thread_creator *pthread_create;
     int (*thrd_create)(thrd_t *handle, thrd_start_t function, void *argument);
     int (*pthread_sigmask)(int how, const sigset_t *set, sigset_t *before);
+    action_setter *sigaction;
 } next;
 
 /*
@@ -47,6 +53,7 @@ __attribute__((constructor)) void sim_token_find_libc(void)
         return;
     next.thrd_create = dlsym(RTLD_NEXT, "thrd_create");
     next.pthread_sigmask = dlsym(RTLD_NEXT, "pthread_sigmask");
+    next.sigaction = dlsym(RTLD_NEXT, "sigaction");
 #if defined(__i386__) && defined(__GLIBC__) /* dlsym would find the oldest, before glibc 2.36 */
     next.pthread_create = dlvsym(RTLD_NEXT, "pthread_create", "GLIBC_2.1");
 #else
@@ -54,6 +61,7 @@ __attribute__((constructor)) void sim_token_find_libc(void)
 #endif
     if (!next.pthread_create) {
         dlerror();
+        next.sigaction = static_sigaction;
         next.pthread_create = static_pthread_create;
     }
 }
@@ -103,15 +111,12 @@ static int create_in_turn(pthread_t *handle, const pthread_attr_t *attributes, s
     return error;
 }
 
-static bool enter_from_program(void)
-{
-    return sim_token_is_in_program() && sim_token_enter();
-}
-
 static bool enter_to_create(void)
 {
-    if (!sim_token_is_in_program() || !sim_signals_are_deferred())
-        return enter_from_program();
+    if (!sim_token_is_in_program())
+        return false;
+    if (!sim_signals_are_deferred())
+        return sim_token_enter();
     sim_token_warn("has threads under ThreadSanitizer");
     return false;
 }
@@ -129,17 +134,6 @@ static int set_mask(int how, const sigset_t *set, sigset_t *before)
     if (next.pthread_sigmask)
         return next.pthread_sigmask(how, set, before);
     return syscall(SYS_rt_sigprocmask, how, set, before, _NSIG / CHAR_BIT) == 0 ? 0 : errno;
-}
-
-void lsan_do_leak_check(void) __asm__("__lsan_do_leak_check")
-    __attribute__((weak, visibility("default")));
-
-/* At exit it yields until its search is over, which is never the same number of times. */
-static bool is_leak_sanitizer(const void *caller)
-{
-    Dl_info library;
-    return lsan_do_leak_check && dladdr(caller, &library) && library.dli_fname &&
-           (strstr(library.dli_fname, "/libasan.") || strstr(library.dli_fname, "/liblsan."));
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
@@ -172,8 +166,7 @@ INTERPOSES int thrd_create(thrd_t *handle, thrd_start_t function, void *argument
 
 INTERPOSES int sched_yield(void)
 {
-    if (!sim_token_is_in_program() || is_leak_sanitizer(__builtin_return_address(0)) ||
-        !sim_token_enter())
+    if (!sim_token_is_in_program() || sim_thread_exits_alone() || !sim_token_enter())
         return (int)syscall(SYS_sched_yield);
     sim_token_poll();
     sim_token_leave();
@@ -196,5 +189,19 @@ INTERPOSES int sigprocmask(int how, const sigset_t *restrict set, sigset_t *rest
     if (error)
         errno = error;
     return error ? -1 : 0;
+}
+
+/* A handler may come to a poll point too, so it must not block the trap. */
+INTERPOSES int sigaction(int number, const struct sigaction *restrict action,
+                         struct sigaction *restrict before)
+{
+    struct sigaction unmasked;
+    if (action && sim_token_takes_turns()) {
+        unmasked = *action;
+        sigdelset(&unmasked.sa_mask, SIGTRAP);
+        action = &unmasked;
+    }
+    sim_token_find_libc();
+    return next.sigaction(number, action, before);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

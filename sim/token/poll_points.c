@@ -77,6 +77,12 @@ static bool may_trap(void)
         return true;
     if (point_count > 0) /* the program has taken the signal */
         return false;
+    /* libc.c has not seen the handlers that were there before the process took turns. */
+    for (int number = 1; number < NSIG; number++)
+        if (sigaction(number, NULL, &action) == 0 && sigismember(&action.sa_mask, SIGTRAP) == 1) {
+            sigdelset(&action.sa_mask, SIGTRAP);
+            sigaction(number, &action, NULL);
+        }
     action = (struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
     sigaddset(&action.sa_mask, SIM_TOKEN_SIGNAL); /* or a tick might trace the handler */
     return sigaction(SIGTRAP, &action, &earlier) == 0;

@@ -59,6 +59,9 @@ bool sim_token_is_alone(void);
 unsigned sim_token_call_out(void);
 void sim_token_call_in(unsigned depth);
 
+/* For atexit, once main has begun, so that it runs before the libraries' own handlers. */
+void sim_token_begin_exit(void);
+
 /* This thread is ending the process, and will wait for nobody. */
 void sim_token_quit(void);
 

@@ -10,6 +10,7 @@
 #include "sim/token/signals.h"
 #include "sim/token/watchdog.h"
 #include "sim/util/atomic.h"
+#include "sim/util/clock.h"
 
 enum {
     /* A wait's own limit is a reading of the real clock, which a seed must not depend on. */
@@ -21,6 +22,14 @@ SIM_TOKEN_THREAD_LOCAL struct sim_thread *sim_this_thread;
 static LIST_HEAD(, sim_thread) parked; /* guarded by the scheduler's lock */
 static uint32_t count;
 static pthread_key_t at_thread_exit;
+static SIM_TOKEN_THREAD_LOCAL bool runs_exit;
+
+/* Threads that the library never saw show in the process's CPU time, even once they have ended. */
+static struct {
+    bool is_only; /* that has taken turns */
+    clockid_t cpu_clock;
+    uint64_t others_ns; /* before it began */
+} first;
 
 struct sim_thread *sim_thread_add(void)
 {
@@ -33,6 +42,7 @@ struct sim_thread *sim_thread_add(void)
     }
     if (thread && thread->actor != SIM_SCHEDULER_NOBODY) {
         sim_add(&count, 1);
+        __atomic_store_n(&first.is_only, false, __ATOMIC_RELAXED);
         return thread;
     }
     free(thread);
@@ -103,7 +113,26 @@ bool sim_thread_begin_first(uint32_t actor)
     count = 1;
     sim_signals_install();
     sim_thread_begin(thread);
+    first.is_only = !sim_signals_are_deferred(); /* ThreadSanitizer has a thread of its own */
+    first.cpu_clock = thread->cpu_clock;
+    const uint64_t own_ns = sim_clock_ns(first.cpu_clock);
+    first.others_ns = sim_clock_ns(CLOCK_PROCESS_CPUTIME_ID) - own_ns;
     return true;
+}
+
+/* Here and above, the order of the readings can only make the others' time seem shorter. */
+static bool others_have_run(void)
+{
+    const uint64_t all_ns = sim_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    const uint64_t own_ns = sim_clock_ns(first.cpu_clock);
+    return own_ns > 0 && all_ns > first.others_ns + own_ns + sim_watchdog_cpu_ns();
+}
+
+void sim_token_begin_exit(void)
+{
+    runs_exit = true;
+    if (sim_scheduler && first.is_only && others_have_run())
+        sim_token_warn("has a thread that did not start in its turn");
 }
 
 static bool could_return(const struct sim_futex_call *call)
@@ -131,6 +160,19 @@ bool sim_threads_unpark(void)
         }
     }
     return any;
+}
+
+bool sim_thread_exits_alone(void)
+{
+    if (!runs_exit)
+        return false;
+    sim_token_lock();
+    sim_threads_unpark();
+    uint32_t awake = sim_thread_count();
+    for (struct sim_thread *thread = LIST_FIRST(&parked); thread; thread = LIST_NEXT(thread, link))
+        awake--;
+    sim_token_unlock();
+    return awake == 1;
 }
 
 bool sim_threads_are_parked(void)

@@ -54,6 +54,12 @@ bool sim_thread_begin_first(uint32_t actor);
 /* How many have begun, and have not been removed. */
 uint32_t sim_thread_count(void);
 
+/*
+ * Whether this one is in `exit`, and no other can run. Its yields then wait for something outside
+ * the job, such as a search for leaks, and their number must not affect the run.
+ */
+bool sim_thread_exits_alone(void);
+
 /* For the handler: gives the token up until that call could return. */
 void sim_thread_park(const struct sim_futex_call *call);
 

@@ -11,6 +11,7 @@
 
 #include "sim/segment/eventcount.h"
 #include "sim/token/signals.h"
+#include "sim/util/clock.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
 
@@ -25,9 +26,11 @@ enum {
     /* The quick ticks cut some turns short, and the thread may then wait long for a CPU. */
     FEWEST_FIRST_TURNS = 64,
     FEWEST_LATER_TURNS = 2,
+    CLOCK_KIND_BITS = 3,
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* keeps a thread outside the library */
+static clockid_t own_clock;
 static struct sim_thread *followed;
 static uint32_t arrivals; /* of the token */
 static struct sim_eventcount token_taken, alerted;
@@ -221,8 +224,6 @@ static void *run(void *unused)
     sim_token_quit();
     prctl(PR_SET_NAME, "epimesh-seed");
     prctl(PR_SET_TIMERSLACK, 1000); /* nanoseconds */
-    if (own_id)
-        sim_store(own_id, (uint32_t)gettid());
     while (watch(await_holder()))
         continue;
     /* Static, since LeakSanitizer no longer reads a thread's own storage when that thread exits. */
@@ -243,7 +244,18 @@ bool sim_watchdog_start(void)
     const int error = pthread_create(&watchdog, NULL, run, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = error;
-    return error == 0;
+    if (error)
+        return false;
+    /* Linux names a thread's clock by its id, so there is no need to wait until it has run. */
+    pthread_getcpuclockid(watchdog, &own_clock);
+    if (sim_token_client.library_thread)
+        sim_store(sim_token_client.library_thread, ~(uint32_t)own_clock >> CLOCK_KIND_BITS);
+    return true;
+}
+
+uint64_t sim_watchdog_cpu_ns(void)
+{
+    return sim_clock_ns(own_clock);
 }
 
 void sim_watchdog_alert(void)

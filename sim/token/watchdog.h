@@ -12,6 +12,8 @@
 /* False, with errno, if it cannot. */
 bool sim_watchdog_start(void);
 
+uint64_t sim_watchdog_cpu_ns(void);
+
 /* A thread has got the token; null as the token leaves it. */
 void sim_watchdog_follow(struct sim_thread *thread);
 bool sim_watchdog_follows(const struct sim_thread *thread);

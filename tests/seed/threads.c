@@ -37,6 +37,18 @@ static void take_ticket(int thread)
     printf("PE %d, thread %d: ticket %ld\n", me, thread, shmem_long_atomic_fetch_inc(&tickets, 0));
 }
 
+/* A handler that blocks every signal, and comes to the loop's poll point. */
+static __attribute__((noinline)) void await_turn(int own_turn)
+{
+    while (turn < own_turn)
+        continue;
+}
+
+static void look_at_turn(int number)
+{
+    await_turn(-number);
+}
+
 static void play_round(int thread, int round)
 {
     const int own_turn = round * THREADS + thread;
@@ -60,9 +72,10 @@ static void play_round(int thread, int round)
         pthread_spin_lock(&spin_lock);
         take_ticket(thread);
         pthread_spin_unlock(&spin_lock);
-    } else if (is("flag")) {
-        while (turn != own_turn)
-            continue;
+    } else if (is("flag") || is("handler")) {
+        await_turn(own_turn);
+        if (is("handler"))
+            raise(SIGUSR1);
         take_ticket(thread);
         turn++;
     } else if (is("c11_waits")) {
@@ -143,6 +156,7 @@ int main(int argc, char **argv)
     sigfillset(&all);
     if (is("masked"))
         pthread_sigmask(SIG_BLOCK, &all, NULL);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = look_at_turn, .sa_mask = all}, NULL);
     if (is("main_exits"))
         atexit(shmem_finalize);
     if (is("cancel"))

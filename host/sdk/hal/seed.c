@@ -1,6 +1,7 @@
 #include "host/sdk/hal/seed.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "host/sdk/hal/hal.h"
@@ -29,6 +30,7 @@ int hal_seed_join(const char *caller, host_core_mask loaded)
                                             .resumed = await_output};
     if (!sim_token_open(&client, false))
         return hal_fail(caller, "cannot take turns under --seed: %s", strerror(errno));
+    atexit(sim_token_begin_exit);
     sim_poll_points_start();
     sim_token_enter();
     sim_cycles_clock = &sim_token_actor()->time;

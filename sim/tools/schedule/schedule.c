@@ -1,5 +1,6 @@
 /* --seed in a PE: library calls are where threads switch, and remote writes take effect late. */
 #include <errno.h>
+#include <stdlib.h>
 
 #include "sim/pe/report.h"
 #include "sim/sync/wait.h"
@@ -166,6 +167,8 @@ static void begin(const struct sim_event *event)
     if (event->kind == SIM_EVENT_ATOMIC && event->fetched && !(event->flags & SIM_NONBLOCKING))
         sim_delivery_complete(
             (struct sim_pending_filter){event->ctx, target_of(event, event->pe), true});
+    if (event->kind == SIM_EVENT_INIT)
+        atexit(sim_token_begin_exit);
     /* These destroy contexts. */
     if (event->kind == SIM_EVENT_TEAM_DESTROY ||
         (event->kind == SIM_EVENT_FINALIZE && !event->open_inits))
