@@ -6,6 +6,14 @@
 static volatile e_barrier_t arrived[4], *targets[4];
 static volatile int go;
 
+/* In 7 s, which is the most, and longer than it takes to find a stall. */
+static void set_alarm(int signum)
+{
+    (void)signum;
+    e_ctimer_set(E_CTIMER_0, E_CTIMER_MAX);
+    e_ctimer_start(E_CTIMER_0, E_CTIMER_CLK);
+}
+
 int main(void)
 {
     const enum order order = *(volatile enum order *)ORDER_AT;
@@ -18,5 +26,13 @@ int main(void)
     /* clang-format on */
     while (order == KEEP_TIME && is_last && !go)
         e_wait(E_CTIMER_0, 100 * 1000 * 1000);
+    if (order == AWAIT_ALARM && is_last) {
+        e_irq_attach(E_TIMER0_INT, set_alarm);
+        e_irq_mask(E_TIMER0_INT, E_FALSE);
+        e_irq_global_mask(E_FALSE);
+        set_alarm(0);
+        while (!go)
+            continue;
+    }
     return 0;
 }

@@ -12,7 +12,8 @@ enum order {
     END,
     SPIN,
     NEVER_STARTED,
-    KEEP_TIME
+    KEEP_TIME,
+    AWAIT_ALARM
 };
 
 #endif

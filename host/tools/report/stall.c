@@ -135,7 +135,7 @@ static uint64_t read_progress(const struct report_job *job, uint32_t pe)
 static bool expects_timer_interrupt(const struct report_job *job, uint32_t pe)
 {
     struct sim_registers registers;
-    if (!read_window(job, pe, SIM_REGISTERS_AT, &registers, sizeof registers))
+    if (!read_window(job, pe, SIM_REGISTER_FILE_AT, &registers, sizeof registers))
         return false;
     for (unsigned timer = 0; timer < SIM_TIMERS; timer++)
         if (sim_timer_deadline(&registers, timer) &&
