@@ -29,6 +29,13 @@ SCENARIO(routines)
     credit = tries;
 }
 
+SCENARIO(polls_a_suppressed_block)
+{
+    int *outbox = shmem_calloc(1, sizeof *outbox);
+    shmemx_set_name(outbox, "outbox");
+    while (me == 1 && !shmem_int_test(outbox, SHMEM_CMP_GT, 0)) usleep(2000);
+}
+
 SCENARIO(busy_test)
 {
     for (int i = 0; me == 1 && !shmem_long_test(&credits[i], SHMEM_CMP_GT, 0);) i = (i + 1) % 3; // sweep

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "host/tools/report/places.h"
 #include "host/tools/report/threads.h"
 #include "sim/abi/user_lock.h"
 #include "sim/util/hash.h"
@@ -46,6 +47,7 @@ void report_print_variable(FILE *out, const struct report_snapshot *snapshot,
     }
     if (record->block_name[0]) {
         fputs(record->block_name, out);
+        report_note_label(record->block_name);
     } else {
         fputs("(block from ", out);
         report_origin(out, snapshot->symbols, record->thread, record->block_site);
