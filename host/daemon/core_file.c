@@ -13,7 +13,7 @@ void host_job_describe_core_file(struct host_job *job, const struct host_core *c
     struct sim_string setting = host_read_start(open("/proc/sys/kernel/core_pattern", O_RDONLY));
     char *const pattern = setting.text;
     pattern[strcspn(pattern, "\n")] = '\0';
-    const int pid = (int)core->group; /* which it led */
+    const int pid = (int)core->first_pid;
     fprintf(job->report, "epimesh: PE %u wrote a core file", core->pe);
     if (*pattern == '|' || *pattern == '@')
         fprintf(job->report, ", which %.*s has taken (pid %d)\n", (int)strcspn(pattern + 1, " "),

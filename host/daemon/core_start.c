@@ -127,7 +127,7 @@ static int reopen_lifeline(const struct host_core *core)
 
 static void adopt(struct host_core *core, pid_t pid)
 {
-    core->group = pid;
+    core->group = core->first_pid = pid;
     core->child = (struct host_child){.pid = pid, .exited = on_exited, .owner = core};
     host_reaper_watch(&core->mesh->reaper, &core->child);
 }

@@ -54,6 +54,7 @@ struct host_core {
 
     struct host_child child; /* may be a wrapper: see host_core_pid */
     pid_t group;             /* 0 once it is known to be empty */
+    pid_t first_pid;         /* the child's, which stays when it has ended */
     int wait_status;
     bool has_notified; /* which, unlike its state in the segment, nobody can overwrite */
     struct host_relay *relays[HOST_STREAMS];
