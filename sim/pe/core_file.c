@@ -50,7 +50,14 @@ void sim_core_file_cover(uintptr_t end)
     errno = saved;
 }
 
-/* A debugger shows what is left out as zeros, which is what a hole holds. */
+/* gdb shows what is left out as zeros, which a hole holds, only if no file was mapped there. */
+static void leave_out_hole(uintptr_t begin, size_t bytes)
+{
+    (void)mmap((void *)begin, bytes, PROT_READ | PROT_WRITE,
+               MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    madvise((void *)begin, bytes, MADV_DONTDUMP);
+}
+
 static void include_used_pages(int segment, const struct sim_region *region)
 {
     const off_t begin =
@@ -58,15 +65,14 @@ static void include_used_pages(int segment, const struct sim_region *region)
     const off_t end = begin + (off_t)region->bytes;
     if (region->bytes == 0 || (lseek(segment, begin, SEEK_DATA) < 0 && errno != ENXIO))
         return;
-    madvise((void *)region->begin, region->bytes, MADV_DONTDUMP);
-    off_t data = begin;
-    for (int piece = 1; (data = lseek(segment, data, SEEK_DATA)) >= 0 && data < end; piece++) {
-        off_t hole = lseek(segment, data, SEEK_HOLE);
-        if (hole < 0 || hole > end || piece == MOST_PIECES)
-            hole = end;
-        madvise((void *)(region->begin + (uintptr_t)(data - begin)), (size_t)(hole - data),
-                MADV_DODUMP);
-        data = hole;
+    madvise((void *)region->begin, region->bytes, MADV_DODUMP);
+    off_t hole = begin;
+    for (int piece = 1; hole >= 0 && hole < end && piece <= MOST_PIECES; piece++) {
+        off_t data = lseek(segment, hole, SEEK_DATA);
+        if (data < 0 || data > end)
+            data = end;
+        leave_out_hole(region->begin + (uintptr_t)(hole - begin), (size_t)(data - hole));
+        hole = lseek(segment, data, SEEK_HOLE);
     }
 }
 
