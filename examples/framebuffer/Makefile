@@ -5,10 +5,10 @@ HOST = $(EPIPHANY_HOME)/tools/host
 all: host core.elf
 
 host: host.c screen.h
-	$(CC) -g -O2 $< -o $@ -I$(HOST)/include -L$(HOST)/lib -le-hal -le-loader
+	$(CC) -g -O2 $< -o $@ -I"$(HOST)/include" -L"$(HOST)/lib" -le-hal -le-loader
 
 core.elf: core.c screen.h
-	$(EGCC) -g -O2 -T $(EPIPHANY_HOME)/bsps/current/internal.ldf $< -o $@ -le-lib
+	$(EGCC) -g -O2 -T "$(EPIPHANY_HOME)/bsps/current/internal.ldf" $< -o $@ -le-lib
 
 run: all
 	EPIMESH_FRAMEBUFFER=julia.png ./host
