@@ -5,6 +5,7 @@
 #include "host/daemon/spawn.h"
 #include "host/tools/profile/profile.h"
 #include "host/tools/seed/seed.h"
+#include "sim/util/cpus.h"
 
 enum {
     STEP_MS = 1,
@@ -87,6 +88,8 @@ bool host_board_open(struct host_board *board, uv_loop_t *loop, enum sim_chip ch
         return false;
     for (host_core_mask rest = host_board_all_cores(board); rest; rest &= rest - 1)
         host_board_first_core(board, rest)->core = &board->mesh.cores[host_first_slot(rest)];
+    /* The cores inherit it. A host that polls would otherwise get milliseconds at each yield. */
+    sim_cpus_shorten_slice();
     uv_timer_init(loop, &board->clock);
     board->clock.data = board;
     board->advance = on_clock;

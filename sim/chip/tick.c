@@ -11,7 +11,6 @@
 #include "sim/chip/together.h"
 #include "sim/pe/report.h"
 #include "sim/util/atomic.h"
-#include "sim/util/cpus.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
 
@@ -74,7 +73,6 @@ void sim_tick_start(void)
         sim_fail(SIM_EXIT_FAILURE, "cannot create a core's timer: %s (see ulimit -i)",
                  strerror(errno));
     prctl(PR_SET_TIMERSLACK, 1000); /* nanoseconds: programs wait for a few hundred cycles */
-    sim_cpus_shorten_slice();
     started = true;
     arm(TICK_US);
 }
@@ -157,11 +155,12 @@ void sim_tick_share_cpu(ucontext_t *context)
     spinning_ticks = is_spinning(context) ? spinning_ticks + 1 : 0;
     sleeping_us = 0;
     const bool is_asked = sim_progress_tick(spinning_ticks > 0);
+    /* A spinning core that has been asked keeps its CPU: its answer is only a few ticks away. */
     if (spinning_ticks > TICKS_BEFORE_NAPS && !is_asked) {
         const struct timespec nap =
             duration(size_min(spinning_ticks, LONGEST_NAP_US / NAP_US_PER_TICK) * NAP_US_PER_TICK);
         sigtimedwait(sim_tick_signals(), NULL, &nap); /* the caller serves whatever ends it */
-    } else if (spinning_ticks > 0 || sim_cycles_now() >= slice_ends) {
+    } else if (spinning_ticks > 0 ? !is_asked : sim_cycles_now() >= slice_ends) {
         end_time_slice();
     }
     arm(spinning_ticks > 0 ? SPINNING_TICK_US : TICK_US);

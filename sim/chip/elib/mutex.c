@@ -1,4 +1,6 @@
 /* Mutexes and the barrier, in the program's own variables as on the chip. */
+#include <sched.h>
+
 #include "sim/chip/elib/elib.h"
 #include "sim/memory/access.h"
 
@@ -140,6 +142,18 @@ static void set_flag(const struct sim_count *count, volatile e_barrier_t *flag)
     sim_exact_count_copy(count, SIM_TRAFFIC_LIBRARY, (uintptr_t)flag, 0, sizeof set);
 }
 
+/* On the chip the first core is the last to leave, and programs count on the others' head start. */
+static void let_others_leave(volatile e_barrier_t *flags[])
+{
+    enum {
+        LONGEST_WAIT_CYCLES = 3000 * SIM_CHIP_MEGAHERTZ /* one may be halted, or in a handler */
+    };
+    const uint64_t limit = sim_cycles_now() + LONGEST_WAIT_CYCLES;
+    for (int pe = 1; pe < sim_self.pes && !sim_seed_is_on; pe++)
+        while (*flags[pe] && sim_cycles_now() < limit)
+            sched_yield();
+}
+
 void e_barrier(volatile e_barrier_t *bar_array, volatile e_barrier_t *tgt_bar_array[])
 {
     ELIB_ENTER();
@@ -153,6 +167,7 @@ void e_barrier(volatile e_barrier_t *bar_array, volatile e_barrier_t *tgt_bar_ar
         take_flags((struct flags){bar_array + 1, (size_t)sim_self.pes - 1});
         for (int pe = 1; pe < sim_self.pes; pe++)
             set_flag(&count, tgt_bar_array[pe]);
+        let_others_leave(tgt_bar_array);
     }
     sim_count_end(&count);
 }
