@@ -223,13 +223,19 @@ void sim_scheduler_advance(struct sim_scheduler *scheduler, const struct sim_seg
         scheduler->now = now;
 }
 
-/* Higher runs first; 0 has nothing to do. Those that have yielded go last, in turn. */
+/*
+ * Higher runs first; 0 has nothing to do. Those that have yielded go last, in turn. In a long run
+ * so do most that are woken: at once, they would often only reach their next wait.
+ */
 static uint64_t urgency_of(const struct sim_scheduler *scheduler, const struct sim_actor *actor,
                            const struct sim_segment *segment)
 {
     const uint64_t first = UINT64_C(1) << 63, queued = first - 1 - actor->yielded_at;
     if (actor->state == SIM_ACTOR_READY && actor->yielded_at)
         return queued;
+    if (actor->state == SIM_ACTOR_BLOCKED && !is_due(scheduler, actor) &&
+        actor->yielded_at % sim_scheduler_switch_interval(scheduler) != 0)
+        return must_look(scheduler, actor) || was_notified(actor, segment) ? queued : 0;
     if (is_awake(scheduler, actor, segment))
         return first + ((uint64_t)(actor->is_starting != 0) << 32) + actor->priority;
     return must_look(scheduler, actor) ? queued : 0;

@@ -40,10 +40,14 @@ bool sim_delivery_some(struct sim_pending_filter filter)
     if (target != SIM_SCHEDULER_NOBODY &&
         sim_scheduler->actors[target].state == SIM_ACTOR_UNSCHEDULED)
         usleep(UNSCHEDULED_REACTION_US);
-    /* A yield lets the others see one delivery without the next, if there is a next. */
-    const uint64_t odds =
-        sim_pending_count() ? 2 : 2 * sim_scheduler_switch_interval(sim_scheduler);
-    sim_token_step(target, sim_scheduler_draw(sim_scheduler, odds) ? SIM_STEP_ON : SIM_STEP_YIELD);
+    /*
+     * A yield lets the others see one delivery without the next, if there is a next. A long run
+     * seldom stops between two, and must then make the most of it.
+     */
+    const uint32_t draw =
+        sim_scheduler_draw(sim_scheduler, 2 * sim_scheduler_switch_interval(sim_scheduler));
+    const bool yields = sim_pending_count() ? draw != 1 : draw == 0;
+    sim_token_step(target, yields ? SIM_STEP_YIELD : SIM_STEP_ON);
     return true;
 }
 

@@ -22,8 +22,8 @@ struct operation {
     void (*task)(const void *job); /* null for a transfer */
     uint64_t call, fence;          /* the first fence after it, or 0 */
     size_t copied_bytes;
-    size_t elements, room; /* of a strided put; otherwise both 1 */
-    uint64_t stride;       /* in bytes at the target. It wraps if it is negative */
+    size_t elements; /* of a strided put; otherwise 1 */
+    uint64_t stride; /* in bytes at the target. It wraps if it is negative */
     _Alignas(8) uint8_t copy[];
 };
 
@@ -77,26 +77,29 @@ static void deliver(size_t index, bool with_gets)
     __atomic_store_n(&count, count - 1, __ATOMIC_RELEASE);
 }
 
-/* It has room for `room` elements of `bytes`, and gets the first. */
-static void add(const struct sim_access *access, void (*task)(const void *job), const void *data,
-                size_t bytes, size_t room)
+/* It has room for `elements` of `bytes`, and gets the first. */
+static struct operation *create(const struct sim_access *access, const void *data, size_t bytes,
+                                size_t elements)
 {
-    struct operation *const operation = malloc(size_add(sizeof *operation, room * bytes));
+    struct operation *const operation = malloc(size_add(sizeof *operation, elements * bytes));
     if (!operation)
         sim_fail(SIM_EXIT_FAILURE, "out of memory for a put of %zu bytes under --seed", bytes);
     *operation = (struct operation){.access = *access,
-                                    .task = task,
                                     .call = this_call,
-                                    .copied_bytes = bytes,
-                                    .elements = 1,
-                                    .room = room};
+                                    .copied_bytes = elements * bytes,
+                                    .elements = elements};
     if (bytes > 0)
         operation->access.local = memcpy(operation->copy, data, bytes);
+    return operation;
+}
+
+static void issue(struct operation *operation)
+{
     pthread_mutex_lock(&mutex);
     if (count == CAPACITY)
         deliver(0, true);
     operations[count] = operation;
-    copied_bytes += bytes;
+    copied_bytes += operation->copied_bytes;
     __atomic_store_n(&count, count + 1, __ATOMIC_RELEASE);
     pthread_mutex_unlock(&mutex);
 }
@@ -112,35 +115,31 @@ static void add_piece(struct sim_access piece, size_t begin, size_t end, bool no
     piece.offset += begin;
     piece.local = (uint8_t *)piece.local + begin;
     piece.bytes = end - begin;
-    add(&piece, NULL, piece.local, nonblocking ? 0 : piece.bytes, 1);
-}
-
-static bool extend(struct operation *piece, const struct sim_access *element)
-{
-    if (piece->call != this_call || piece->elements == piece->room ||
-        piece->access.pe != element->pe || piece->access.bytes != element->bytes)
-        return false;
-    if (piece->elements == 1)
-        piece->stride = element->offset - piece->access.offset;
-    else if (element->offset != piece->access.offset + piece->elements * piece->stride)
-        return false;
-    memcpy(piece->copy + piece->elements++ * element->bytes, element->local, element->bytes);
-    piece->copied_bytes += element->bytes;
-    copied_bytes += element->bytes;
-    return true;
+    issue(create(&piece, piece.local, nonblocking ? 0 : piece.bytes, 1));
 }
 
 /* A strided put comes one element at a time. They travel in pieces, each longer than the last. */
 static void add_element(const struct sim_access *element)
 {
-    pthread_mutex_lock(&mutex);
-    const bool has_joined = count > 0 && extend(operations[count - 1], element);
-    pthread_mutex_unlock(&mutex);
-    if (!has_joined)
-        add(element, NULL, element->local, element->bytes,
-            elements_so_far ? 1 + sim_scheduler_draw(sim_scheduler, PIECE_GROWTH * elements_so_far)
-                            : 1);
+    static SIM_THREAD_LOCAL struct operation *piece; /* issued once it is full */
+    static SIM_THREAD_LOCAL size_t filled;
+    if (filled == 0) {
+        const size_t more = elements_so_far
+                                ? size_min(sim_scheduler_draw(sim_scheduler,
+                                                              PIECE_GROWTH * elements_so_far),
+                                           sim_call.event->blocks - elements_so_far - 1)
+                                : 0;
+        piece = create(element, element->local, element->bytes, 1 + more);
+    } else {
+        if (filled == 1)
+            piece->stride = element->offset - piece->access.offset;
+        sim_move(piece->copy + filled * element->bytes, element->local, element->bytes);
+    }
     elements_so_far++;
+    if (++filled == piece->elements) {
+        filled = 0;
+        issue(piece);
+    }
 }
 
 /* In two pieces, as nothing says that the end of a transfer arrives last. */
@@ -164,14 +163,17 @@ void sim_pending_add_transfer(const struct sim_access *access, bool nonblocking)
 void sim_pending_add_task(uintptr_t ctx, int pe, void (*task)(const void *job), const void *job,
                           size_t job_bytes)
 {
-    add(&(struct sim_access){.ctx = ctx, .pe = pe}, task, job, job_bytes, 1);
+    struct operation *const operation =
+        create(&(struct sim_access){.ctx = ctx, .pe = pe}, job, job_bytes, 1);
+    operation->task = task;
+    issue(operation);
 }
 
 void sim_pending_add_store(int target, void *address, const void *data, size_t bytes)
 {
     const struct sim_access store = {
         .ctx = SIM_CTX_STORES, .pe = target, .offset = (uintptr_t)address, .bytes = bytes};
-    add(&store, NULL, data, bytes, 1);
+    issue(create(&store, data, bytes, 1));
 }
 
 void sim_pending_fence(uintptr_t ctx)
