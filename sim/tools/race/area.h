@@ -35,6 +35,7 @@ struct race_pe {
     race_ref spare[RACE_SMALL_UNITS], fresh, fresh_end;
     race_ref groups;           /* whose first member this is */
     uint32_t has_polled_lines; /* among those to recheck */
+    uint32_t is_waiting;       /* its only thread is in the library, so none need be listed */
     sim_u64 recheck; /* the first of the lines that the owner must check again, plus one */
 
     _Alignas(SIM_CACHE_LINE) race_ref spare_clocks;

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/auxv.h>
+#include <sys/single_threaded.h>
 
 #include "sim/pe/report.h"
 #include "sim/tools/race/buffers.h"
@@ -27,7 +28,8 @@ static bool lock(void)
         return false;
     busy = true;
     const int saved = errno;
-    sim_race_spin_lock(&thread_lock);
+    if (!__libc_single_threaded)
+        sim_race_spin_lock(&thread_lock);
     saved_errno = saved;
     return true;
 }
@@ -276,11 +278,18 @@ static bool enter_from_call(const struct sim_event *event)
     return event->kind != SIM_EVENT_QUERY && event->kind != SIM_EVENT_TEAM_QUERY && enter();
 }
 
+static bool may_wait(const struct sim_event *event)
+{
+    return event->kind == SIM_EVENT_WAIT || sim_event_is_collective(event->kind);
+}
+
 void sim_race_begin(const struct sim_event *event)
 {
     if (!enter_from_call(event))
         return;
     sim_race_shadow_recheck();
+    if (may_wait(event))
+        sim_race_shadow_set_waiting(true);
     if (sim_event_is_collective(event->kind))
         sim_race_collective_begins(event);
     else
@@ -292,6 +301,8 @@ void sim_race_end(const struct sim_event *event)
 {
     if (!enter_from_call(event))
         return;
+    if (may_wait(event))
+        sim_race_shadow_set_waiting(false);
     if (sim_event_is_collective(event->kind))
         sim_race_collective_ends(event);
     else

@@ -169,6 +169,7 @@ void sim_race_shadow_note_polled(int owner, struct race_bytes bytes)
 /*
  * The owner takes no lock at an open gate, so its stamp may still be in its store buffer when the
  * gate is shut. Such lines are listed, and the owner checks them again in sim_race_shadow_recheck.
+ * One that waits has taken its lock since its last stamp, and will again before its next.
  */
 static void shut_gates(struct race_bytes bytes, const struct race_access *access)
 {
@@ -177,7 +178,7 @@ static void shut_gates(struct race_bytes bytes, const struct race_access *access
     if (!shut)
         return;
     __atomic_store_n(gates, *gates & ~shut, __ATOMIC_RELAXED);
-    if (access->pe != sim_self.pe)
+    if (access->pe != sim_self.pe && !race_pe(access->pe)->is_waiting)
         list_for_recheck(access->pe, bytes.line);
 }
 
@@ -263,6 +264,12 @@ static void observe_polled(struct race_line *line)
     }
     race_act_as(self);
     line->polled = 0;
+}
+
+void sim_race_shadow_set_waiting(bool is_waiting)
+{
+    race_hold(sim_self.pe);
+    race_pe(sim_self.pe)->is_waiting = is_waiting && !race_is_threaded();
 }
 
 void sim_race_shadow_recheck(void)

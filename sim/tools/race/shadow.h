@@ -23,6 +23,9 @@ void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_ch
 /* This PE frees a block: checks that as a write, without touching shadow that was never used. */
 void sim_race_shadow_retire(uint64_t offset, size_t bytes, race_site site);
 
+/* Around a call that may last, during which this thread makes no access of its own. */
+void sim_race_shadow_set_waiting(bool is_waiting);
+
 /* To be called before this thread's clock changes. */
 void sim_race_shadow_recheck(void);
 

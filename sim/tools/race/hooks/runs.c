@@ -9,40 +9,50 @@
 #include "sim/tools/race/hooks/touch.h"
 #include "sim/util/size.h"
 
-RACE_INLINE void stamp_elements(const struct race_region *region, size_t element, size_t end,
-                                const struct race_run *run)
+/* For offsets in a region, some of whose gates are shut. */
+static __attribute__((noinline)) void stamp_with_care(const struct race_region *region, size_t at,
+                                                      size_t end, const struct race_run *run)
 {
     const unsigned size = run->size, plane = size + (run->writes ? RACE_SIZES : 0);
-    const uint8_t *const gates = region->gates;
-    uint64_t *const stamps = region->stamps[plane], stamp = run->stamp;
-    for (; element < end; element++) {
-        if (__builtin_expect(gates[element >> (RACE_GATE_BITS - size)] & 1U << plane, 1))
-            stamps[element] = stamp;
+    for (; at < end; at += (size_t)1 << size) {
+        if (region->gates[at >> RACE_GATE_BITS] & 1U << plane)
+            region->stamps[plane][at >> size] = run->stamp;
         else
-            epimesh_race_2.calls->access_at(region->begin + (element << size), (size_t)1 << size,
-                                            run->writes, stamp);
+            epimesh_race_2.calls->access_at(region->begin + at, (size_t)1 << size, run->writes,
+                                            run->stamp);
     }
 }
 
-/* A whole line whose gates are open takes one stamp, which keeps most of the shadow untouched. */
-static void stamp_lines(const struct race_region *region, struct race_line *lines, size_t begin,
-                        size_t end, const struct race_run run)
+RACE_INLINE bool line_is_open(const uint8_t *gates, size_t line, uint64_t plane_bits)
 {
-    const unsigned plane = run.size + (run.writes ? RACE_SIZES : 0);
-    const uint64_t all_open = UINT64_C(0x0101010101010101) << plane;
+    uint64_t eight;
+    __builtin_memcpy(&eight, &gates[line * sizeof eight], sizeof eight);
+    return (eight & plane_bits) == plane_bits;
+}
+
+/* A whole line whose gates are open takes one stamp, which keeps most of the shadow untouched. */
+RACE_INLINE void stamp_lines(const struct race_region *region, struct race_line *lines, size_t at,
+                             size_t end, const struct race_run *run)
+{
+    const bool writes = run->writes;
+    const unsigned size = run->size, plane = size + (writes ? RACE_SIZES : 0);
+    const uint64_t plane_bits = UINT64_C(0x0101010101010101) << plane, stamp = run->stamp;
     const uint8_t *const gates = region->gates;
-    for (size_t line = (begin + RACE_LINE_BYTES - 1) / RACE_LINE_BYTES;
-         line < end / RACE_LINE_BYTES; line++) {
-        uint64_t eight;
-        __builtin_memcpy(&eight, &gates[line * sizeof eight], sizeof eight);
-        if (~eight & all_open)
-            continue;
-        lines[line].stamps[run.writes] = run.stamp;
-        if (begin < line * RACE_LINE_BYTES)
-            stamp_elements(region, begin >> run.size, line * RACE_LINE_BYTES >> run.size, &run);
-        begin = (line + 1) * RACE_LINE_BYTES;
+    while (at < end) {
+        size_t line = at / RACE_LINE_BYTES;
+        if (at % RACE_LINE_BYTES == 0) {
+            for (; line < end / RACE_LINE_BYTES && line_is_open(gates, line, plane_bits); line++)
+                lines[line].stamps[writes] = stamp;
+            at = line * RACE_LINE_BYTES;
+        }
+        const size_t next = size_min((line + 1) * RACE_LINE_BYTES, end);
+        if (at < next && !line_is_open(gates, line, plane_bits))
+            stamp_with_care(region, at, next, run);
+        else
+            for (size_t element = at >> size; element < next >> size; element++)
+                region->stamps[plane][element] = stamp;
+        at = next;
     }
-    stamp_elements(region, begin >> run.size, end >> run.size, &run);
 }
 
 /* The detector is left to deal with whatever has run out of its region. */
@@ -53,7 +63,7 @@ static void stamp_run(const struct race_run *run, size_t bytes)
         const size_t first = element_at(region, run->begin, run->size), count = bytes >> run->size;
         if (size_fits(first, count, region->elements[run->size])) {
             stamp_lines(region, epimesh_race_2.lines[i], first << run->size,
-                        (first + count) << run->size, *run);
+                        (first + count) << run->size, run);
             return;
         }
     }

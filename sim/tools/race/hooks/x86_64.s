@@ -1,6 +1,6 @@
 # gcc's assembler reads this before the compiler's output. It puts a test in place of each call of a
 # hook for 1 to 8 bytes, so that an access that extends its site's run makes no call: see runs.c.
-# A call may change the flags and %rsi, so the test may too.
+# A call may change the flags, %rdi and %rsi, so the test may too.
 
 .macro race_extend hook, bytes
 	.pushsection .bss.epimesh_race, "aw", @nobits
@@ -14,7 +14,8 @@
 	callq epimesh_race_\hook\()@PLT
 	jmp .Lrace_done\@
 .Lrace_extend\@:
-	addq $\bytes, .Lrace_end\@(%rip)
+	addq $\bytes, %rdi
+	movq %rdi, .Lrace_end\@(%rip)
 .Lrace_done\@:
 	.set .Lrace_is_hook, 1
 .endm
