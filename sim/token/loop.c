@@ -109,6 +109,14 @@ static size_t head_of(const struct view *view, size_t period, uint32_t *scratch)
     return head;
 }
 
+static bool flags_repeat(const struct sim_loop_step *trace, size_t count, size_t period)
+{
+    for (size_t i = period; i < count; i++)
+        if (trace[i].flags != trace[i - period].flags)
+            return false;
+    return true;
+}
+
 struct sim_loop sim_loop_find(const struct sim_loop_step *trace, size_t count, uint32_t *scratch)
 {
     const struct view states = {trace, count, STATE, 0};
@@ -122,5 +130,6 @@ struct sim_loop sim_loop_find(const struct sim_loop_step *trace, size_t count, u
         return (struct sim_loop){.recurs = recurs(&states, scratch)};
     return (struct sim_loop){.period = period,
                              .head = (lag + head_of(&growth, period, scratch)) % period,
-                             .counts = true};
+                             .counts = true,
+                             .tests = !flags_repeat(trace, count, period)};
 }

@@ -20,6 +20,7 @@ struct sim_loop {
     size_t period; /* in steps; 0 if the trace is no polling loop */
     size_t head;   /* the step below `period` that stands for the loop, wherever the trace began */
     bool counts;   /* some register, or something that it compares, changes with each turn */
+    bool tests;    /* and a jump tests that, so a later turn may do what none in the trace did */
     bool recurs;   /* with no period: many states come again, so a longer trace may have one */
 };
 

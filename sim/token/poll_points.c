@@ -28,12 +28,12 @@ enum {
  */
 static const struct {
     uint32_t after_us, steps;
-    bool believes_counters;
-} attempts[] = {{2000, 192, false},
-                {16000, 768, false},
-                {64000, 3072, false},
-                {400000, 12288, true},
-                {900000, 49152, true}};
+    bool believes_counters, believes_tested_counters;
+} attempts[] = {{2000, 192, false, false},
+                {16000, 768, false, false},
+                {64000, 3072, false, false},
+                {400000, 12288, true, false},
+                {900000, 49152, true, true}};
 
 enum {
     ATTEMPTS = sizeof attempts / sizeof *attempts
@@ -244,12 +244,15 @@ static bool note_step(const ucontext_t *context)
     }
     if (loop->period == 0 ||
         (loop->counts && !attempts[this_thread.attempt - 1].believes_counters) ||
+        (loop->tests && !attempts[this_thread.attempt - 1].believes_tested_counters) ||
         pc != trace->steps[index % loop->period].pc)
         return false;
     if (index % loop->period != loop->head)
         return true;
     this_thread.wanted = 0;
     sim_scheduler->vain_traces -= this_thread.is_extended;
+    if (loop->tests) /* how far it had counted when it was noticed may yet matter */
+        sim_token_warn("stays in a loop that tests a counter");
     add_point(pc, loop->counts);
     return false;
 }

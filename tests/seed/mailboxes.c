@@ -1,7 +1,8 @@
 /*
  * PEs pass tokens through shmem_ptr, and poll all their mailboxes in a loop of several functions
  * that makes no call of the library. What they print depends on where each loop was left.
- * With "counts" the loop has a counter, and with "rotates" it sends to one PE in each round.
+ * With "counts" the loop has a counter, with "gives_up" it also tests that, and with "rotates" it
+ * sends to one PE in each round.
  */
 #include <shmem.h>
 
@@ -52,6 +53,7 @@ static __attribute__((noinline)) bool advance(void)
 int main(int argc, char **argv)
 {
     const bool counts = argc > 1 && strstr(argv[1], "counts");
+    const bool gives_up = argc > 1 && strstr(argv[1], "gives_up");
     rotates = argc > 1 && strstr(argv[1], "rotates");
     shmem_init();
     me = shmem_my_pe();
@@ -60,8 +62,8 @@ int main(int argc, char **argv)
     for (int pe = 0; pe < pes; pe++)
         theirs[pe] = shmem_ptr((const long *)mailboxes, pe);
     shmem_barrier_all();
-    volatile unsigned long turns = 0;
-    while (advance())
+    volatile uint64_t turns = 0;
+    while (advance() && !(gives_up && turns > UINT64_MAX / 4))
         if (counts)
             turns++;
     shmem_finalize();

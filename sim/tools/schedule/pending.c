@@ -124,11 +124,11 @@ static void add_element(const struct sim_access *element)
     static SIM_THREAD_LOCAL struct operation *piece; /* issued once it is full */
     static SIM_THREAD_LOCAL size_t filled;
     if (filled == 0) {
-        const size_t more = elements_so_far
-                                ? size_min(sim_scheduler_draw(sim_scheduler,
-                                                              PIECE_GROWTH * elements_so_far),
-                                           sim_call.event->blocks - elements_so_far - 1)
-                                : 0;
+        const size_t more =
+            elements_so_far
+                ? size_min(sim_scheduler_draw(sim_scheduler, PIECE_GROWTH * elements_so_far),
+                           sim_call.event->blocks - elements_so_far - 1)
+                : 0;
         piece = create(element, element->local, element->bytes, 1 + more);
     } else {
         if (filled == 1)
