@@ -3,17 +3,16 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "host/daemon/spawn.h"
 #include "host/util/util.h"
 #include "sim/util/size.h"
 
 enum {
     FULL_BYTES = 256 * 1024,
     WRITE_BYTES = 64 * 1024, /* small enough that a slow reader's progress shows */
-    WRITER_STACK_BYTES = 256 * 1024,
 };
 
 struct host_sink {
@@ -79,6 +78,7 @@ static void write_queued(struct host_sink *sink)
         uv_async_send(&sink->wakeup);
 }
 
+/* With every signal blocked, a closed reader is an error to the writer and no SIGPIPE. */
 static void *write_until_closed(void *argument)
 {
     struct host_sink *sink = argument;
@@ -92,22 +92,6 @@ static void *write_until_closed(void *argument)
     }
     pthread_mutex_unlock(&sink->mutex);
     return NULL;
-}
-
-/* With every signal blocked, a closed reader is an error to the writer and no SIGPIPE. */
-static void start_writer(struct host_sink *sink)
-{
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, WRITER_STACK_BYTES);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int error = pthread_create(&sink->writer, &attributes, write_until_closed, sink);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    sink->has_writer = error == 0;
 }
 
 static void on_writer_progress(uv_async_t *handle)
@@ -164,7 +148,7 @@ void host_sink_write(struct host_sink *sink, uint64_t author, const char *bytes,
     if (size == 0)
         return;
     if (!sink->has_writer) /* only now, as most jobs leave one stream unused */
-        start_writer(sink);
+        sink->has_writer = host_start_quiet_thread(&sink->writer, write_until_closed, sink);
     pthread_mutex_lock(&sink->mutex);
     if (!sink->error) {
         if (sink->open_line && sink->open_line != author)

@@ -16,7 +16,8 @@
 #include "sim/segment/launch.h"
 
 enum {
-    CHILD_STACK_BYTES = 64 * 1024
+    CHILD_STACK_BYTES = 64 * 1024,
+    THREAD_STACK_BYTES = 256 * 1024,
 };
 
 /* A child never returns from its frames, so ASan's marks on them would stay on our stack. */
@@ -96,6 +97,20 @@ pid_t host_spawn(const struct host_spawn *spawn)
     pthread_sigmask(SIG_SETMASK, &handover.mask, NULL);
     errno = error;
     return error ? -1 : pid;
+}
+
+bool host_start_quiet_thread(pthread_t *thread, void *(*run)(void *argument), void *argument)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int error = pthread_create(thread, &attributes, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return error == 0;
 }
 
 /* 0 if the file can be executed, else the errno that says why not. */

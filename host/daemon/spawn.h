@@ -1,7 +1,8 @@
-/* Starts a process that cannot outlive the daemon. */
+/* Starts a process that cannot outlive the daemon, or a thread. */
 #ifndef HOST_SPAWN_H
 #define HOST_SPAWN_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
@@ -23,6 +24,9 @@ struct host_spawn {
 
 /* Returns its pid once the program is executing, or -1 with errno. */
 pid_t host_spawn(const struct host_spawn *spawn);
+
+/* Starts a thread with a small stack, and with every signal blocked. */
+bool host_start_quiet_thread(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
 /*
  * Looks for a program as a shell does. Returns 0 and a path to free, or else the exit status for

@@ -11,6 +11,7 @@
 
 #include "host/daemon/hooks.h"
 #include "host/daemon/job.h"
+#include "host/daemon/spawn.h"
 #include "host/tools/preempt/activity.h"
 #include "host/tools/preempt/wakers.h"
 #include "host/util/util.h"

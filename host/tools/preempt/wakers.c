@@ -1,12 +1,12 @@
 #include "host/tools/preempt/wakers.h"
 
 #include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <time.h>
 #include <uv.h>
 
+#include "host/daemon/spawn.h"
 #include "host/util/util.h"
 #include "sim/util/atomic.h"
 #include "sim/util/cpus.h"
@@ -16,7 +16,6 @@ enum {
     /* They take turns. One alone would use more than its fair share, and be made to wait. */
     WAKERS_PER_CPU = 6,
     PERIOD_NS = WAKERS_PER_CPU * INTERVAL_NS,
-    STACK_BYTES = 256 * 1024,
 };
 
 struct waker {
@@ -30,20 +29,6 @@ struct host_wakers {
     size_t count;
     struct waker each[];
 };
-
-bool host_start_quiet_thread(pthread_t *thread, void *(*run)(void *argument), void *argument)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const int error = pthread_create(thread, &attributes, run, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    return error == 0;
-}
 
 void host_wake_promptly(void)
 {

@@ -6,10 +6,6 @@
 #ifndef HOST_TOOLS_PREEMPT_WAKERS_H
 #define HOST_TOOLS_PREEMPT_WAKERS_H
 
-#include <pthread.h>
-#include <stdbool.h>
-#include <stdint.h>
-
 enum {
     HOST_SHORT_SLICE_US = 125 /* roughly what a process then gets */
 };
@@ -19,9 +15,6 @@ struct host_wakers;
 /* On every CPU that the daemon may use, as far as threads can be had. */
 struct host_wakers *host_wakers_start(void);
 void host_wakers_stop(struct host_wakers *wakers);
-
-/* Starts a thread with a small stack, and with every signal blocked. */
-bool host_start_quiet_thread(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
 /* Lets the calling thread wake on time, ahead of processes that have been running. */
 void host_wake_promptly(void);
