@@ -8,6 +8,7 @@
 
 #include "host/daemon/fork_server.h"
 #include "host/daemon/mesh.h"
+#include "host/daemon/program.h"
 #include "host/daemon/spawn.h"
 #include "host/util/util.h"
 #include "sim/segment/launch.h"

@@ -13,6 +13,7 @@ host_libhost_a_SOURCES += \
     host/daemon/job_start.c \
     host/daemon/mesh.c host/daemon/mesh.h \
     host/daemon/options.c host/daemon/options.h \
+    host/daemon/program.c host/daemon/program.h \
     host/daemon/prompt.c \
     host/daemon/reaper.c host/daemon/reaper.h \
     host/daemon/relay.c host/daemon/relay.h \

@@ -28,13 +28,4 @@ pid_t host_spawn(const struct host_spawn *spawn);
 /* Starts a thread with a small stack, and with every signal blocked. */
 bool host_start_quiet_thread(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
-/*
- * Looks for a program as a shell does. Returns 0 and a path to free, or else the exit status for
- * the failure, with the cause in `error`.
- */
-int host_find_program(const char *name, char **path, char error[SIM_ERROR_BYTES]);
-
-/* The same two for the errno with which `path` failed to start. */
-int host_explain_spawn(const char *path, int cause, char error[SIM_ERROR_BYTES]);
-
 #endif

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "host/cmd/oshrun/own_options.h"
-#include "host/daemon/spawn.h"
+#include "host/daemon/program.h"
 #include "host/util/util.h"
 #include "sim/segment/launch.h"
 #include "sim/util/size.h"

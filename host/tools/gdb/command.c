@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "host/daemon/program.h"
 #include "host/daemon/spawn.h"
 
 #define GDB_VARIABLE "EPIMESH_GDB"
