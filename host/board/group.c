@@ -15,7 +15,10 @@ enum {
     NUMBER_STRIDE = 10 * 1000 * 1000, /* above every pid: a host's further jobs add it to theirs */
 };
 
-/* It would wait for ever for its cores. When the board itself fails, its next call says so. */
+/*
+ * Left alone, the host would wait for its cores for ever. If the board itself has failed, the
+ * host's next call tells it.
+ */
 static void stop_host(pid_t pid, int status)
 {
     if (status == 128 + SIGTERM) /* epimesh stop */
@@ -57,7 +60,7 @@ static uint32_t free_number(const struct host_session *session)
     return number;
 }
 
-/* The group may outlive its host, so it has the words of the host's options only meanwhile. */
+/* The group may outlive its host, so it borrows the host's options only while the tools start. */
 static bool start_tools(struct host_group *group, char error[SIM_ERROR_BYTES])
 {
     group->request.options = group->session->options.options;

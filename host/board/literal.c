@@ -59,7 +59,7 @@ void host_board_note_literal(struct host_connection *connection, struct host_mes
             return;
         }
     }
-    /* With no job, the program is another host's, or has been reset and no longer minds. */
+    /* With no job, that program is another host's or has been reset, so no harm is done. */
     struct host_job *const job = host_groups_running_job(session);
     if (job) {
         struct host_finding *const finding = host_finding_new(SIM_FINDING_LITERAL_ADDRESS);

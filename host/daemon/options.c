@@ -245,7 +245,7 @@ static bool is_about_launch(const struct host_option *option)
     for (const struct host_option *own = job_options; own->name; own++)
         if (own == option)
             return option->apply != no_checks;
-    /* The first has a variable of its own. The rest are about many runs, each with a --seed. */
+    /* --profile reaches a board by its own variable. Of the rest, each run passes on its --seed. */
     static const char *const names[] = {"--profile", "--explore", "--same-output", "--verify"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (strcmp(option->name, names[i]) == 0)
@@ -253,7 +253,7 @@ static bool is_about_launch(const struct host_option *option)
     return false;
 }
 
-void host_options_bequeath(const struct host_request *request)
+void host_options_export(const struct host_request *request)
 {
     char *text = NULL;
     size_t size = 0;

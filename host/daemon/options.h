@@ -58,7 +58,7 @@ bool host_options_inherit(struct host_request *request, const char *text, const 
                           FILE *notes, char error[SIM_ERROR_BYTES]);
 
 /* Sets HOST_OPTIONS_VARIABLE, since the program that oshrun starts may be a host. */
-void host_options_bequeath(const struct host_request *request);
+void host_options_export(const struct host_request *request);
 
 /* The last value that the job was given for this option, "" if it takes none; or null. */
 const char *host_option_value(const struct host_request *request, const char *name);

@@ -62,7 +62,7 @@ void host_refuse(struct host_connection *connection, const char *format, ...)
     host_reply(connection, &reply);
 }
 
-static void turn_away(struct host_connection *connection, const char *reason)
+static void refuse_and_close(struct host_connection *connection, const char *reason)
 {
     host_refuse(connection, "%s", reason);
     host_connection_close(connection);
@@ -119,7 +119,7 @@ static void serve(struct host_connection *connection)
         host_message_free(request);
         break;
     case HOST_MESSAGE_BAD:
-        turn_away(connection, request->fault);
+        refuse_and_close(connection, request->fault);
         break;
     case HOST_MESSAGE_ENDED:
         host_connection_close(connection);
@@ -162,7 +162,7 @@ static void limit_unfinished(struct host_server *server)
         if (each->deadline && count++ == 0)
             oldest = each;
     if (count > MOST_UNFINISHED)
-        turn_away(oldest, "too many connections");
+        refuse_and_close(oldest, "too many connections");
 }
 
 static void on_caller(uv_poll_t *handle, int status, int events)
@@ -178,7 +178,7 @@ static void on_caller(uv_poll_t *handle, int status, int events)
     }
     struct host_connection *connection = host_server_adopt(server, fd);
     if (connection && !host_peer_is_owner(fd)) {
-        turn_away(connection, "only the owner of a job may look into it");
+        refuse_and_close(connection, "only the owner of a job may look into it");
     } else if (connection) {
         start_clock(connection);
         limit_unfinished(server);
@@ -195,7 +195,7 @@ static void on_check(uv_timer_t *timer)
         char byte = 0;
         /* If bytes are waiting to be read, the daemon was slow and not the client. */
         if (each->deadline && now >= each->deadline && recv(each->fd, &byte, 1, MSG_PEEK) <= 0)
-            turn_away(each, "the message did not arrive in time");
+            refuse_and_close(each, "the message did not arrive in time");
         else if (each->deadline)
             check_soon(server);
     }

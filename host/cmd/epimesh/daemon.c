@@ -55,7 +55,7 @@ static bool parse(struct daemon *daemon, char **words, char error[SIM_ERROR_BYTE
 }
 
 /* Detaches from the host program, whose wait() must not find us, nor its Ctrl-C reach us. */
-static bool part_from_host(char error[SIM_ERROR_BYTES])
+static bool detach_from_host(char error[SIM_ERROR_BYTES])
 {
     if (!host_peer_is_owner(HOST_PRIVATE_FD))
         return host_fail(error, HOST_PRIVATE_OPTION " is for e_init alone");
@@ -122,7 +122,7 @@ bool host_daemon(struct host_inventory *inventory, char **words, size_t count,
 {
     (void)inventory, (void)count;
     struct daemon daemon = {.chip = SIM_CHIP_E16};
-    if (!parse(&daemon, words, error) || (daemon.board.is_private && !part_from_host(error)))
+    if (!parse(&daemon, words, error) || (daemon.board.is_private && !detach_from_host(error)))
         return false;
     if (daemon.frames)
         return host_record_frames(HOST_PRIVATE_FD, daemon.name, daemon.frames, error);

@@ -134,7 +134,7 @@ void host_apps_inherit(struct host_request *request)
 {
     if (request->app_count > 1)
         announce_globals(request);
-    /* The only one's settings are the job's, which a standing board gets. */
+    /* A lone program's settings go into our own environment, which is sent to a standing board. */
     for (char **own = request->apps->environment; request->app_count == 1 && own && *own;)
         host_export(*own++);
     for (size_t i = 0; request->app_count > 1 && i < request->app_count; i++) {

@@ -12,7 +12,7 @@
 struct reader {
     struct host_request *request;
     char **next;
-    /* What other launchers take for the number of PEs if there is no -np, the first by choice. */
+    /* With no -np, the number of PEs is the first of these that another launcher's flag has set. */
     uint64_t pes_per_node, slots;
 };
 
@@ -170,7 +170,7 @@ static bool read_program(struct reader *reader, char error[SIM_ERROR_BYTES])
     return true;
 }
 
-/* As an option, which a standing board gets too. */
+/* It is added as an -np option, since only options are sent to a standing board. */
 static bool take_default_pes(const struct reader *reader, char error[SIM_ERROR_BYTES])
 {
     const struct host_request *request = reader->request;

@@ -15,7 +15,7 @@ int main(int argc, char **argv)
     int status = host_command_line_read(&request, error);
     const char *board = host_board_name();
     if (status == 0) {
-        host_options_bequeath(&request);
+        host_options_export(&request);
         host_apps_inherit(&request);
         status = board ? host_run_on_board(&request, board) : request.run(&request);
     } else {

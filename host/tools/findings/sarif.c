@@ -64,7 +64,7 @@ static void write_empty_log(FILE *out)
     fputs(TRAILER, out);
 }
 
-/* `oshrun --findings ./program` lacks a word, and must not destroy the program. */
+/* In `oshrun --findings ./program` the log's name was forgotten. The program must survive that. */
 static bool is_program(int fd)
 {
     char start[SELFMAG] = "";

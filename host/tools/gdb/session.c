@@ -203,7 +203,7 @@ static int run(struct host_request *request)
         if (strcmp(host_option_find(request->given[i])->name, "--gdb") != 0)
             others.given[others.given_count++] = request->given[i];
     unsetenv(HOST_OPTIONS_VARIABLE);
-    host_options_bequeath(&others);
+    host_options_export(&others);
     free(others.given);
     return host_gdb_run_host_program(request, host_option_value(request, "--gdb"));
 }

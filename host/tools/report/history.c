@@ -40,10 +40,10 @@ struct history {
     size_t sequence_count;
     struct sequence sequences[MOST_SEQUENCES];
     struct sim_pes unshown, counted;
-    struct tally {
+    struct call_counts {
         uint64_t calls[MOST_LINES + 1];
         uint8_t latest; /* which it may still be in */
-    } tallies[];        /* by PE */
+    } by_pe[];
 };
 
 bool report_read_journal(const struct report_job *job, uint32_t pe, struct sim_journal *journal)
@@ -113,18 +113,18 @@ static void add_sequence(struct history *history, uint32_t pe, const struct sequ
 static void add_pe(struct history *history, uint32_t pe, pid_t pid,
                    const struct sim_journal *journal)
 {
-    struct tally *tally = &history->tallies[pe];
+    struct call_counts *counts = &history->by_pe[pe];
     uint8_t lines[SIM_JOURNAL_SITES];
     for (size_t i = 0; i < SIM_JOURNAL_SITES; i++) {
         lines[i] = line_of(history, pid, &journal->sites[i]);
-        tally->calls[lines[i]] += journal->sites[i].calls;
+        counts->calls[lines[i]] += journal->sites[i].calls;
     }
     struct sequence sequence = {.total = journal->collectives};
     const size_t shown = sequence.total < CALLS_SHOWN ? (size_t)sequence.total : CALLS_SHOWN;
-    tally->latest = NO_LINE;
+    counts->latest = NO_LINE;
     for (size_t i = 0; i < shown; i++) {
         const uint64_t number = sequence.total - shown + i;
-        tally->latest = sequence.lines[i] =
+        counts->latest = sequence.lines[i] =
             lines[journal->recent[number % SIM_JOURNAL_COLLECTIVES] % SIM_JOURNAL_SITES];
     }
     if (shown > 0)
@@ -151,10 +151,11 @@ static uint64_t shortfall_of(const struct history *history, uint32_t pes, uint8_
 {
     uint64_t most_done = 0, fewest_begun = UINT64_MAX;
     for (uint32_t pe = 0; pe < pes; pe++) {
-        const struct tally *tally = &history->tallies[pe];
+        const struct call_counts *counts = &history->by_pe[pe];
         if (!sim_pes_has(&history->counted, pe))
             continue;
-        const uint64_t begun = tally->calls[line], done = begun - (begun && tally->latest == line);
+        const uint64_t begun = counts->calls[line],
+                       done = begun - (begun && counts->latest == line);
         most_done = done > most_done ? done : most_done;
         fewest_begun = begun < fewest_begun ? begun : fewest_begun;
     }
@@ -173,10 +174,10 @@ static void print_counts(FILE *out, const struct history *history, uint32_t pes,
             fputs("; ...", out);
             break;
         }
-        const uint64_t calls = history->tallies[first].calls[line];
+        const uint64_t calls = history->by_pe[first].calls[line];
         struct sim_pes alike = {0};
         for (uint32_t pe = first; pe < pes; pe++)
-            if (sim_pes_has(&history->counted, pe) && history->tallies[pe].calls[line] == calls) {
+            if (sim_pes_has(&history->counted, pe) && history->by_pe[pe].calls[line] == calls) {
                 sim_pes_add(&alike, pe);
                 sim_pes_add(&listed, pe);
             }
@@ -215,7 +216,7 @@ void report_history(FILE *out, const struct report_job *job, struct report_symbo
 {
     const uint32_t pes = job->group.pes;
     struct history *history =
-        pes > 1 ? calloc(1, sizeof *history + pes * sizeof *history->tallies) : NULL;
+        pes > 1 ? calloc(1, sizeof *history + pes * sizeof *history->by_pe) : NULL;
     if (!history)
         return;
     history->symbols = symbols;

@@ -95,7 +95,7 @@ size_t report_count_threads(const struct report_job *job, uint32_t pe,
     return alive - size_min(alive, report_core(job, pe)->library_thread != 0);
 }
 
-/* A host has no core in which to name it. */
+/* A PE publishes the id of the library's own thread. In a host only its name shows it. */
 static bool is_named_as_ours(pid_t thread)
 {
     return strncmp(host_read_start(sim_proc_open(thread, "comm")).text, "epimesh-",

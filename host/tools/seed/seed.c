@@ -135,7 +135,7 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
     unsetenv("GOMP_SPINCOUNT");
     unsetenv("KMP_BLOCKTIME");
     if (!job->is_hosted)
-        host_options_bequeath(job->request); /* --explore has added the seed since oshrun did */
+        host_options_export(job->request); /* --explore has added the seed since oshrun did */
     return true;
 }
 
