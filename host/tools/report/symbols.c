@@ -117,9 +117,8 @@ static bool add_mapping(const struct report_mapping *found, void *context)
                                      ? image_of(symbols, symbols->pid, found->path, found->inode)
                                      : NULL;
     struct mapping *next = symbols->mappings + symbols->mapping_count;
-    const bool is_known = symbols->mapping_count > 0 && image == next[-1].image &&
-                          found->start - next[-1].start < extent_of(image);
-    if (image && !is_known)
+    if (image && (symbols->mapping_count == 0 || image != next[-1].image ||
+                  found->start - next[-1].start >= extent_of(image)))
         symbols->mappings[symbols->mapping_count++] = (struct mapping){found->start, image};
     return symbols->mapping_count < MOST_MAPPINGS;
 }
