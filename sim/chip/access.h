@@ -16,6 +16,8 @@ enum sim_use {
     SIM_USE_VOLATILE = 1 << 1, /* or atomic */
     SIM_USE_ALIGNED = 1 << 2,  /* one instruction of the chip, which needs its natural alignment */
     SIM_USE_ATOMIC = 1 << 3,
+    SIM_USE_POLLING = 1 << 4,  /* a plain load, in a loop that does nothing else */
+    SIM_USE_CONSTANT = 1 << 5, /* a store whose instruction has its value in it */
 };
 
 struct sim_program_access {

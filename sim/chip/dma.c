@@ -132,7 +132,7 @@ static void move(const struct channel *channel, uintptr_t from, uint32_t items,
                    "DMA channel %u: a transfer of %u-byte items from 0x%zx to 0x%x is misaligned",
                    channel->number, size, from, dma->destination);
     const uintptr_t to = as_seen_here(channel, dma->destination);
-    if ((dma->config & (E_DMA_MASTER | E_DMA_IRQEN | E_DMA_MSGMODE)) == E_DMA_MASTER)
+    if (dma->config & E_DMA_MASTER)
         sim_race_dma_copy(channel->number, to, from, items * size);
     else
         sim_race_copy(to, from, items * size);
@@ -148,14 +148,14 @@ static void run_master(const struct channel *channel)
     const bool contiguous = dma->stride == (size << HALF | size) &&
                             !(dma->config & (E_DMA_SHIFT_SRC_IN | E_DMA_SHIFT_DST_IN));
     uintptr_t last = 0;
-    if (dma->config & (E_DMA_IRQEN | E_DMA_MSGMODE)) /* that tells of the chain so far */
-        sim_race_saw(SIM_REG_DMA + channel->number * sizeof *dma, sizeof dma->config);
     struct sim_count count = sim_count_begin(true);
     for (bool is_first = true; dma->count & LOW_HALF; is_first = false) {
         last = dma->destination;
         move(channel, dma->source, contiguous ? dma->count & LOW_HALF : 1, &count, is_first);
     }
     sim_count_end(&count);
+    if (dma->config & (E_DMA_IRQEN | E_DMA_MSGMODE)) /* as good as a wait */
+        sim_race_saw(SIM_REG_DMA + channel->number * sizeof *dma, sizeof dma->config);
     uint32_t slot;
     if ((dma->config & E_DMA_MSGMODE) && sim_exact_slot_of(last, &slot) && slot != sim_self.slot) {
         const struct sim_register_view receiver = sim_exact_view(slot);

@@ -33,6 +33,7 @@ function filter(hook,    bytes, from) {
     stubs = stubs (place == "" ? "" : "\t.loc " place " is_stmt 0\n") ".Lstub" hooks ":\n" \
         argument "\tmovl $.Lhooked" hooks ", %eax; call epimesh_" hook "; jmp .Lhooked" hooks "\n"
     argument = held = ""
+    store_stub = hook ~ /^write[124]$/ ? "; jmp .Lhooked" hooks "\n" : ""
 }
 
 function filter_range(hook) {
@@ -120,6 +121,13 @@ argument != "" && $1 ~ /^(\.loc|\.L[A-Z][A-Z]*[0-9]+:)$/ {
     next
 }
 { release() }
+
+# The first store after a hook is its own. For --race, the hook says whether that is of a constant.
+store_stub != "" && /^\tds; ds;\tmov[bwl]\t\$/ && !(is_framed && /%ebp/) {
+    sub(store_stub, "_constant&", stubs)
+}
+$1 ~ /^(j|call|\.L[0-9])/ || (/^\tds; ds;/ && $NF !~ /^%/) { store_stub = "" }
+
 /^\tmovl\t%e(bx|cx|dx|si|di|bp), \(%esp\)$/ {
     argument = $0 "\n"
     next

@@ -3,10 +3,12 @@
 # A loop qualifies if it has no branch or call, and each of its addresses moves by a fixed stride.
 # If two laps in a row are then aligned and outside SRAM, so are all the rest. So two trial laps come
 # before the bare loop, and an address that fails goes on at its hook in the original.
+#
+# The loads of a loop that only polls get a hook of their own, for --race.
 
 BEGIN { is_statement = 1 }
 
-function is_note(line) { return line ~ /^(\t\.loc |\.L[A-Z][A-Z]*[0-9]+:$|[ \t]*#[^AN])/ }
+function is_note(line) { return line ~ /^(\t\.loc |\tnop$|\.L[A-Z]*[0-9]+:$|[ \t]*#[^AN])/ }
 
 # The register or stack slot that an operand names, if any.
 function location(operand) {
@@ -61,6 +63,8 @@ function parse(i,    text, operands, count) {
     sub(/[ \t]*#.*/, "", text)
     count = split(text, operands, /, /)
     source[i] = operands[1]
+    inputs[i] = name[i] ~ /^(mov|lea)/ ? operands[1] : text
+    gsub(/, /, " ", inputs[i])
     last_source[i] = operands[2]
     target[i] = name[i] ~ /^(cmp|test)[bwl]$/ ? "" : operands[count]
     width[i] = name[i] == "call" && text ~ /^__tsan_(read|write)[1248]$/ ? substr(text, length(text)) : 0
@@ -69,19 +73,38 @@ function parse(i,    text, operands, count) {
     return body[i] ~ /^\t[a-z]/ && name[i] !~ /^(lock|rep|xchg|xadd|cmpxchg|mulx)/
 }
 
-function has_fixed_strides(    i, addresses, result, terms) {
+function parse_all(    i) {
     split("", is_written)
-    split("", value)
-    for (i = 1; i <= lines; i++)
-        if (!is_note(body[i])) {
-            if (!parse(i))
-                return 0
-            is_written[location(target[i])]
-        }
     for (i = 1; i <= lines; i++)
         if (is_note(body[i]))
-            width[i] = 0
-        else if (width[i])
+            name[i] = inputs[i] = target[i] = width[i] = ""
+        else if (parse(i))
+            is_written[location(target[i])]
+        else
+            return 0
+    return 1
+}
+
+# Whether it stores nothing, and no lap leaves a value for the next.
+function only_polls(    i, j, at, registers, words, is_fresh) {
+    is_fresh[""]
+    for (i = 1; i <= lines; i++) {
+        if (width[i] ? body[i] ~ /write/ : target[i] != "" && location(target[i]) == "")
+            return 0
+        registers = inputs[i]
+        gsub(/[(,)]/, " ", registers)
+        for (j = split(inputs[i] " " registers, words, " "); j > 0; j--)
+            if ((at = location(words[j])) in is_written && !(at in is_fresh))
+                return 0
+        is_fresh[location(target[i])]
+    }
+    return 1
+}
+
+function has_fixed_strides(    i, addresses, result, terms) {
+    split("", value)
+    for (i = 1; i <= lines; i++)
+        if (width[i])
             addresses = addresses " *" value_of("(%esp)")
         else if (addresses == "" && name[i] ~ /^(set|f?cmov|adc|sbb)/)
             return 0 # it may need flags from before the loop, which the choice of a copy changes
@@ -153,18 +176,29 @@ $1 == ".p2align" {
     alignment = alignment $0 "\n"
     next
 }
+# Without optimization, a loop is entered by a jump to its test.
+head != "" && $0 == entry ":" {
+    body[++lines] = $0
+    is_entered_within = 1
+    next
+}
 /^\.L[0-9]+:$/ {
     release()
     head = substr($1, 1, length($1) - 1)
     first_place = place
     loop_alignment = alignment
     alignment = ""
-    lines = 0
+    lines = is_entered_within = 0
     next
 }
-head != "" && $1 ~ /^j/ && $1 != "jmp" && $2 == head && has_fixed_strides() {
-    print_versions($1)
-    next
+head != "" && $1 ~ /^j/ && $1 != "jmp" && $2 == head && parse_all() {
+    if (only_polls()) {
+        for (line = 1; line <= lines; line++)
+            sub(/__tsan_read/, "__tsan_polling_read", body[line])
+    } else if (!is_entered_within && has_fixed_strides()) {
+        print_versions($1)
+        next
+    }
 }
 head != "" && $1 !~ /^j/ && (/^\t[a-z]/ || is_note($0)) {
     body[++lines] = $0
@@ -173,6 +207,8 @@ head != "" && $1 !~ /^j/ && (/^\t[a-z]/ || is_note($0)) {
 {
     release()
     print alignment $0
+    if (/^\t[a-z]/)
+        entry = $1 == "jmp" ? $2 : ""
     alignment = ""
 }
 

@@ -9,7 +9,8 @@
 #define TEXT(value) #value
 #define NUMBER(macro) TEXT(macro)
 
-_Static_assert(SIM_USE_STORE == 1 && SIM_USE_VOLATILE == 2 && SIM_USE_ALIGNED == 4,
+_Static_assert(SIM_USE_STORE == 1 && SIM_USE_VOLATILE == 2 && SIM_USE_ALIGNED == 4 &&
+                   SIM_USE_POLLING == 16 && SIM_USE_CONSTANT == 32,
                "the assembly has these as numbers");
 _Static_assert(offsetof(struct sim_filter, returned_at) == 0x10000 &&
                    offsetof(struct sim_filter, follows_calls) == 0x10004 &&
@@ -22,7 +23,7 @@ __asm__(".globl epimesh_passes, epimesh_returned_at, epimesh_skips_hooks\n"
         ".set epimesh_returned_at, epimesh_passes + 0x10000\n"
         ".set follows_calls, epimesh_passes + 0x10004\n"
         ".set epimesh_skips_hooks, epimesh_passes + 0x10008\n"
-        ".set STORE, 1; .set VOLATILE, 2; .set ALIGNED, 4\n"
+        ".set STORE, 1; .set VOLATILE, 2; .set ALIGNED, 4; .set POLLING, 16; .set CONSTANT, 32\n"
         ".set RANGE, " NUMBER(SIM_FILTER_RANGE) "\n"
         ".pushsection .text.epimesh_thunks, \"ax\"\n"
 
@@ -85,6 +86,8 @@ __asm__(".globl epimesh_passes, epimesh_returned_at, epimesh_skips_hooks\n"
         "    accesses volatile_, \\bytes, ALIGNED+VOLATILE, width\n"
         "    accesses unaligned_, \\bytes, 0, 1\n"
         "    accesses unaligned_volatile_, \\bytes, VOLATILE, 1\n"
+        "    access polling_read\\bytes, $\\bytes, ALIGNED+POLLING, width\n"
+        "    access write\\bytes\\()_constant, $\\bytes, ALIGNED+STORE+CONSTANT, width\n"
         ".endr\n"
         "access read_range, 12(%ebp), RANGE, 1\n"
         "access write_range, 12(%ebp), RANGE+STORE, 1\n"

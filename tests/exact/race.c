@@ -1,5 +1,6 @@
 /* Races between cores, for --race. With a second argument, each case is its corrected twin. */
 #include <signal.h>
+#include <unistd.h>
 
 #include "sim/segment/launch.h"
 #include "tests/exact/core.h"
@@ -68,6 +69,39 @@ static void plain_poll(void)
         }
         count = *data;
     }
+}
+
+/* Only at -O0 does a plain load stay in its loop. */
+static __attribute__((noinline, optimize("O0"))) void spin_on(const int *word)
+{
+    while (*word == 0)
+        continue;
+}
+
+static __attribute__((noinline, optimize("O0"))) void find_zero(const int *word)
+{
+    do
+        word++;
+    while (word[-1] != 0); /* searches */
+}
+
+/* Core 1 most likely finds the flag set. */
+static void first_look(void)
+{
+    if (my_number() == 0)
+        *(int *)on_core(1, data) = 1;
+    usleep(20000);
+    if (my_number() == 1)
+        fixed ? spin_on(data) : find_zero(data);
+}
+
+static void same_constant(void)
+{
+    int *const shared = on_core(0, &count);
+    if (fixed)
+        *shared = 0;
+    else
+        *(short *)shared = (short)my_number();
 }
 
 static void bytes(void)
@@ -183,6 +217,10 @@ static int hosted(void)
     const int task = mailbox->task;
     if (task == DOUBLE_IN_DRAM)
         mailbox = (void *)0x8e000000;
+    if (task == DOUBLE_SPINNING) {
+        spin_on(&mailbox->data[1]);
+        mailbox->go = 1;
+    }
     while (!(task == DOUBLE_UNMARKED ? load_unmarked(&mailbox->go) : *(volatile int *)&mailbox->go))
         __asm__ volatile("" ::: "memory");
     if (task == COUNT_FOR_EVER)
@@ -201,10 +239,19 @@ static int hosted(void)
 
 int main(int argc, char **argv)
 {
-    static const struct test_case cases[] = {
-        CASE(own_mutex),  CASE(barrier),      CASE(relay), CASE(bytes),
-        CASE(plain_poll), CASE(by_interrupt), CASE(dma),   CASE(dma_barrier),
-        CASE(dma_source), CASE(dma_flag),     {0}};
+    static const struct test_case cases[] = {CASE(own_mutex),
+                                             CASE(barrier),
+                                             CASE(relay),
+                                             CASE(bytes),
+                                             CASE(plain_poll),
+                                             CASE(by_interrupt),
+                                             CASE(dma),
+                                             CASE(dma_barrier),
+                                             CASE(dma_source),
+                                             CASE(dma_flag),
+                                             CASE(first_look),
+                                             CASE(same_constant),
+                                             {0}};
     fixed = argc > 2;
     return argc > 1 ? run_cases(cases, argv[1]) : hosted();
 }

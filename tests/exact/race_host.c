@@ -126,6 +126,24 @@ static void whole_mailbox(void)
         e_read(&group, 0, 0, MAILBOX_AT, &copy, sizeof copy);
 }
 
+/* It waits unseen, so that its one look finds the word set. The small reads only fill the time. */
+static void flag_array(void)
+{
+    start(DOUBLE, 1);
+    go(0);
+    while (*(volatile int *)((char *)group.core[0][0].mems.base + AT(data)) == copy.data[0])
+        e_read(&group, 0, 0, COUNT_AT, &copy.task, sizeof copy.task);
+    e_read(&group, 0, 0, AT(data), copy.data, sizeof copy.data);
+}
+
+static void long_write(void)
+{
+    start(DOUBLE_SPINNING, 1);
+    copy.data[1] = 1;
+    e_write(&group, 0, 0, AT(data), copy.data, sizeof copy.data);
+    await(0);
+}
+
 static void pointers_to_dram(void)
 {
     e_mem_t dram;
@@ -149,6 +167,8 @@ int main(int argc, char **argv)
                  {"late_write", late_write},
                  {"other_signal", other_signal},
                  {"last_moment", last_moment},
+                 {"long_write", long_write},
+                 {"flag_array", flag_array},
                  {"halting", halting},
                  {"whole_mailbox", whole_mailbox},
                  {"pointers_to_dram", pointers_to_dram}};

@@ -6,6 +6,7 @@ enum task {
     COUNT_ONCE,
     DOUBLE,          /* the data, once `go` is set */
     DOUBLE_UNMARKED, /* likewise, with no `volatile` */
+    DOUBLE_SPINNING, /* likewise, but the flag is data[1] */
     DOUBLE_IN_DRAM,
     COUNT_FOR_EVER,   /* in the data */
     COUNT_AT_THE_END, /* once the board is ending the core */

@@ -167,12 +167,27 @@ static bool sees_a_flag(const struct order_access *access)
     return false;
 }
 
+/* No more than a flag from each core is new, as when a host looks at all their `done` words. */
+static bool gathers_flags(const struct order_access *access)
+{
+    uint8_t bytes_by[ORDER_ACTORS] = {0};
+    for (uint32_t at = access->address, site; at - access->address < access->bytes; at++) {
+        const union order_stamp store = sim_order_last_store(at, &site);
+        if (!sim_order_follows(store) && ++bytes_by[store.actor % ORDER_ACTORS] > ORDER_FLAG_BYTES)
+            return false;
+    }
+    return true;
+}
+
 static void keep(const struct order_access *access)
 {
     struct read *const read = place_for(access->address);
+    const bool sees_flag = sees_a_flag(access);
+    if (gathers_flags(access)) /* then only a store that is yet to come shows it to be early */
+        sim_order_see(access->address, access->bytes, false);
     const union order_stamp now = sim_order_stamp(true);
     const bool is_repeated = read->access.address == access->address && read->writes == writes;
-    *read = (struct read){*access, now.time, writes, .is_poll = is_repeated || sees_a_flag(access)};
+    *read = (struct read){*access, now.time, writes, .is_poll = is_repeated || sees_flag};
     memcpy(read->known, sim_order_clock_of(now), sizeof read->known);
 }
 
@@ -243,7 +258,7 @@ static void judge(const struct read *read)
             store.time <= read->known[store.actor % ORDER_ACTORS] ||
             order_load(&sim_order_clock_of(store)[ORDER_HOST]) >= read->time)
             continue;
-        report(&(struct order_access){part.address, 1, store.actor, true, false, site}, &part);
+        report(&(struct order_access){part.address, 1, store.actor, true, .site = site}, &part);
         return;
     }
 }

@@ -117,7 +117,10 @@ static bool touch(const struct sim_program_access *access, unsigned actor, bool 
                                      actor,
                                      access->use & SIM_USE_STORE,
                                      access->use & SIM_USE_VOLATILE,
-                                     site_of(access->site, access->routine)};
+                                     site_of(access->site, access->routine),
+                                     access->use & SIM_USE_CONSTANT};
+    if (access->use & SIM_USE_POLLING)
+        sim_order_note_spinning(own.site);
     if (own.stores && sim_exact_is_dram(own.address) &&
         (own.is_volatile || (!by_program && own.bytes <= ORDER_FLAG_BYTES))) {
         union order_stamp flag = sim_order_stamp(false);

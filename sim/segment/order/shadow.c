@@ -57,6 +57,12 @@ static bool is_hosts_flag(union order_stamp stamp)
     return stamp.actor == ORDER_HOST && stamp.is_volatile;
 }
 
+static bool polls_host(const struct order_access *load, const struct order_access *store)
+{
+    return store->actor == ORDER_HOST && !load->stores &&
+           (store->is_volatile || sim_order_is_polling(load));
+}
+
 /* A core that was halted within a hook has not yet learnt what its resume told it. */
 static bool is_signalled(union order_stamp stamp)
 {
@@ -69,12 +75,18 @@ static void check(const struct order_access *part, struct entry old, bool stored
 {
     if (old.stamp.actor == part->actor || sim_order_follows(old.stamp) || is_signalled(old.stamp))
         return;
-    const bool is_polled = stored ? is_hosts_flag(old.stamp) && !part->stores
-                                  : part->actor == ORDER_HOST && part->is_volatile;
-    if (!is_polled && !(old.stamp.is_volatile && part->is_volatile))
-        on_race(&(struct order_access){part->address, part->bytes, old.stamp.actor, stored,
-                                       old.stamp.is_volatile, old.site},
-                part);
+    /* In either order the bytes end up the same, as when every core clears one counter. */
+    if (stored && part->is_constant && sim_order_is_same_site(old.site, part->site))
+        return;
+    const struct order_access first = {.address = part->address,
+                                       .bytes = part->bytes,
+                                       .actor = old.stamp.actor,
+                                       .stores = stored,
+                                       .is_volatile = old.stamp.is_volatile,
+                                       .site = old.site};
+    if (!polls_host(&first, part) && !polls_host(part, &first) &&
+        !(first.is_volatile && part->is_volatile))
+        on_race(&first, part);
     if (stored) /* it serves as a flag, so what it guards is no race as well */
         sim_order_acquire(old.stamp);
 }

@@ -13,6 +13,7 @@ struct order_access {
     unsigned actor;
     bool stores, is_volatile;
     uint32_t site;
+    bool is_constant; /* its site always stores the same value */
 };
 
 /* Gets the two, cut down to some bytes that both touch. */

@@ -63,6 +63,13 @@ uint32_t sim_order_site(const void *address, const struct sim_stack *stack, cons
     return index;
 }
 
+bool sim_order_is_same_site(uint32_t first, uint32_t second)
+{
+    const struct order_site *const a = site_at(first), *const b = site_at(second);
+    return a->stack.returns[0] == b->stack.returns[0] &&
+           program_at(a->program)->inode == program_at(b->program)->inode;
+}
+
 void sim_order_note_spinning(uint32_t site)
 {
     site_at(site)->spins = true;

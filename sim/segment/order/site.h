@@ -12,9 +12,12 @@ void sim_order_add_program(void);
 /* `stack` may be null. It and `routine` must last, as they are told apart by address. */
 uint32_t sim_order_site(const void *address, const struct sim_stack *stack, const char *routine);
 
+/* One instruction of one program, on any cores and from any callers. */
+bool sim_order_is_same_site(uint32_t first, uint32_t second);
+
 void sim_order_note_spinning(uint32_t site);
 
-/* Whether it is a plain load from a site that has been seen to spin. */
+/* Whether it is a plain load from a site that is known to spin. */
 bool sim_order_is_polling(const struct order_access *access);
 
 /* `polling` or `race`. */
