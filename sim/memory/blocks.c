@@ -16,6 +16,7 @@ struct sim_span sim_recent_blocks[SIM_RECENT_BLOCKS];
 
 static struct sim_span trusted;
 static void *blocks;
+static struct sim_block *latest; /* that was found; one call looks a block up several times */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static int by_address(const void *a, const void *b)
@@ -25,11 +26,23 @@ static int by_address(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+/* The search passes the nearest block on its way down, and stops at one that has the address. */
+static int note_nearest(const void *address, const void *item)
+{
+    const struct sim_block *const block = item;
+    if ((uintptr_t)address < block->address)
+        return -1;
+    latest = (struct sim_block *)block;
+    return (uintptr_t)address - block->address >= block->bytes;
+}
+
 static struct sim_block *at_or_below(uintptr_t address)
 {
-    struct sim_block key;
-    key.address = address;
-    return sim_tree_at_or_before(&blocks, &key, by_address);
+    if (!latest || address - latest->address >= latest->bytes) {
+        latest = NULL;
+        (void)tfind((const void *)address, &blocks, note_nearest);
+    }
+    return latest;
 }
 
 static void set_recent(size_t index, struct sim_span span)
@@ -51,6 +64,7 @@ static void forget(void *item)
     if (!block->freed_at)
         sim_hooks_block_changed(SIM_BLOCK_FREED, block, 0);
     sim_hooks_block_changed(SIM_BLOCK_FORGOTTEN, block, 0);
+    latest = NULL;
     free(block);
 }
 
