@@ -89,6 +89,12 @@ bool host_fork_server_ask(struct host_fork_server *server, const struct host_lau
     return asked;
 }
 
+void host_fork_server_ask_no_more(const struct host_fork_server *server)
+{
+    if (server->is_open)
+        shutdown(server->socket, SHUT_WR);
+}
+
 /* After the shutdown an answer is either here already, or fails in the process that sends it. */
 bool host_fork_server_next_answer(struct host_fork_server *server, struct sim_fork_answer *answer)
 {

@@ -28,10 +28,13 @@ int host_fork_server_offer(struct host_fork_server *server, const struct host_la
 bool host_fork_server_ask(struct host_fork_server *server, const struct host_launch *launch,
                           const struct sim_fork_request *request);
 
+/* Lets the server go on, as its own PE, without waiting for the others' answers. */
+void host_fork_server_ask_no_more(const struct host_fork_server *server);
+
 /* Waits for a new child of ours. False once every request is answered, or never will be. */
 bool host_fork_server_next_answer(struct host_fork_server *server, struct sim_fork_answer *answer);
 
-/* Lets the server go on, as its own PE. */
+/* That too lets the server go on. */
 void host_fork_server_close(struct host_fork_server *server);
 
 #endif

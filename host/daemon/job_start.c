@@ -7,7 +7,7 @@
 #include "sim/segment/launch.h"
 
 enum {
-    START_BATCH = 16,          /* cores started in one pass of the event loop */
+    START_BATCH = 64,          /* cores started in one pass of the event loop */
     SIGNAL_HANDLERS_MS = 3000, /* for the cores to act on a signal */
 };
 
@@ -104,6 +104,8 @@ static void start_some_cores(uv_idle_t *starter)
     int status = 0;
     while (status == 0 && job->started - first < START_BATCH && has_cores_to_start(job))
         status = start_core(job, job->started++, server, error);
+    if (!has_cores_to_start(job))
+        host_fork_server_ask_no_more(&job->fork_server);
     host_mesh_adopt_forked(job->mesh, server);
     for (uint32_t pe = first; pe < job->started; pe++) {
         if (status == 0 && !host_core_is_alive(host_job_core(job, pe)))

@@ -12,12 +12,14 @@ static bool is_ordinary_data(const struct sim_elf *elf, size_t index)
 {
     static const char *const names[] = {".bss",   ".data",    ".rodata", ".lbss",
                                         ".ldata", ".lrodata", ".sbss",   ".sdata"};
-    Elf64_Shdr section;
-    if (!sim_elf_section(elf, index, &section) || !(section.sh_flags & SHF_ALLOC))
+    Elf64_Shdr section, strings;
+    char name[sizeof ".lrodata"] = "";
+    if (!sim_elf_section(elf, index, &section) || !(section.sh_flags & SHF_ALLOC) ||
+        !sim_elf_section(elf, elf->header.e_shstrndx, &strings))
         return false;
+    sim_elf_read(elf, name, sizeof name - 1, strings.sh_offset + section.sh_name);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (sim_elf_name_has(elf, elf->header.e_shstrndx, section.sh_name, names[i],
-                             strlen(names[i])))
+        if (strncmp(name, names[i], strlen(names[i])) == 0)
             return true;
     return false;
 }
