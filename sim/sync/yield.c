@@ -89,6 +89,7 @@ static uint64_t timed_yield(uint64_t *now)
 static bool yield_for(const struct sim_wait *wait, int rounds, uint64_t linger_ns)
 {
     uint64_t now = sim_now_ns(), lingered = 0;
+    history.untimed = 0;
     while (rounds > 0 && lingered < linger_ns && now >= history.banned_until) {
         const uint64_t took = timed_yield(&now);
         if (wait->ready(wait->argument))
@@ -115,7 +116,6 @@ static bool yield_for_barrier(const struct sim_wait *wait)
         if (wait->ready(wait->argument))
             return true;
     }
-    history.untimed = 0;
     return yield_for(wait, BARRIER_YIELDS, LONE_NS);
 }
 

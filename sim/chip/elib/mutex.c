@@ -3,6 +3,7 @@
 
 #include "sim/chip/elib/elib.h"
 #include "sim/memory/access.h"
+#include "sim/sync/yield.h"
 
 static uint32_t *mutex_word(unsigned row, unsigned col, const e_mutex_t *mutex)
 {
@@ -122,6 +123,10 @@ static bool all_set(void *argument)
 static void take_flags(struct flags flags)
 {
     const struct sim_event event = {.kind = SIM_EVENT_BARRIER, .set = {0, 1, sim_self.pes}};
+    /* A yield or two is usually enough, and after a switch all other code runs with cold caches. */
+    for (int yields = 0;
+         yields < 2 && !sim_seed_is_on && !all_set(&flags) && sim_yield_is_likely_quick(); yields++)
+        sched_yield();
     sim_call.event = &event; /* so that a report can say who is missing */
     sim_interrupts_wait(&(struct sim_wait){SIM_WAIT_MEMORY, all_set, &flags,
                                            &sim_self.core->eventcount,
