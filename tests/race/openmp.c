@@ -111,10 +111,14 @@ CASE(locks) /* cure: nothing orders the two threads */
     }
 }
 
-/* gcc has no hook of its own for an update of a double. */
+/* gcc has no hook of its own for an update of a double. clang 19 gives no way to see one. */
 CASE(atomic) /* cure: nothing orders the two threads */
 {
+#ifdef __clang__
+    static long arrivals;
+#else
     static double arrivals;
+#endif
 #pragma omp parallel num_threads(2)
     if (is_worker()) {
         store();
