@@ -15,6 +15,7 @@
 #include "sim/segment/mapping.h"
 #include "sim/util/atomic.h"
 #include "sim/util/cpus.h"
+#include "sim/util/hash.h"
 #include "sim/util/size.h"
 
 enum {
@@ -152,13 +153,9 @@ static bool resize(int fd, uint64_t bytes, char error[SIM_ERROR_BYTES])
     return false;
 }
 
-/* FNV-1a. */
 static uint64_t checksum_of(const struct sim_header *header)
 {
-    uint64_t sum = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < offsetof(struct sim_header, checksum); i++)
-        sum = (sum ^ ((const uint8_t *)header)[i]) * UINT64_C(0x100000001b3);
-    return sum;
+    return sim_hash(0, header, offsetof(struct sim_header, checksum));
 }
 
 /* Changes this process's copy, which is read-only at other times. */
