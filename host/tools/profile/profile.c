@@ -119,12 +119,17 @@ bool host_profile_finish(struct host_profile *profile, const char *program, int 
     profile->subject.end_ns = sim_now_ns();
     struct host_totals totals;
     bool done = host_totals_read(&totals, &profile->subject);
-    /* Under oshrun a host program is no PE, and its own board has written the profile. */
-    const bool superseded =
-        totals.attached == 0 && summary_stamp(profile) != profile->earlier_summary;
+    /*
+     * Under oshrun a host program is no PE, and its own board has written the profile. And a job
+     * that could not start must not cost the user the last one.
+     */
+    const bool has_failed_to_start = status >= SIM_EXIT_FAILURE && status <= SIM_EXIT_NOT_FOUND;
+    const bool keeps_files =
+        totals.attached == 0 &&
+        (has_failed_to_start || summary_stamp(profile) != profile->earlier_summary);
     if (!done)
         fprintf(report, "epimesh: cannot read the profile's counters: %s\n", strerror(errno));
-    else if (!superseded)
+    else if (!keeps_files)
         done = write_files(profile, &totals, report);
     host_totals_free(&totals);
     free_profile(profile);
