@@ -42,14 +42,14 @@ bool host_client_receive(int socket, struct host_message *reply, char error[SIM_
     case HOST_MESSAGE_WHOLE:
         if (strcmp(message.words[0], HOST_REPLY_OK) == 0)
             is_ok = true;
-        else if (strcmp(message.words[message.count - 1], "unknown command") ==
-                 0) /* an old daemon */
+        /* An old daemon says no more than this. */
+        else if (strcmp(message.words[message.count - 1], "unknown command") == 0)
             host_fail(error, HOST_UNKNOWN_COMMAND);
         else
             host_fail(error, "%s", message.words[message.count - 1]);
         break;
     case HOST_MESSAGE_PARTIAL:
-        host_fail(error, "the daemon does not answer; it may be suspended");
+        host_fail(error, HOST_NO_ANSWER);
         break;
     case HOST_MESSAGE_BAD:
         host_fail(error, "the daemon's reply makes no sense: %s", message.fault);

@@ -10,6 +10,8 @@
  */
 int host_client_connect(const char *name, unsigned timeout_ms, char error[SIM_ERROR_BYTES]);
 
+#define HOST_NO_ANSWER "the daemon does not answer; it may be suspended"
+
 /*
  * Waits for a reply that is "ok". The caller frees it, or passes null if it wants no more than
  * that. A refusal's reason goes to `error`.

@@ -66,7 +66,7 @@ bool host_stop(struct host_inventory *inventory, char **words, size_t count,
     for (int waited = 0; waited < STOP_REPLY_TIMEOUT_MS; waited += STOP_POLL_MS) {
         usleep(STOP_POLL_MS * 1000);
         if (!ask_to_stop(job, error))
-            return true;
+            return strcmp(error, HOST_NO_ANSWER) != 0;
     }
     return host_fail(error, "job %u was told to stop, but has not yet ended", job->number);
 }
