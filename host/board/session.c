@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include "host/board/board.h"
+#include "host/daemon/inheritance.h"
 #include "host/tools/findings/findings.h"
 
 void host_board_shut(struct host_board *board)

@@ -18,8 +18,6 @@ struct host_request;
 struct host_tool {
     /* The tool's options of oshrun. The last entry has no name. */
     const struct host_option *options;
-    /* They also apply to a program that runs by itself, and to a host program's cores. */
-    bool needs_no_oshrun;
 
     /* With the workgroup known, before the segment is made: may size the plan's areas. */
     bool (*planned)(struct host_request *request, char error[SIM_ERROR_BYTES]);

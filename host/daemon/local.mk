@@ -9,6 +9,7 @@ host_libhost_a_SOURCES += \
     host/daemon/descriptors.c host/daemon/descriptors.h \
     host/daemon/fork_server.c host/daemon/fork_server.h \
     host/daemon/hooks.c host/daemon/hooks.h \
+    host/daemon/inheritance.c host/daemon/inheritance.h \
     host/daemon/job.c host/daemon/job.h \
     host/daemon/job_start.c \
     host/daemon/mesh.c host/daemon/mesh.h \

@@ -94,17 +94,19 @@ static bool no_pointers(struct host_request *request, const char *value,
 }
 
 static const struct host_option job_options[] = {
-    {"-np", "-n", "N", set_pes, "run N PEs, from 1 to 4096 (default: 16, or the whole mesh)", NULL},
-    {"--mesh", NULL, "RxC", set_mesh, "use R rows and C columns (default: nearly square)", NULL},
-    {"--wdir", NULL, "DIR", set_directory, "run the PEs in this directory", NULL},
-    {"--stdin", NULL, "PE", set_input, "give standard input to this PE (default: 0)", NULL},
-    {"--tag-output", NULL, NULL, tag_output, "start each line of output with its PE's number",
-     NULL},
+    {"-np", "-n", "N", set_pes,
+     .help = "run N PEs, from 1 to 4096 (default: 16, or the whole mesh)"},
+    {"--mesh", NULL, "RxC", set_mesh, .help = "use R rows and C columns (default: nearly square)"},
+    {"--wdir", NULL, "DIR", set_directory, .help = "run the PEs in this directory"},
+    {"--stdin", NULL, "PE", set_input, .help = "give standard input to this PE (default: 0)"},
+    {"--tag-output", NULL, NULL, tag_output,
+     .help = "start each line of output with its PE's number"},
     {"--timeout", NULL, "SECONDS", set_timeout,
-     "end the job after this long (or 5m, 1h), with status 124", NULL},
-    {"--no-checks", NULL, NULL, no_checks, "no misuse checks and no deadlock reports", NULL},
+     .help = "end the job after this long (or 5m, 1h), with status 124"},
+    {"--no-checks", NULL, NULL, no_checks, .help = "no misuse checks and no deadlock reports",
+     .reach = HOST_REACH_ALL},
     {"--no-shmem-ptr", NULL, NULL, no_pointers,
-     "shmem_ptr returns null for other PEs, as across a network", NULL},
+     .help = "shmem_ptr returns null for other PEs, as across a network"},
     {0},
 };
 
@@ -188,94 +190,6 @@ void host_options_free(struct host_request *request)
     request->given = NULL;
     free(request->working_directory);
     request->working_directory = NULL;
-}
-
-bool host_options_split(const char *text, wordexp_t *words, char error[SIM_ERROR_BYTES])
-{
-    char *line = host_format("%s", text);
-    for (char *end = line; (end = strpbrk(end, "\r\n"));)
-        *end = ' ';
-    const int failure = wordexp(line, words, WRDE_NOCMD);
-    free(line);
-    return !failure ||
-           host_fail(error, "a quote is not closed, or a character such as ; or ( needs one");
-}
-
-static bool needs_oshrun(const struct host_option *option)
-{
-    for (const struct host_tool *const *tool = host_tools; *tool; tool++)
-        for (const struct host_option *own = (*tool)->options; own && own->name; own++)
-            if (own == option)
-                return !(*tool)->needs_no_oshrun;
-    return option->apply != no_checks;
-}
-
-static bool inherit_option(struct host_request *request, char ***words, const char *where,
-                           FILE *notes, char error[SIM_ERROR_BYTES])
-{
-    const struct host_option *option = host_option_find(**words);
-    if (!option)
-        return host_option_refuse(**words, error);
-    char *word = host_option_take(option, words);
-    if (needs_oshrun(option) && !(request->is_for_host && strcmp(option->name, "--seed") == 0)) {
-        fprintf(notes, "epimesh: warning: %s does not apply to %s\n", option->name, where);
-        free(word);
-        return true;
-    }
-    host_options_add(request, word);
-    return host_option_apply(option, request, word, error);
-}
-
-bool host_options_inherit(struct host_request *request, const char *text, const char *where,
-                          FILE *notes, char error[SIM_ERROR_BYTES])
-{
-    char reason[SIM_ERROR_BYTES];
-    wordexp_t words;
-    bool good = host_options_split(text, &words, reason);
-    if (good) {
-        for (char **rest = words.we_wordv; good && *rest;)
-            good = inherit_option(request, &rest, where, notes, reason);
-        wordfree(&words);
-    }
-    return good || host_fail(error, SIM_OPTIONS_VARIABLE ": %s", reason);
-}
-
-static bool is_about_launch(const struct host_option *option)
-{
-    for (const struct host_option *own = job_options; own->name; own++)
-        if (own == option)
-            return option->apply != no_checks;
-    /* --profile reaches a board by its own variable. Of the rest, each run passes on its --seed. */
-    static const char *const names[] = {"--profile", "--explore", "--same-output", "--verify"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strcmp(option->name, names[i]) == 0)
-            return true;
-    return false;
-}
-
-void host_options_export(const struct host_request *request)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = host_check_memory(open_memstream(&text, &size));
-    for (size_t i = 0; i < request->given_count; i++) {
-        const char *word = request->given[i];
-        const struct host_option *option = host_option_find(word);
-        if (is_about_launch(option))
-            continue;
-        fprintf(out, " %s ", option->name);
-        if (!option->value)
-            continue;
-        const char *value = strchr(word, '=') + 1;
-        /* A script may start the host in another folder. */
-        char *path = strcmp(option->value, "FILE") == 0 ? host_request_path(request, value) : NULL;
-        host_print_quoted(out, path ? path : value);
-        free(path);
-    }
-    fclose(out);
-    if (*text || getenv(SIM_OPTIONS_VARIABLE))
-        setenv(HOST_OPTIONS_VARIABLE, text, 1);
-    free(text);
 }
 
 const char *host_option_value(const struct host_request *request, const char *name)

@@ -3,7 +3,6 @@
 #define HOST_DAEMON_OPTIONS_H
 
 #include <stdio.h>
-#include <wordexp.h>
 
 #include "host/control/board_protocol.h"
 #include "host/daemon/request.h"
@@ -15,12 +14,21 @@
 typedef bool host_option_action(struct host_request *request, const char *value,
                                 char error[SIM_ERROR_BYTES]);
 
+/* Where an option applies, besides the job of the oshrun that was given it. */
+enum host_reach {
+    HOST_REACH_JOB,     /* nowhere, unless its tool passes it on by a variable of its own */
+    HOST_REACH_WARNING, /* nowhere, and a host program that the job runs says so */
+    HOST_REACH_HOST,    /* to a host program's cores */
+    HOST_REACH_ALL,     /* and to a program that runs by itself */
+};
+
 struct host_option {
     const char *name, *alias;
     const char *value;         /* what --help calls it; null if the option takes none */
     host_option_action *apply; /* may be null */
     const char *help;
     const char *own_mesh; /* if it cannot run on a standing board: what to do instead */
+    enum host_reach reach;
 };
 
 #define HOST_UNSET_BOARD "unset " HOST_BOARD_VARIABLE
@@ -46,19 +54,6 @@ char *host_option_take(const struct host_option *option, char ***words);
 /* Adds a word to those that the request was given. host_options_free frees them. */
 void host_options_add(struct host_request *request, char *word);
 void host_options_free(struct host_request *request);
-
-/* Splits the value of an environment variable as a shell would. On success, call wordfree. */
-bool host_options_split(const char *text, wordexp_t *words, char error[SIM_ERROR_BYTES]);
-
-/*
- * For cores that no oshrun starts: reads the options in `text`, and applies those that can do
- * without one. For each of the others it writes a warning to `notes`, which ends with `where`.
- */
-bool host_options_inherit(struct host_request *request, const char *text, const char *where,
-                          FILE *notes, char error[SIM_ERROR_BYTES]);
-
-/* Sets HOST_OPTIONS_VARIABLE, since the program that oshrun starts may be a host. */
-void host_options_export(const struct host_request *request);
 
 /* The last value that the job was given for this option, "" if it takes none; or null. */
 const char *host_option_value(const struct host_request *request, const char *name);

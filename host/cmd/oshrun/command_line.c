@@ -7,6 +7,7 @@
 #include "host/cmd/oshrun/foreign.h"
 #include "host/cmd/oshrun/hosts.h"
 #include "host/cmd/oshrun/own_options.h"
+#include "host/daemon/inheritance.h"
 #include "host/util/util.h"
 
 struct reader {

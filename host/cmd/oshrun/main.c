@@ -3,6 +3,7 @@
 #include "host/cmd/oshrun/command_line.h"
 #include "host/cmd/oshrun/remote.h"
 #include "host/control/board_client.h"
+#include "host/daemon/inheritance.h"
 #include "host/daemon/options.h"
 #include "host/daemon/run.h"
 

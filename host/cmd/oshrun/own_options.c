@@ -34,9 +34,9 @@ static bool show_version(struct host_request *request, const char *value,
 static host_option_action show_help;
 
 static const struct host_option own_options[] = {
-    {"-x", NULL, "VAR[=VALUE]", export, "set an environment variable for the PEs", NULL},
-    {"--version", "-V", NULL, show_version, "print the version", NULL},
-    {"--help", "-h", NULL, show_help, "print this help", NULL},
+    {"-x", NULL, "VAR[=VALUE]", export, .help = "set an environment variable for the PEs"},
+    {"--version", "-V", NULL, show_version, .help = "print the version"},
+    {"--help", "-h", NULL, show_help, .help = "print this help"},
     {0},
 };
 

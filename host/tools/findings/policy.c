@@ -72,12 +72,16 @@ static bool begin_sarif(struct host_request *request, const char *value,
 
 const struct host_option host_policy_options[] = {
     {"--check", NULL, "NAME=LEVEL", check,
-     "set a finding to off, warn or stop; `--check list` names them", NULL},
-    {"--strict", NULL, NULL, NULL, "stop the job at a warning too", NULL},
-    {"--keep-going", NULL, NULL, NULL, "report every finding that the program can survive", NULL},
-    {"--suppress", NULL, "FILE", NULL, "ignore the findings that FILE's lines NAME:PATTERN match",
-     NULL},
-    {"--findings", NULL, "FILE", begin_sarif, "also write the findings to FILE, as SARIF", NULL},
+     .help = "set a finding to off, warn or stop; `--check list` names them",
+     .reach = HOST_REACH_ALL},
+    {"--strict", NULL, NULL, NULL, .help = "stop the job at a warning too",
+     .reach = HOST_REACH_ALL},
+    {"--keep-going", NULL, NULL, NULL, .help = "report every finding that the program can survive",
+     .reach = HOST_REACH_ALL},
+    {"--suppress", NULL, "FILE", NULL,
+     .help = "ignore the findings that FILE's lines NAME:PATTERN match", .reach = HOST_REACH_ALL},
+    {"--findings", NULL, "FILE", begin_sarif, .help = "also write the findings to FILE, as SARIF",
+     .reach = HOST_REACH_ALL},
     {0},
 };
 

@@ -112,7 +112,7 @@ static void ended(struct host_job *job)
 }
 
 const struct host_tool host_findings_tool = {.options = host_policy_options,
-                                             .needs_no_oshrun = true,
+
                                              .start = start,
                                              .tick = tick,
                                              .notified = notified,

@@ -9,6 +9,7 @@
 
 #include "host/control/address.h"
 #include "host/daemon/hooks.h"
+#include "host/daemon/inheritance.h"
 #include "host/daemon/job.h"
 #include "host/daemon/options.h"
 #include "host/tools/gdb/command.h"
@@ -219,8 +220,9 @@ static bool choose_gdb(struct host_request *request, const char *value, char err
 }
 
 static const struct host_option options[] = {
-    {"--gdb", NULL, "PE|ROW,COL|all", choose_gdb, "run gdb on this PE, or on all, stopped at main",
-     HOST_UNSET_BOARD ", or attach with epimesh gdb"},
+    {"--gdb", NULL, "PE|ROW,COL|all", choose_gdb,
+     .help = "run gdb on this PE, or on all, stopped at main",
+     .own_mesh = HOST_UNSET_BOARD ", or attach with epimesh gdb", .reach = HOST_REACH_WARNING},
     {0},
 };
 

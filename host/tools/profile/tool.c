@@ -68,10 +68,10 @@ static void ended(struct host_job *job)
 }
 
 static const struct host_option options[] = {
-    {"--profile", NULL, "DIR", set_folder, "write a report of the mesh's traffic in DIR",
-     HOST_UNSET_BOARD},
-    {"--profile-callers", NULL, "N", set_callers, "tell its lines apart by up to N callers",
-     HOST_UNSET_BOARD},
+    {"--profile", NULL, "DIR", set_folder, .help = "write a report of the mesh's traffic in DIR",
+     .own_mesh = HOST_UNSET_BOARD},
+    {"--profile-callers", NULL, "N", set_callers, .help = "tell its lines apart by up to N callers",
+     .own_mesh = HOST_UNSET_BOARD},
     {0},
 };
 

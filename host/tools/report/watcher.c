@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "host/daemon/inheritance.h"
 #include "host/daemon/reaper.h"
 #include "host/tools/findings/findings.h"
 #include "host/tools/report/stall.h"

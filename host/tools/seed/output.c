@@ -171,10 +171,10 @@ static bool check_command(struct host_request *request, const char *value,
 }
 
 static const struct host_option options[] = {
-    {"--same-output", NULL, NULL, NULL, "with --explore: fail if a PE's output depends on the seed",
-     NULL},
+    {"--same-output", NULL, NULL, NULL,
+     .help = "with --explore: fail if a PE's output depends on the seed"},
     {"--verify", NULL, "COMMAND", check_command,
-     "with --explore: fail if COMMAND fails, given a seed's output", NULL},
+     .help = "with --explore: fail if COMMAND fails, given a seed's output"},
     {0},
 };
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "host/daemon/hooks.h"
+#include "host/daemon/inheritance.h"
 #include "host/daemon/job.h"
 #include "host/tools/findings/findings.h"
 #include "host/tools/seed/explore.h"
@@ -223,10 +224,10 @@ static void ended(struct host_job *job)
 }
 
 static const struct host_option options[] = {
-    {"--seed", NULL, "N", set_seed, "run one PE at a time, with late delivery, repeatably",
-     HOST_UNSET_BOARD},
-    {"--explore", NULL, "COUNT", host_explore_option, "try COUNT seeds, until one fails",
-     HOST_UNSET_BOARD},
+    {"--seed", NULL, "N", set_seed, .help = "run one PE at a time, with late delivery, repeatably",
+     .own_mesh = HOST_UNSET_BOARD, .reach = HOST_REACH_HOST},
+    {"--explore", NULL, "COUNT", host_explore_option, .help = "try COUNT seeds, until one fails",
+     .own_mesh = HOST_UNSET_BOARD},
     {0},
 };
 
