@@ -77,12 +77,13 @@ FILENAME == ARGV[1] {
     next
 }
 
-$1 == ".file" && $2 ~ /^"/ { unit = $0; gsub(/^[^"]*"|"$/, "", unit) }
 $1 == ".file" && $2 ~ /^[0-9]+$/ {
     name = $0
     sub(/"$/, "", name)
-    sub(/^.*(\/|[^\\]")/, "", name)
-    file[$2] = name
+    sub(/^.*[^\\]"/, "", name)
+    folder = ENVIRON["PWD"] "/"
+    gsub(/["\\]/, "_", folder)
+    file[$2] = (name ~ /^\// ? "" : folder) name
 }
 
 /^[A-Za-z_][A-Za-z0-9_.$]*:/ { label = substr($1, 1, length($1) - 1) }
@@ -92,7 +93,7 @@ $1 == ".file" && $2 ~ /^[0-9]+$/ {
     name = label
     print "\t.section .epimesh.graph, \"o\", @progbits, " name
     sub(/^_/, "", name)
-    record("function " name " " unit)
+    record("function " name " " file[0])
     in_function = at_brace = 1
     split("", holds)
 }
@@ -129,8 +130,10 @@ $1 == ".loc" {
     if (match($0, /is_stmt [01]/))
         is_statement = substr($0, RSTART + RLENGTH - 1, 1) == 1
     line = file[$2] ":" $3
-    if (is_statement && !at_brace)
+    if (is_statement && !at_brace) {
         record("statement " (last_statement[block] = line ":" $4))
+        sub(/.*\//, "", last_statement[block])
+    }
     at_brace = 0
 }
 

@@ -2,7 +2,7 @@
 # With -gstatement-frontiers, gcc marks where each statement begins by a .loc that has is_stmt 1.
 
 BEGIN {
-    STATEMENTS = 0; DIVISION = 1; RECIPROCAL = 2
+    STATEMENTS = 0; DIVISION = 1; RECIPROCAL = 2; LONG_DIVISION = 3
     is_statement = 1
 }
 
@@ -21,6 +21,11 @@ waiting && /^(\t[a-z]|\.L[0-9]+:|#APP|\t\.(cfi_endproc|section))/ &&
     waiting = 0
 }
 
+$1 == "call" && $2 ~ /^__u?(divdi3|moddi3|divmoddi4)/ && place != "" {
+    print_probe(list_probe(LONG_DIVISION, place))
+    is_signed[probes] = $2 !~ /^__u/
+}
+
 { print }
 
 $1 == "#APP" || $1 == "#NO_APP" { inline_assembly = $1 == "#APP" }
@@ -29,8 +34,10 @@ inline_assembly { next }
 $1 == ".file" && $2 ~ /^[0-9]+$/ {
     name = $0
     sub(/"$/, "", name)
-    sub(/^.*(\/|[^\\]")/, "", name)
-    file[$2] = name
+    sub(/^.*[^\\]"/, "", name)
+    folder = ENVIRON["PWD"] "/"
+    gsub(/["\\]/, "_", folder)
+    file[$2] = (name ~ /^\// ? "" : folder) name
 }
 
 # A function's first .loc is its opening brace, and not a statement.

@@ -27,7 +27,7 @@ static uintptr_t code_begin = UINTPTR_MAX, code_end;
 
 __attribute__((visibility("hidden"))) void sim_probe_entry(void);
 __attribute__((visibility("hidden"), regparm(3))) void sim_probe_count(uint32_t eax, uint32_t edx,
-                                                                       uintptr_t return_address);
+                                                                       const uint32_t *stack);
 
 /* A probe may stand anywhere, so this keeps every register, and the flags: lahf lacks only OF. */
 __asm__(".pushsection .text\n"
@@ -44,7 +44,7 @@ __asm__(".pushsection .text\n"
         "    push %eax\n"
         ".cfi_adjust_cfa_offset 4\n"
         "    mov 12(%esp), %eax\n"
-        "    mov 16(%esp), %ecx\n"
+        "    lea 16(%esp), %ecx\n"
         "    call sim_probe_count\n"
         "    pop %eax\n"
         ".cfi_adjust_cfa_offset -4\n"
@@ -58,22 +58,33 @@ __asm__(".pushsection .text\n"
         ".cfi_endproc\n"
         ".popsection");
 
-__attribute__((used, regparm(3), target("general-regs-only"))) void
-sim_probe_count(uint32_t eax, uint32_t edx, uintptr_t return_address)
+#define KEEPS_SSE __attribute__((target("general-regs-only")))
+
+static KEEPS_SSE int bits_of(uint64_t number, bool is_signed)
 {
-    const struct slot *const slot =
-        &slots[(return_address - PROBE_BYTES - code_begin) / SLOT_BYTES];
+    number = is_signed && (int64_t)number < 0 ? -number : number;
+    return number ? 64 - __builtin_clzll(number) : 0;
+}
+
+/* The return address is on top of the stack. */
+__attribute__((used, regparm(3))) KEEPS_SSE void sim_probe_count(uint32_t eax, uint32_t edx,
+                                                                 const uint32_t *stack)
+{
+    const struct slot *const slot = &slots[(*stack - PROBE_BYTES - code_begin) / SLOT_BYTES];
+    const bool is_signed = slot->record.is_signed;
     slot->counter->runs++;
     if (slot->record.kind == SIM_PROBE_STATEMENTS)
         return;
-    uint32_t quotient = slot->record.kind == SIM_PROBE_DIVISION ? eax : edx;
-    if (slot->record.is_signed && (int32_t)quotient < 0)
-        quotient = -quotient;
-    quotient >>= slot->record.shift % 32;
-    if (quotient == 0)
+    const uint32_t quotient = slot->record.kind == SIM_PROBE_DIVISION ? eax : edx;
+    const int bits = slot->record.kind == SIM_PROBE_LONG_DIVISION
+                         ? bits_of((uint64_t)stack[2] << 32 | stack[1], is_signed) + 1 -
+                               bits_of((uint64_t)stack[4] << 32 | stack[3], is_signed)
+                         : bits_of(is_signed ? (uint64_t)(int32_t)quotient : quotient, is_signed) -
+                               slot->record.shift % 32;
+    if (bits <= 0)
         slot->counter->zero_quotients++;
     else
-        slot->counter->quotient_bits += 32U - (unsigned)__builtin_clz(quotient);
+        slot->counter->quotient_bits += (unsigned)bits;
 }
 
 static void arm(const struct sim_probe_record *record, struct sim_counters_probe *counter)

@@ -17,9 +17,11 @@ enum sim_probe_kind {
     SIM_PROBE_STATEMENTS, /* in a basic block */
     SIM_PROBE_DIVISION,   /* after one, whose quotient is in %eax */
     SIM_PROBE_RECIPROCAL, /* after a multiplication that divides: the quotient is %edx >> shift */
+    SIM_PROBE_LONG_DIVISION, /* before the call for one of 64 bits, with its operands on the stack
+                              */
 };
 
-/* In the section each is followed by its places, as a string: "halo.c:41:9\thalo.c:42:9". */
+/* In the section each is followed by its places, as a string: "/a/b.c:41:9\t/a/b.c:42:9". */
 struct __attribute__((packed)) sim_probe_record {
     uint32_t address; /* 0 if the linker dropped its function */
     uint8_t kind, is_signed, shift;

@@ -11,7 +11,7 @@ enum {
     COUNT = 300,
 };
 
-int doubles(void), remainders(void), sorting(void), vectorized(void);
+int doubles(void), powers(void), remainders(void), sorting(void), vectorized(void);
 
 int doubles(void)
 {
@@ -21,6 +21,15 @@ int doubles(void)
         sum += 4 / (1 + x * x); /* the costliest */
     }
     return (int)sum;
+}
+
+int powers(void)
+{
+    static volatile unsigned modulus = 1009;
+    unsigned long long power = 1;
+    for (int i = 0; i < COUNT; i++)
+        power = power * 11 % modulus;
+    return (int)power;
 }
 
 int remainders(void)

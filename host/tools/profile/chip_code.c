@@ -264,13 +264,15 @@ static long lines_apart(const char *line, const char *place)
     return labs(strtol(colon + 1, NULL, 10) - strtol(place + (colon + 1 - line), NULL, 10));
 }
 
-static void link_divisions(const struct host_chip_code *code, const char *line,
+static void link_divisions(const struct host_chip_code *code, const struct host_piece *call,
                            struct host_sum *probes)
 {
+    const bool is_long = strstr(call->routine, "di3");
     for (long distance = 0; distance <= NEAR_LINES && probes->terms.size == 0; distance++)
         for (size_t i = 0; i < code->probe_count; i++)
             if (code->probes[i].record.kind != SIM_PROBE_STATEMENTS &&
-                lines_apart(line, code->probes[i].places) == distance)
+                (code->probes[i].record.kind == SIM_PROBE_LONG_DIVISION) == is_long &&
+                lines_apart(call->place, code->probes[i].places) == distance)
                 host_sum_add(probes, i);
 }
 
@@ -289,7 +291,7 @@ static void link_calls(struct host_chip_code *code)
         if (!caller->is_observed || (callee && callee->is_observed))
             continue;
         if (piece.routine)
-            link_divisions(code, piece.place, &origin.division_probes);
+            link_divisions(code, &piece, &origin.division_probes);
         code->pieces[kept] = piece;
         code->origins[kept++] = origin;
     }

@@ -4,7 +4,8 @@
  * statement ran natively. Those are the observations of a flow (flow.h), whose equations say that
  * what enters a block leaves it, and that a function is entered as often as it is called.
  *
- * The program's section .epimesh.graph is "epimesh-graph 1", and then lines of these kinds:
+ * The program's section .epimesh.graph is "epimesh-graph 1", and then lines of these kinds, in
+ * which UNIT and FILE are whole paths:
  *
  *   function NAME UNIT
  *   block NUMBER                 a function's first is its entry

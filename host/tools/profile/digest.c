@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <string.h>
 
 #include "host/tools/profile/formats.h"
 #include "sim/segment/chip.h"
@@ -23,7 +24,7 @@ static void print_instructions(FILE *out, const struct host_instructions *all)
             most = row;
     if (most && all->total > 0) {
         fprintf(out, "  instructions: an estimated %.0f on the busiest core; of all, %.0f%% at %s",
-                all->most_on_a_core, 100 * most->instructions / all->total, most->place);
+                all->most_on_a_core, 100 * most->instructions / all->total, basename(most->place));
         if (most->cost)
             fprintf(out, ", in %s", most->cost->meaning ? most->cost->meaning : most->routine);
         fputc('\n', out);

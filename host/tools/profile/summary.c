@@ -1,4 +1,6 @@
 /* summary.json. docs/profile.md describes it; a change of meaning needs a new version. */
+#include <string.h>
+
 #include "host/tools/profile/cost.h"
 #include "host/tools/profile/formats.h"
 #include "sim/segment/chip.h"
@@ -78,7 +80,7 @@ static void write_instructions(struct host_json *json, const struct host_totals 
     host_json_array(json, "lines");
     for (const struct host_computation *row = all->first; row; row = row->next) {
         host_json_object(json, NULL);
-        host_json_string(json, "place", row->place);
+        host_json_string(json, "place", basename(row->place));
         host_json_string(json, "routine", row->routine);
         host_json_string(json, "meaning", row->cost ? row->cost->meaning : NULL);
         write_count(json, "calls", row->routine != NULL, row->calls);
