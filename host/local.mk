@@ -7,12 +7,14 @@ CLEANFILES += $(constants) host/constants.s
 copy_with_constants = $(AM_V_at)$(MKDIR_P) $(@D) && rm -f $@ && \
 	sed -f $(constants) $< >$@ && chmod --reference=$< $@
 
-$(constants): host/constants.c $(wildcard $(srcdir)/sim/abi/*.h $(srcdir)/sim/segment/*.h)
+$(constants): host/constants.c $(wildcard $(srcdir)/sim/abi/*.h $(srcdir)/sim/segment/*.h) \
+		libshmem/port/epiphany/core.ld libshmem/port/epiphany/layout.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) -S $< -o host/constants.s && \
 	sed -n 's/.*"=> \([A-Z0-9_]*\) [^-0-9]*\([-0-9]*\)".*/\1 \2/p' host/constants.s | \
 	while read -r name value; do \
 	    printf 's/@%s@/%s/g; s/@%s:x@/0x%x/g\n' $$name $$value $$name $$value; \
-	done >$@
+	done >$@ && \
+	sed -n 's|^PROVIDE(\(.*\) = \([0-9]*\));|s/@\1@/\2/g|p' $(srcdir)/libshmem/port/epiphany/core.ld >>$@
 
 include host/cmd/oshcc/local.mk
 

@@ -1,5 +1,6 @@
-# Usage: awk -f calls.awk NATIVE CHIP CHIP, which are the disassemblies (objdump -dr) of a program and
-# its twin. Writes the map's lines about calls, for sim/chip/twin/stack.c.
+# Usage: awk -f calls.awk STATICS NATIVE CHIP CHIP, which are what describe-types --statics prints, and
+# the disassemblies (objdump -dr) of a program and its twin. Writes the map's lines about calls, for
+# sim/chip/twin/stack.c.
 #
 # The native program says when it enters a function that has hooks. A call that the chip makes is
 # *unseen* if it has no such counterpart: the callee is the library's, or natively it is inlined.
@@ -12,11 +13,16 @@ function hex(word,    value, i) {
     return value
 }
 
-# A compiler's copies of a function, such as f.constprop.0, count as that function.
-function name_in(text) {
-    sub(/^[^<]*</, "", text)
-    sub(/[.>@].*/, "", text)
-    return text
+function whole(number) { return sprintf("%.0f", number < 0 ? number + 2 ^ 32 : number) }
+
+# A compiler's copies of a function, such as f.constprop.0, count as that function. A static one gets
+# its unit's number, if both builds know that unit.
+function name_at(side, address, symbol,    unit) {
+    sub(side == "twin" ? "^<_?" : "^<", "", symbol)
+    sub(/[.>@].*/, "", symbol)
+    unit = units[side, whole(address)]
+    return ("native", unit) in unit_numbers && ("twin", unit) in unit_numbers ? \
+        symbol "@" unit_numbers["twin", unit] : symbol
 }
 
 function link(list, from, to) {
@@ -25,52 +31,55 @@ function link(list, from, to) {
     list[from, to] = 1
 }
 
+FILENAME == ARGV[1] {
+    unit = $0
+    sub(/^[^ ]* [^ ]* /, "", unit)
+    if ($2 == "unit")
+        unit_numbers[$1, unit] = NR
+    else
+        units[$1, $2] = unit
+    next
+}
+
 FNR == 1 { on_chip = ++files > 1 }
 
-!on_chip && /^[0-9a-f]+ <.*>:$/ { current = name_in($2) }
+!on_chip && /^[0-9a-f]+ <.*>:$/ { current = name_at("native", hex($1), $2) }
 !on_chip && /^ *[0-9a-f]+:/ {
     if (awaits_site)
         sites[current] = sites[current] " 0x" substr($1, 1, length($1) - 1)
     awaits_site = $NF ~ /^<epimesh_enter/
     if ($2 == "call" && $NF ~ /^<[^+]*>$/)
-        link(native_calls, current, name_in($NF))
+        link(native_calls, current, name_at("native", hex($3), $NF))
 }
 !on_chip { next }
 
-files == 2 && /^[0-9a-f]+ <[^.].*>:$/ { labels[sprintf("%.0f", hex($1))] = substr($2, 2, length($2) - 3) }
+files == 2 && /^[0-9a-f]+ <[^.].*>:$/ {
+    names[whole(hex($1))] = name_at("twin", hex($1), $2)
+    if ($2 ~ /\.part\./)
+        parts[whole(hex($1))] = 1
+}
 files == 2 { next }
 
-function chip_name(symbol) {
-    sub(/^_/, "", symbol)
-    sub(/\..*/, "", symbol)
-    return symbol
-}
-
-function label_at(address) {
-    address = sprintf("%.0f", address < 0 ? address + 2 ^ 32 : address)
-    return address in labels ? labels[address] : ""
-}
-
 # gcc moves the rare part of a function into f.part.0, whose frame then follows f's.
-function note_call(symbol) {
-    if (symbol == "")
+function note_call(address) {
+    if (!(address in names))
         link(chip_calls, current, "*")
-    else if (symbol !~ /\.part\./ || is_part || chip_name(symbol) != current)
-        link(chip_calls, current, chip_name(symbol))
+    else if (!(address in parts) || is_part || names[address] != current)
+        link(chip_calls, current, names[address])
 }
 
-function finish_function(    symbol) {
+function finish_function(    address) {
     if (is_part && bytes > part_bytes[current])
         part_bytes[current] = bytes
     if (!is_part && bytes > main_bytes[current])
         main_bytes[current] = bytes
     frame[current] = main_bytes[current] + part_bytes[current]
     # A long call goes through a register, and reading straight on can lose track of that.
-    for (symbol in mentioned)
+    for (address in mentioned)
         if ((current, "*") in chip_calls)
-            note_call(symbol)
-        else if (!((current, chip_name(symbol)) in chip_calls))
-            link(pointers, current, chip_name(symbol))
+            note_call(address)
+        else if (!((current, names[address]) in chip_calls))
+            link(pointers, current, names[address])
     split("", mentioned)
     split("", constant)
 }
@@ -79,16 +88,16 @@ function lower_stack(change) { bytes += change > 0 ? change : 0 }
 
 /^[0-9a-f]+ <[^.].*>:$/ {
     finish_function()
-    label = substr($2, 2, length($2) - 3)
-    current = chip_name(label)
-    is_part = label ~ /\.part\./
+    start = whole(hex($1))
+    current = names[start]
+    is_part = start in parts
     bytes = 0
     next
 }
 
 # The last instruction has put a symbol's address, or half of it, in a register.
-$2 ~ /^R_EPIPHANY_(LOW|HIGH|IMM16)$/ && label_at(constant[operand[1]]) != "" {
-    mentioned[label_at(constant[operand[1]])] = 1
+$2 ~ /^R_EPIPHANY_(LOW|HIGH|IMM16)$/ && whole(constant[operand[1]]) in names {
+    mentioned[whole(constant[operand[1]])] = 1
 }
 $2 ~ /^R_/ || $1 !~ /^[0-9a-f]+:$/ { next }
 
@@ -97,11 +106,11 @@ $2 ~ /^R_/ || $1 !~ /^[0-9a-f]+:$/ { next }
     sub(/\.[ls]$/, "", operation)
     split($3, operand, ",")
 }
-operation ~ /^b/ && $NF ~ /^<[^+.][^+]*>$/ && (operation == "bl" || $NF != "<" label ">") {
-    note_call(substr($NF, 2, length($NF) - 2))
+operation ~ /^b/ && $NF ~ /^<[^+.][^+]*>$/ && (operation == "bl" || whole(hex($3)) != start) {
+    note_call(whole(hex($3)))
 }
 operation == "jalr" || (operation == "jr" && operand[1] != "lr") {
-    note_call(constant[operand[1]] ? label_at(constant[operand[1]]) : "")
+    note_call(constant[operand[1]] ? whole(constant[operand[1]]) : "")
 }
 
 # The ways in which a prologue lowers sp.
@@ -137,7 +146,11 @@ function see_callees(caller, name,    callees, count, i) {
     }
 }
 
-function joined(first, second) { return first (first != "" && second != "" ? " > " : "") second }
+function joined(chain, name,    text) {
+    text = name " (" frame[name] ")"
+    sub(/@[0-9]+/, "", text)
+    return chain (chain != "" ? " > " : "") text
+}
 
 # Walks the unseen calls below `name`, which take `bytes` so far. Recursion counts once.
 function walk(name, bytes, chain,    callees, count, i, callee) {
@@ -157,7 +170,7 @@ function walk(name, bytes, chain,    callees, count, i, callee) {
         } else if (callee in frame && !on_path[callee] &&
                    (!(callee in walked) || bytes > walked[callee])) {
             walked[callee] = bytes
-            walk(callee, bytes + frame[callee], joined(chain, callee " (" frame[callee] ")"))
+            walk(callee, bytes + frame[callee], joined(chain, callee))
         }
     }
     on_path[name] = 0

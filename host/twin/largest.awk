@@ -20,12 +20,12 @@ function take_largest(place, most,    text, name, best) {
     return text
 }
 
-NF >= 5 && $(NF - 2) ~ /^\.(text|data|bank[1-3])$/ && hex($(NF - 1)) > 0 {
+NF >= 5 && hex($1) > 0 && hex($1) < @SIM_WINDOW_BYTES@ && hex($(NF - 1)) > 0 {
     name = $NF
     sub(/^_/, "", name)
     sub(/\..*/, "", name)
     bytes[name] += hex($(NF - 1))
-    places[name] = $(NF - 2) ~ /bank/ ? substr($(NF - 2), 6) : 0
+    places[name] = $(NF - 2) ~ /bank[1-3]$/ ? substr($(NF - 2), length($(NF - 2))) : 0
 }
 
 END {

@@ -1,5 +1,6 @@
 # The twin build, which oshcc --chip runs.
-twin_tools = build calls.awk describe-code graph.awk largest.awk map.awk mentions.awk senders.awk
+twin_tools = build calls.awk describe-code free.awk graph.awk largest.awk map.awk mentions.awk \
+	senders.awk
 EXTRA_DIST += $(twin_tools:%=host/twin/%)
 package_files += $(twin_tools:%=lib/epimesh/twin/%)
 

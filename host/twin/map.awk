@@ -1,17 +1,40 @@
-# Writes the parts of sim/segment/sram_map.h. It reads the lines of calls.awk, which it passes on, and
-# then the chip's symbols (nm -nS -t d). With bounds=1 it reads only the native program's symbols.
+# Writes the parts of sim/segment/sram_map.h. It reads the lines of calls.awk, which it passes on, the
+# map's lines for the native program's sections, the chip's sections (objdump -hw), and its symbols
+# (nm -nS -t d). With bounds=1 it reads only the native program's symbols.
 
 function part(kind, begin, end) {
     if (end > begin)
         print kind, begin, end - begin
 }
 
+function hex(word,    value, i) {
+    for (i = 1; i <= length(word); i++)
+        value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
+    return value
+}
+
 BEGIN {
     sram = @SIM_SRAM_BYTES@
     program_at = @SIM_PROGRAM_AT@
-    guard_bytes = 64
-    core_ids_at = 104
-    core_ids_bytes = 128
+    guard_bytes = @CHIP_GUARD_BYTES@
+}
+
+$1 == "section" { is_in_sram_natively[$4] = 1 }
+
+# Sections of one kind that follow each other make one part.
+$7 ~ /^2\*\*/ {
+    begin = hex($4)
+    end = begin + hex($3)
+    if ($0 !~ /ALLOC/ || end == begin || end <= program_at || begin >= sram)
+        next
+    kind = $0 ~ /CODE/ || $2 ~ /^\.rodata/ ? "code" : \
+           $2 in is_in_sram_natively || $2 ~ /bank[1-3]$/ ? "bank" : "globals"
+    if (kind != kinds[parts] || begin < ends[parts] || begin >= ends[parts] + 8) {
+        kinds[++parts] = kind
+        begins[parts] = begin < program_at ? program_at : begin
+    }
+    ends[parts] = end < sram ? end : sram
+    next
 }
 
 $1 ~ /^(function|calls?)$/ {
@@ -43,24 +66,24 @@ END {
     }
     top = value["chip_stack_top"] + 8 # see calls.awk
     guard = value["chip_heap_end"]
-    part("code", program_at, value["chip_constructors_end"])
-    part("globals", value["chip_constructors_end"], value["chip_malloc_start"])
-    if (value["chip_has_heap"]) { # only OpenSHMEM reads it
-        part("globals", core_ids_at, core_ids_at + core_ids_bytes)
-        print "symbol", core_ids_at, core_ids_bytes, "the table of core ids"
+    arena = value["chip_malloc_start"]
+    for (i = 1; i <= parts; i++) {
+        has_arena = kinds[i] == "globals" && begins[i] <= arena && arena < ends[i] + 8
+        part(kinds[i], begins[i], has_arena ? arena : ends[i])
+        if (has_arena)
+            part(kinds[i], value["chip_data_end"] + guard_bytes, ends[i])
     }
-    part("malloc", value["chip_malloc_start"], value["chip_malloc_end"])
-    if (value["chip_malloc_end"] > value["chip_malloc_start"])
-        print "arena", value["chip_malloc_end"] - value["chip_malloc_start"]
-    for (bank = 1; bank <= 3; bank++)
-        part("bank", bank * sram / 4, bank * sram / 4 + value["chip_bank" bank "_bytes"])
+    if (value["chip_has_heap"]) { # only OpenSHMEM reads it
+        print "globals @CHIP_IDS_ADDRESS@ @CHIP_IDS_BYTES@"
+        print "symbol @CHIP_IDS_ADDRESS@ @CHIP_IDS_BYTES@ the table of core ids"
+    }
+    part("malloc", arena, value["chip_malloc_end"])
+    if (value["chip_malloc_end"] > arena)
+        print "arena", value["chip_malloc_end"] - arena
     if (value["chip_has_heap"])
         print "heap", value["chip_heap_start"], guard - value["chip_heap_start"]
     part("guard", guard, guard + guard_bytes)
     part("stack", stack_bytes < top ? top - stack_bytes : 0, top)
-    free_at = value["chip_data_end"] + guard_bytes # a program's own variable may have that name
-    if (value["end"] == free_at || value["_end"] == free_at)
-        print "uses-end"
     prefixed = "_main" in value
     for (i = 1; i <= symbols; i++) {
         name = prefixed && names[i] ~ /^_/ ? substr(names[i], 2) : names[i]

@@ -27,17 +27,22 @@ static void collect(struct host_program *program, Dwarf_Die *parent, struct host
     }
 }
 
-struct host_program host_program_open(const char *path)
+/* The compiler records its flags, and the twin build gives this one for the profile. */
+static bool is_users_unit(Dwarf_Die *unit)
+{
+    Dwarf_Attribute attribute;
+    const char *const producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+    return producer && strstr(producer, " -gstatement-frontiers");
+}
+
+struct host_program host_program_open(const char *path, bool is_twin)
 {
     struct host_program program = {.fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1};
     program.debug = program.fd < 0 ? NULL : dwarf_begin(program.fd, DWARF_C_READ);
     Dwarf_Die root;
     for (Dwarf_CU *unit = NULL; program.debug && dwarf_get_units(program.debug, unit, &unit, NULL,
                                                                  NULL, &root, NULL) == 0;) {
-        /* Our own libraries are the only code that is compiled from these folders. */
-        const char *const source = root.addr ? dwarf_diename(&root) : NULL;
-        if (source && !strstr(source, "libshmem/") && !strstr(source, "host/sdk/") &&
-            !strstr(source, "sim/chip/"))
+        if (root.addr && (!is_twin || is_users_unit(&root)))
             collect(&program, &root, (struct host_declaration){0});
     }
     program.declarations = (void *)program.list.data;
@@ -68,6 +73,17 @@ struct host_declaration *host_program_find(const struct host_program *program, c
             outer = each;
     }
     return outer;
+}
+
+char *host_source_of(Dwarf_Die *die)
+{
+    Dwarf_Die unit;
+    Dwarf_Attribute attribute;
+    const char *const name = dwarf_diename(dwarf_diecu(die, &unit, NULL, NULL));
+    const char *const folder = name && *name != '/'
+                                   ? dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute))
+                                   : NULL;
+    return host_format("%s/%s", folder ? folder : "", name ? name : "");
 }
 
 bool host_type_of(Dwarf_Die *die, Dwarf_Die *type)

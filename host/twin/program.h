@@ -23,13 +23,19 @@ struct host_program {
     size_t count;
 };
 
-/* It has no declarations if `path` is null, cannot be read, or was built without -g. */
-struct host_program host_program_open(const char *path);
+/*
+ * It has no declarations if `path` is null, cannot be read, or was built without -g. A twin has
+ * none of the chip's libraries.
+ */
+struct host_program host_program_open(const char *path, bool is_twin);
 void host_program_close(struct host_program *program);
 
 /* What a name means in a function. "struct:NAME" is a tag. Null if there is no such thing. */
 struct host_declaration *host_program_find(const struct host_program *program, const char *function,
                                            const char *name);
+
+/* The path of the source file whose unit has this, to be freed. */
+char *host_source_of(Dwarf_Die *die);
 
 /* The type of a variable or a member, less its typedefs and qualifiers. */
 bool host_type_of(Dwarf_Die *die, Dwarf_Die *type);

@@ -36,8 +36,8 @@ void host_objects_list(const struct host_program *native, const struct host_prog
 struct host_job;
 
 /*
- * A struct that a core's program and its host both use, with one name and the same members, is how
- * they talk. Reports each such that the chip lays out otherwise than the host.
+ * A struct that a core's program and its host both use, with one name and the same members, is as a
+ * rule how they talk. Reports each such that the chip lays out otherwise than the host.
  */
 void host_structs_compare(struct host_job *job, const char *core_program, const char *host_program);
 

@@ -7,11 +7,6 @@
 #include "sim/pe/self.h"
 #include "sim/segment/registers.h"
 
-/* A native page. On the chip the smallest program's code takes this much SRAM. */
-enum {
-    SIM_FIRST_PAGE_BYTES = 0x1000
-};
-
 struct sim_exact {
     uintptr_t heap_begin, heap_end;
     struct sim_group_config group;

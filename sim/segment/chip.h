@@ -30,6 +30,7 @@ enum {
     SIM_GROUP_CONFIG_AT = 0x28,
     SIM_DRAM_CONFIG_AT = 0x50,
     SIM_PROGRAM_AT = 0x100,
+    SIM_FIRST_PAGE_BYTES = 0x1000, /* a native page; on the chip the least program fills it */
     SIM_SRAM_BYTES = 0x8000,
     SIM_GLOBALS_AT = 0x28000,
     SIM_STACK_AT = 0x80000,

@@ -112,8 +112,6 @@ static void read_line(struct sim_sram_map *map, char *rest)
             map->shift_bytes = bytes;
             map->shifted_struct = rest;
         }
-    } else if (strcmp(line, "uses-end") == 0) {
-        map->uses_end = true;
     } else if (strcmp(line, "inexact") == 0) {
         map->inexact = rest;
     } else if (strcmp(line, "too-large") == 0) {

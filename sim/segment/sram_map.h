@@ -11,7 +11,6 @@
  *   shared-struct NAME TEXT   how one that matters differs natively; tabs part the lines
  *   object NUMBER...          see struct sim_object
  *   shifted BYTES NAME        the chip moves this struct's arrays of char by a multiple of so many
- *   uses-end                  the program looks for free SRAM at `end`, which is lower natively
  *   inexact TEXT              why there are only lower bounds
  *   too-large TEXT            how the twin does not fit
  *   unbuilt TEXT              the error of the cross compiler or its linker
@@ -50,7 +49,8 @@ struct sim_part {
 
 /*
  * A function that the chip has, and that natively calls its entry hook with the return address
- * `site`. The start-up code's is 0. Its unseen calls are those that natively enter no hook.
+ * `site`. The start-up code's is 0. Its unseen calls are those that natively enter no hook. A
+ * static function's name ends with "@" and the number of its unit.
  */
 struct sim_chip_function {
     uint32_t site, frame_bytes, unseen_bytes;
@@ -90,7 +90,6 @@ struct sim_sram_map {
     uint32_t hash, arena_bytes, stack_bytes;
     uint32_t shift_bytes; /* the least of any, or 0 */
     const char *shifted_struct;
-    bool uses_end;
     const char *calls, *inexact, *too_large, *unbuilt;
 };
 

@@ -29,3 +29,7 @@ need_cross_compiler() { # sets $cross, or ends the test
     fi
     time_limit=$((time_limit * 8)) # the first link builds the chip's library
 }
+
+address() { # IMAGE SYMBOL
+    "$($cross -print-prog-name=nm)" "$1" | sed -n "s/^\([0-9a-f]*\) . _\?$2$/0x\1/p"
+}

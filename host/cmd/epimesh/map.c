@@ -58,6 +58,8 @@ static void show_table(const struct sim_sram_map *map)
             taken_to = part->end > taken_to ? part->end : taken_to;
         }
     }
+    if (SIM_SRAM_BYTES - taken_to >= COLUMN_BYTES)
+        start_row(taken_to, SIM_SRAM_BYTES, '.', "nothing\n");
 }
 
 /* The part that has most of a column's bytes, or '!' where the stack overlaps another. */
@@ -71,7 +73,7 @@ static char letter_at(const struct sim_sram_map *map, uint32_t begin)
         const struct sim_part *const part = sim_sram_map_find(map, kind, begin, end);
         if (!part)
             continue;
-        if (stack && part != stack && part->end > stack->begin)
+        if (stack && part != stack && part->end > stack->begin && part->begin < stack->end)
             return '!';
         const uint32_t bytes =
             (part->end < end ? part->end : end) - (part->begin > begin ? part->begin : begin);

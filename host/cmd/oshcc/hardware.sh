@@ -31,28 +31,30 @@ for index in "${!arguments[@]}"; do
     esac
 done
 
-# The eSDK's scripts need its start-up code, so their names choose a layout of ours.
-layout=() calls=-mshort-calls kept=()
+scripts=() kept=()
 for ((index = 0; index < ${#arguments[@]}; index++)); do
     argument=${arguments[index]}
     case $argument in
-    -T) script=${arguments[index + 1]-} ;;
-    -T?* | -Wl,-T,* | -Wl,--script=*) script=${argument#-T} script=${script##*[,=]} ;;
-    -le-lib) continue ;; # it is in our one library
-    *) script= ;;
+    -T | -Wl,-T) script=${arguments[++index]-} scripts+=("${script#-Wl,}") ;;
+    *-Ttext[=,]* | *-Tdata[=,]* | *-Tbss[=,]*) kept+=("$argument") ;;
+    -T?* | -Wl,-T?* | -Wl,--script[=,]*) script=${argument#*-T} scripts+=("${script##*[,=]}") ;;
+    -le-lib) ;; # it is in our one library
+    *) kept+=("$argument") ;;
     esac
-    if [[ ! ${script##*/} =~ ^(internal|fast|legacy)\.ldf$ ]]; then
-        [[ $script != *.ldf ]] ||
-            die "--hardware cannot link by $script: give internal.ldf, fast.ldf or legacy.ldf"
-        kept+=("$argument")
-        continue
-    fi
-    name=${BASH_REMATCH[1]} layout=(-L"$chip_prefix/lib/epimesh" -T "$name.ld")
-    [[ $name != legacy ]] || layout+=("-Wl,--wrap=main")
-    [[ $argument != -T ]] || ((index += 1))
-    [[ $name == internal ]] || calls=-mlong-calls
 done
 arguments=("${kept[@]}")
+
+# The names of the eSDK's scripts choose a layout of ours. chip-link adapts any others.
+layout=(-T "$chip_prefix/lib/epimesh/core.ld") calls=-mlong-calls
+if ((${#scripts[@]} == 0)); then
+    calls=-mshort-calls
+elif [[ ${#scripts[@]} == 1 && ${scripts[0]##*/} =~ ^(internal|fast|legacy)\.ldf$ ]]; then
+    name=${BASH_REMATCH[1]} layout=(-T "$name.ld" "${layout[@]}") scripts=()
+    [[ $name != legacy ]] || layout+=("-Wl,--wrap=main")
+    [[ $name != internal ]] || calls=-mshort-calls
+else
+    layout=()
+fi
 # An object does not know its layout, and only a long call reaches DRAM.
 $links || calls=-mlong-calls
 
@@ -61,10 +63,10 @@ sanitizers=()
 # scripts/toolchain says which faults the first two -f flags avoid.
 compile_flags=(-I"$chip_prefix/include" -O2 -mfp-mode=round-nearest "$calls"
     -fno-peephole2 -fdbg-cnt=postreload_cse:0 -ffunction-sections -fdata-sections)
-link_flags=(-nostdlib "-Wl,--gc-sections" "${layout[@]}"
-    -T "$chip_prefix/lib/epimesh/core.ld" -L"$chip_prefix/lib")
+link_flags=(-nostdlib "-Wl,--gc-sections" -L"$chip_prefix/lib/epimesh" "${layout[@]}"
+    -L"$chip_prefix/lib")
 libraries=("-Wl,--start-group" -lshmem -lc -lgcc "-Wl,--end-group")
 shared=false keep_sites=false wants_static=
 if [[ $action == run ]] && $links && $has_input; then
-    compiler=("$libdir/epimesh/chip-link" "${compiler[@]}")
+    compiler=("$libdir/epimesh/chip-link" "${scripts[@]}" -- "${compiler[@]}")
 fi

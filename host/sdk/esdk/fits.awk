@@ -17,7 +17,7 @@ BEGIN {
     window = @SIM_WINDOW_BYTES@
     globals_at = @SIM_GLOBALS_AT@
     dram_end = @SIM_DRAM_ADDRESS@ + @SIM_DRAM_BYTES@
-    room = in_dram ? @SIM_STACK_AT@ - globals_at - 4096 : sram - @SIM_PROGRAM_AT@
+    room = in_dram ? @SIM_STACK_AT@ - globals_at - @SIM_FIRST_PAGE_BYTES@ : sram - @SIM_PROGRAM_AT@
     globals_end = globals_at
 }
 

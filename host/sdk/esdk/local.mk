@@ -68,6 +68,7 @@ $(linker_scripts): host/sdk/esdk/bsps/script.ldf $(constants) Makefile
 	sed -f $(constants) \
 	    -e 's|@side@|$(if $(filter %64,$(@D)),8,4)|g' \
 	    -e 's|@heap@|$(if $(filter internal.ldf,$(@F)),2K,$(if $(filter %64,$(@D)),128K,512K))|' \
+	    -e '$(if $(filter internal.ldf,$(@F)),/\.newlib/d)' \
 	    -e 's|@follows@|$(if $(is_legacy),,ADDR(.text_bank0) + SIZEOF(.text_bank0))|' \
 	    -e 's|@stack@|$(if $(is_legacy),_SHARED_DRAM_ + _PROG_SIZE_FOR_CORE_ * (_CORE_NUM_ + 1),32K)|' \
 	    -e 's|@globals@|$(if $(is_legacy),EXTERNAL_DRAM_0,INTERNAL_RAM)|' $< >$@

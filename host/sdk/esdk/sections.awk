@@ -98,6 +98,11 @@ function read_output(name, address, bytes) {
         previous_end = address + bytes
 }
 
+# The twin build may know better: see host/twin/free.awk.
+function assignment(name, value) {
+    return name " = DEFINED(__twin_" name ") ? __twin_" name " : " value
+}
+
 # SDKs before 2016.3 gave every C name a leading underscore.
 function read_symbol(name, value, expression) {
     if (name in values)
@@ -107,9 +112,9 @@ function read_symbol(name, value, expression) {
         value = expression
     else if (value ~ /^0x0*10[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f]$/)
         return # of native code, so it would be wrong
-    symbols = symbols name " = " value ";\n"
+    symbols = symbols assignment(name, value) ";\n"
     if (name ~ /^_/)
-        symbols = symbols "PROVIDE(" substr(name, 2) " = " value ");\n"
+        symbols = symbols "PROVIDE(" assignment(substr(name, 2), value) ");\n"
 }
 
 FILENAME ~ /\.words$/ {

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "libshmem/port/epiphany/layout.h"
 #include "libshmem/port/epiphany/mailbox.h"
 
 /* Compilers differ on whether C names get an underscore, so names shared with the linker are exact.
@@ -18,9 +19,7 @@ enum {
     CHIP_OFFSET_BITS = 20, /* above them, an address holds a core's id: its row, then its column */
     CHIP_COLUMN_BITS = 6,
     CHIP_SRAM_BYTES = 0x8000,
-    CHIP_IDS_ADDRESS = 0x68,
-    CHIP_GUARD_BYTES = 64, /* below the stack; core.ld leaves the room */
-    CHIP_DMA_STATE = 0xf,  /* the bits of a channel's status that are 0 when it is idle */
+    CHIP_DMA_STATE = 0xf, /* the bits of a channel's status that are 0 when it is idle */
 };
 
 /* The statuses with which oshrun reports the same ends. */

@@ -21,7 +21,7 @@ MEMORY
 
 chip_stack_top = 32K - 16; /* a function may use its caller's first words */
 chip_has_heap = DEFINED(shmem_init) || DEFINED(_shmem_init);
-PROVIDE(chip_malloc_bytes = 4K);
+PROVIDE(chip_malloc_bytes = 4096);
 
 PHDRS
 {
@@ -53,7 +53,7 @@ SECTIONS
     PROVIDE(e_emem_config = 0x50);
     PROVIDE(_e_emem_config = 0x50);
 
-    /* Start-up keeps a table of 128 bytes at 0x68: see chip.h. */
+    /* Start-up keeps a table of 128 bytes at 0x68: see layout.h. */
 
     .text 0x100 : {
         KEEP(*(.data_bank0)) KEEP(*(.text_bank0))
@@ -85,16 +85,19 @@ SECTIONS
     PROVIDE(end = chip_data_end + 64);
     PROVIDE(_end = chip_data_end + 64);
 
-    .bank1 0x2000 : { KEEP(*(.data_bank1)) KEEP(*(.text_bank1)) } :banks
-    .bank2 0x4000 : { KEEP(*(.data_bank2)) KEEP(*(.text_bank2)) } :banks
-    .bank3 0x6000 : { KEEP(*(.data_bank3)) KEEP(*(.text_bank3)) } :banks
-    chip_bank1_bytes = SIZEOF(.bank1); /* for the twin build */
-    chip_bank2_bytes = SIZEOF(.bank2);
-    chip_bank3_bytes = SIZEOF(.bank3);
-    chip_banks_start = SIZEOF(.bank1) ? 0x2000 : SIZEOF(.bank2) ? 0x4000 : 0x6000;
-    chip_banks_end = SIZEOF(.bank3) ? 0x6000 + SIZEOF(.bank3)
-                   : SIZEOF(.bank2) ? 0x4000 + SIZEOF(.bank2)
-                   : SIZEOF(.bank1) ? 0x2000 + SIZEOF(.bank1) : 0;
+    .data_bank1 0x2000 : { KEEP(*(.data_bank1)) } :banks
+    .text_bank1 0x2000 + SIZEOF(.data_bank1) : { KEEP(*(.text_bank1)) } :banks
+    .data_bank2 0x4000 : { KEEP(*(.data_bank2)) } :banks
+    .text_bank2 0x4000 + SIZEOF(.data_bank2) : { KEEP(*(.text_bank2)) } :banks
+    .data_bank3 0x6000 : { KEEP(*(.data_bank3)) } :banks
+    .text_bank3 0x6000 + SIZEOF(.data_bank3) : { KEEP(*(.text_bank3)) } :banks
+    chip_bank1_bytes = SIZEOF(.data_bank1) + SIZEOF(.text_bank1);
+    chip_bank2_bytes = SIZEOF(.data_bank2) + SIZEOF(.text_bank2);
+    chip_bank3_bytes = SIZEOF(.data_bank3) + SIZEOF(.text_bank3);
+    chip_banks_start = chip_bank1_bytes ? 0x2000 : chip_bank2_bytes ? 0x4000 : 0x6000;
+    chip_banks_end = chip_bank3_bytes ? 0x6000 + chip_bank3_bytes
+                   : chip_bank2_bytes ? 0x4000 + chip_bank2_bytes
+                   : chip_bank1_bytes ? 0x2000 + chip_bank1_bytes : 0;
     ASSERT(!chip_banks_end || chip_data_end + (chip_has_heap ? 0 : 64) <= chip_banks_start,
            "the program does not fit in a core's 32 KB: its code and data reach a bank's section")
     ASSERT(chip_banks_end <= (chip_has_heap ? chip_heap_end : chip_stack_top),

@@ -5,6 +5,7 @@ port_epiphany_sources = $(port_sources) $(heap_arena_sources) $(chip_elib_source
 	libshmem/port/epiphany/copy.c \
 	libshmem/port/epiphany/dma.c \
 	libshmem/port/epiphany/heap.c \
+	libshmem/port/epiphany/layout.h \
 	libshmem/port/epiphany/libc/atexit.c \
 	libshmem/port/epiphany/libc/digits.c libshmem/port/epiphany/libc/digits.h \
 	libshmem/port/epiphany/libc/format.c libshmem/port/epiphany/libc/format.h \

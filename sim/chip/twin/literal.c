@@ -55,7 +55,7 @@ bool sim_twin_check_use(uintptr_t address, size_t bytes, const void *site)
     uint32_t slot;
     if (begin >= SIM_SRAM_BYTES || bytes == 0 || !sim_exact_slot_of(address, &slot))
         return false;
-    if (sim_twin.uses_end || sim_twin.count == 0)
+    if (sim_twin.count == 0)
         return true;
     const uint32_t end = begin + size_min(bytes, SIM_SRAM_BYTES - begin);
     struct sim_sram_use *const use = sim_twin_use_of(slot);

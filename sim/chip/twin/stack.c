@@ -70,8 +70,9 @@ static size_t repeats_of(size_t first, size_t length)
 
 static struct sim_string say_frame(const struct frame *frame)
 {
-    return sim_format("%s%s%s (%u%s)", frame->between, *frame->between ? " > " : "",
-                      frame->function->name, frame->function->frame_bytes,
+    const char *const name = frame->function->name;
+    return sim_format("%s%s%.*s (%u%s)", frame->between, *frame->between ? " > " : "",
+                      (int)strcspn(name, "@"), name, frame->function->frame_bytes,
                       frame->array_bytes ? sim_format(" + %u", frame->array_bytes).text : "");
 }
 
@@ -119,12 +120,13 @@ static struct sim_string say_claim(union sim_sram_claim claim)
                       sim_say_site((const void *)claim.site).text);
 }
 
-static const struct sim_part *highest_part(void)
+static const struct sim_part *highest_part_below(uint32_t stack_top)
 {
     const struct sim_part *highest = NULL;
     for (const struct sim_part *part = sim_twin.parts; part < sim_twin.parts + sim_twin.count;
          part++)
-        if (part->kind < SIM_PART_STACK && (!highest || part->end > highest->end))
+        if (part->kind < SIM_PART_STACK && part->begin < stack_top &&
+            (!highest || part->end > highest->end))
             highest = part;
     return highest;
 }
@@ -147,7 +149,7 @@ static void check_floor(uint32_t floor, uintptr_t site)
     const union sim_sram_claim claim = {.whole =
                                             __atomic_load_n(&use->highest.whole, __ATOMIC_SEQ_CST)};
     static const struct sim_part *part;
-    part = part ? part : highest_part();
+    part = part ? part : highest_part_below(sim_load(&use->stack_top));
     if (claim.end > floor && (!part || claim.end > part->end)) {
         const struct sim_string victim = say_claim(claim);
         report(floor, &victim, "", site);
