@@ -67,7 +67,7 @@ static void ask_to_quit(struct host_core *core)
 
 static bool would_die_unflushed(pid_t pid, int number)
 {
-    const struct sim_proc_status status = sim_proc_status(pid);
+    const struct sim_proc_status status = host_process_untraced(pid);
     return !((status.blocked | status.ignored | status.caught) & sim_signal_bit(number)) &&
            (status.caught & ~status.blocked & sim_signal_bit(SIM_QUIT_SIGNAL)) && !status.tracer;
 }

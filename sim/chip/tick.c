@@ -29,7 +29,7 @@ enum {
 };
 
 static timer_t timer;
-static bool started;
+static bool started, debugged;
 static uint64_t slice_ends;
 static size_t sleeping_us; /* the last interval, while the program sleeps */
 
@@ -48,10 +48,9 @@ static struct timespec duration(size_t microseconds)
 static bool is_debugged(void)
 {
     static uint64_t next_check;
-    static bool debugged;
     const uint64_t now = sim_cycles_now();
-    if (now < next_check)
-        return debugged;
+    if (now < next_check && !debugged)
+        return false;
     next_check = now + (uint64_t)DEBUGGER_CHECK_US * SIM_CHIP_MEGAHERTZ;
     debugged = sim_proc_status(SIM_PROC_SELF).tracer != 0;
     if (debugged)
@@ -176,7 +175,7 @@ void sim_tick_slow_down(uint64_t alarm)
 
 void sim_tick_resume(void)
 {
-    if (started && sleeping_us) {
+    if (started && (sleeping_us || (debugged && !is_debugged()))) {
         sleeping_us = 0;
         arm(TICK_US);
     }

@@ -23,8 +23,10 @@ int main(void)
         e_barrier(arrived, targets);
     /* clang-format off */
     while (order == SPIN && is_last && !go) continue;
+    for (volatile unsigned tries = 0; order == COUNT_TRIES && is_last && !go; tries++) continue;
+    while (order == PACE && is_last && !go) e_wait(E_CTIMER_0, 1000 * 1000);
     /* clang-format on */
-    while (order == KEEP_TIME && is_last && !go)
+    for (int left = 10000; order == KEEP_TIME && is_last && !go && left > 0; left--)
         e_wait(E_CTIMER_0, 100 * 1000 * 1000);
     if (order == AWAIT_ALARM && is_last) {
         e_irq_attach(E_TIMER0_INT, set_alarm);

@@ -13,7 +13,9 @@ enum order {
     SPIN,
     NEVER_STARTED,
     KEEP_TIME,
-    AWAIT_ALARM
+    AWAIT_ALARM,
+    COUNT_TRIES,
+    PACE
 };
 
 #endif

@@ -1,16 +1,21 @@
 /* Jobs that poll for ever, and slow ones that must not be taken for them. See stalls.test. */
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/select.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "tests/check/scenario.h"
 
-static long credit, credits[8];
+/* The sanitizers would make these loops too long to follow. */
+#define PLAIN __attribute__((no_sanitize("address", "undefined"), noinline))
+
+static long credit, credits[64];
 static volatile int flag;
 static volatile double sink;
 
@@ -34,6 +39,27 @@ SCENARIO(polls_a_suppressed_block)
     int *outbox = shmem_calloc(1, sizeof *outbox);
     shmemx_set_name(outbox, "outbox");
     while (me == 1 && !shmem_int_test(outbox, SHMEM_CMP_GT, 0)) usleep(2000);
+}
+
+PLAIN static void delay(void)
+{
+    for (volatile int i = 0; i < 50000; i++) continue;
+    usleep(2000);
+}
+
+PLAIN static bool has_any_credit(void)
+{
+    for (int i = 0; i < 64; i++)
+        if (((volatile long *)credits)[i] > 0) return true; // all
+    return false;
+}
+
+SCENARIO(pauses)
+{
+    while (me == 0 && !flag) poll(NULL, 0, 2); // poll
+    while (me == 1 && !flag) select(0, NULL, NULL, NULL, &(struct timeval){0, 2000}); // select
+    while (me == 2 && !flag) delay(); // delay
+    for (long tries = 0; me == 3 && !has_any_credit(); usleep(2000)) credit = ++tries;
 }
 
 SCENARIO(busy_test)
@@ -80,6 +106,18 @@ SCENARIO(counts_in_the_heap)
     while (me == 1 && !flag && __atomic_sub_fetch(tries, 1, __ATOMIC_RELAXED) != 0)
         usleep(2000);
     free(tries);
+}
+
+SCENARIO(delays_to_a_limit)
+{
+    for (unsigned long long i = 0; me == 1 && !flag && i < 1ULL << 60; i++)
+        delay();
+}
+
+SCENARIO(polls_its_input)
+{
+    while (me == 0 && !flag && poll(&(struct pollfd){.events = POLLIN}, 1, 2) == 0)
+        continue;
 }
 
 SCENARIO(computes_between_tests)

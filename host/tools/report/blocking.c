@@ -16,6 +16,10 @@ enum call {
     FUTEX,
     NANOSLEEP,
     CLOCK_NANOSLEEP,
+    POLL,
+    PPOLL,
+    SELECT,
+    PSELECT,
     YIELD,
     OTHER_CALL
 };
@@ -37,12 +41,20 @@ static void identify(struct system_call *call, long number, bool is_32_bit)
         {false, SYS_futex, FUTEX, sizeof(long)},
         {false, SYS_nanosleep, NANOSLEEP, sizeof(long)},
         {false, SYS_clock_nanosleep, CLOCK_NANOSLEEP, sizeof(long)},
+        {false, SYS_ppoll, PPOLL, sizeof(long)},
+        {false, SYS_pselect6, PSELECT, sizeof(long)},
         {false, SYS_sched_yield, YIELD, 0},
 #ifdef SYS_futex_time64
         {false, SYS_futex_time64, FUTEX, 8},
         {false, SYS_clock_nanosleep_time64, CLOCK_NANOSLEEP, 8},
 #endif
 #ifdef __x86_64__
+        {false, SYS_poll, POLL, 0},
+        {false, SYS_select, SELECT, sizeof(long)},
+        {true, 309, PPOLL, 4},
+        {true, 414, PPOLL, 8},
+        {true, 308, PSELECT, 4},
+        {true, 413, PSELECT, 8},
         {true, 240, FUTEX, 4},
         {true, 422, FUTEX, 8},
         {true, 162, NANOSLEEP, 4},
@@ -91,16 +103,22 @@ static enum report_blocking blocking_of_futex(pid_t thread, const struct system_
     return call->arguments[3] == 0 ? REPORT_AWAITS_KIN : REPORT_AWAITS_ELSE;
 }
 
-/* A time of day reads as a very long sleep. Both targets are little-endian. */
+/* A time of day reads as a very long sleep, and so does a wait for files. All is little-endian. */
 static uint64_t sleep_ms_of(pid_t thread, const struct system_call *call)
 {
-    const uint64_t request = call->arguments[call->call == NANOSLEEP ? 0 : 2];
-    uint64_t seconds = 0, nanoseconds = 0;
+    const bool polls = call->call == POLL || call->call == PPOLL;
+    const bool selects = call->call == SELECT || call->call == PSELECT;
+    const uint64_t request = call->arguments[call->call == NANOSLEEP ? 0 : selects ? 4 : 2];
+    if ((polls || selects) && (uint32_t)call->arguments[polls ? 1 : 0] != 0)
+        return UINT32_MAX;
+    if (call->call == POLL)
+        return (uint32_t)request;
+    uint64_t seconds = 0, fraction = 0;
     if (!report_tracee_read(thread, request, &seconds, call->time_bytes) ||
-        !report_tracee_read(thread, request + call->time_bytes, &nanoseconds, sizeof(uint32_t)) ||
+        !report_tracee_read(thread, request + call->time_bytes, &fraction, sizeof(uint32_t)) ||
         seconds > UINT32_MAX)
         return UINT32_MAX;
-    return seconds * 1000 + nanoseconds / 1000000;
+    return seconds * 1000 + fraction / (call->call == SELECT ? 1000 : 1000000);
 }
 
 /* The count is read last: if it is the same at two looks, the thread slept all the time between. */

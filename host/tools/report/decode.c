@@ -19,6 +19,7 @@ enum {
     NO_BASE = 5,
     ANY_REG = 8,
     FULL_SIZE = 0, /* as the prefixes say */
+    VECTOR = 16,   /* at most; a report shows no value of that size */
 };
 
 struct instruction {
@@ -48,6 +49,8 @@ static const struct form counts[] = {
     {0x29, ANY_REG, FULL_SIZE, 0}, /* or a register */
 };
 
+static const struct form stores[] = {{0x89, ANY_REG, FULL_SIZE, 0}};
+
 static const struct form loads[] = {
     {0x8a, ANY_REG, 1, 0},
     {0x8b, ANY_REG, FULL_SIZE, 0}, /* mov */
@@ -69,6 +72,12 @@ static const struct form loads[] = {
     {0xf7, 0, FULL_SIZE, 4}, /* test with a constant */
     {0x87, ANY_REG, FULL_SIZE, 0},
     {0x0fb1, ANY_REG, FULL_SIZE, 0}, /* xchg, cmpxchg */
+    {0x03, ANY_REG, FULL_SIZE, 0},
+    {0x0b, ANY_REG, FULL_SIZE, 0}, /* add, or */
+    {0x23, ANY_REG, FULL_SIZE, 0}, /* and */
+    {0x0f10, ANY_REG, VECTOR, 0},  /* movss, movsd */
+    {0x0f2e, ANY_REG, VECTOR, 0},
+    {0x0f2f, ANY_REG, VECTOR, 0}, /* ucomisd, comisd */
 };
 
 static void read_opcode(struct instruction *instruction, bool is_64_bit)
@@ -131,6 +140,27 @@ static bool decides(unsigned opcode)
     return family == 0x7 || family == 0x0f8 || family == 0x0f4 || family == 0x0f9;
 }
 
+/* Of what compilers make of a loop that only counts. */
+static bool idles(unsigned opcode, unsigned modrm)
+{
+    const bool is_arithmetic = opcode < 0x40 && opcode % 8 < 4;
+    if (is_arithmetic || opcode == 0x81 || opcode == 0x83 || opcode == 0x85 || opcode == 0x89 ||
+        opcode == 0xff)
+        return modrm >> 6 == IN_REGISTER;
+    return opcode == 0x90 || opcode == 0x0f1f || opcode == 0xeb || /* nop, pause, a short jump */
+           opcode == 0x3d || opcode == 0x8d || opcode >> 4 == 4;   /* cmp, lea, inc and dec */
+}
+
+static struct report_decoded decode_decision(struct instruction *instruction, uint64_t pc)
+{
+    const unsigned family = instruction->opcode >> 4;
+    if (family != 0x7 && family != 0x0f8)
+        return (struct report_decoded){.effect = REPORT_DECIDES};
+    const int64_t distance = take_displacement(instruction, family == 0x7 ? 1 : 4);
+    return (struct report_decoded){REPORT_BRANCHES, pc + instruction->at + (uint64_t)distance,
+                                   instruction->at};
+}
+
 static bool calls(unsigned opcode, unsigned modrm)
 {
     const unsigned reg = modrm >> 3 & 7;
@@ -180,7 +210,7 @@ struct report_decoded report_decode(const struct report_stepper *stepper, const 
     if (asks_outside(instruction.opcode))
         return (struct report_decoded){.effect = REPORT_ASKS_OUTSIDE};
     if (decides(instruction.opcode))
-        return (struct report_decoded){.effect = REPORT_DECIDES};
+        return decode_decision(&instruction, stepper->pc);
     if (instruction.opcode == LOAD_EAX && !is_64_bit)
         return (struct report_decoded){REPORT_LOADS, (uint32_t)take_displacement(&instruction, 4),
                                        instruction.operand_bytes};
@@ -188,13 +218,20 @@ struct report_decoded report_decode(const struct report_stepper *stepper, const 
     const unsigned modrm = instruction.code[instruction.at];
     if (calls(instruction.opcode, modrm))
         return (struct report_decoded){.effect = REPORT_CALLS};
+    if (idles(instruction.opcode, modrm))
+        return (struct report_decoded){.effect = REPORT_IDLES};
     const struct form *const load = find_form(&instruction, loads, sizeof loads / sizeof *loads);
+    const struct form *const store = find_form(&instruction, stores, 1);
     const struct form *const form =
-        load ? load : find_form(&instruction, counts, sizeof counts / sizeof *counts);
+        load    ? load
+        : store ? store
+                : find_form(&instruction, counts, sizeof counts / sizeof *counts);
     if (!form)
         return (struct report_decoded){.effect = REPORT_COMPUTES};
     const size_t bytes = form->bytes == FULL_SIZE ? instruction.operand_bytes : form->bytes;
     const size_t immediate = form->immediate_bytes < bytes ? form->immediate_bytes : bytes;
-    return (struct report_decoded){load ? REPORT_LOADS : REPORT_COUNTS,
+    return (struct report_decoded){load    ? REPORT_LOADS
+                                   : store ? REPORT_STORES
+                                           : REPORT_COUNTS,
                                    address_of(&instruction, stepper, immediate), bytes};
 }

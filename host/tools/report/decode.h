@@ -6,9 +6,12 @@
 
 enum report_effect {
     REPORT_COMPUTES,
-    REPORT_DECIDES,     /* by the flags: a conditional jump, move or set */
+    REPORT_IDLES,       /* nothing, or simple arithmetic on registers */
+    REPORT_BRANCHES,    /* by the flags, to `address` or past its own `bytes` */
+    REPORT_DECIDES,     /* by the flags too: a conditional move or set */
     REPORT_CALLS,       /* or jumps to what may be another function */
-    REPORT_LOADS,       /* one of the forms by which compilers read or test an integer */
+    REPORT_LOADS,       /* one of the forms by which compilers read or test a number */
+    REPORT_STORES,      /* an integer from a register */
     REPORT_COUNTS,      /* adds to an integer in memory, whose value no register shows */
     REPORT_TRAPS,       /* a breakpoint */
     REPORT_ASKS_OUTSIDE /* a system call, the clock, a random number; or it is unsafe to step */
@@ -16,7 +19,7 @@ enum report_effect {
 
 struct report_decoded {
     enum report_effect effect;
-    uint64_t address; /* of what it loads or counts */
+    uint64_t address; /* of what it loads, stores or counts */
     size_t bytes;
 };
 

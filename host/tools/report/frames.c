@@ -32,6 +32,12 @@ bool report_frame_is_outermost(struct report_symbols *symbols, pid_t pid, uint64
     return report_function_is_main(report_function_at(symbols, pid, address));
 }
 
+bool report_frame_is_in_library(struct report_symbols *symbols, pid_t pid, uint64_t address)
+{
+    const struct report_image *image = locate(symbols, pid, address).image;
+    return image && strstr(image->name, ".so");
+}
+
 static bool is_system_frame(struct report_symbols *symbols, pid_t pid, uint64_t address)
 {
     const struct report_image *image = locate(symbols, pid, address).image;

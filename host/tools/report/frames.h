@@ -17,6 +17,9 @@ const char *report_function_at(struct report_symbols *symbols, pid_t pid, uint64
 /* Whether the instruction at `address` is in `main`, or inlined into it. */
 bool report_frame_is_outermost(struct report_symbols *symbols, pid_t pid, uint64_t address);
 
+/* Whether the instruction is in a shared library. */
+bool report_frame_is_in_library(struct report_symbols *symbols, pid_t pid, uint64_t address);
+
 /* The innermost frame that is not in one of the system's libraries, or trace->count. */
 size_t report_first_own_frame(struct report_symbols *symbols, pid_t pid,
                               const struct report_trace *trace);

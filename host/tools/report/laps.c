@@ -5,7 +5,6 @@
 #include "sim/util/hash.h"
 
 enum {
-    PERIODS = 8,
     /* Well under 256, a step at which the parity would stand still. */
     LARGEST_STEP = 64,
     MOST_CHANGED_WORDS = 24,
@@ -87,7 +86,8 @@ enum report_verdict report_laps_judge(const struct report_lap *laps, size_t coun
         /* Sleeps are too slow for many laps. The detail shows later what one period could hide. */
         const bool is_glimpse =
             sleeps && memcmp(&last->end, &(last - period)->end, sizeof last->end) == 0;
-        if (!is_glimpse && !(period * PERIODS < count && repeats(last, period, PERIODS)))
+        if (!is_glimpse &&
+            !(period * REPORT_PERIODS < count && repeats(last, period, REPORT_PERIODS)))
             continue;
         /* To sleep or to count, with an eye on nothing, is to pass the time on purpose. */
         if (!reads_shared && (sleeps || count_changes(last, period) > 0))

@@ -11,9 +11,11 @@
 #define HOST_TOOLS_REPORT_LAPS_H
 
 #include "host/tools/report/stepper.h"
+#include "sim/segment/chip.h"
 
 enum {
-    REPORT_MOST_LAPS = 272, /* enough for a loop over 32 flags */
+    REPORT_PERIODS = 8,     /* that must be alike */
+    REPORT_MOST_LAPS = 272, /* enough to come out of a loop over 256 flags */
     REPORT_STACK_WORDS = 256,
     REPORT_GLOBAL_WORDS = 4096,
 };
@@ -21,6 +23,7 @@ enum {
 struct report_state {
     struct report_registers registers;
     uint64_t stack[REPORT_STACK_WORDS], globals[REPORT_GLOBAL_WORDS];
+    uint64_t sram[SIM_SRAM_BYTES / sizeof(uint64_t)]; /* of a core of the exact map */
 };
 
 struct report_lap {

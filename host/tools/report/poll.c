@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "host/tools/report/decode.h"
 #include "host/tools/report/frames.h"
@@ -20,12 +21,15 @@
 
 enum {
     MOST_STEPS = 4096,
-    MOST_BLIND_STEPS = 400, /* without a look at shared memory */
+    MOST_BLIND_STEPS = 1024,    /* without a look at shared memory */
+    MOST_REGULAR_STEPS = 16384, /* while a few long laps all take one path */
+    SEEN_PLACES = 1 << 16,
     PATIENCE_MS = 1000,
-    /* Once it sleeps, or has gone round with an eye on shared memory. A busy machine needs this. */
-    LONG_PATIENCE_MS = 4 * REPORT_LONGEST_NAP_MS,
+    /* Once it sleeps, or seems to poll. A busy machine needs this. */
+    LONG_PATIENCE_MS = 5 * REPORT_LONGEST_NAP_MS,
     KNOWN_TARGETS = 61,
     OWN_FRAME_BYTES = 4096,
+    RED_ZONE_BYTES = 128,
 };
 
 struct follower {
@@ -37,7 +41,14 @@ struct follower {
     uint64_t began_ns;
     int patience_ms;
     bool has_read;
-    bool may_move_anchor;
+    bool is_seen[SEEN_PLACES]; /* by the low bits of the address */
+
+    /* The last branch, and what has run since; see ends_delay. */
+    struct delay {
+        uint64_t branch, exit;
+        bool is_idle, counts;
+        struct report_registers registers;
+    } delay;
 
     struct report_registers leftovers; /* as the last routine returned them */
     struct report_read last_load;      /* since the last decision */
@@ -63,6 +74,9 @@ static const struct target *target_at(struct follower *follower, uint64_t addres
     if (target->address != address) {
         const char *symbol = report_function_at(follower->symbols, follower->poll->thread, address);
         *target = (struct target){address, symbol, report_routine_kind(symbol)};
+        if (target->kind == REPORT_ROUTINE_AWAITS_FILES && /* programs use those names too */
+            !report_frame_is_in_library(follower->symbols, follower->poll->thread, address))
+            target->kind = REPORT_NO_ROUTINE;
     }
     return target;
 }
@@ -81,10 +95,15 @@ static struct report_registers live_registers(const struct follower *follower)
     return live;
 }
 
+static bool sleeps(enum report_routine_kind kind)
+{
+    return kind == REPORT_ROUTINE_SLEEPS || kind == REPORT_ROUTINE_AWAITS_FILES;
+}
+
 static bool return_from_routine(struct follower *follower, enum report_routine_kind kind,
                                 uint64_t return_address)
 {
-    if (kind == REPORT_ROUTINE_SLEEPS)
+    if (sleeps(kind) || kind == REPORT_ROUTINE_POLLS) /* which may yield, or wait for cores */
         follower->patience_ms = LONG_PATIENCE_MS;
     if (kind == REPORT_ROUTINE_WORKS ||
         !report_stepper_run_to(&follower->stepper, return_address, milliseconds_left(follower)))
@@ -121,7 +140,6 @@ static bool reach_own_code(struct follower *follower)
             return return_from_routine(follower, kind, trace->addresses[0] + 1);
         }
     }
-    follower->may_move_anchor = true;
     /* It waits for its turn at a poll point, whose signal frame the unwinder could not pass. */
     if (!is_in_handler && takes_turn(follower))
         return report_stepper_pass_breakpoint(&follower->stepper, milliseconds_left(follower));
@@ -158,17 +176,6 @@ static void note_read(struct follower *follower, const struct report_read *read,
     }
 }
 
-/* The thread may have been stopped in something that a routine jumped to, which laps pass over. */
-static void reconsider_anchor(struct follower *follower)
-{
-    if (follower->may_move_anchor && follower->lap_count == 1) {
-        follower->poll->anchor = follower->stepper.pc;
-        memset(follower->laps, 0, 2 * sizeof *follower->laps);
-        follower->lap_count = 0;
-    }
-    follower->may_move_anchor = false;
-}
-
 static bool pass_routine(struct follower *follower, const struct target *target)
 {
     const struct report_stepper *stepper = &follower->stepper;
@@ -179,25 +186,47 @@ static bool pass_routine(struct follower *follower, const struct target *target)
     if (target->kind == REPORT_ROUTINE_POLLS)
         read = follower->poll->pe == REPORT_HOST ? report_host_read(stepper)
                                                  : report_routine_read(target->symbol, stepper);
-    if (!return_from_routine(follower, target->kind, site))
+    if ((target->kind == REPORT_ROUTINE_AWAITS_FILES &&
+         report_routine_has_files(target->symbol, stepper)) ||
+        !return_from_routine(follower, target->kind, site))
         return false;
-    follower->laps[follower->lap_count].sleeps |= target->kind == REPORT_ROUTINE_SLEEPS;
+    follower->laps[follower->lap_count].sleeps |= sleeps(target->kind);
     if (read.buffer)
         report_tracee_read(stepper->thread, read.buffer, &read.value,
                            size_min(read.bytes, sizeof read.value));
     if (target->kind == REPORT_ROUTINE_POLLS)
         note_read(follower, &read, site - 1);
-    reconsider_anchor(follower);
     return true;
+}
+
+static bool is_local(const struct follower *follower, uint64_t address)
+{
+    const uint64_t top = follower->stepper.registers.general[REPORT_STACK_POINTER];
+    return address + RED_ZONE_BYTES - top < RED_ZONE_BYTES + OWN_FRAME_BYTES;
 }
 
 /* In the exact map a core's stack is shared too, but its locals are not what it polls. */
 static bool is_shared(const struct follower *follower, uint64_t address)
 {
-    const uint64_t top = follower->stepper.registers.general[REPORT_STACK_POINTER];
     struct report_location location;
-    return address - top >= OWN_FRAME_BYTES &&
+    return !is_local(follower, address) &&
            report_windows_locate(&follower->windows, address, &location);
+}
+
+/* Whether it has just been round a loop that has one branch, and only counts: that is a sleep. */
+static bool ends_delay(struct follower *follower, const struct report_decoded *decoded)
+{
+    struct delay *const delay = &follower->delay;
+    const enum report_effect effect = decoded->effect;
+    if (effect == REPORT_BRANCHES)
+        return delay->branch == follower->stepper.pc && delay->is_idle &&
+               (delay->counts || memcmp(&delay->registers, &follower->stepper.registers,
+                                        sizeof delay->registers) != 0);
+    const bool accesses =
+        effect == REPORT_LOADS || effect == REPORT_STORES || effect == REPORT_COUNTS;
+    delay->is_idle &= effect == REPORT_IDLES || (accesses && is_local(follower, decoded->address));
+    delay->counts |= effect == REPORT_COUNTS;
+    return false;
 }
 
 /* Runs one instruction, and any routine that it calls. False if that shows the thread to work. */
@@ -230,16 +259,26 @@ static bool advance(struct follower *follower)
     if (decoded.effect == REPORT_COUNTS &&
         report_tracee_read(stepper->thread, decoded.address, &counter, decoded.bytes))
         lap->detail = sim_hash(lap->detail, &counter, sizeof counter);
-    if (decoded.effect == REPORT_DECIDES) {
+    if (decoded.effect == REPORT_BRANCHES || decoded.effect == REPORT_DECIDES) {
         lap->path = sim_hash(lap->path, &stepper->flags, sizeof stepper->flags);
         if (follower->last_load.bytes)
             note_read(follower, &follower->last_load, follower->last_load_pc);
         follower->last_load.bytes = 0;
     }
 
+    if (ends_delay(follower, &decoded) && !is_poll_point) {
+        lap->sleeps = true;
+        follower->delay.is_idle = false;
+        follower->patience_ms = LONG_PATIENCE_MS;
+        return report_stepper_run_to(stepper, follower->delay.exit, milliseconds_left(follower));
+    }
     if (!(is_poll_point ? report_stepper_pass_breakpoint(stepper, milliseconds_left(follower))
                         : report_stepper_step(stepper, milliseconds_left(follower))))
         return false;
+    if (decoded.effect == REPORT_BRANCHES)
+        follower->delay = (struct delay){
+            pc, stepper->pc == decoded.address ? pc + decoded.bytes : decoded.address, true, false,
+            stepper->registers};
     if (decoded.effect != REPORT_CALLS)
         return true;
     const struct target *target = target_at(follower, stepper->pc);
@@ -257,7 +296,24 @@ static enum report_verdict end_lap(struct follower *follower)
     const struct report_mapping *globals = &follower->windows.globals;
     report_tracee_read(thread, globals->start, state->globals,
                        size_min(sizeof state->globals, (size_t)(globals->end - globals->start)));
+    if (follower->windows.is_exact_core &&
+        pread(follower->job->segment->fd, state->sram, sizeof state->sram,
+              (off_t)sim_window_at(&follower->windows.header, follower->windows.own_slot)) < 0)
+        return REPORT_FRUITFUL;
+    if (follower->lap_count < REPORT_MOST_LAPS)
+        memset(&follower->laps[follower->lap_count], 0, offsetof(struct report_lap, end));
     return report_laps_judge(follower->laps, follower->lap_count, &follower->poll->signature);
+}
+
+static bool is_worth_a_step(const struct follower *follower, size_t steps)
+{
+    if (steps < MOST_STEPS)
+        return steps < MOST_BLIND_STEPS || follower->has_read;
+    for (size_t i = 2; i < follower->lap_count; i++)
+        if (follower->laps[i].path != follower->laps[1].path)
+            return false;
+    return follower->lap_count > 2 && follower->lap_count <= REPORT_PERIODS &&
+           steps < MOST_REGULAR_STEPS;
 }
 
 static bool follow(struct follower *follower)
@@ -268,15 +324,21 @@ static bool follow(struct follower *follower)
         follower->poll->trace.count = 0;
         return true;
     }
-    follower->may_move_anchor &= follower->poll->anchor == 0;
-    if (follower->poll->anchor == 0)
-        follower->poll->anchor = follower->stepper.pc;
-    for (size_t steps = 0; steps < (follower->has_read ? MOST_STEPS : MOST_BLIND_STEPS); steps++) {
-        const enum report_verdict verdict =
-            follower->stepper.pc == follower->poll->anchor ? end_lap(follower) : REPORT_UNDECIDED;
-        if (verdict != REPORT_UNDECIDED)
-            return verdict == REPORT_FUTILE;
-        if (follower->has_read && follower->lap_count > 2)
+    const bool is_known = follower->poll->anchor != 0; /* from an earlier look */
+    for (size_t steps = 0; is_known ? steps < MOST_REGULAR_STEPS : is_worth_a_step(follower, steps);
+         steps++) {
+        const uint64_t pc = follower->stepper.pc;
+        /* The last instruction to be met is in the outermost loop, or at least in a loop. */
+        if (!is_known && !follower->is_seen[pc % SEEN_PLACES]) {
+            follower->is_seen[pc % SEEN_PLACES] = true;
+            follower->poll->anchor = pc;
+            follower->lap_count = 0;
+        } else if (pc == follower->poll->anchor) {
+            const enum report_verdict verdict = end_lap(follower);
+            if (verdict != REPORT_UNDECIDED)
+                return verdict == REPORT_FUTILE;
+        }
+        if (follower->has_read && follower->lap_count > 1)
             follower->patience_ms = LONG_PATIENCE_MS;
         if (milliseconds_left(follower) <= 0 || !advance(follower))
             return false;
@@ -303,7 +365,7 @@ bool report_thread_polls(struct report_poll *poll, const struct report_job *job,
     follower->poll = poll;
     follower->job = job;
     follower->symbols = symbols;
-    follower->patience_ms = PATIENCE_MS;
+    follower->patience_ms = poll->anchor ? LONG_PATIENCE_MS : PATIENCE_MS;
     poll->read = (struct report_read){0};
     report_windows_read(&follower->windows, job, symbols, poll->pe, poll->thread);
     bool polls = false;

@@ -26,7 +26,6 @@ struct report_poll {
     uint32_t pe;
     pid_t thread;
     uint64_t anchor, signature; /* see laps.h */
-    bool is_unfollowed;         /* it is known to spin, but not on what */
     struct report_read read;
     struct report_trace trace; /* from the user's line on */
 };

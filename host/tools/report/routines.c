@@ -30,6 +30,7 @@ static const struct routine {
     {"shmem_*swap", REPORT_ROUTINE_POLLS, 0, 2},
     {"shmem_*_get", REPORT_ROUTINE_POLLS, 1, 3},
     {"shmem_*_get_nbi", REPORT_ROUTINE_POLLS, 1, 3},
+    {"shmem_*iget*", REPORT_ROUTINE_POLLS, 1, 5},
     {"shmem_get[m0-9]*", REPORT_ROUTINE_POLLS, 1, 3},
     {"shmem_ctx_get[m0-9]*", REPORT_ROUTINE_POLLS, 1, 3},
     {"e_read", REPORT_ROUTINE_POLLS, NONE, NONE},
@@ -39,6 +40,11 @@ static const struct routine {
     {"nanosleep", REPORT_ROUTINE_SLEEPS, NONE, NONE},
     {"clock_nanosleep", REPORT_ROUTINE_SLEEPS, NONE, NONE},
     {"sched_yield", REPORT_ROUTINE_SLEEPS, NONE, NONE},
+    {"e_wait", REPORT_ROUTINE_SLEEPS, NONE, NONE},
+    {"poll", REPORT_ROUTINE_AWAITS_FILES, NONE, NONE},
+    {"ppoll", REPORT_ROUTINE_AWAITS_FILES, NONE, NONE},
+    {"select", REPORT_ROUTINE_AWAITS_FILES, NONE, NONE},
+    {"pselect", REPORT_ROUTINE_AWAITS_FILES, NONE, NONE},
     {"shmem_*quiet", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
     {"shmem_*fence", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
     {"shmem_*my_pe", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
@@ -81,6 +87,11 @@ enum report_routine_kind report_routine_kind(const char *symbol)
     plain_name(symbol ? symbol : "", name);
     const struct routine *routine = routine_named(name);
     return routine ? routine->kind : REPORT_NO_ROUTINE;
+}
+
+bool report_routine_has_files(const char *symbol, const struct report_stepper *stepper)
+{
+    return (uint32_t)report_stepper_argument(stepper, strstr(symbol, "poll") ? 1 : 0) != 0;
 }
 
 /* 0 where the name does not say, or the value is no integer. */

@@ -8,7 +8,8 @@
 enum report_routine_kind {
     REPORT_NO_ROUTINE, /* the program's own, or some other library's */
     REPORT_ROUTINE_POLLS,
-    REPORT_ROUTINE_SLEEPS,  /* or yields, which on a busy machine takes as long */
+    REPORT_ROUTINE_SLEEPS,       /* or yields, which on a busy machine takes as long */
+    REPORT_ROUTINE_AWAITS_FILES, /* and sleeps if it is given none */
     REPORT_ROUTINE_IS_IDLE, /* it locks, orders, or answers a question that has only one answer */
     REPORT_ROUTINE_IS_HOOK, /* idle too, but it goes on at the address in its first register */
     REPORT_ROUTINE_WORKS,   /* any other of OpenSHMEM's or the eSDK's */
@@ -16,6 +17,9 @@ enum report_routine_kind {
 
 /* `symbol` may be null. */
 enum report_routine_kind report_routine_kind(const char *symbol);
+
+/* At the first instruction of one that awaits files: whether there are any. */
+bool report_routine_has_files(const char *symbol, const struct report_stepper *stepper);
 
 /* At the first instruction of one that polls: its name, and what it is about to read. */
 struct report_read report_routine_read(const char *symbol, const struct report_stepper *stepper);

@@ -5,6 +5,7 @@
 
 #include "host/tools/report/frames.h"
 #include "host/tools/report/table.h"
+#include "host/util/process.h"
 #include "host/util/util.h"
 #include "sim/util/hash.h"
 #include "sim/util/proc.h"
@@ -103,7 +104,7 @@ void report_stacks_trace_call(struct report_stacks *stacks, pid_t pid, pid_t thr
 {
     struct report_trace trace = {.count = 1, .addresses = {site - 1}};
     if (!report_frame_is_outermost(stacks->symbols, thread, site - 1)) {
-        const struct sim_proc_status status = sim_proc_status(thread);
+        const struct sim_proc_status status = host_process_untraced(thread);
         if (status.process != pid || status.tracer ||
             !report_stacks_trace(stacks, thread, pe, &trace))
             return;

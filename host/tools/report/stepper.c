@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <string.h>
 #include <sys/ptrace.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/user.h>
 
 #include "host/tools/report/tracee.h"
@@ -12,10 +14,13 @@
 
 #ifdef __x86_64__
 
+enum {
+    I386_CODE_SEGMENT = 0x23
+};
+
 static bool read_registers(struct report_stepper *stepper)
 {
     enum {
-        I386_CODE_SEGMENT = 0x23,
         ARITHMETIC_FLAGS = 0x8d5,
         TRAP_FLAG = 0x100,
         FIRST_RESTART_CODE = 512, /* the kernel's own, for a call that it will make again */
@@ -50,7 +55,47 @@ static bool set_breakpoint(pid_t thread, uint64_t address)
                   (long)(address != 0)) == 0;
 }
 
+/*
+ * Our stop ends a call that has moved some of its bytes, and would block for the rest. This makes
+ * the call again for those, and returns the sum to the program. False if it was in no such call.
+ */
+static bool finish_transfer(struct report_stepper *stepper)
+{
+    enum {
+        SYSCALL_BYTES = 2
+    };
+    const pid_t thread = stepper->thread;
+    struct user_regs_struct cut, rest;
+    if (ptrace(PTRACE_GETREGS, thread, NULL, &cut) != 0 || cut.cs == I386_CODE_SEGMENT ||
+        (cut.orig_rax != SYS_write && cut.orig_rax != SYS_sendto &&
+         (cut.orig_rax != SYS_recvfrom || (cut.r10 & (MSG_WAITALL | MSG_PEEK)) != MSG_WAITALL ||
+          cut.r8)) ||
+        cut.rax == 0 || cut.rax >= cut.rdx)
+        return false;
+    rest = cut;
+    rest.rip -= SYSCALL_BYTES;
+    rest.rax = cut.orig_rax;
+    rest.rsi += cut.rax;
+    rest.rdx -= cut.rax;
+    int signal = 0;
+    if (ptrace(PTRACE_SETREGS, thread, NULL, &rest) == 0 &&
+        ptrace(PTRACE_SINGLESTEP, thread, NULL, NULL) == 0 &&
+        report_tracee_await(thread, REPORT_FOR_EVER, &signal) &&
+        ptrace(PTRACE_GETREGS, thread, NULL, &rest) == 0 && rest.rip == cut.rip &&
+        (int64_t)rest.rax > 0)
+        cut.rax += rest.rax;
+    ptrace(PTRACE_SETREGS, thread, NULL, &cut);
+    stepper->signal_due = signal == SIGTRAP ? 0 : signal;
+    return true;
+}
+
 #else
+
+static bool finish_transfer(struct report_stepper *stepper)
+{
+    (void)stepper;
+    return false;
+}
 
 static bool read_registers(struct report_stepper *stepper)
 {
@@ -82,10 +127,15 @@ bool report_stepper_begin(struct report_stepper *stepper, pid_t thread, uint64_t
         *stepper = (struct report_stepper){.thread = thread, .passed_signals = passed_signals};
         if (!report_tracee_stop(thread, &stepper->signal_due))
             return false;
-        if (!stepper->signal_due && can_trap(thread) && read_registers(stepper) &&
-            !stepper->steps_itself)
+        if (stepper->signal_due || !can_trap(thread) || !read_registers(stepper) ||
+            stepper->steps_itself) {
+            report_tracee_release(thread, stepper->signal_due);
+        } else if (finish_transfer(stepper)) {
+            report_stepper_end(stepper);
+            return false;
+        } else {
             return true;
-        report_tracee_release(thread, stepper->signal_due);
+        }
     }
     return false;
 }
@@ -118,7 +168,7 @@ static enum stop resume(struct report_stepper *stepper, bool by_a_step, int64_t 
 {
     const pid_t thread = stepper->thread;
     const long due = stepper->signal_due;
-    if (now_ms() > deadline_ms ||
+    if (now_ms() > deadline_ms || report_tracee_is_wanted() ||
         ptrace(by_a_step ? PTRACE_SINGLESTEP : PTRACE_CONT, thread, NULL, due) != 0)
         return LOST;
     int signal = 0;
@@ -209,8 +259,9 @@ uint64_t report_stepper_return_address(const struct report_stepper *stepper)
 uint64_t report_stepper_argument(const struct report_stepper *stepper, size_t index)
 {
     static const uint8_t registers[] = {7, 6, 2, 1, 8, 9};
-    return stepper->word_bytes == sizeof(uint32_t) ? stack_word(stepper, 1 + index)
-                                                   : stepper->registers.general[registers[index]];
+    const size_t in_registers = stepper->word_bytes == sizeof(uint32_t) ? 0 : sizeof registers;
+    return index < in_registers ? stepper->registers.general[registers[index]]
+                                : stack_word(stepper, 1 + index - in_registers);
 }
 
 bool report_stepper_is_preserved(const struct report_stepper *stepper, size_t index)

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "host/util/process.h"
 #include "sim/util/clock.h"
 
 enum {
@@ -36,6 +37,12 @@ static void return_child_signal(void)
     errno = saved;
 }
 
+bool report_tracee_is_wanted(void)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, HOST_TRACER_SIGNAL) == 1;
+}
+
 bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
 {
     const uint64_t began_ns = sim_now_ns();
@@ -49,7 +56,7 @@ bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
             return true;
         }
         const uint64_t waited_ns = sim_now_ns() - began_ns;
-        if ((int64_t)(waited_ns / 1000000) >= milliseconds) {
+        if ((int64_t)(waited_ns / 1000000) >= milliseconds || report_tracee_is_wanted()) {
             errno = ETIMEDOUT;
             return false;
         }
@@ -83,6 +90,7 @@ static void restart_interrupted_call(pid_t thread)
 /* libdw could attach by itself, but with SIGSTOP, and it would reap a core that dies meanwhile. */
 bool report_tracee_stop(pid_t thread, int *signal_due)
 {
+    host_process_untraced(thread);
     borrow_child_signal();
     if (ptrace(PTRACE_SEIZE, thread, NULL, NULL) == 0 &&
         ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0 &&

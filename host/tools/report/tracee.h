@@ -17,6 +17,9 @@ enum {
     REPORT_FOR_EVER = INT32_MAX
 };
 
+/* Whether this is a child that has been asked to let go; see host/util/process.h. */
+bool report_tracee_is_wanted(void);
+
 /* Waits for a traced thread's next stop. `signal` gets the one that caused it, or 0. */
 bool report_tracee_await(pid_t thread, int milliseconds, int *signal);
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "host/tools/report/blocking.h"
 #include "host/tools/report/frames.h"
@@ -11,6 +10,7 @@
 #include "host/tools/report/stacks.h"
 #include "host/tools/report/table.h"
 #include "host/tools/report/threads.h"
+#include "host/util/process.h"
 #include "host/util/util.h"
 
 enum {
@@ -142,14 +142,11 @@ static void add_activity(struct survey *survey, uint32_t pe, bool has_waits)
     } else if (pe != REPORT_HOST && report_is_at_gate(job, pe)) {
         add_state(survey, pe, "loaded, but not started");
     } else if (report_threads_outside(&outside, job, pe)) {
-        const struct sim_proc_status status = sim_proc_status(pid);
-        /* A child of a board's daemon may be looking for a stall just now. */
-        const bool is_followed =
-            status.tracer && job->host && sim_proc_status(status.tracer).parent == getpid();
+        const struct sim_proc_status status = host_process_untraced(pid);
         if (status.state == 'T')
             add_state(survey, pe, "stopped by a signal");
         else if (status.tracer && outside.count > 0)
-            add_state(survey, pe, is_followed ? "running" : "in a debugger");
+            add_state(survey, pe, "in a debugger");
         for (size_t i = 0; i < outside.count && !status.tracer; i++)
             add_thread(survey, pe, outside.ids[i], has_waits);
         free(outside.ids);
