@@ -100,7 +100,7 @@ static enum report_blocking blocking_of_futex(pid_t thread, const struct system_
         return REPORT_AWAITS_ELSE;
     if (!is_private && mapping.is_shared)
         return REPORT_RUNS;
-    return call->arguments[3] == 0 ? REPORT_AWAITS_KIN : REPORT_AWAITS_ELSE;
+    return call->arguments[3] == 0 ? REPORT_AWAITS_OWN_THREAD : REPORT_AWAITS_ELSE;
 }
 
 /* A time of day reads as a very long sleep, and so does a wait for files. All is little-endian. */
@@ -136,7 +136,7 @@ struct report_thread report_read_thread(pid_t thread)
     const struct sim_proc_status status = sim_proc_status(thread);
     seen.switches = status.switches;
     if (status.tracer || (status.state != 'S' && status.state != 'R') ||
-        (seen.blocking == REPORT_AWAITS_KIN && status.state != 'S'))
+        (seen.blocking == REPORT_AWAITS_OWN_THREAD && status.state != 'S'))
         seen.blocking = REPORT_AWAITS_ELSE;
     return seen;
 }

@@ -7,16 +7,16 @@
 #include <sys/types.h>
 
 enum report_blocking {
-    REPORT_RUNS,        /* or takes turns with other PEs, as under --seed */
-    REPORT_SLEEPS,      /* for a time that it has chosen */
-    REPORT_AWAITS_KIN,  /* with no time limit, for a thread of its own process: a join, a mutex */
-    REPORT_AWAITS_ELSE, /* for input, a child or a debugger; or it is stopped, or we cannot tell */
+    REPORT_RUNS,              /* or takes turns with other PEs, as under --seed */
+    REPORT_SLEEPS,            /* for a time that it has chosen */
+    REPORT_AWAITS_OWN_THREAD, /* of its own process, with no time limit: a join, a mutex */
+    REPORT_AWAITS_ELSE,       /* input, a child or a debugger; or it is stopped, or unknown */
 };
 
 struct report_thread {
     enum report_blocking blocking;
     uint64_t sleep_ms;
-    uint64_t switches; /* if it awaits its kin: grows whenever it has run, and is blocked again */
+    uint64_t switches; /* grows whenever it has run, and is blocked again */
 };
 
 struct report_thread report_read_thread(pid_t thread);

@@ -77,7 +77,7 @@ static size_t count_blocked(const struct report_job *job, uint32_t pe, struct lo
     size_t blocked = 0;
     for (; blocked < outside.count; blocked++) {
         const struct report_thread seen = report_read_thread(outside.ids[blocked]);
-        if (seen.blocking != REPORT_AWAITS_KIN)
+        if (seen.blocking != REPORT_AWAITS_OWN_THREAD)
             break;
         const uint64_t marks[] = {(uint64_t)outside.ids[blocked], seen.switches};
         look->blocked += sim_hash(0, marks, sizeof marks);

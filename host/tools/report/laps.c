@@ -5,7 +5,7 @@
 #include "sim/util/hash.h"
 
 enum {
-    /* Well under 256, a step at which the parity would stand still. */
+    /* Of a counter. One of 256 would leave its low byte alone, and so the parity flag too. */
     LARGEST_STEP = 64,
     MOST_CHANGED_WORDS = 24,
     WORDS = sizeof(struct report_state) / sizeof(uint64_t),
@@ -83,16 +83,19 @@ enum report_verdict report_laps_judge(const struct report_lap *laps, size_t coun
     for (size_t period = 1; period < count; period++) {
         sleeps |= (last + 1 - period)->sleeps;
         reads_shared |= (last + 1 - period)->reads_shared;
-        /* Sleeps are too slow for many laps. The detail shows later what one period could hide. */
-        const bool is_glimpse =
+        /*
+         * A loop that sleeps is too slow to follow for many periods, so one identical period will
+         * do. Its signature then includes `detail`, and a hidden counter makes the next one differ.
+         */
+        const bool repeats_once =
             sleeps && memcmp(&last->end, &(last - period)->end, sizeof last->end) == 0;
-        if (!is_glimpse &&
+        if (!repeats_once &&
             !(period * REPORT_PERIODS < count && repeats(last, period, REPORT_PERIODS)))
             continue;
-        /* To sleep or to count, with an eye on nothing, is to pass the time on purpose. */
+        /* A loop that sleeps or counts, and reads no shared memory, is a deliberate delay. */
         if (!reads_shared && (sleeps || count_changes(last, period) > 0))
             return REPORT_FRUITFUL;
-        *signature = signature_of(last, period, is_glimpse);
+        *signature = signature_of(last, period, repeats_once);
         return REPORT_FUTILE;
     }
     return count < REPORT_MOST_LAPS ? REPORT_UNDECIDED : REPORT_FRUITFUL;

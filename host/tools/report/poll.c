@@ -328,7 +328,7 @@ static bool follow(struct follower *follower)
     for (size_t steps = 0; is_known ? steps < MOST_REGULAR_STEPS : is_worth_a_step(follower, steps);
          steps++) {
         const uint64_t pc = follower->stepper.pc;
-        /* The last instruction to be met is in the outermost loop, or at least in a loop. */
+        /* The anchor moves to each new instruction, and so ends up in the loop's outer part. */
         if (!is_known && !follower->is_seen[pc % SEEN_PLACES]) {
             follower->is_seen[pc % SEEN_PLACES] = true;
             follower->poll->anchor = pc;

@@ -166,7 +166,7 @@ static bool thread_is_stuck(struct report_stall *stall, uint32_t pe, pid_t threa
 {
     uint64_t *const signature = &stall->look->signatures[stall->round];
     const struct report_thread seen = report_read_thread(thread);
-    if (seen.blocking == REPORT_AWAITS_KIN) {
+    if (seen.blocking == REPORT_AWAITS_OWN_THREAD) {
         *signature += seen.switches;
         return true;
     }

@@ -113,7 +113,7 @@ static void add_thread(struct survey *survey, uint32_t pe, pid_t thread, bool ha
     struct report_trace trace;
     if (poll) {
         add_poll(survey, poll);
-    } else if (report_read_thread(thread).blocking != REPORT_AWAITS_KIN) {
+    } else if (report_read_thread(thread).blocking != REPORT_AWAITS_OWN_THREAD) {
         const bool is_stopped = sim_proc_status(thread).state == 'T';
         if (!is_stopped)
             add_state(survey, pe, has_waits ? "running too" : "running");
