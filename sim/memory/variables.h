@@ -9,6 +9,7 @@
 
 #include "sim/memory/blocks.h"
 #include "sim/pe/self.h"
+#include "sim/util/atomic.h"
 
 enum {
     SIM_SHADOW_GRANULE = 4,
@@ -36,7 +37,7 @@ static inline bool sim_shadow_covers(size_t at)
 }
 
 /* True only if nothing ends among these few bytes. The rotation puts an odd offset out of range. */
-static inline bool sim_shadow_holds_word(size_t at, size_t bytes)
+SIM_INLINE bool sim_shadow_holds_word(size_t at, size_t bytes)
 {
     const size_t index = at / SIM_SHADOW_GRANULE | at * (SIZE_MAX / SIM_SHADOW_GRANULE + 1);
     return __builtin_expect(index < __atomic_load_n(&sim_shadow.entries, __ATOMIC_RELAXED), 1) &&

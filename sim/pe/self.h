@@ -89,12 +89,12 @@ static inline bool sim_region_has(const struct sim_region *region, const volatil
 
 static inline struct sim_core *sim_core_of(int pe)
 {
-    return &sim_self.cores[sim_grid_slot(sim_self.grid, (uint32_t)pe)];
+    return &sim_self.cores[sim_grid_slot(&sim_self.grid, (uint32_t)pe)];
 }
 
 static inline struct sim_control_block *sim_control_block_of(int pe)
 {
-    return &sim_self.control_blocks[sim_grid_slot(sim_self.grid, (uint32_t)pe)];
+    return &sim_self.control_blocks[sim_grid_slot(&sim_self.grid, (uint32_t)pe)];
 }
 
 static inline uint8_t *sim_window_of(int pe)
@@ -102,7 +102,7 @@ static inline uint8_t *sim_window_of(int pe)
     if (__builtin_expect(!sim_self.reached, 0))
         sim_self.reached = true;
     return sim_self.windows +
-           ((size_t)sim_grid_slot(sim_self.grid, (uint32_t)pe) << sim_self.window_bits);
+           ((size_t)sim_grid_slot(&sim_self.grid, (uint32_t)pe) << sim_self.window_bits);
 }
 
 /* Recomputes the derived fields. */

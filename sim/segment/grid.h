@@ -53,11 +53,12 @@ static inline struct sim_grid sim_grid_make(uint32_t cols, uint32_t col_bits)
                              .row_gap = (UINT32_C(1) << col_bits) - cols};
 }
 
-static inline uint32_t sim_grid_slot(struct sim_grid grid, uint32_t pe)
+/* By pointer, so that the usual case loads only the gap. */
+static inline uint32_t sim_grid_slot(const struct sim_grid *grid, uint32_t pe)
 {
-    if (__builtin_expect(grid.row_gap == 0, 1))
+    if (__builtin_expect(grid->row_gap == 0, 1))
         return pe;
-    return pe + (uint32_t)(((uint64_t)pe * grid.reciprocal) >> 24) * grid.row_gap;
+    return pe + (uint32_t)(((uint64_t)pe * grid->reciprocal) >> 24) * grid->row_gap;
 }
 
 #endif

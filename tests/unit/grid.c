@@ -50,7 +50,7 @@ static void reciprocal_is_exact_for_every_shape(void)
         const unsigned bits = size_bits_for(cols);
         const struct sim_grid grid = sim_grid_make(cols, bits);
         for (uint32_t pe = 0; pe < MOST_PES; pe++)
-            EXPECT_EQ(sim_grid_slot(grid, pe), (pe / cols << bits) + pe % cols);
+            EXPECT_EQ(sim_grid_slot(&grid, pe), (pe / cols << bits) + pe % cols);
     }
 }
 
