@@ -80,6 +80,14 @@ void host_json_number(struct host_json *json, const char *name, uint64_t value)
     put_digits(begin_value(json, name), value);
 }
 
+void host_json_thousandths(struct host_json *json, const char *name, uint64_t count)
+{
+    host_json_number(json, name, count / 1000);
+    putc_unlocked('.', json->out);
+    for (unsigned unit = 100; unit > 0; unit /= 10)
+        put_digits(json->out, count / unit % 10);
+}
+
 void host_json_real(struct host_json *json, const char *name, double value, int decimals)
 {
     fprintf(begin_value(json, name), "%.*f", decimals, value);

@@ -20,6 +20,7 @@ void host_json_array(struct host_json *json, const char *name);
 void host_json_end(struct host_json *json);
 
 void host_json_number(struct host_json *json, const char *name, uint64_t value);
+void host_json_thousandths(struct host_json *json, const char *name, uint64_t count);
 void host_json_real(struct host_json *json, const char *name, double value, int decimals);
 void host_json_bool(struct host_json *json, const char *name, bool value);
 

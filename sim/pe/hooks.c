@@ -10,6 +10,9 @@ SIM_THREAD_LOCAL struct sim_call sim_call = {.fast_path_pes =
 static const struct sim_tool *active[SIM_MAX_TOOLS];
 static size_t active_count;
 
+/* Their own list, which ends with a null, as a strided transfer runs them for each element. */
+static bool (*access_hooks[SIM_MAX_TOOLS + 1])(const struct sim_access *access);
+
 void sim_hooks_before_forks(void)
 {
     for (size_t i = 0; i < SIM_MAX_TOOLS; i++)
@@ -22,6 +25,9 @@ void sim_hooks_start(void)
     for (size_t i = 0; i < SIM_MAX_TOOLS; i++)
         if (sim_tools[i] && (!sim_tools[i]->start || sim_tools[i]->start()))
             active[active_count++] = sim_tools[i];
+    for (size_t i = 0, count = 0; i < active_count; i++)
+        if (active[i]->access)
+            access_hooks[count++] = active[i]->access;
 }
 
 struct sim_needs sim_hooks_needs(void)
@@ -76,8 +82,8 @@ void sim_hooks_end(const struct sim_event *event)
 
 bool sim_hooks_access(const struct sim_access *access)
 {
-    for (size_t i = 0; i < active_count; i++)
-        if (active[i]->access && active[i]->access(access))
+    for (size_t i = 0; access_hooks[i]; i++)
+        if (access_hooks[i](access))
             return true;
     return false;
 }

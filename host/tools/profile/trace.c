@@ -33,7 +33,7 @@ static struct host_json *open_event(struct trace *trace, const char *phase, cons
     host_json_string(json, "name", name);
     host_json_number(json, "pid", 1);
     host_json_number(json, "tid", track);
-    host_json_real(json, "ts", ns > zero ? (double)(ns - zero) / 1000 : 0, 3);
+    host_json_thousandths(json, "ts", ns > zero ? ns - zero : 0);
     return json;
 }
 
@@ -101,7 +101,7 @@ static uint64_t write_call(struct trace *trace, uint32_t pe, const struct sim_co
 
     struct host_json *json =
         open_event(trace, "X", line->routine, track_of(pe, call->thread), call->begin_ns);
-    host_json_real(json, "dur", (double)(end_ns - call->begin_ns) / 1000, 3);
+    host_json_thousandths(json, "dur", end_ns - call->begin_ns);
     host_json_string(json, "cat", "call");
     host_json_object(json, "args");
     host_json_string(json, "place", line->place);
