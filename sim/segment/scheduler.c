@@ -131,6 +131,13 @@ void sim_scheduler_poll(struct sim_scheduler *scheduler, uint32_t actor)
     sim_scheduler_yield(scheduler, actor);
 }
 
+void sim_scheduler_rouse_pollers(struct sim_scheduler *scheduler)
+{
+    sim_scheduler_note_change(scheduler);
+    for (uint32_t i = 0; i < scheduler->used; i++)
+        scheduler->actors[i].is_polling = false;
+}
+
 /* Some may be polling for their host's word to begin, which on a board all would see at once. */
 void sim_scheduler_end_start(struct sim_scheduler *scheduler, uint32_t actor)
 {

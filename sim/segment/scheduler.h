@@ -152,6 +152,9 @@ void sim_scheduler_poll(struct sim_scheduler *scheduler, uint32_t actor);
 /* A core is about to reach another for the first time. Those that have not yet done so go first. */
 void sim_scheduler_end_start(struct sim_scheduler *scheduler, uint32_t actor);
 
+/* A change that each poller must see before the clock moves on: hosts count on that of a write. */
+void sim_scheduler_rouse_pollers(struct sim_scheduler *scheduler);
+
 /* The holder has done something that another actor may be polling for. */
 static inline void sim_scheduler_note_change(struct sim_scheduler *scheduler)
 {

@@ -48,6 +48,22 @@ static void use_core(unsigned core, int round)
     printf("the host has round %d of core %u, after %u reads\n", round, core, reads);
 }
 
+/* A core that polls reacts within microseconds, however busy the others are. */
+static void expect_reactions(void)
+{
+    for (unsigned core = 1; core < CORES; core++) {
+        poke(core, INPUT_AT, -1);
+        poke(core, GO_AT, 1);
+    }
+    for (int round = 1; round <= ROUNDS; round++) {
+        poke(0, GO_AT, round);
+        EXPECT_EQ(peek(&group, 0, SEEN_AT), round);
+        while (peek(&group, 0, DONE_AT) != round)
+            continue;
+        usleep(50);
+    }
+}
+
 static void *use_in_every_round(void *core)
 {
     for (int round = 1; round <= ROUNDS; round++)
@@ -66,6 +82,10 @@ int main(int argc, char **argv)
     for (int run = is("again") ? 2 : 1; run > 0; run--) {
         EXPECT_EQ(e_reset_group(&group), E_OK);
         EXPECT_EQ(e_load_group("squarer.elf", &group, 0, 0, 2, 2, E_TRUE), E_OK);
+        if (is("prompt")) {
+            expect_reactions();
+            break;
+        }
         for (uintptr_t core = 0; core < CORES; core++)
             if (is("threads"))
                 EXPECT_EQ(pthread_create(&threads[core], NULL, use_in_every_round, (void *)core),

@@ -9,6 +9,7 @@ enum {
     INPUT_AT = 0x6000,
     GO_AT = 0x6004,
     DONE_AT = 0x6008,
+    SEEN_AT = 0x600c,
     /* In DRAM, a word for each core. */
     RESULTS_OFFSET = 0x1100000,
 };

@@ -5,6 +5,7 @@
 #include "tests/seed/mailbox.h"
 
 static volatile int work;
+static e_mutex_t mutex;
 
 int main(void)
 {
@@ -13,7 +14,13 @@ int main(void)
     for (int round = 1; round <= ROUNDS; round++) {
         while (*(volatile int *)GO_AT != round)
             continue;
+        *(volatile int *)SEEN_AT = round;
         const int input = *(volatile int *)INPUT_AT;
+        while (input < 0) { /* keeps the clock going, and the other such cores busy */
+            e_mutex_lock(1, 1, &mutex);
+            work += results[me];
+            e_mutex_unlock(1, 1, &mutex);
+        }
         while (work < 3000 * round)
             work++;
         printf("core %u squares %d\n", me, input);

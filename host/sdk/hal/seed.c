@@ -53,7 +53,7 @@ static void take_time(bool changes)
     hal_seed_pause(SHORTEST_ACCESS_NS +
                    sim_scheduler_draw(sim_scheduler, LONGEST_ACCESS_NS - SHORTEST_ACCESS_NS));
     if (changes)
-        sim_scheduler_note_change(sim_scheduler);
+        sim_scheduler_rouse_pollers(sim_scheduler);
     sim_token_leave();
 }
 
