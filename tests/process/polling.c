@@ -4,7 +4,8 @@
  *
  *   ring       a token goes round by puts and plain loads
  *   mailboxes  all to all through shmem_ptr
- *   sleepers   the same, with sleeps of every kind that a signal would cut short
+ *   far        the same, with the flags far behind the address that shmem_ptr is given
+ *   sleepers   mailboxes, with sleeps of every kind that a signal would cut short
  *   compute    nobody writes to another PE, although shmem_ptr was called
  */
 #include <dirent.h>
@@ -26,7 +27,12 @@ enum {
     LAST = 1 << 30,
 };
 
-static long token, boxes[MOST_PES], running_total;
+static long token;
+static struct post {
+    long boxes[MOST_PES], running_total;
+    char letters[300 << 10];
+    long far_boxes[MOST_PES];
+} post;
 static int me, pes;
 
 static double seconds_now(void)
@@ -63,14 +69,20 @@ static long pass_token(long round)
     return found;
 }
 
-static long exchange_mail(long round)
+static volatile long *boxes_of(int pe, bool are_far)
 {
-    const volatile long *const own = boxes;
+    struct post *const theirs = shmem_ptr(&post, pe);
+    return are_far ? theirs->far_boxes : theirs->boxes;
+}
+
+static long exchange_mail(long round, bool are_far)
+{
+    const volatile long *const own = boxes_of(me, are_far);
     for (int pe = 0; pe < pes; pe++)
-        ((volatile long *)shmem_ptr(boxes, pe))[me] = round;
+        boxes_of(pe, are_far)[me] = round;
     for (int pe = 0; pe < pes && round != LAST; pe++)
         while (own[pe] < round && own[0] != LAST)
-            *(volatile long *)&running_total += 1;
+            *(volatile long *)&post.running_total += !are_far;
     return own[0];
 }
 
@@ -91,9 +103,9 @@ int main(int argc, char **argv)
     shmem_init();
     me = shmem_my_pe();
     pes = shmem_n_pes();
-    if (argc != 3 || pes < 2 || pes > MOST_PES || !shmem_ptr(boxes, (me + 1) % pes))
+    if (argc != 3 || pes < 2 || pes > MOST_PES || !shmem_ptr(&post, (me + 1) % pes))
         return 2;
-    const bool computes = strcmp(argv[1], "compute") == 0;
+    const bool computes = strcmp(argv[1], "compute") == 0, are_far = strcmp(argv[1], "far") == 0;
     const double end = seconds_now() + strtod(argv[2], NULL);
     int shortened_rounds = 0;
     for (long round = 1, found = 0; found != LAST; round++) {
@@ -103,10 +115,10 @@ int main(int argc, char **argv)
             round = LAST;
         if (strcmp(argv[1], "sleepers") == 0)
             sleep_in_full(round + me);
-        *(volatile long *)&running_total += 1;
+        *(volatile long *)&post.running_total += !are_far;
         found = computes                       ? round
                 : strcmp(argv[1], "ring") == 0 ? pass_token(round)
-                                               : exchange_mail(round);
+                                               : exchange_mail(round, are_far);
     }
     if (me == 0)
         puts(shortened_rounds > 0 ? "shortened" : "left alone");

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "host/util/util.h"
 #include "sim/segment/eventcount.h"
@@ -16,6 +17,11 @@ enum {
     COUNTED_WRITES = 256, /* to each PE between two looks; these take a slower path */
     WORDS = SIM_EXPOSED_BYTES / sizeof(uint64_t),
     RUNNING_TOTAL_STREAK = 3,
+    /* A chunk is as long as an exposed range. */
+    SEARCHED_CHUNKS = 1024,   /* after each such range */
+    CHUNKS_PER_SEARCH = 2048, /* in all the windows together */
+    FOUND_RANGES = 16,
+    RANGES = SIM_EXPOSED_RANGES + FOUND_RANGES,
 };
 
 struct copy {
@@ -23,11 +29,12 @@ struct copy {
     uint8_t streaks[WORDS]; /* of looks at which each had changed */
 };
 
-/* One of the job's exposed ranges, in every window. */
+/* One range that is watched, in every window. */
 struct exposure {
     uint64_t offset;
     struct copy *copies; /* by PE; null while it is not in use */
     bool is_running_total[WORDS];
+    uint64_t *sums; /* of the chunks after it, each 0 until it is read; may be null */
 };
 
 struct host_activity {
@@ -36,7 +43,8 @@ struct host_activity {
     struct sim_header header; /* as settled when `windows` was mapped */
     const uint8_t *windows;
     size_t windows_bytes;
-    struct exposure exposures[SIM_EXPOSED_RANGES];
+    struct exposure exposures[RANGES]; /* those that a PE published, then those that were found */
+    size_t found, searches;
     bool is_counting;
     struct {
         uint64_t cpu_ns;
@@ -64,10 +72,16 @@ struct host_activity *host_activity_open(const struct sim_segment *segment,
     return activity;
 }
 
+static void forget(struct exposure *exposure)
+{
+    free(exposure->copies);
+    free(exposure->sums);
+}
+
 void host_activity_close(struct host_activity *activity)
 {
-    for (size_t i = 0; i < SIM_EXPOSED_RANGES; i++)
-        free(activity->exposures[i].copies);
+    for (size_t i = 0; i < RANGES; i++)
+        forget(&activity->exposures[i]);
     if (activity->windows)
         munmap((void *)activity->windows, activity->windows_bytes);
     free(activity);
@@ -159,36 +173,105 @@ static uint64_t count_changes(struct exposure *exposure, struct copy *copy, cons
     return changes;
 }
 
-static uint64_t count_stores(struct host_activity *activity, size_t index, bool learning)
+static uint64_t window_of(const struct host_activity *activity, uint32_t pe)
+{
+    return (uint64_t)slot_of(activity, pe) << activity->header.window_bits;
+}
+
+static uint64_t count_stores(const struct host_activity *activity, struct exposure *exposure,
+                             bool learning)
+{
+    uint64_t changes = 0;
+    for (uint32_t pe = 0; exposure->copies && pe < activity->group.pes; pe++) {
+        const void *const words = activity->windows + window_of(activity, pe) + exposure->offset;
+        changes += count_changes(exposure, &exposure->copies[pe], words, learning);
+    }
+    return changes;
+}
+
+static void watch(const struct host_activity *activity, struct exposure *exposure, uint64_t offset)
+{
+    if (exposure->copies && exposure->offset == offset)
+        return;
+    forget(exposure);
+    *exposure = (struct exposure){
+        .offset = offset, .copies = host_allocate(activity->group.pes, sizeof(struct copy))};
+    count_stores(activity, exposure, false);
+}
+
+static void watch_published(struct host_activity *activity, size_t index)
 {
     const uint64_t published =
         __atomic_load_n(&activity->segment->common->exposed_ends[index], __ATOMIC_RELAXED);
     const uint64_t end = published - published % sizeof(uint64_t);
-    if (end < SIM_EXPOSED_BYTES || !map_windows(activity) ||
-        end > UINT64_C(1) << activity->header.window_bits)
-        return 0;
-    struct exposure *const exposure = &activity->exposures[index];
-    const bool is_new = !exposure->copies || exposure->offset != end - SIM_EXPOSED_BYTES;
-    if (is_new) {
-        free(exposure->copies);
-        *exposure =
-            (struct exposure){.offset = end - SIM_EXPOSED_BYTES,
-                              .copies = host_allocate(activity->group.pes, sizeof(struct copy))};
-    }
-    uint64_t changes = 0;
-    for (uint32_t pe = 0; pe < activity->group.pes; pe++) {
-        const size_t window = (size_t)slot_of(activity, pe) << activity->header.window_bits;
-        changes +=
-            count_changes(exposure, &exposure->copies[pe],
-                          (const void *)(activity->windows + window + exposure->offset), learning);
-    }
-    return is_new ? 0 : changes;
+    if (end >= SIM_EXPOSED_BYTES && map_windows(activity) &&
+        end <= UINT64_C(1) << activity->header.window_bits)
+        watch(activity, &activity->exposures[index], end - SIM_EXPOSED_BYTES);
 }
 
 struct host_writes host_activity_count_writes(struct host_activity *activity, bool learning)
 {
     struct host_writes writes = count_library_writes(activity);
     for (size_t i = 0; i < SIM_EXPOSED_RANGES; i++)
-        writes.count += count_stores(activity, i, learning);
+        watch_published(activity, i);
+    for (size_t i = 0; i < RANGES; i++)
+        writes.count += count_stores(activity, &activity->exposures[i], learning);
     return writes;
+}
+
+/* Not through the mapping, which would fill the holes. Each PE has a weight, as a token moves. */
+static void add_up(const struct host_activity *activity, uint64_t offset, size_t chunks,
+                   uint64_t *sums)
+{
+    uint64_t(*const words)[WORDS] = host_allocate(chunks, sizeof *words);
+    for (uint32_t pe = 0; pe < activity->group.pes; pe++) {
+        const uint64_t at = activity->header.windows_at + window_of(activity, pe) + offset;
+        if (pread(activity->segment->fd, words, chunks * sizeof *words, (off_t)at) < 0)
+            break;
+        for (size_t chunk = 0; chunk < chunks; chunk++) {
+            uint64_t sum = 0;
+            for (size_t i = 0; i < WORDS; i++)
+                sum += words[chunk][i];
+            sums[chunk] += (sum + 1) * (2 * pe + 1);
+        }
+    }
+    free(words);
+}
+
+static void watch_found(struct host_activity *activity, uint64_t offset)
+{
+    for (size_t i = 0; i < RANGES; i++)
+        if (activity->exposures[i].copies && activity->exposures[i].offset == offset)
+            return;
+    watch(activity, &activity->exposures[SIM_EXPOSED_RANGES + activity->found++ % FOUND_RANGES],
+          offset);
+}
+
+void host_activity_search(struct host_activity *activity)
+{
+    size_t ranges = 0;
+    while (ranges < SIM_EXPOSED_RANGES && activity->exposures[ranges].copies)
+        ranges++;
+    if (ranges == 0)
+        return;
+    struct exposure *const exposure = &activity->exposures[activity->searches % ranges];
+    const size_t step = size_max(CHUNKS_PER_SEARCH / activity->group.pes, 1);
+    const size_t steps = (SEARCHED_CHUNKS + step - 1) / step;
+    const size_t first = activity->searches++ / ranges % steps * step;
+    const uint64_t offset = exposure->offset + (1 + first) * SIM_EXPOSED_BYTES,
+                   window_bytes = UINT64_C(1) << activity->header.window_bits;
+    if (offset + SIM_EXPOSED_BYTES > window_bytes)
+        return;
+    const size_t chunks = size_min(size_min(step, SEARCHED_CHUNKS - first),
+                                   (size_t)((window_bytes - offset) / SIM_EXPOSED_BYTES));
+    if (!exposure->sums)
+        exposure->sums = host_allocate(SEARCHED_CHUNKS, sizeof *exposure->sums);
+    uint64_t sums[CHUNKS_PER_SEARCH] = {0};
+    add_up(activity, offset, chunks, sums);
+    for (size_t chunk = 0; chunk < chunks; chunk++) {
+        uint64_t *const known = &exposure->sums[first + chunk];
+        if (*known && *known != sums[chunk])
+            watch_found(activity, offset + chunk * SIM_EXPOSED_BYTES);
+        *known = sums[chunk];
+    }
 }

@@ -29,4 +29,10 @@ struct host_writes {
  */
 struct host_writes host_activity_count_writes(struct host_activity *activity, bool learning);
 
+/*
+ * A flag may lie far into what shmem_ptr was given. Each call reads one more part of the MiB after
+ * those addresses. Where that has changed since it was last read, stores are counted from then on.
+ */
+void host_activity_search(struct host_activity *activity);
+
 #endif

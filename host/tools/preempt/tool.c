@@ -28,12 +28,14 @@ enum {
     /* The rest are in rounds: the time in which every PE gets one short slice. */
     WINDOW_ROUNDS = 8,
     REST_ROUNDS = 12,
-    LONGEST_REST_ROUNDS = 384,
+    LONGEST_REST_ROUNDS = 96,
     GAIN = 2,
     STEADY_ROUNDS = 3, /* of a window, that must have a write */
     IDLE_WINDOWS = 3,  /* in a row, which end a trial */
+    /* PEs that are behind by one of the kernel's slices must catch up before the others run. */
+    SETTLING_WINDOWS = 4,
     /* Then a new baseline is taken, as the program may have moved on to other work. */
-    FIRST_TRIAL_WINDOWS = 16,
+    FIRST_TRIAL_WINDOWS = 32,
     LONGEST_TRIAL_WINDOWS = 128,
 };
 
@@ -65,7 +67,7 @@ static bool has_hog(const struct governor *governor)
 }
 
 /* Returns the writes in a nanosecond that a trial must beat, or 0 if none is called for. */
-static double take_baseline(const struct governor *governor)
+static double take_baseline(const struct governor *governor, bool has_just_paid)
 {
     const uint64_t earlier = host_activity_count_writes(governor->activity, false).count;
     const uint64_t began = uv_hrtime();
@@ -79,8 +81,12 @@ static double take_baseline(const struct governor *governor)
         overflows += writes.overflowed;
         hogs = host_activity_count_hogs(governor->activity, HOG_NS);
     }
-    if (hogs <= governor->cpus || earlier + count == 0 || overflows > looks / 2)
+    if (hogs <= governor->cpus || overflows > looks / 2)
         return 0;
+    if (earlier + count == 0 && !has_just_paid) {
+        host_activity_search(governor->activity);
+        return 0;
+    }
     return GAIN * (double)(count + 1) / (double)(uv_hrtime() - began);
 }
 
@@ -102,8 +108,11 @@ static bool window_pays(const struct governor *governor, double rate_to_beat)
 static uint32_t run_trial(const struct governor *governor, double rate_to_beat, uint32_t windows)
 {
     struct host_wakers *const wakers = host_wakers_start();
+    for (int window = 0; window < SETTLING_WINDOWS && !window_pays(governor, rate_to_beat);)
+        window++;
+    host_wakers_quicken(wakers);
     uint32_t paid = 0;
-    for (uint32_t window = 0, idle = 0; window < windows && idle < IDLE_WINDOWS; window++) {
+    for (uint32_t window = 0, idle = 1; window < windows && idle < IDLE_WINDOWS; window++) {
         const bool pays = window_pays(governor, rate_to_beat);
         paid += pays;
         idle = pays ? 0 : idle + 1;
@@ -117,13 +126,16 @@ static void *govern(void *argument)
     const struct governor *const governor = argument;
     host_wake_promptly();
     uint32_t rest = 0, backoff = REST_ROUNDS, windows = FIRST_TRIAL_WINDOWS;
+    bool has_paid = false;
     while (rest == 0 ? !sim_load(&governor->stopping)
                      : pause_for(governor, rest * governor->round_us)) {
-        const double rate_to_beat = has_hog(governor) ? take_baseline(governor) : 0;
+        const double rate_to_beat = has_hog(governor) ? take_baseline(governor, has_paid) : 0;
+        has_paid = false;
         rest = REST_ROUNDS;
         if (rate_to_beat == 0)
             continue;
-        if (run_trial(governor, rate_to_beat, windows) >= IDLE_WINDOWS) {
+        has_paid = run_trial(governor, rate_to_beat, windows) >= IDLE_WINDOWS;
+        if (has_paid) {
             rest = 0;
             backoff = REST_ROUNDS;
             windows = (uint32_t)size_min(2 * (size_t)windows, LONGEST_TRIAL_WINDOWS);

@@ -26,6 +26,7 @@ struct waker {
 
 struct host_wakers {
     uint32_t stopping;
+    cpu_set_t cpus;
     size_t count;
     struct waker each[];
 };
@@ -51,6 +52,17 @@ static void *wake_until_stopped(void *argument)
     return NULL;
 }
 
+static void add_turn(struct host_wakers *wakers, int turn)
+{
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+        if (!CPU_ISSET(cpu, &wakers->cpus))
+            continue;
+        struct waker *const waker = &wakers->each[wakers->count];
+        *waker = (struct waker){.cpu = cpu, .turn = turn, .stopping = &wakers->stopping};
+        wakers->count += host_start_quiet_thread(&waker->thread, wake_until_stopped, waker);
+    }
+}
+
 struct host_wakers *host_wakers_start(void)
 {
     cpu_set_t allowed;
@@ -59,15 +71,15 @@ struct host_wakers *host_wakers_start(void)
     const size_t most = (size_t)CPU_COUNT(&allowed) * WAKERS_PER_CPU;
     struct host_wakers *const wakers =
         host_allocate(1, sizeof *wakers + most * sizeof *wakers->each);
-    for (int turn = 0; turn < WAKERS_PER_CPU; turn++)
-        for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-            if (!CPU_ISSET(cpu, &allowed))
-                continue;
-            struct waker *const waker = &wakers->each[wakers->count];
-            *waker = (struct waker){.cpu = cpu, .turn = turn, .stopping = &wakers->stopping};
-            wakers->count += host_start_quiet_thread(&waker->thread, wake_until_stopped, waker);
-        }
+    wakers->cpus = allowed;
+    add_turn(wakers, 0);
     return wakers;
+}
+
+void host_wakers_quicken(struct host_wakers *wakers)
+{
+    for (int turn = 1; turn < WAKERS_PER_CPU; turn++)
+        add_turn(wakers, turn);
 }
 
 void host_wakers_stop(struct host_wakers *wakers)

@@ -14,6 +14,8 @@ struct host_wakers;
 
 /* On every CPU that the daemon may use, as far as threads can be had. */
 struct host_wakers *host_wakers_start(void);
+/* Until this, which is called once, slices are several times as long, and cost next to nothing. */
+void host_wakers_quicken(struct host_wakers *wakers);
 void host_wakers_stop(struct host_wakers *wakers);
 
 /* Lets the calling thread wake on time, ahead of processes that have been running. */
