@@ -46,6 +46,7 @@ struct host_activity {
     struct exposure exposures[RANGES]; /* those that a PE published, then those that were found */
     size_t found, searches;
     bool is_counting;
+    uint32_t arrivals;
     struct {
         uint64_t cpu_ns;
         bool is_hog;
@@ -128,7 +129,7 @@ static struct host_writes count_library_writes(struct host_activity *activity)
         sim_eventcount_prepare_wait(&core->eventcount);
         if (activity->is_counting) {
             writes.count += COUNTED_WRITES - size_min(left, COUNTED_WRITES);
-            writes.overflowed |= left == 0;
+            writes.overflowed |= left < COUNTED_WRITES / 2;
         }
     }
     activity->is_counting = true;
@@ -207,6 +208,14 @@ static void watch_published(struct host_activity *activity, size_t index)
     if (end >= SIM_EXPOSED_BYTES && map_windows(activity) &&
         end <= UINT64_C(1) << activity->header.window_bits)
         watch(activity, &activity->exposures[index], end - SIM_EXPOSED_BYTES);
+}
+
+bool host_activity_saw_arrival(struct host_activity *activity)
+{
+    const struct sim_barrier *const world = &core_of(activity, 0)->world;
+    const uint32_t before = activity->arrivals;
+    activity->arrivals = sim_load(&world->counter) + sim_load(&world->interruptible_counter);
+    return activity->arrivals != before;
 }
 
 struct host_writes host_activity_count_writes(struct host_activity *activity, bool learning)

@@ -17,9 +17,12 @@ uint32_t host_activity_count_hogs(struct host_activity *activity, uint64_t least
 /* Starts again from none, and from now. */
 void host_activity_forget_hogs(struct host_activity *activity);
 
+/* Whether any PE has come to a barrier of them all since the last call. */
+bool host_activity_saw_arrival(struct host_activity *activity);
+
 struct host_writes {
     uint64_t count;
-    bool overflowed; /* the library wrote to some PE more often than is counted */
+    bool overflowed; /* the library wrote to some PE so often that twice that is not counted */
 };
 
 /*

@@ -28,7 +28,7 @@ enum {
     /* The rest are in rounds: the time in which every PE gets one short slice. */
     WINDOW_ROUNDS = 8,
     REST_ROUNDS = 12,
-    LONGEST_REST_ROUNDS = 96,
+    LONGEST_REST_ROUNDS = 192,
     GAIN = 2,
     STEADY_ROUNDS = 3, /* of a window, that must have a write */
     IDLE_WINDOWS = 3,  /* in a row, which end a trial */
@@ -73,15 +73,16 @@ static double take_baseline(const struct governor *governor, bool has_just_paid)
     const uint64_t began = uv_hrtime();
     const uint32_t looks = WINDOW_ROUNDS * governor->round_us / governor->baseline_look_us;
     uint64_t count = 0;
-    uint32_t hogs = 0, overflows = 0;
+    uint32_t hogs = 0, unpromising = 0;
     for (uint32_t look = 0; look < looks && pause_for(governor, governor->baseline_look_us);
          look++) {
         const struct host_writes writes = host_activity_count_writes(governor->activity, true);
         count += writes.count;
-        overflows += writes.overflowed;
+        /* PEs that keep coming to a barrier give their CPUs away by themselves. */
+        unpromising += host_activity_saw_arrival(governor->activity) || writes.overflowed;
         hogs = host_activity_count_hogs(governor->activity, HOG_NS);
     }
-    if (hogs <= governor->cpus || overflows > looks / 2)
+    if (hogs <= governor->cpus || unpromising > looks / 2)
         return 0;
     if (earlier + count == 0 && !has_just_paid) {
         host_activity_search(governor->activity);
