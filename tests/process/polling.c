@@ -115,7 +115,6 @@ int main(int argc, char **argv)
             round = LAST;
         if (strcmp(argv[1], "sleepers") == 0)
             sleep_in_full(round + me);
-        *(volatile long *)&post.running_total += !are_far;
         found = computes                       ? round
                 : strcmp(argv[1], "ring") == 0 ? pass_token(round)
                                                : exchange_mail(round, are_far);

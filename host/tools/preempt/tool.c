@@ -91,7 +91,7 @@ static double take_baseline(const struct governor *governor, bool has_just_paid)
     return GAIN * (double)(count + 1) / (double)(uv_hrtime() - began);
 }
 
-static bool window_pays(const struct governor *governor, double rate_to_beat)
+static bool window_pays(const struct governor *governor, double rate_to_beat, bool *saw_write)
 {
     const uint64_t began = uv_hrtime();
     uint64_t count = 0;
@@ -101,25 +101,34 @@ static bool window_pays(const struct governor *governor, double rate_to_beat)
         count += writes;
         rounds_with_writes += writes > 0;
     }
+    *saw_write |= count > 0;
     return rounds_with_writes >= STEADY_ROUNDS &&
            (double)count >= rate_to_beat * (double)(uv_hrtime() - began);
 }
 
-/* Returns how many windows paid. */
-static uint32_t run_trial(const struct governor *governor, double rate_to_beat, uint32_t windows)
+enum outcome {
+    SILENT, /* the writes had stopped, so it showed nothing */
+    IN_VAIN,
+    PAID
+};
+
+static enum outcome run_trial(const struct governor *governor, double rate_to_beat,
+                              uint32_t windows)
 {
     struct host_wakers *const wakers = host_wakers_start();
-    for (int window = 0; window < SETTLING_WINDOWS && !window_pays(governor, rate_to_beat);)
-        window++;
-    host_wakers_quicken(wakers);
+    bool saw_write = false;
+    for (int i = 0; i < SETTLING_WINDOWS && !window_pays(governor, rate_to_beat, &saw_write); i++)
+        continue;
+    if (saw_write)
+        host_wakers_quicken(wakers);
     uint32_t paid = 0;
-    for (uint32_t window = 0, idle = 1; window < windows && idle < IDLE_WINDOWS; window++) {
-        const bool pays = window_pays(governor, rate_to_beat);
+    for (uint32_t i = 0, idle = 0; saw_write && i < windows && idle < IDLE_WINDOWS; i++) {
+        const bool pays = window_pays(governor, rate_to_beat, &saw_write);
         paid += pays;
         idle = pays ? 0 : idle + 1;
     }
     host_wakers_stop(wakers);
-    return paid;
+    return !saw_write ? SILENT : paid >= IDLE_WINDOWS ? PAID : IN_VAIN;
 }
 
 static void *govern(void *argument)
@@ -131,12 +140,12 @@ static void *govern(void *argument)
     while (rest == 0 ? !sim_load(&governor->stopping)
                      : pause_for(governor, rest * governor->round_us)) {
         const double rate_to_beat = has_hog(governor) ? take_baseline(governor, has_paid) : 0;
-        has_paid = false;
-        rest = REST_ROUNDS;
-        if (rate_to_beat == 0)
-            continue;
-        has_paid = run_trial(governor, rate_to_beat, windows) >= IDLE_WINDOWS;
-        if (has_paid) {
+        const enum outcome outcome =
+            rate_to_beat > 0 ? run_trial(governor, rate_to_beat, windows) : SILENT;
+        has_paid = outcome == PAID;
+        if (outcome == SILENT) {
+            rest = REST_ROUNDS;
+        } else if (outcome == PAID) {
             rest = 0;
             backoff = REST_ROUNDS;
             windows = (uint32_t)size_min(2 * (size_t)windows, LONGEST_TRIAL_WINDOWS);
