@@ -228,6 +228,7 @@ static unsigned long long next_random(unsigned long long state)
 
 static void compute(long rounds)
 {
+    shmem_barrier_all(); /* or the others may compute for slices before PE 0 starts its clock */
     unsigned long long state = (unsigned)me;
     for (long step = 0; step < rounds * STEPS; step++)
         state = next_random(state);
