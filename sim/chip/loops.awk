@@ -123,31 +123,57 @@ function print_place(where, statement) {
         print "\t.loc " where " is_stmt " statement
 }
 
-# A copy has lines but no statements, so that breakpoints go in the original.
-function print_lap(is_trial,    i, words) {
-    print_place(first_place, 0)
-    for (i = 1; i <= lines; i++)
-        if (width[i] && is_trial)
-            printf "\tmovl (%%esp), %%eax; andl $0x8000 + %d, %%eax; cmpl $0x8000, %%eax; jne .LHOOK%d\n",
-                width[i] - 1, hooks + i
-        else if (split(body[i], words, " ") && words[1] == ".loc")
-            print_place(words[2] " " words[3] " " (words[4] + 0), 0)
-        else if (!width[i] && !is_note(body[i]) && (is_trial || location(target[i]) != "(%esp)"))
-            print body[i]
+# Whether each hook's argument is stored just before it. Notes the width at that store.
+function find_arguments(    i, last) {
+    split("", argument_width)
+    for (i = 1; i <= lines; i++) {
+        if (width[i] && (name[last] != "movl" || target[last] != "(%esp)"))
+            return 0
+        if (width[i])
+            argument_width[last] = width[i]
+        if (name[i] != "")
+            last = i
+    }
+    return 1
 }
 
-function print_versions(jump,    i, opposite) {
-    opposite = jump ~ /^jn/ ? "j" substr(jump, 3) : "jn" substr(jump, 2)
+# The first trial shows where an address lies, and the second that its stride keeps it aligned.
+function print_test(i, trial,    address) {
+    address = source[i] ~ /^%/ ? source[i] : "%eax"
+    if (address != source[i])
+        print "\tmovl\t" source[i] ", %eax"
+    if (trial == 1)
+        print "\ttestl\t$0x8000, " address "\n\tje .LHOOK" hooks + i
+    print "\ttestl\t$" argument_width[i] - 1 ", " address "\n\tjne .LHOOK" hooks + i
+}
+
+# A copy has lines but no statements, so that breakpoints go in the original.
+function print_lap(trial,    i, words) {
+    print_place(first_place, 0)
+    for (i = 1; i <= lines; i++)
+        if (i in argument_width) {
+            if (trial)
+                print_test(i, trial)
+        } else if (split(body[i], words, " ") && words[1] == ".loc") {
+            print_place(words[2] " " words[3] " " (words[4] + 0), 0)
+        } else if (!width[i] && !is_note(body[i])) {
+            print body[i]
+        }
+}
+
+function print_versions(jump,    i, leave) {
+    leave = "\t" (jump ~ /^jn/ ? "j" substr(jump, 3) : "jn" substr(jump, 2)) " " head "end"
     print head ": cmpb $0, epimesh_skips_hooks; jne " head "trial"
     print loop_alignment head "hooked:"
     for (i = 1; i <= lines; i++)
-        print (width[i] ? ".LHOOK" hooks + i ":\n" : "") body[i]
+        print (i in argument_width ? ".LHOOK" hooks + i ":\n" : "") body[i]
     print "\t" jump " " head "hooked\n\tjmp " head "end\n" head "trial:"
-    for (i = 0; i < 2; i++) {
-        print_lap(1)
-        print "\t" opposite " " head "end"
-    }
-    print loop_alignment head "bare:"
+    print_lap(1)
+    print leave
+    print_lap(2)
+    print "\t" jump " " head "bare\n\tjmp " head "end\n" loop_alignment head "bare:"
+    print_lap(0)
+    print leave # two laps to a jump back
     print_lap(0)
     print_place(place, is_statement)
     print "\t" jump " " head "bare\n" head "end:"
@@ -195,7 +221,7 @@ head != "" && $1 ~ /^j/ && $1 != "jmp" && $2 == head && parse_all() {
     if (only_polls()) {
         for (line = 1; line <= lines; line++)
             sub(/__tsan_read/, "__tsan_polling_read", body[line])
-    } else if (!is_entered_within && has_fixed_strides()) {
+    } else if (!is_entered_within && has_fixed_strides() && find_arguments()) {
         print_versions($1)
         next
     }
