@@ -16,7 +16,7 @@ int main(void)
             continue;
         *(volatile int *)SEEN_AT = round;
         const int input = *(volatile int *)INPUT_AT;
-        while (input < 0) { /* keeps the clock going, and the other such cores busy */
+        while (*(volatile int *)INPUT_AT < 0) { /* keeps the clock going */
             e_mutex_lock(1, 1, &mutex);
             work += results[me];
             e_mutex_unlock(1, 1, &mutex);
