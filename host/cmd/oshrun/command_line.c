@@ -85,7 +85,7 @@ static bool honour(struct reader *reader, const struct host_foreign_flag *flag,
 {
     switch (flag->meaning) {
     case HOST_FOREIGN_PES_PER_NODE:
-        return read_pes_per_node(reader, values[0], error);
+        return read_pes_per_node(reader, flag->values ? values[0] : "1", error);
     case HOST_FOREIGN_MAPPING:
         read_mapping(reader, values[0]);
         return true;

@@ -4,7 +4,6 @@
 
 static const struct host_foreign_flag flags[] = {
     {"np n c ", 1, HOST_FOREIGN_OURS, "-np"},
-    {"pernode ", 0, HOST_FOREIGN_OURS, "-np=1"},
     {"wdir wd ", 1, HOST_FOREIGN_OURS, "--wdir"},
     {"timeout ", 1, HOST_FOREIGN_OURS, "--timeout"},
     {"stdin ", 1, HOST_FOREIGN_OURS, "--stdin"},
@@ -14,6 +13,7 @@ static const struct host_foreign_flag flags[] = {
     {"genv ", 2, HOST_FOREIGN_VARIABLE, NULL},
     {"env ", 2, HOST_FOREIGN_OWN_VARIABLE, NULL},
     {"ppn N npernode perhost ", 1, HOST_FOREIGN_PES_PER_NODE, NULL},
+    {"pernode ", 0, HOST_FOREIGN_PES_PER_NODE, NULL},
     {"map-by ", 1, HOST_FOREIGN_MAPPING, NULL},
     {"H host hosts hostlist ", 1, HOST_FOREIGN_HOST_LIST, NULL},
     {"f hostfile machinefile default-hostfile ", 1, HOST_FOREIGN_HOST_FILE, NULL},
