@@ -72,8 +72,7 @@ struct host_job {
 void host_job_open(struct host_job *job, struct host_mesh *mesh, const struct host_request *request,
                    const int fds[3], void (*done)(struct host_job *job), void *owner);
 
-/* Runs it on its workgroup, which must be free. Or else the owner starts cores, and adds `holds`.
- */
+/* Runs it on its free workgroup. An owner that starts the cores itself raises `holds` instead. */
 void host_job_start(struct host_job *job);
 
 struct host_core *host_job_core(const struct host_job *job, uint32_t pe);

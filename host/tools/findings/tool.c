@@ -112,7 +112,6 @@ static void ended(struct host_job *job)
 }
 
 const struct host_tool host_findings_tool = {.options = host_policy_options,
-
                                              .start = start,
                                              .tick = tick,
                                              .notified = notified,
