@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -156,13 +157,29 @@ static uint64_t place_of(const struct sim_region *region)
     return sim_window_at(sim_self.segment.header, sim_self.slot) + region->offset;
 }
 
-/* A store into the window would need new page tables. The call is raw, to pass the sanitizers. */
+__attribute__((no_sanitize("address", "thread", "undefined"))) static void
+copy_words(volatile uintptr_t *to, const volatile uintptr_t *from, size_t bytes)
+{
+    for (size_t i = 0; i < bytes / sizeof *from; i++)
+        to[i] = from[i];
+}
+
+/*
+ * A store into the window needs new page tables, so a write is quicker; it is raw, to pass the
+ * sanitizers. But a wrapper's `ulimit -f` would make that write fatal.
+ */
 static bool copy_unless_zero(const struct sim_region *region, size_t at, size_t page)
 {
     const struct iovec bytes = {(void *)(region->begin + at), page};
     const uint64_t to = place_of(region) + at;
-    return is_zero(bytes.iov_base, page) || syscall(SYS_pwritev, sim_self.segment.fd, &bytes, 1,
-                                                    (long)to, (long)(to >> 32)) == (long)page;
+    struct rlimit limit;
+    if (is_zero(bytes.iov_base, page))
+        return true;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY)
+        return syscall(SYS_pwritev, sim_self.segment.fd, &bytes, 1, (long)to, (long)(to >> 32)) ==
+               (long)page;
+    copy_words((void *)(sim_window_of(sim_self.pe) + region->offset + at), bytes.iov_base, page);
+    return true;
 }
 
 /* Where the part of the region that has no initial values in the file begins. */
