@@ -108,6 +108,13 @@ SCENARIO(counts_in_the_heap)
     free(tries);
 }
 
+/* Only the result shows the count, which is on a PE that awaits something else. */
+SCENARIO(takes_tasks)
+{
+    while (me == 1 && shmem_long_atomic_fetch_add(&credit, 1, 0) < 1L << 30)
+        usleep(2000);
+}
+
 SCENARIO(delays_to_a_limit)
 {
     for (unsigned long long i = 0; me == 1 && !flag && i < 1ULL << 60; i++)

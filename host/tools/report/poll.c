@@ -176,6 +176,16 @@ static void note_read(struct follower *follower, const struct report_read *read,
     }
 }
 
+/* A loop may count by a fetch-and-add, whose result live_registers would take for a leftover. */
+static void note_sum(struct follower *follower, const struct report_read *read)
+{
+    struct report_lap *lap = &follower->laps[follower->lap_count];
+    const uint64_t *const sum = &follower->stepper.registers.general[0];
+    const size_t bytes = read->bytes == sizeof *sum ? sizeof *sum : sizeof(uint32_t);
+    lap->path = sim_hash(lap->path, sum, bytes);
+    lap->detail = sim_hash(lap->detail, sum, bytes);
+}
+
 static bool pass_routine(struct follower *follower, const struct target *target)
 {
     const struct report_stepper *stepper = &follower->stepper;
@@ -191,6 +201,8 @@ static bool pass_routine(struct follower *follower, const struct target *target)
         !return_from_routine(follower, target->kind, site))
         return false;
     follower->laps[follower->lap_count].sleeps |= sleeps(target->kind);
+    if (strstr(read.routine, "add"))
+        note_sum(follower, &read);
     if (read.buffer)
         report_tracee_read(stepper->thread, read.buffer, &read.value,
                            size_min(read.bytes, sizeof read.value));
