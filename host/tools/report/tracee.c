@@ -43,7 +43,7 @@ bool report_tracee_is_wanted(void)
     return sigpending(&pending) == 0 && sigismember(&pending, HOST_TRACER_SIGNAL) == 1;
 }
 
-bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
+static bool await_stop(pid_t thread, int milliseconds, bool gives_way, int *signal)
 {
     const uint64_t began_ns = sim_now_ns();
     for (;;) {
@@ -56,12 +56,18 @@ bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
             return true;
         }
         const uint64_t waited_ns = sim_now_ns() - began_ns;
-        if ((int64_t)(waited_ns / 1000000) >= milliseconds || report_tracee_is_wanted()) {
+        if ((int64_t)(waited_ns / 1000000) >= milliseconds ||
+            (gives_way && report_tracee_is_wanted())) {
             errno = ETIMEDOUT;
             return false;
         }
         sigtimedwait(&child_signal, NULL, &(struct timespec){.tv_nsec = NAP_NS});
     }
+}
+
+bool report_tracee_await(pid_t thread, int milliseconds, int *signal)
+{
+    return await_stop(thread, milliseconds, true, signal);
 }
 
 /*
@@ -87,14 +93,17 @@ static void restart_interrupted_call(pid_t thread)
 #endif
 }
 
-/* libdw could attach by itself, but with SIGSTOP, and it would reap a core that dies meanwhile. */
+/*
+ * libdw could attach by itself, but with SIGSTOP, and it would reap a core that dies meanwhile.
+ * A child that is asked to let go still waits for this stop, to repair the call that it cut short.
+ */
 bool report_tracee_stop(pid_t thread, int *signal_due)
 {
     host_process_untraced(thread);
     borrow_child_signal();
     if (ptrace(PTRACE_SEIZE, thread, NULL, NULL) == 0 &&
         ptrace(PTRACE_INTERRUPT, thread, NULL, NULL) == 0 &&
-        report_tracee_await(thread, STOP_PATIENCE_MS, signal_due)) {
+        await_stop(thread, STOP_PATIENCE_MS, false, signal_due)) {
         restart_interrupted_call(thread);
         return true;
     }
