@@ -29,6 +29,13 @@ static __attribute__((noinline)) void dawdle(void)
         usleep(1000); /* line: dawdle */
 }
 
+static void doze(void)
+{
+    printf("ready %d\n", (int)getpid());
+    while (!released)
+        usleep(900 * 1000);
+}
+
 static void count(void)
 {
     if (me == 1)
@@ -58,6 +65,8 @@ int main(int argc, char **argv)
         _exit(0);
     if ((strcmp(ending, "dawdle") == 0 || strcmp(ending, "leave") == 0) && me == 1)
         dawdle();
+    if (strcmp(ending, "doze") == 0 && me == 1)
+        doze();
     if (strcmp(ending, "misuse") == 0 && me == 1)
         shmem_long_p(&inbox, 0, shmem_n_pes()); /* line: misuse */
     if (strcmp(ending, "crash") == 0 && me == 1)
