@@ -8,7 +8,8 @@
 
 BEGIN { is_statement = 1 }
 
-function is_note(line) { return line ~ /^(\t\.loc |\tnop$|\.L[A-Z]*[0-9]+:$|[ \t]*#[^AN])/ }
+# A line that the copies leave out. Only the profile needs the probes, and it runs the original.
+function is_note(line) { return line ~ /^(\t\.loc |\tnop$|\.L[A-Z]*[0-9]+:$|\.Lprobe|[ \t]*#[^AN])/ }
 
 # The register or stack slot that an operand names, if any.
 function location(operand) {
