@@ -33,13 +33,10 @@ done
 
 scripts=() kept=()
 for ((index = 0; index < ${#arguments[@]}; index++)); do
-    argument=${arguments[index]}
-    case $argument in
-    -T | -Wl,-T) script=${arguments[++index]-} scripts+=("${script#-Wl,}") ;;
-    *-Ttext[=,]* | *-Tdata[=,]* | *-Tbss[=,]*) kept+=("$argument") ;;
-    -T?* | -Wl,-T?* | -Wl,--script[=,]*) script=${argument#*-T} scripts+=("${script##*[,=]}") ;;
+    case ${arguments[index]} in
+    -T) scripts+=("${arguments[++index]}") ;;
     -le-lib) ;; # it is in our one library
-    *) kept+=("$argument") ;;
+    *) kept+=("${arguments[index]}") ;;
     esac
 done
 arguments=("${kept[@]}")
