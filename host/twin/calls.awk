@@ -1,17 +1,10 @@
-# Usage: awk -f calls.awk STATICS NATIVE CHIP CHIP, which are what describe-types --statics prints, and
+# Reads the files STATICS NATIVE CHIP CHIP, which are what describe-types --statics prints, and
 # the disassemblies (objdump -dr) of a program and its twin. Writes the map's lines about calls, for
 # sim/chip/twin/stack.c.
 #
 # The native program says when it enters a function that has hooks. A call that the chip makes is
 # *unseen* if it has no such counterpart: the callee is the library's, or natively it is inlined.
 # Unseen frames are charged to their caller, as if it always made its deepest such call.
-
-function hex(word,    value, i) {
-    sub(/^[-+#]*0x/, "", word)
-    for (i = 1; i <= length(word); i++)
-        value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
-    return value
-}
 
 function whole(number) { return sprintf("%.0f", number < 0 ? number + 2 ^ 32 : number) }
 

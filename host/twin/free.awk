@@ -2,12 +2,6 @@
 # and the twin's symbols and relocations (readelf -rW). Prints a linker's option for each symbol that a
 # script puts after the program, such as `end`, if the program uses it and natively it is elsewhere.
 
-function hex(word,    value, i) {
-    for (i = 1; i <= length(word); i++)
-        value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
-    return value
-}
-
 # Such a symbol stays with its section.
 function marks_section(address,    begin) {
     for (begin in ends)
@@ -16,7 +10,7 @@ function marks_section(address,    begin) {
     return 0
 }
 
-$1 == "section" { ends[hex(substr($2, 3))] = hex(substr($2, 3)) + hex(substr($3, 3)) }
+$1 == "section" { ends[hex($2)] = hex($2) + hex($3) }
 $0 == "twin" { in_twin = 1 }
 !in_twin && $2 == "A" { native[$3] = hex($1) }
 in_twin && NF == 3 { twin[$3] = hex($1) }

@@ -1,11 +1,5 @@
 # Reads a twin's symbols (objdump -t), and names the largest in SRAM, as the end of a sentence.
 
-function hex(word,    value, i) {
-    for (i = 1; i <= length(word); i++)
-        value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
-    return value
-}
-
 function take_largest(place, most,    text, name, best) {
     for (; most > 0; most--) {
         best = ""

@@ -7,12 +7,6 @@ function part(kind, begin, end) {
         print kind, begin, end - begin
 }
 
-function hex(word,    value, i) {
-    for (i = 1; i <= length(word); i++)
-        value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
-    return value
-}
-
 BEGIN {
     sram = @SIM_SRAM_BYTES@
     program_at = @SIM_PROGRAM_AT@

@@ -1,12 +1,6 @@
 # Reads a linked program's section table (objdump -hw), then its symbols, largest first (nm), and
 # fails with the reason unless its variables fit in a core.
 
-function hex(word,    value, i) {
-    for (i = 1; i <= length(word); i++)
-        value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
-    return value
-}
-
 function fail(reason) {
     print "epimesh: " program ": " reason
     failed = 1

@@ -1,6 +1,7 @@
 # The SDK tree, and the assembler and linker of oshcc --chip.
 esdk = lib/epimesh/esdk
-chip_tools = as compiler operations.awk registers.awk real-ld alignment.awk fits.awk instructions.awk native.ld sections.awk
+chip_tools = as compiler operations.awk registers.awk real-ld alignment.awk fits.awk hex.awk \
+	instructions.awk native.ld sections.awk
 core_bin = $(esdk)/tools/e-gnu/bin
 host_bin = $(esdk)/tools/host/bin
 core_compiler = $(core_bin)/e-gcc

@@ -4,12 +4,6 @@
 #
 # Before each map comes a file NAME.words, with the words of that map's scripts, one to a line.
 
-function hex(word,    value, i) {
-    for (i = 3; i <= length(word); i++)
-        value = value * 16 + index("0123456789abcdef", substr(word, i, 1)) - 1
-    return value
-}
-
 function say(text) {
     if (!(text in said))
         print "epimesh: " text >"/dev/stderr"
