@@ -149,10 +149,10 @@ function end_written() {
     current = ""
 }
 
-# A label waits for the statement that shows whether it begins a function.
+# A label waits for the statement that shows whether it begins a function. .LatNAME keeps its place.
 function place_label() {
     if (label != "")
-        print label ":"
+        print "\t.set " label ", .Lat" label
     drop_underscore(label)
     label = ""
 }
@@ -176,6 +176,7 @@ function written_statement(statement, idle_follows) {
         if (current == "") {
             place_label()
             label = substr(statement, 1, RLENGTH - 1)
+            print ".Lat" label ":"
         }
         sub(/^[^:]*:[ \t]*/, "", statement)
     }
