@@ -4,6 +4,7 @@ EXTRA_DIST += \
 	tests/bench/bench.c \
 	tests/bench/floor.c \
 	tests/bench/product.c \
+	tests/bench/rounds.h \
 	tests/bench/run.py \
 	tests/bench/spin.c \
 	tests/bench/strain.c \

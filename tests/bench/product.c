@@ -1,8 +1,13 @@
 /* A matrix product on one core, at SRAM's literal addresses, at its global ones, and in variables.
  */
 #include <stdio.h>
+#include <time.h>
 
-#include "timing.h"
+#include "rounds.h"
+
+#ifdef __epiphany__ /* The twin must link, but never runs. */
+#define clock() ((clock_t)0)
+#endif
 
 enum {
     SIDE = 32
@@ -39,10 +44,14 @@ static inline __attribute__((always_inline)) int measure(const char *name, matri
     return c[SIDE - 1][1] != 2 * a[SIDE - 1][1];
 }
 
+/* Two programs, since a core has no room for six matrices. */
 int main(void)
 {
+#ifdef IN_VARIABLES
     static matrix a, b, c;
-    return measure("literal", (void *)0x2000, (void *)0x4000, (void *)0x6000) |
-           measure("global", (void *)0x80802000, (void *)0x80804000, (void *)0x80806000) |
-           measure("variables", a, b, c);
+    return measure("variables", a, b, c);
+#else
+    return measure("literal", (void *)0x4000, (void *)0x5000, (void *)0x6000) |
+           measure("global", (void *)0x80804000, (void *)0x80805000, (void *)0x80806000);
+#endif
 }

@@ -219,10 +219,17 @@ class Bench:
         for work in ("e_barrier", "spin"):
             row(work, duration(ours[work]), duration(floor["spin"]), ratio(floor["spin"], ours[work]))
 
+    def product(self, *flags: str) -> Trial:
+        """Its loops are aligned, or where each lies would decide."""
+        at_addresses, in_variables = (
+            self.ours(1, self.compile(self.bin / "oshcc", HERE / "product.c",
+                                      "product" + place + "".join(flags), "--chip=e16",
+                                      "-falign-loops=64", place, *flags))
+            for place in ("-UIN_VARIABLES", "-DIN_VARIABLES"))
+        return lambda: at_addresses() | in_variables()
+
     def addresses(self) -> None:
-        product = self.compile(self.bin / "oshcc", HERE / "product.c", "product", "--chip=e16",
-                               "--no-hooks", "-falign-loops=64")  # or where each loop lies decides
-        (times,) = self.medians(self.ours(1, product))
+        (times,) = self.medians(self.product("--no-hooks"))
         table("Product of 32x32 floats on a core, with `--no-hooks`", "Time",
               "Times as long as at global addresses")
         for name, place in (("literal", "at literal addresses"), ("global", "at global addresses"),
@@ -232,10 +239,7 @@ class Bench:
     def hooks(self) -> None:
         table("Product of 32x32 floats on a core", "With `--no-hooks`", "With hooks", "Times as long")
         for level in ("-O2", "-O3"):
-            bare, hooked = self.medians(*(
-                self.ours(1, self.compile(self.bin / "oshcc", HERE / "product.c", name, "--chip=e16",
-                                          level, "-falign-loops=64", *flags))
-                for name, flags in (("bare", ["--no-hooks"]), ("hooked", []))))
+            bare, hooked = self.medians(self.product(level, "--no-hooks"), self.product(level))
             for name in ("literal", "variables"):
                 row(f"{level}, {name}", duration(bare[name]), duration(hooked[name]),
                     ratio(hooked[name], bare[name]))
