@@ -64,9 +64,7 @@ static void open_sram(uint32_t begin, uint32_t end)
     for (uint32_t core = 0; core < core_count(); core++) {
         const struct sim_sram_use *const use = sim_twin_use_of(slot_of(core));
         const uint32_t top = sim_load(&use->stack_top); /* a script may leave data above it */
-        if (begin < top)
-            close_in(sim_self.slot, size_max(begin, sim_load(&use->stack_floor)),
-                     size_min(end, top));
+        close_in(sim_self.slot, size_max(begin, sim_load(&use->stack_floor)), size_min(end, top));
     }
 }
 
