@@ -63,7 +63,7 @@ static void handle_abort(struct host_core *core)
 
 static void on_core_notified(struct host_core *core)
 {
-    host_hooks_notified(core->job, core);
+    HOST_RUN_HOOK(notified, core->job, core);
     handle_abort(core);
 }
 
@@ -83,7 +83,7 @@ static void on_core_exited(struct host_core *core)
     host_job_describe_core_file(&board_core->group->job, core);
     host_job_show_report(&board_core->group->job);
     board_core->end_handled = true;
-    host_hooks_exited(&board_core->group->job, core);
+    HOST_RUN_HOOK(exited, &board_core->group->job, core);
     host_core_release(core, 0);
 }
 

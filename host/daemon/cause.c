@@ -10,9 +10,9 @@
 
 static void describe_damage(struct host_job *job)
 {
-    host_hooks_found(job, SIM_FINDING_MESH_DAMAGE,
-                     "a program has overwritten the mesh's own part of the shared memory\n"
-                     "  look for a stray pointer, with -fsanitize=address or valgrind");
+    HOST_RUN_HOOK(found, job, SIM_FINDING_MESH_DAMAGE,
+                  "a program has overwritten the mesh's own part of the shared memory\n"
+                  "  look for a stray pointer, with -fsanitize=address or valgrind");
 }
 
 static void end_for_damage(struct host_job *job)

@@ -34,67 +34,10 @@ bool host_hooks_start(struct host_job *job, char error[SIM_ERROR_BYTES])
     return true;
 }
 
-void host_hooks_tick(struct host_job *job)
-{
-    for (size_t i = 0; host_tools[i]; i++)
-        if (host_tools[i]->tick)
-            host_tools[i]->tick(job);
-}
-
-void host_hooks_notified(struct host_job *job, struct host_core *core)
-{
-    for (size_t i = 0; host_tools[i]; i++)
-        if (host_tools[i]->notified)
-            host_tools[i]->notified(job, core);
-}
-
 bool host_hooks_report(struct host_job *job, struct host_core *core)
 {
     for (size_t i = 0; host_tools[i]; i++)
         if (host_tools[i]->report && host_tools[i]->report(job, core))
             return true;
     return false;
-}
-
-void host_hooks_found(struct host_job *job, enum sim_finding finding, const char *text)
-{
-    for (const struct host_tool *const *tool = host_tools; *tool; tool++)
-        if ((*tool)->found)
-            (*tool)->found(job, finding, text);
-}
-
-void host_hooks_printed(struct host_job *job, struct host_core *core, const char *bytes,
-                        size_t size)
-{
-    for (const struct host_tool *const *tool = host_tools; *tool; tool++)
-        if ((*tool)->printed)
-            (*tool)->printed(job, core, bytes, size);
-}
-
-void host_hooks_cut_short(struct host_job *job)
-{
-    for (size_t i = 0; host_tools[i]; i++)
-        if (host_tools[i]->cut_short)
-            host_tools[i]->cut_short(job);
-}
-
-void host_hooks_exited(struct host_job *job, struct host_core *core)
-{
-    for (size_t i = 0; host_tools[i]; i++)
-        if (host_tools[i]->exited)
-            host_tools[i]->exited(job, core);
-}
-
-void host_hooks_ending(struct host_job *job)
-{
-    for (size_t i = 0; host_tools[i]; i++)
-        if (host_tools[i]->ending)
-            host_tools[i]->ending(job);
-}
-
-void host_hooks_ended(struct host_job *job)
-{
-    for (size_t i = 0; host_tools[i]; i++)
-        if (host_tools[i]->ended)
-            host_tools[i]->ended(job);
 }

@@ -61,15 +61,14 @@ size_t host_tool_count(void);
 /* Each of these runs the hook of that name in every tool, until one fails or has reported. */
 bool host_hooks_planned(struct host_request *request, char error[SIM_ERROR_BYTES]);
 bool host_hooks_start(struct host_job *job, char error[SIM_ERROR_BYTES]);
-void host_hooks_tick(struct host_job *job);
-void host_hooks_notified(struct host_job *job, struct host_core *core);
 bool host_hooks_report(struct host_job *job, struct host_core *core);
-void host_hooks_found(struct host_job *job, enum sim_finding finding, const char *text);
-void host_hooks_printed(struct host_job *job, struct host_core *core, const char *bytes,
-                        size_t size);
-void host_hooks_cut_short(struct host_job *job);
-void host_hooks_exited(struct host_job *job, struct host_core *core);
-void host_hooks_ending(struct host_job *job);
-void host_hooks_ended(struct host_job *job);
+
+/* Runs one of the hooks that return nothing, in every tool that has it. */
+#define HOST_RUN_HOOK(hook, ...)                                                                   \
+    do {                                                                                           \
+        for (const struct host_tool *const *tool = host_tools; *tool; tool++)                      \
+            if ((*tool)->hook)                                                                     \
+                (*tool)->hook(__VA_ARGS__);                                                        \
+    } while (0)
 
 #endif

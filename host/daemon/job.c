@@ -56,7 +56,7 @@ void host_job_review(struct host_job *job)
         host_job_handle_output(job);
         job->phase = HOST_JOB_DRAINING;
         host_job_show_report(job); /* first, as a tool may take long to write its files */
-        host_hooks_ended(job);
+        HOST_RUN_HOOK(ended, job);
         host_job_show_report(job);
         fclose(job->report);
         job->report = NULL;
@@ -113,7 +113,7 @@ void host_job_end(struct host_job *job, int status)
     job->phase = HOST_JOB_ENDING;
     uv_idle_stop(&job->starter);
     host_fork_server_close(&job->fork_server);
-    host_hooks_ending(job);
+    HOST_RUN_HOOK(ending, job);
     if (job->ending)
         job->ending(job);
     host_job_release(job, job->spared);
@@ -147,7 +147,7 @@ void host_job_describe_interruption(struct host_job *job)
         const struct host_core *core = host_job_core(job, pe);
         if (core->job == job && host_core_is_alive(core) && host_core_pid(core)) {
             fputs("epimesh: interrupted\n", job->report);
-            host_hooks_cut_short(job);
+            HOST_RUN_HOOK(cut_short, job);
             return;
         }
     }

@@ -19,7 +19,7 @@ static void on_tick(uv_timer_t *timer)
     host_job_check_cores(job);
     if (job->phase == HOST_JOB_RUNNING && (job->is_hosted || job->started == job->workgroup.pes)) {
         host_job_show_prompts(job);
-        host_hooks_tick(job);
+        HOST_RUN_HOOK(tick, job);
         host_job_check_timeout(job);
     }
     if (job->phase == HOST_JOB_INTERRUPTED && now >= job->interrupted_at + SIGNAL_HANDLERS_MS)
@@ -34,7 +34,7 @@ static void on_console_changed(void *owner)
 
 static void on_core_notified(struct host_core *core)
 {
-    host_hooks_notified(core->owner, core);
+    HOST_RUN_HOOK(notified, core->owner, core);
     host_job_handle_abort(core->owner);
 }
 
@@ -45,7 +45,7 @@ static void on_core_exited(struct host_core *core)
     host_job_handle_abort(job);
     host_job_handle_exit(job, core);
     host_job_describe_core_file(job, core);
-    host_hooks_exited(job, core);
+    HOST_RUN_HOOK(exited, job, core);
     if (job->alive == 0 && job->started == job->workgroup.pes)
         host_job_end(job, 0);
 }
@@ -60,7 +60,7 @@ static void on_core_released(struct host_core *core)
 static void on_core_printed(void *printer, const char *bytes, size_t size)
 {
     struct host_core *core = printer;
-    host_hooks_printed(core->owner, core, bytes, size);
+    HOST_RUN_HOOK(printed, core->owner, core, bytes, size);
 }
 
 static int start_core(struct host_job *job, uint32_t pe, struct host_fork_server *server,

@@ -32,7 +32,7 @@ void host_job_check_timeout(struct host_job *job)
     if (job->used_ms < limit)
         return;
     fprintf(job->report, "epimesh: timeout: the job has run for %g s\n", (double)limit / 1000);
-    host_hooks_cut_short(job);
+    HOST_RUN_HOOK(cut_short, job);
     job->impatient = true;
     host_job_end(job, SIM_EXIT_TIMEOUT);
 }
