@@ -18,8 +18,7 @@ host_core_mask host_board_taken(struct host_board *board, const struct host_sess
     for (unsigned index = 0; index < SIM_CHIP_MOST_CORES; index++)
         in_use |= (host_core_mask)(board->cores[index].group != NULL) << index;
     host_core_mask taken = 0;
-    for (const struct host_session *other = LIST_FIRST(&board->sessions); other;
-         other = LIST_NEXT(other, link))
+    HOST_FOR_EACH (other, &board->sessions)
         if (other != session)
             taken |= other->claimed | (other->loaded & (other->opened | in_use));
     return taken;

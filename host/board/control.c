@@ -147,8 +147,7 @@ void host_board_note_interrupt(struct host_connection *connection, struct host_m
     struct host_session *session = host_session_of(connection);
     if (!session)
         return;
-    for (struct host_job *job = LIST_FIRST(&session->board->mesh.jobs); job;
-         job = LIST_NEXT(job, link))
+    HOST_FOR_EACH (job, &session->board->mesh.jobs)
         if (job->host && job->host == session->pid && job->phase == HOST_JOB_RUNNING) {
             host_job_describe_interruption(job);
             host_job_show_report(job);

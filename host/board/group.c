@@ -114,8 +114,7 @@ static struct host_group *group_for(struct host_session *session,
                                     char error[SIM_ERROR_BYTES])
 {
     struct host_group *found = NULL;
-    for (struct host_group *each = LIST_FIRST(&session->board->groups); each;
-         each = LIST_NEXT(each, link)) {
+    HOST_FOR_EACH (each, &session->board->groups) {
         if (each->session != session || each->job.phase != HOST_JOB_RUNNING)
             continue;
         if (memcmp(&each->job.workgroup, &board_core->workgroup, sizeof board_core->workgroup) == 0)
@@ -182,8 +181,7 @@ bool host_groups_are_flushed(const struct host_session *session)
             has_unwritten_output(board_core))
             return false;
     }
-    for (const struct host_group *each = LIST_FIRST(&session->board->groups); each;
-         each = LIST_NEXT(each, link))
+    HOST_FOR_EACH (each, &session->board->groups)
         if (each->session == session && each->job.phase != HOST_JOB_DONE &&
             !host_console_is_drained(&each->job.console))
             return false;
@@ -193,8 +191,7 @@ bool host_groups_are_flushed(const struct host_session *session)
 bool host_groups_end_idle(const struct host_session *session)
 {
     bool ending = false;
-    for (struct host_group *each = LIST_FIRST(&session->board->groups); each;
-         each = LIST_NEXT(each, link))
+    HOST_FOR_EACH (each, &session->board->groups)
         if (each->session == session && each->job.holds == 0) {
             host_job_end(&each->job, 0);
             ending = true;
@@ -204,7 +201,7 @@ bool host_groups_end_idle(const struct host_session *session)
 
 void host_groups_end(struct host_board *board, const struct host_session *session, bool hurry)
 {
-    for (struct host_group *each = LIST_FIRST(&board->groups); each; each = LIST_NEXT(each, link))
+    HOST_FOR_EACH (each, &board->groups)
         if (!session || each->session == session) {
             each->job.impatient = each->job.impatient || hurry;
             host_job_end(&each->job, 0);
@@ -214,8 +211,7 @@ void host_groups_end(struct host_board *board, const struct host_session *sessio
 /* Whoever reads the host's output waits until every copy of its descriptor is closed. */
 void host_groups_disown(struct host_session *session)
 {
-    for (struct host_group *each = LIST_FIRST(&session->board->groups); each;
-         each = LIST_NEXT(each, link)) {
+    HOST_FOR_EACH (each, &session->board->groups) {
         if (each->session != session)
             continue;
         each->session = NULL;
@@ -227,8 +223,7 @@ void host_groups_disown(struct host_session *session)
 
 struct host_job *host_groups_running_job(const struct host_session *session)
 {
-    for (struct host_group *group = LIST_FIRST(&session->board->groups); group;
-         group = LIST_NEXT(group, link))
+    HOST_FOR_EACH (group, &session->board->groups)
         if (group->session == session && group->job.phase == HOST_JOB_RUNNING)
             return &group->job;
     return NULL;

@@ -48,8 +48,7 @@ static void compare_structs(const struct host_session *session, const struct hos
 static void start_cores(struct host_session *session, uint32_t options, char *const *context)
 {
     struct host_board *board = session->board;
-    for (struct host_session *each = LIST_FIRST(&board->sessions); each;
-         each = LIST_NEXT(each, link))
+    HOST_FOR_EACH (each, &board->sessions)
         each->loaded &= ~session->claimed;
     session->loaded |= session->claimed;
     session->step = await_gates;

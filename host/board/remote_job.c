@@ -129,8 +129,7 @@ static bool claim_cores(struct host_remote_job *remote, bool any_shape, char err
     struct host_board *board = remote->board;
     host_core_mask available =
         host_board_all_cores(board) & ~host_board_taken(board, remote->session);
-    for (const struct host_session *other = LIST_FIRST(&board->sessions); other;
-         other = LIST_NEXT(other, link))
+    HOST_FOR_EACH (other, &board->sessions)
         available &= ~other->opened;
     host_core_mask idle = 0;
     for (host_core_mask rest = available; rest; rest &= rest - 1)

@@ -37,8 +37,7 @@ static void close_board(struct host_board *board)
     if (board->profile)
         host_profile_finish(board->profile, board->last_host ? board->last_host : "", 0, stderr);
     free(board->last_host);
-    for (struct host_session *each = LIST_FIRST(&board->sessions); each;
-         each = LIST_NEXT(each, link))
+    HOST_FOR_EACH (each, &board->sessions)
         if (board->is_private && each->has_left)
             host_session_answer(each, NULL);
     uv_close((uv_handle_t *)&board->clock, NULL);
@@ -54,8 +53,7 @@ static void on_clock(uv_timer_t *clock)
 {
     struct host_board *board = clock->data;
     bool waits = board->is_closing;
-    for (struct host_session *each = LIST_FIRST(&board->sessions); each;
-         each = LIST_NEXT(each, link)) {
+    HOST_FOR_EACH (each, &board->sessions) {
         if (each->step && board->is_closing)
             host_session_answer(each, "the board was shut down");
         else if (each->step)
@@ -63,8 +61,7 @@ static void on_clock(uv_timer_t *clock)
         waits = waits || each->step;
     }
     bool in_use = !LIST_EMPTY(&board->mesh.jobs) || !LIST_EMPTY(&board->groups);
-    for (struct host_session *each = LIST_FIRST(&board->sessions); each;
-         each = LIST_NEXT(each, link))
+    HOST_FOR_EACH (each, &board->sessions)
         in_use = in_use || each->remote;
     if (board->is_closing && !in_use)
         close_board(board);

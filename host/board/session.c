@@ -10,7 +10,7 @@
 void host_board_shut(struct host_board *board)
 {
     board->is_closing = true;
-    for (struct host_job *job = LIST_FIRST(&board->mesh.jobs); job; job = LIST_NEXT(job, link))
+    HOST_FOR_EACH (job, &board->mesh.jobs)
         if (!board->is_private) {
             host_job_hurry(job);
             host_job_fail(job, SIM_EXIT_FAILURE, "the board was shut down");

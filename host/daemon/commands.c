@@ -24,8 +24,7 @@ static void list_jobs(struct host_connection *connection, struct host_message *r
 {
     (void)request;
     struct host_draft reply = host_draft_new(HOST_REPLY_OK);
-    for (const struct host_job *job = LIST_FIRST(&connection->server->mesh->jobs); job;
-         job = LIST_NEXT(job, link)) {
+    HOST_FOR_EACH (job, &connection->server->mesh->jobs) {
         const struct sim_workgroup *group = &job->workgroup;
         const uint32_t numbers[] = {job->number, group->first_slot, group->rows, group->cols,
                                     group->pes};

@@ -177,9 +177,7 @@ char *host_option_take(const struct host_option *option, char ***words)
 
 void host_options_add(struct host_request *request, char *word)
 {
-    request->given = host_check_memory(
-        reallocarray(request->given, request->given_count + 1, sizeof *request->given));
-    request->given[request->given_count++] = word;
+    HOST_APPEND(request->given, request->given_count) = word;
 }
 
 void host_options_free(struct host_request *request)

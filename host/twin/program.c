@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define TAG_PREFIX "struct:"
@@ -23,7 +24,7 @@ static void collect(struct host_program *program, Dwarf_Die *parent, struct host
             collect(program, &die, inner);
         else if (inner.name && (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter ||
                                 tag == DW_TAG_typedef || host_type_is_struct(&die)))
-            host_bytes_append(&program->list, &inner, sizeof inner);
+            HOST_APPEND(program->declarations, program->count) = inner;
     }
 }
 
@@ -45,14 +46,12 @@ struct host_program host_program_open(const char *path, bool is_twin)
         if (root.addr && (!is_twin || is_users_unit(&root)))
             collect(&program, &root, (struct host_declaration){0});
     }
-    program.declarations = (void *)program.list.data;
-    program.count = program.list.size / sizeof *program.declarations;
     return program;
 }
 
 void host_program_close(struct host_program *program)
 {
-    host_bytes_free(&program->list);
+    free(program->declarations);
     dwarf_end(program->debug);
     host_close(&program->fd);
 }

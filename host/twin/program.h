@@ -18,7 +18,6 @@ struct host_declaration {
 struct host_program {
     int fd;
     Dwarf *debug;
-    struct host_bytes list;
     struct host_declaration *declarations;
     size_t count;
 };

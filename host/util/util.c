@@ -153,6 +153,13 @@ void host_fill_standard_descriptors(void)
             (void)open("/dev/null", O_RDWR);
 }
 
+/* The array is full whenever its count is a power of two. */
+void *host_make_room(void *array, size_t count, size_t size)
+{
+    return host_check_memory(
+        count & (count - 1) ? array : reallocarray(array, size_max(2 * count, 1), size));
+}
+
 void host_bytes_append(struct host_bytes *bytes, const void *data, size_t size)
 {
     if (size == 0)

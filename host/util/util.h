@@ -52,6 +52,15 @@ struct sim_string host_read_start(int fd);
 /* Opens /dev/null over those of descriptors 0 to 2 that are closed, so that nothing lands there. */
 void host_fill_standard_descriptors(void);
 
+/* Assigning to this adds an element to an array, which starts as null with a count of 0. */
+#define HOST_APPEND(array, count)                                                                  \
+    (*((array) = host_make_room(array, count, sizeof *(array)), &(array)[(count)++]))
+void *host_make_room(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Goes through a LIST_HEAD whose entries are named `link`. */
+#define HOST_FOR_EACH(each, list)                                                                  \
+    for (__auto_type(each) = LIST_FIRST(list); each; (each) = LIST_NEXT(each, link))
+
 /* Bytes that grow at the end. Zeroed, it is empty. */
 struct host_bytes {
     char *data;

@@ -14,9 +14,7 @@
 
 void host_apps_add(struct host_request *request)
 {
-    request->apps = host_check_memory(
-        reallocarray(request->apps, request->app_count + 1, sizeof *request->apps));
-    request->apps[request->app_count++] = (struct host_app){0};
+    HOST_APPEND(request->apps, request->app_count) = (struct host_app){0};
     request->pes = 0;
     request->working_directory = NULL;
 }

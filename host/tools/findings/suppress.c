@@ -27,9 +27,7 @@ static bool read_line(char *line, void *context, char error[SIM_ERROR_BYTES])
     if (!host_finding_named(host_trim(line), &finding, error) ||
         !host_finding_is_survivable(finding, error))
         return false;
-    suppressions->list = host_check_memory(
-        reallocarray(suppressions->list, suppressions->count + 1, sizeof *suppressions->list));
-    suppressions->list[suppressions->count++] =
+    HOST_APPEND(suppressions->list, suppressions->count) =
         (struct host_suppression){finding, bare_pattern(host_trim(colon + 1))};
     return true;
 }

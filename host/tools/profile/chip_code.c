@@ -58,7 +58,8 @@ struct host_chip_code {
     double *guesses, *counts;
     struct block *blocks;
     struct host_sum layout; /* the blocks, in their order in the code */
-    struct host_bytes links;
+    struct link *links;
+    size_t link_count;
 };
 
 static long take_number(char **rest)
@@ -144,14 +145,14 @@ static void read_record(struct host_chip_code *code, const char *kind, char *res
 }
 
 /* Numbers the blocks of all functions in one row, and returns how many lines there are. */
-static size_t survey(struct host_chip_code *code, struct host_bytes *first_blocks)
+static size_t survey(struct host_chip_code *code, size_t *functions)
 {
     size_t lines = 1, first = 0;
     for (const char *line = code->graph; (line = strchr(line, '\n')); lines++) {
         line++;
         if (strncmp(line, "function ", strlen("function ")) == 0) {
             first = code->block_count;
-            host_bytes_append(first_blocks, &first, sizeof first);
+            HOST_APPEND(code->functions, *functions) = (struct function){.first_block = first};
         } else if (strncmp(line, "block ", strlen("block ")) == 0) {
             const size_t number = strtoul(line + strlen("block "), NULL, 10);
             if (number < MOST_BLOCKS && first + number >= code->block_count)
@@ -163,9 +164,8 @@ static size_t survey(struct host_chip_code *code, struct host_bytes *first_block
 
 static void read_graph(struct host_chip_code *code)
 {
-    struct host_bytes first_blocks = {0};
-    const size_t lines = survey(code, &first_blocks);
-    code->functions = host_allocate(lines, sizeof *code->functions);
+    size_t functions = 0;
+    const size_t lines = survey(code, &functions);
     code->statements = host_allocate(lines, sizeof *code->statements);
     code->observations = host_allocate(lines, sizeof *code->observations);
     code->pieces = host_allocate(lines, sizeof *code->pieces);
@@ -178,18 +178,14 @@ static void read_graph(struct host_chip_code *code)
     size_t block = 0;
     for (char *text = code->graph, *rest; (rest = strsep(&text, "\n"));) {
         const char *const kind = take_word(&rest);
-        if (strcmp(kind, "function") == 0 &&
-            code->function_count < first_blocks.size / sizeof(size_t)) {
-            struct function *const function = &code->functions[code->function_count];
-            memcpy(&function->first_block,
-                   first_blocks.data + code->function_count++ * sizeof(size_t), sizeof(size_t));
+        if (strcmp(kind, "function") == 0 && code->function_count < functions) {
+            struct function *const function = &code->functions[code->function_count++];
             function->name = take_word(&rest);
             function->unit = rest;
         } else if (code->function_count > 0) {
             read_record(code, kind, rest, &block);
         }
     }
-    host_bytes_free(&first_blocks);
 }
 
 static int by_place(const void *a, const void *b)
@@ -212,8 +208,7 @@ static void link_probe(struct host_chip_code *code, size_t probe, const char *pl
                 sizeof *found, by_place);
     if (!found)
         return;
-    const struct link link = {probe, found->observation};
-    host_bytes_append(&code->links, &link, sizeof link);
+    HOST_APPEND(code->links, code->link_count) = (struct link){probe, found->observation};
     code->observations[found->observation].value = 1;
 }
 
@@ -268,7 +263,7 @@ static void link_divisions(const struct host_chip_code *code, const struct host_
                            struct host_sum *probes)
 {
     const bool is_long = strstr(call->routine, "di3");
-    for (long distance = 0; distance <= NEAR_LINES && probes->terms.size == 0; distance++)
+    for (long distance = 0; distance <= NEAR_LINES && probes->count == 0; distance++)
         for (size_t i = 0; i < code->probe_count; i++)
             if (code->probes[i].record.kind != SIM_PROBE_STATEMENTS &&
                 (code->probes[i].record.kind == SIM_PROBE_LONG_DIVISION) == is_long &&
@@ -317,7 +312,7 @@ struct host_chip_code *host_chip_code_read(const char *program, const char **why
     read_graph(code);
     link_statements(code);
     link_calls(code);
-    if (code->links.size > 0)
+    if (code->link_count > 0)
         return code;
     *why = "has no probes: build it by gcc with -g, and without --no-hooks";
     host_chip_code_free(code);
@@ -329,15 +324,15 @@ void host_chip_code_free(struct host_chip_code *code)
     if (!code)
         return;
     for (size_t i = 0; i < 2 * code->block_count; i++) {
-        host_sum_free(&code->equations[i].left);
-        host_sum_free(&code->equations[i].right);
+        free(code->equations[i].left.terms);
+        free(code->equations[i].right.terms);
     }
     for (size_t i = 0; i < code->statement_count; i++)
-        host_sum_free(&code->observations[i].sum);
+        free(code->observations[i].sum.terms);
     for (size_t i = 0; i < code->piece_count; i++)
-        host_sum_free(&code->origins[i].division_probes);
-    host_sum_free(&code->layout);
-    host_bytes_free(&code->links);
+        free(code->origins[i].division_probes.terms);
+    free(code->layout.terms);
+    free(code->links);
     void *const parts[] = {code->graph,
                            code->probe_list,
                            code->functions,
@@ -364,8 +359,8 @@ static struct sim_counters_probe add_up(const struct sim_counters_probe *probes,
                                         const struct host_sum *which)
 {
     struct sim_counters_probe total = {0};
-    for (size_t i = 0; i < host_sum_size(which); i++) {
-        const struct sim_counters_probe *const probe = &probes[host_sum_term(which, i)];
+    for (size_t i = 0; i < which->count; i++) {
+        const struct sim_counters_probe *const probe = &probes[which->terms[i]];
         total.runs += probe->runs;
         total.zero_quotients += probe->zero_quotients;
         total.quotient_bits += probe->quotient_bits;
@@ -379,15 +374,15 @@ static struct sim_counters_probe add_up(const struct sim_counters_probe *probes,
  */
 static void guess_again(struct host_chip_code *code)
 {
-    for (size_t i = 0; i < host_sum_size(&code->layout); i++) {
-        const size_t block = host_sum_term(&code->layout, i);
+    for (size_t i = 0; i < code->layout.count; i++) {
+        const size_t block = code->layout.terms[i];
         const struct host_sum *const ways_in = &code->equations[2 * block].right;
         const struct host_sum *const ways_out = &code->equations[2 * block + 1].right;
-        if (!code->blocks[block].is_observed && host_sum_size(ways_in) > 0)
+        if (!code->blocks[block].is_observed && ways_in->count > 0)
             code->counts[block] = host_sum_total(ways_in, code->counts);
         const double all_odds = host_sum_total(ways_out, code->guesses);
-        for (size_t way = 0; way < host_sum_size(ways_out); way++) {
-            const size_t edge = host_sum_term(ways_out, way);
+        for (size_t way = 0; way < ways_out->count; way++) {
+            const size_t edge = ways_out->terms[way];
             code->counts[edge] = code->counts[block] * code->guesses[edge] / all_odds;
         }
     }
@@ -399,8 +394,8 @@ const struct host_piece *host_chip_code_run(struct host_chip_code *code,
 {
     for (size_t i = 0; i < code->statement_count; i++)
         code->observations[i].value = 0;
-    const struct link *const links = (const void *)code->links.data;
-    for (size_t i = 0; i < code->links.size / sizeof *links; i++)
+    const struct link *const links = code->links;
+    for (size_t i = 0; i < code->link_count; i++)
         code->observations[links[i].observation].value += (double)probes[links[i].probe].runs;
     memcpy(code->counts, code->guesses, code->count_count * sizeof *code->counts);
     for (int fit = 0; fit < FITS; fit++) {

@@ -16,37 +16,22 @@ static const double almost_zero = 1e-3; /* a count of 0 could never be scaled up
 
 void host_sum_add(struct host_sum *sum, size_t index)
 {
-    host_bytes_append(&sum->terms, &index, sizeof index);
-}
-
-void host_sum_free(struct host_sum *sum)
-{
-    host_bytes_free(&sum->terms);
-}
-
-size_t host_sum_size(const struct host_sum *sum)
-{
-    return sum->terms.size / sizeof(size_t);
-}
-
-size_t host_sum_term(const struct host_sum *sum, size_t number)
-{
-    return ((const size_t *)(const void *)sum->terms.data)[number];
+    HOST_APPEND(sum->terms, sum->count) = index;
 }
 
 double host_sum_total(const struct host_sum *sum, const double *counts)
 {
     double result = 0;
-    for (size_t i = 0; i < host_sum_size(sum); i++)
-        result += counts[host_sum_term(sum, i)];
+    for (size_t i = 0; i < sum->count; i++)
+        result += counts[sum->terms[i]];
     return result;
 }
 
 static void scale(double *counts, const struct host_sum *sum, double factor)
 {
-    for (size_t i = 0; i < host_sum_size(sum); i++)
-        if (i == 0 || host_sum_term(sum, i) != host_sum_term(sum, i - 1))
-            counts[host_sum_term(sum, i)] *= factor;
+    for (size_t i = 0; i < sum->count; i++)
+        if (i == 0 || sum->terms[i] != sum->terms[i - 1])
+            counts[sum->terms[i]] *= factor;
 }
 
 static void balance(double *counts, const struct host_equation *equation)

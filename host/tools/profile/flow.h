@@ -9,14 +9,11 @@
 
 /* Some of the counts, by their indexes; one may repeat, side by side. Zeroed, it is empty. */
 struct host_sum {
-    struct host_bytes terms;
+    size_t *terms, count;
 };
 
 void host_sum_add(struct host_sum *sum, size_t index);
-size_t host_sum_size(const struct host_sum *sum);
-size_t host_sum_term(const struct host_sum *sum, size_t number);
 double host_sum_total(const struct host_sum *sum, const double *counts);
-void host_sum_free(struct host_sum *sum);
 
 struct host_equation {
     struct host_sum left, right;

@@ -35,12 +35,9 @@ static int by_pe_and_thread(const void *a, const void *b)
 
 static void collect_waits(struct report_snapshot *snapshot)
 {
-    struct host_bytes waits = {0};
     for (struct report_wait wait = {0}; wait.pe < snapshot->job->group.pes; wait.pe++)
         for (uint32_t cursor = 0; report_next_wait(snapshot->job, wait.pe, &cursor, &wait.record);)
-            host_bytes_append(&waits, &wait, sizeof wait);
-    snapshot->waits = (void *)waits.data;
-    snapshot->count = waits.size / sizeof *snapshot->waits;
+            HOST_APPEND(snapshot->waits, snapshot->count) = wait;
     if (snapshot->waits)
         qsort(snapshot->waits, snapshot->count, sizeof *snapshot->waits, by_pe_and_thread);
 }
