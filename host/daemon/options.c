@@ -78,21 +78,6 @@ static bool set_directory(struct host_request *request, const char *value,
     return good;
 }
 
-static bool no_checks(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
-{
-    (void)value, (void)error;
-    request->options &= ~(uint32_t)SIM_OPTION_CHECKS;
-    return true;
-}
-
-static bool no_pointers(struct host_request *request, const char *value,
-                        char error[SIM_ERROR_BYTES])
-{
-    (void)value, (void)error;
-    request->options |= SIM_OPTION_NO_POINTERS;
-    return true;
-}
-
 static const struct host_option job_options[] = {
     {"-np", "-n", "N", set_pes,
      .help = "run N PEs, from 1 to 4096 (default: 16, or the whole mesh)"},
@@ -103,9 +88,9 @@ static const struct host_option job_options[] = {
      .help = "start each line of output with its PE's number"},
     {"--timeout", NULL, "SECONDS", set_timeout,
      .help = "end the job after this long (or 5m, 1h), with status 124"},
-    {"--no-checks", NULL, NULL, no_checks, .help = "no misuse checks and no deadlock reports",
-     .reach = HOST_REACH_ALL},
-    {"--no-shmem-ptr", NULL, NULL, no_pointers,
+    {"--no-checks", NULL, NULL, NULL, .clears = SIM_OPTION_CHECKS,
+     .help = "no misuse checks and no deadlock reports", .reach = HOST_REACH_ALL},
+    {"--no-shmem-ptr", NULL, NULL, NULL, .sets = SIM_OPTION_NO_POINTERS,
      .help = "shmem_ptr returns null for other PEs, as across a network"},
     {0},
 };
@@ -162,6 +147,7 @@ bool host_option_apply(const struct host_option *option, struct host_request *re
         return host_fail(error, "%s takes no value", option->name);
     if (!value && option->value)
         return host_fail(error, "%s needs a value: %s", word, option->value);
+    request->options = (request->options | option->sets) & ~option->clears;
     char wanted[SIM_ERROR_BYTES];
     return !option->apply || option->apply(request, value, wanted) ||
            host_fail(error, "%.*s %.80s: %s", length, word, value ? value : "", wanted);

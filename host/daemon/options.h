@@ -29,6 +29,7 @@ struct host_option {
     const char *help;
     const char *own_mesh; /* if it cannot run on a standing board: what to do instead */
     enum host_reach reach;
+    uint32_t sets, clears; /* of enum sim_option, for every core */
 };
 
 #define HOST_UNSET_BOARD "unset " HOST_BOARD_VARIABLE

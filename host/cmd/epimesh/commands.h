@@ -5,7 +5,7 @@
 #include "host/cmd/epimesh/inventory.h"
 
 /* The inventory starts empty, and the caller frees it. */
-typedef bool host_subcommand(struct host_inventory *inventory, char **words, size_t count,
+typedef bool host_subcommand(struct host_inventory *inventory, char **words,
                              char error[SIM_ERROR_BYTES]);
 
 host_subcommand host_ps, host_where, host_gdb, host_peek, host_stop, host_daemon, host_map;

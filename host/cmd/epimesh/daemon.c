@@ -117,10 +117,9 @@ static void await_clients(struct daemon *daemon)
         host_board_shut(board);
 }
 
-bool host_daemon(struct host_inventory *inventory, char **words, size_t count,
-                 char error[SIM_ERROR_BYTES])
+bool host_daemon(struct host_inventory *inventory, char **words, char error[SIM_ERROR_BYTES])
 {
-    (void)inventory, (void)count;
+    (void)inventory;
     struct daemon daemon = {.chip = SIM_CHIP_E16};
     if (!parse(&daemon, words, error) || (daemon.board.is_private && !detach_from_host(error)))
         return false;

@@ -15,10 +15,8 @@ enum {
     STOP_REPLY_TIMEOUT_MS = 60000,
 };
 
-bool host_where(struct host_inventory *inventory, char **words, size_t count,
-                char error[SIM_ERROR_BYTES])
+bool host_where(struct host_inventory *inventory, char **words, char error[SIM_ERROR_BYTES])
 {
-    (void)count;
     const struct host_seen_job *job = host_inventory_find(inventory, words[0], error);
     if (!job)
         return false;
@@ -28,13 +26,12 @@ bool host_where(struct host_inventory *inventory, char **words, size_t count,
     return true;
 }
 
-bool host_gdb(struct host_inventory *inventory, char **words, size_t count,
-              char error[SIM_ERROR_BYTES])
+bool host_gdb(struct host_inventory *inventory, char **words, char error[SIM_ERROR_BYTES])
 {
     const struct host_seen_job *job =
-        host_inventory_find(inventory, count > 1 ? words[0] : NULL, error);
+        host_inventory_find(inventory, words[1] ? *words++ : NULL, error);
     uint32_t pe = 0;
-    if (!job || !host_gdb_parse_target(words[count - 1], &job->group, &pe, error))
+    if (!job || !host_gdb_parse_target(*words, &job->group, &pe, error))
         return false;
     if (pe != HOST_ALL_PES && !host_seen_pid(job, pe))
         return host_fail(error, "PE %u has exited", pe);
@@ -56,10 +53,8 @@ static bool ask_to_stop(const struct host_seen_job *job, char error[SIM_ERROR_BY
 }
 
 /* Asks until the daemon no longer knows the job, so that its cores are free when we return. */
-bool host_stop(struct host_inventory *inventory, char **words, size_t count,
-               char error[SIM_ERROR_BYTES])
+bool host_stop(struct host_inventory *inventory, char **words, char error[SIM_ERROR_BYTES])
 {
-    (void)count;
     const struct host_seen_job *job = host_inventory_find(inventory, words[0], error);
     if (!job || !ask_to_stop(job, error))
         return false;

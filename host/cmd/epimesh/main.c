@@ -75,7 +75,7 @@ static bool run(char **words, char error[SIM_ERROR_BYTES])
     if (count - 1 < command->least || count - 1 > command->most)
         return host_fail(error, "usage: epimesh %s %s", command->name, command->arguments);
     struct host_inventory inventory = {0};
-    const bool done = command->run(&inventory, words + 1, count - 1, error);
+    const bool done = command->run(&inventory, words + 1, error);
     host_inventory_free(&inventory);
     return done;
 }

@@ -97,11 +97,9 @@ static void show_bar(const struct sim_sram_map *map)
     putchar('\n');
 }
 
-bool host_map(struct host_inventory *inventory, char **words, size_t count,
-              char error[SIM_ERROR_BYTES])
+bool host_map(struct host_inventory *inventory, char **words, char error[SIM_ERROR_BYTES])
 {
     (void)inventory;
-    (void)count;
     struct sim_sram_map map;
     if (sim_chip_of_program(words[0], error) == SIM_CHIP_NONE)
         return false;

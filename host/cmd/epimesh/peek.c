@@ -231,8 +231,9 @@ static bool dump(const struct place *place, uint32_t pe, char error[SIM_ERROR_BY
 }
 
 /* Of three words, the first is a job unless the second cannot be a PE. */
-static bool names_a_job(char **words, size_t count)
+static bool names_a_job(char **words)
 {
+    const size_t count = host_count_words(words);
     uint64_t number = 0;
     uint32_t row = 0;
     uint32_t col = 0;
@@ -269,10 +270,9 @@ static bool open_place(struct place *place, const struct host_seen_job *job, uin
                      place->address);
 }
 
-bool host_peek(struct host_inventory *inventory, char **words, size_t count,
-               char error[SIM_ERROR_BYTES])
+bool host_peek(struct host_inventory *inventory, char **words, char error[SIM_ERROR_BYTES])
 {
-    const char *name = names_a_job(words, count) ? *words++ : NULL;
+    const char *name = names_a_job(words) ? *words++ : NULL;
     const struct host_seen_job *job = host_inventory_find(inventory, name, error);
     struct host_seen_job board;
     if (!job && find_board(inventory, name, &board))

@@ -74,12 +74,11 @@ static void print_list(const struct host_seen_job *job)
                (int)host_seen_pid(job, pe), state_of(job->mesh, host_seen_slot(job, pe)));
 }
 
-bool host_ps(struct host_inventory *inventory, char **words, size_t count,
-             char error[SIM_ERROR_BYTES])
+bool host_ps(struct host_inventory *inventory, char **words, char error[SIM_ERROR_BYTES])
 {
-    const bool as_list = count > 0 && strcmp(words[0], "--list") == 0;
+    const bool as_list = words[0] && strcmp(words[0], "--list") == 0;
     const char *name = words[as_list];
-    if (name && (name[0] == '-' || count > (size_t)as_list + 1))
+    if (name && (name[0] == '-' || words[as_list + 1]))
         return host_fail(error, "ps takes only --list and a job");
     if (name || as_list) {
         const struct host_seen_job *job = host_inventory_find(inventory, name, error);
