@@ -10,15 +10,6 @@
 
 #include "sim/util/size.h"
 
-bool host_fail(char error[SIM_ERROR_BYTES], const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error, SIM_ERROR_BYTES, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
 void host_complain(const char *format, ...)
 {
     char line[4 * SIM_ERROR_BYTES];

@@ -10,9 +10,7 @@
 #include "sim/segment/segment.h"
 #include "sim/util/string.h"
 
-/* Formats one line into `error`. Returns false, for `return host_fail(...)`. */
-bool host_fail(char error[SIM_ERROR_BYTES], const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+#define host_fail sim_error
 
 /* Prints "epimesh: " and one line on standard error. Not for use while output is being relayed. */
 void host_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,6 +1,5 @@
 /* Putting the program's variables into the window and DRAM. */
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -10,6 +9,7 @@
 #include "sim/util/elf.h"
 #include "sim/util/loaded.h"
 #include "sim/util/size.h"
+#include "sim/util/string.h"
 
 static bool is_warm(void)
 {
@@ -80,7 +80,6 @@ bool sim_exact_load(const struct sim_region *pages, uintptr_t *sram_end,
         return false;
     if ((!is_warm() || adopt_globals(pages)) && load_sections(sram_end))
         return true;
-    snprintf(error, SIM_ERROR_BYTES, "cannot load %s into its core's memory: %s",
-             program_invocation_name, strerror(errno));
-    return false;
+    return sim_error(error, "cannot load %s into its core's memory: %s", program_invocation_name,
+                     strerror(errno));
 }

@@ -14,6 +14,7 @@
 #include "sim/pe/count.h"
 #include "sim/segment/eventcount.h"
 #include "sim/util/size.h"
+#include "sim/util/string.h"
 
 enum {
     CHIP_STACK_BYTES = 2048, /* what the heap leaves on the board */
@@ -64,13 +65,13 @@ static bool fits_mesh(char error[SIM_ERROR_BYTES])
     const struct sim_header *const header = sim_self.segment.header;
     const enum sim_chip chip = (enum sim_chip)sim_program.chip;
     if (header->map != SIM_MAP_EXACT)
-        snprintf(error, SIM_ERROR_BYTES,
-                 "%s was built with --chip, but oshrun did not find it among its arguments: name "
-                 "it there, not only inside a script",
-                 program_invocation_name);
+        sim_error(error,
+                  "%s was built with --chip, but oshrun did not find it among its arguments: name "
+                  "it there, not only inside a script",
+                  program_invocation_name);
     else if (chip == SIM_CHIP_E64 && sim_chip_of_mesh(header) != chip)
-        snprintf(error, SIM_ERROR_BYTES, "%s was built for the e64, and this board is an e16",
-                 program_invocation_name);
+        sim_error(error, "%s was built for the e64, and this board is an e16",
+                  program_invocation_name);
     else
         return true;
     return false;
@@ -146,11 +147,9 @@ bool sim_map_open(char error[SIM_ERROR_BYTES])
 
 bool sim_map_attach(char error[SIM_ERROR_BYTES])
 {
-    if (!map_chip()) {
-        snprintf(error, SIM_ERROR_BYTES, "cannot map the chip's memory at its addresses: %s",
-                 strerror(errno));
-        return false;
-    }
+    if (!map_chip())
+        return sim_error(error, "cannot map the chip's memory at its addresses: %s",
+                         strerror(errno));
     sim_framebuffer_map();
     sim_self.window_bits = SIM_CHIP_WINDOW_BITS;
     sim_self.windows = (uint8_t *)sim_chip_address(sim_self.assignment->workgroup.first_slot, 0);

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -15,6 +14,7 @@
 #include "sim/pe/finding.h"
 #include "sim/util/loaded.h"
 #include "sim/util/size.h"
+#include "sim/util/string.h"
 
 enum {
     PAGEMAP_BATCH = 512,
@@ -242,10 +242,8 @@ bool sim_globals_share(const struct sim_region *region, uint64_t from, char erro
 {
     if (!(from ? copy_shared_pages(region, from) : copy_used_pages(region)) ||
         mmap((void *)region->begin, region->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-             sim_self.segment.fd, (off_t)place_of(region)) == MAP_FAILED) {
-        snprintf(error, SIM_ERROR_BYTES, "cannot share the program's globals: %s", strerror(errno));
-        return false;
-    }
+             sim_self.segment.fd, (off_t)place_of(region)) == MAP_FAILED)
+        return sim_error(error, "cannot share the program's globals: %s", strerror(errno));
     if (from)
         sim_segment_clear(&sim_self.segment, from, region->bytes);
     return true;

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -16,6 +15,7 @@
 #include "sim/segment/settings.h"
 #include "sim/util/atomic.h"
 #include "sim/util/size.h"
+#include "sim/util/string.h"
 
 /* Only a hint. Valgrind can map the most there. */
 #define WINDOWS_HINT ((uintptr_t)UINT64_C(0x200000000000))
@@ -73,9 +73,7 @@ static bool settle_layout(char error[SIM_ERROR_BYTES])
         return false;
     if (header->heap_bytes + globals_bytes <= UINT64_C(1) << header->window_bits)
         return true;
-    snprintf(error, SIM_ERROR_BYTES, "PE %d has far more globals than the first PE to start",
-             sim_self.pe);
-    return false;
+    return sim_error(error, "PE %d has far more globals than the first PE to start", sim_self.pe);
 }
 
 /* Aligned to its size, so that an aligned offset is an aligned address on every PE. */
@@ -112,23 +110,21 @@ static uint64_t all_windows_bytes(void)
 static bool explain_no_room(char error[SIM_ERROR_BYTES])
 {
     const struct sim_header *const header = sim_self.segment.header;
-    snprintf(error, SIM_ERROR_BYTES,
-             "cannot reserve %" PRIu64 " MiB of address space for the PEs' memory (%s): %s, "
-             "or raise ulimit -v",
-             all_windows_bytes() >> 20, strerror(errno),
-             header->heap_bytes > globals_bytes ? "lower SHMEM_SYMMETRIC_SIZE"
-                                                : "use fewer PEs or smaller globals");
-    return false;
+    return sim_error(error,
+                     "cannot reserve %" PRIu64
+                     " MiB of address space for the PEs' memory (%s): %s, "
+                     "or raise ulimit -v",
+                     all_windows_bytes() >> 20, strerror(errno),
+                     header->heap_bytes > globals_bytes ? "lower SHMEM_SYMMETRIC_SIZE"
+                                                        : "use fewer PEs or smaller globals");
 }
 
 bool sim_map_open(char error[SIM_ERROR_BYTES])
 {
     const struct sim_header *const header = sim_self.segment.header;
-    if (header->map != SIM_MAP_WIDE) {
-        snprintf(error, SIM_ERROR_BYTES,
-                 "this mesh has the chip's address map: build the program with oshcc --chip");
-        return false;
-    }
+    if (header->map != SIM_MAP_WIDE)
+        return sim_error(
+            error, "this mesh has the chip's address map: build the program with oshcc --chip");
     globals_bytes = sim_globals_can_be_shared() ? sim_globals_find(globals) : 0;
     if (!settle_layout(error))
         return false;

@@ -6,6 +6,7 @@
 #include "sim/segment/eventcount.h"
 #include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
+#include "sim/util/string.h"
 
 enum {
     ALL_INTERRUPTS = (1 << SIM_INTERRUPTS) - 1,
@@ -146,10 +147,9 @@ static uint32_t *plain_word(struct sim_registers *registers, uint32_t offset)
 
 static bool refuse(const char *verb, uint32_t offset, char error[SIM_ERROR_BYTES])
 {
-    snprintf(error, SIM_ERROR_BYTES,
-             "register 0x%x cannot be %s: it means nothing to a core that runs native code", offset,
-             verb);
-    return false;
+    return sim_error(error,
+                     "register 0x%x cannot be %s: it means nothing to a core that runs native code",
+                     offset, verb);
 }
 
 bool sim_register_read(const struct sim_register_view *view, uint32_t offset, uint32_t *value,
@@ -208,12 +208,10 @@ static void command(const struct sim_register_view *view, uint32_t value)
 
 static bool configure(struct sim_registers *registers, uint32_t config, char error[SIM_ERROR_BYTES])
 {
-    if (config & CONFIG_FLOAT_TRAPS) {
-        snprintf(error, SIM_ERROR_BYTES,
-                 "CONFIG cannot be 0x%x: native arithmetic raises none of the chip's exceptions",
-                 config);
-        return false;
-    }
+    if (config & CONFIG_FLOAT_TRAPS)
+        return sim_error(
+            error, "CONFIG cannot be 0x%x: native arithmetic raises none of the chip's exceptions",
+            config);
     sim_store(&registers->config, config);
     start_or_stop_timers(registers);
     return true;

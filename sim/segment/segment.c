@@ -17,6 +17,7 @@
 #include "sim/util/cpus.h"
 #include "sim/util/hash.h"
 #include "sim/util/size.h"
+#include "sim/util/string.h"
 
 enum {
     REGION_ALIGNMENT = 1 << 16, /* a multiple of every page size */
@@ -58,11 +59,11 @@ static bool plan_windows(struct sim_header *header, uint64_t heap_bytes, uint64_
     header->window_bits = size_bits_for(header->heap_bytes + globals_bytes);
     if (header->window_bits + size_bits_for(slot_count(header)) <= ADDRESS_BITS)
         return true;
-    snprintf(error, SIM_ERROR_BYTES,
-             "%" PRIu32 "x%" PRIu32 " heaps of %" PRIu64 " bytes do not fit in the address space: "
-             "lower SHMEM_SYMMETRIC_SIZE or use fewer PEs",
-             header->rows, header->cols, heap_bytes);
-    return false;
+    return sim_error(error,
+                     "%" PRIu32 "x%" PRIu32 " heaps of %" PRIu64
+                     " bytes do not fit in the address space: "
+                     "lower SHMEM_SYMMETRIC_SIZE or use fewer PEs",
+                     header->rows, header->cols, heap_bytes);
 }
 
 static uint64_t reserve(uint64_t *end, uint64_t bytes)
@@ -146,11 +147,9 @@ static bool resize(int fd, uint64_t bytes, char error[SIM_ERROR_BYTES])
     const bool limited = getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < bytes;
     if (!limited && ftruncate(fd, (off_t)bytes) == 0)
         return true;
-    snprintf(error, SIM_ERROR_BYTES, "cannot make %" PRIu64 " MiB of sparse shared memory: %s",
-             bytes >> 20,
-             limited ? "raise the file size limit (ulimit -f) or lower SHMEM_SYMMETRIC_SIZE"
-                     : strerror(errno));
-    return false;
+    return sim_error(error, "cannot make %" PRIu64 " MiB of sparse shared memory: %s", bytes >> 20,
+                     limited ? "raise the file size limit (ulimit -f) or lower SHMEM_SYMMETRIC_SIZE"
+                             : strerror(errno));
 }
 
 static uint64_t checksum_of(const struct sim_header *header)
@@ -173,11 +172,9 @@ static bool map_control(struct sim_segment *segment, int fd, const struct sim_he
     const size_t bytes = (size_t)header->control_bytes;
     uint8_t *const base = sim_mapping_open(fd, 0, bytes, 0);
     if (!base || mmap(base, REGION_ALIGNMENT, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
-                      -1, 0) == MAP_FAILED) {
-        snprintf(error, SIM_ERROR_BYTES, "cannot map %zu MiB of shared memory: %s (see ulimit -v)",
-                 bytes >> 20, strerror(errno));
-        return false;
-    }
+                      -1, 0) == MAP_FAILED)
+        return sim_error(error, "cannot map %zu MiB of shared memory: %s (see ulimit -v)",
+                         bytes >> 20, strerror(errno));
     *segment = (struct sim_segment){.fd = fd,
                                     .header = (void *)base,
                                     .assignments = (void *)(base + header->assignments_at),
@@ -216,13 +213,11 @@ bool sim_segment_create(struct sim_segment *segment, const struct sim_plan *plan
         return false;
     header.checksum = checksum_of(&header);
     const int fd = sim_descriptor_lift(open_memory(segment_bytes(&header)));
-    if (fd < 0) {
-        snprintf(error, SIM_ERROR_BYTES, "cannot create shared memory: %s", strerror(errno));
-        return false;
-    }
+    if (fd < 0)
+        return sim_error(error, "cannot create shared memory: %s", strerror(errno));
     if (resize(fd, segment_bytes(&header), error)) {
         if (!write_header(fd, &header))
-            snprintf(error, SIM_ERROR_BYTES, "cannot write to shared memory: %s", strerror(errno));
+            sim_error(error, "cannot write to shared memory: %s", strerror(errno));
         else if (map_control(segment, fd, &header, error))
             return true;
     }
@@ -233,22 +228,16 @@ bool sim_segment_create(struct sim_segment *segment, const struct sim_plan *plan
 bool sim_segment_open(struct sim_segment *segment, int fd, char error[SIM_ERROR_BYTES])
 {
     struct sim_header header;
-    if (pread(fd, &header, sizeof header, 0) != sizeof header || header.magic != SIM_MAGIC) {
-        snprintf(error, SIM_ERROR_BYTES, "descriptor %d is not a mesh's shared memory", fd);
-        return false;
-    }
-    if (header.version != SIM_VERSION) {
-        snprintf(error, SIM_ERROR_BYTES,
-                 "the mesh has layout version %" PRIu32 " and this program version %d: rebuild it, "
-                 "with the oshcc of the release that runs it",
-                 header.version, SIM_VERSION);
-        return false;
-    }
-    if (header.checksum != checksum_of(&header)) {
-        snprintf(error, SIM_ERROR_BYTES,
-                 "a program has overwritten the header of the mesh's shared memory");
-        return false;
-    }
+    if (pread(fd, &header, sizeof header, 0) != sizeof header || header.magic != SIM_MAGIC)
+        return sim_error(error, "descriptor %d is not a mesh's shared memory", fd);
+    if (header.version != SIM_VERSION)
+        return sim_error(error,
+                         "the mesh has layout version %" PRIu32
+                         " and this program version %d: rebuild it, "
+                         "with the oshcc of the release that runs it",
+                         header.version, SIM_VERSION);
+    if (header.checksum != checksum_of(&header))
+        return sim_error(error, "a program has overwritten the header of the mesh's shared memory");
     fcntl(fd, F_SETFD, FD_CLOEXEC);
     if (!map_control(segment, fd, &header, error))
         return false;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/util/size.h"
+#include "sim/util/string.h"
 
 #define MAX_BYTES (UINT64_C(1) << 60)
 
@@ -95,11 +96,11 @@ bool sim_setting_heap_bytes(uint32_t rows, uint32_t cols, uint64_t *bytes,
     *bytes = default_heap_bytes(rows, cols);
     if (!text || sim_parse_size(text, bytes))
         return true;
-    snprintf(error, SIM_ERROR_BYTES,
-             "%s_SYMMETRIC_SIZE is '%.40s', which is not a usable size: give a number with an "
-             "optional k, m, g or t",
-             read_prefixed("SHMEM_", SIM_SETTING_SYMMETRIC_SIZE) ? "SHMEM" : "SMA", text);
-    return false;
+    return sim_error(
+        error,
+        "%s_SYMMETRIC_SIZE is '%.40s', which is not a usable size: give a number with an "
+        "optional k, m, g or t",
+        read_prefixed("SHMEM_", SIM_SETTING_SYMMETRIC_SIZE) ? "SHMEM" : "SMA", text);
 }
 
 void sim_settings_describe(FILE *stream)

@@ -12,3 +12,12 @@ struct sim_string sim_format(const char *format, ...)
     va_end(arguments);
     return string;
 }
+
+bool sim_error(char error[SIM_ERROR_BYTES], const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error, SIM_ERROR_BYTES, format, arguments);
+    va_end(arguments);
+    return false;
+}
