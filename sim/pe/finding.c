@@ -149,44 +149,23 @@ static __attribute__((format(printf, 3, 0))) void compose(char text[SIM_REPORT_B
     vsnprintf(text + used, SIM_REPORT_BYTES - (size_t)used, format, arguments);
 }
 
-void sim_finding(enum sim_finding finding, const char *format, ...)
+void sim_finding_at(bool in_call, enum sim_finding finding, const char *format, ...)
 {
     char text[SIM_REPORT_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    compose(text, false, format, arguments);
+    compose(text, in_call, format, arguments);
     va_end(arguments);
     if (sim_finding_stops(finding, text))
         sim_end_job(finding, (int)sim_finding_rule(finding)->status, text);
 }
 
-void sim_call_finding(enum sim_finding finding, const char *format, ...)
+void sim_stop_at(bool in_call, enum sim_finding finding, const char *format, ...)
 {
     char text[SIM_REPORT_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    compose(text, true, format, arguments);
-    va_end(arguments);
-    if (sim_finding_stops(finding, text))
-        sim_end_job(finding, (int)sim_finding_rule(finding)->status, text);
-}
-
-void sim_stop(enum sim_finding finding, const char *format, ...)
-{
-    char text[SIM_REPORT_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    compose(text, false, format, arguments);
-    va_end(arguments);
-    sim_end_job(finding, (int)sim_finding_rule(finding)->status, text);
-}
-
-void sim_refuse(enum sim_finding finding, const char *format, ...)
-{
-    char text[SIM_REPORT_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    compose(text, true, format, arguments);
+    compose(text, in_call, format, arguments);
     va_end(arguments);
     sim_end_job(finding, (int)sim_finding_rule(finding)->status, text);
 }

@@ -11,17 +11,21 @@
 #include "sim/abi/findings.h"
 #include "sim/pe/report.h"
 
-#define SIM_FINDING_FORMAT __attribute__((format(printf, 2, 3), cold))
+#define SIM_FINDING_FORMAT __attribute__((format(printf, 3, 4), cold))
+void sim_finding_at(bool in_call, enum sim_finding finding, const char *format,
+                    ...) SIM_FINDING_FORMAT;
+_Noreturn void sim_stop_at(bool in_call, enum sim_finding finding, const char *format,
+                           ...) SIM_FINDING_FORMAT;
 
 /* Ends the job, or warns and returns, or does nothing: as its level and the user's options say. */
-void sim_finding(enum sim_finding finding, const char *format, ...) SIM_FINDING_FORMAT;
+#define sim_finding(finding, ...) sim_finding_at(false, finding, __VA_ARGS__)
 
 /* The same, under a heading that names this PE and the library call that it is in. */
-void sim_call_finding(enum sim_finding finding, const char *format, ...) SIM_FINDING_FORMAT;
+#define sim_call_finding(finding, ...) sim_finding_at(true, finding, __VA_ARGS__)
 
 /* Those two, for a finding that cannot be survived. */
-_Noreturn void sim_stop(enum sim_finding finding, const char *format, ...) SIM_FINDING_FORMAT;
-_Noreturn void sim_refuse(enum sim_finding finding, const char *format, ...) SIM_FINDING_FORMAT;
+#define sim_stop(finding, ...) sim_stop_at(false, finding, __VA_ARGS__)
+#define sim_refuse(finding, ...) sim_stop_at(true, finding, __VA_ARGS__)
 
 /* The commonest case. */
 #define sim_misuse(...) sim_refuse(SIM_FINDING_ARGUMENT, __VA_ARGS__)
