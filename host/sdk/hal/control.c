@@ -185,10 +185,7 @@ int ee_reset_core(e_epiphany_t *dev, unsigned row, unsigned col)
     return ee_reset_group(dev, row, col, 1, 1);
 }
 
-int ee_soft_reset_core(e_epiphany_t *dev, unsigned row, unsigned col)
-{
-    return ee_reset_core(dev, row, col);
-}
+__typeof__(ee_reset_core) ee_soft_reset_core __attribute__((alias("ee_reset_core")));
 
 int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t *value)
 {

@@ -51,15 +51,9 @@ ssize_t ee_mwrite_buf(e_mem_t *mbuf, e_off_t to_addr, const void *buf, size_t si
     return e_write(mbuf, 0, 0, to_addr, buf, size);
 }
 
-ssize_t ee_mread(e_mem_t *mbuf, e_off_t from_addr, void *buf, size_t size)
-{
-    return ee_mread_buf(mbuf, from_addr, buf, size);
-}
+__typeof__(ee_mread_buf) ee_mread __attribute__((alias("ee_mread_buf")));
 
-ssize_t ee_mwrite(e_mem_t *mbuf, e_off_t to_addr, const void *buf, size_t size)
-{
-    return ee_mwrite_buf(mbuf, to_addr, buf, size);
-}
+__typeof__(ee_mwrite_buf) ee_mwrite __attribute__((alias("ee_mwrite_buf")));
 
 int ee_mread_word(e_mem_t *mbuf, e_off_t from_addr)
 {

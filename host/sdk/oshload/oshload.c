@@ -4,8 +4,8 @@
  */
 #include <e-hal.h>
 #include <e-loader.h>
+#include <err.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -49,18 +49,6 @@ struct job {
 
 static volatile sig_atomic_t interruption;
 
-__attribute__((noreturn, format(printf, 2, 3))) static void fail(int status, const char *format,
-                                                                 ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("oshload: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    exit(status);
-}
-
 static unsigned read_count(const char *text, char ending, const char **rest)
 {
     char *end = NULL;
@@ -91,14 +79,14 @@ static void parse(struct job *job, char **words)
         if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
             exit(fputs(usage, stdout) < 0);
         if (!words[1] || !take_option(job, words[0], words[1]))
-            fail(EXIT_OWN_FAILURE, "bad option: %s %s (see oshload --help)", words[0],
+            errx(EXIT_OWN_FAILURE, "bad option: %s %s (see oshload --help)", words[0],
                  words[1] ? words[1] : "");
     }
     if (!words[0] || words[1])
-        fail(EXIT_OWN_FAILURE, "name one image, which takes no arguments (see oshload --help)");
+        errx(EXIT_OWN_FAILURE, "name one image, which takes no arguments (see oshload --help)");
     job->image = words[0];
     if (access(job->image, F_OK) != 0)
-        fail(EXIT_NOT_FOUND, "image not found: %s", job->image);
+        errx(EXIT_NOT_FOUND, "image not found: %s", job->image);
 }
 
 /* On the chip, a job is a whole rectangle. */
@@ -113,20 +101,20 @@ static void choose_shape(struct job *job, const e_platform_t *chip)
     job->pes = job->pes ? job->pes : job->rows * job->cols;
     if (job->rows > chip->rows || job->cols > chip->cols || job->pes != job->rows * job->cols ||
         job->pes > MAILBOX_PES)
-        fail(EXIT_OWN_FAILURE, "%u PEs on %ux%u do not make a rectangle of this %ux%u chip",
+        errx(EXIT_OWN_FAILURE, "%u PEs on %ux%u do not make a rectangle of this %ux%u chip",
              job->pes, job->rows, job->cols, chip->rows, chip->cols);
 }
 
 static void copy_out(struct job *job, size_t offset, const void *from, size_t bytes)
 {
     if (e_write(&job->mailbox, 0, 0, (off_t)offset, from, bytes) != (ssize_t)bytes)
-        fail(EXIT_OWN_FAILURE, "cannot write to the mailbox");
+        errx(EXIT_OWN_FAILURE, "cannot write to the mailbox");
 }
 
 static void copy_in(struct job *job, size_t offset, void *to, size_t bytes)
 {
     if (e_read(&job->mailbox, 0, 0, (off_t)offset, to, bytes) != (ssize_t)bytes)
-        fail(EXIT_OWN_FAILURE, "cannot read the mailbox");
+        errx(EXIT_OWN_FAILURE, "cannot read the mailbox");
     __sync_synchronize();
 }
 
@@ -135,17 +123,17 @@ static void start(struct job *job)
     static struct mailbox fresh;
     e_platform_t chip;
     if (e_init(NULL) != E_OK || e_reset_system() != E_OK || e_get_platform_info(&chip) != E_OK)
-        fail(EXIT_OWN_FAILURE, "cannot reach the chip");
+        errx(EXIT_OWN_FAILURE, "cannot reach the chip");
     choose_shape(job, &chip);
     if (e_open(&job->group, 0, 0, job->rows, job->cols) != E_OK ||
         e_alloc(&job->mailbox, MAILBOX_DRAM_OFFSET, sizeof fresh) != E_OK)
-        fail(EXIT_OWN_FAILURE, "cannot open the cores and their mailbox");
+        errx(EXIT_OWN_FAILURE, "cannot open the cores and their mailbox");
     if (e_load_group(job->image, &job->group, 0, 0, job->rows, job->cols, E_FALSE) != E_OK)
-        fail(EXIT_CANNOT_LOAD, "cannot load %s", job->image);
+        errx(EXIT_CANNOT_LOAD, "cannot load %s", job->image);
     fresh.listening = MAILBOX_LISTENING;
     copy_out(job, 0, &fresh, sizeof fresh);
     if (e_start_group(&job->group) != E_OK)
-        fail(EXIT_OWN_FAILURE, "cannot start the cores");
+        errx(EXIT_OWN_FAILURE, "cannot start the cores");
 }
 
 static void print_held(struct stream *stream, unsigned which)
@@ -167,7 +155,7 @@ static bool relay(struct job *job, unsigned pe, unsigned which)
         return false;
     if (written - stream->taken > sizeof ring) {
         e_reset_group(&job->group);
-        fail(EXIT_OWN_FAILURE, "PE %u has overwritten the mailbox, at 0x%x", pe, MAILBOX_ADDRESS);
+        errx(EXIT_OWN_FAILURE, "PE %u has overwritten the mailbox, at 0x%x", pe, MAILBOX_ADDRESS);
     }
     copy_in(job, offsetof(struct mailbox, text[pe][which]), ring, sizeof ring);
     copy_out(job, offsetof(struct mailbox, counts[pe][which].taken), &written, sizeof written);

@@ -25,7 +25,7 @@ bool utils_has_board(void)
     char error[SIM_ERROR_BYTES];
     const int socket = host_client_connect(DEFAULT_BOARD, 0, error);
     if (socket < 0 && errno != ENOENT && errno != ECONNREFUSED)
-        utils_fail("%s", error);
+        errx(EXIT_FAILURE, "%s", error);
     return socket >= 0 && close(socket) == 0;
 }
 
@@ -46,14 +46,14 @@ void utils_start_board(void)
     struct hal_description description;
     char error[SIM_ERROR_BYTES];
     if (!hal_describe(hdf && *hdf ? hdf : NULL, &description, error))
-        utils_fail("%s", error);
+        errx(EXIT_FAILURE, "%s", error);
     const pid_t pid = fork();
     if (pid == 0)
         become_daemon(description.chip);
     while (pid > 0 && !utils_has_board() && waitpid(pid, NULL, WNOHANG) == 0)
         usleep(START_POLL_US);
     if (!utils_has_board())
-        utils_fail("cannot start a board: run `epimesh daemon` to see why");
+        errx(EXIT_FAILURE, "cannot start a board: run `epimesh daemon` to see why");
     fprintf(stderr,
             "%s: started a standing board. Hosts join it with " HOST_BOARD_VARIABLE
             "=" DEFAULT_BOARD "; `kill %d` ends it.\n",

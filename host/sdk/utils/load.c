@@ -29,7 +29,7 @@ int utils_load(char **words)
     const unsigned cols = operands > 3 ? utils_number("COLS", words[4], 10) : 1;
     char error[SIM_ERROR_BYTES];
     if (sim_chip_of_program(words[0], error) == SIM_CHIP_NONE)
-        utils_fail("%s", error);
+        errx(EXIT_FAILURE, "%s", error);
 
     if (!utils_has_board())
         utils_start_board();

@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,25 +42,14 @@ void utils_fail_with_usage(void)
     exit(EXIT_FAILURE);
 }
 
-void utils_fail(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fprintf(stderr, "%s: ", command->name);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    exit(EXIT_FAILURE);
-}
-
 uint32_t utils_number(const char *what, const char *text, int base)
 {
     char *end;
     const long long number = strtoll(text, &end, base);
     const long long least = base == 16 ? INT32_MIN : 0; /* a word may be written as -1 */
     if (end == text || end[strspn(end, " \t\r\n")] || number < least || number > UINT32_MAX)
-        utils_fail("%s is `%.*s`: give a %s number of at most 32 bits", what,
-                   (int)strcspn(text, "\r\n"), text, base == 16 ? "hexadecimal" : "decimal");
+        errx(EXIT_FAILURE, "%s is `%.*s`: give a %s number of at most 32 bits", what,
+             (int)strcspn(text, "\r\n"), text, base == 16 ? "hexadecimal" : "decimal");
     return (uint32_t)number;
 }
 

@@ -56,8 +56,9 @@ int utils_read(char **words)
         utils_fail_with_usage();
     uint32_t left = *words ? utils_number("WORDS", *words, 10) : 1;
     if (!utils_has_board())
-        utils_fail("no board is running, and a host's private one ends with it: start one with "
-                   "`epimesh daemon &`, and run hosts with " HOST_BOARD_VARIABLE "=default");
+        errx(EXIT_FAILURE,
+             "no board is running, and a host's private one ends with it: start one with "
+             "`epimesh daemon &`, and run hosts with " HOST_BOARD_VARIABLE "=default");
     open_place(&place, "Reading from");
     for (uint32_t value; left > 0; left--, place.address += sizeof value) {
         if (e_read(&place.device, 0, 0, (e_off_t)place.address, &value, sizeof value) == E_ERR)

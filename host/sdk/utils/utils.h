@@ -3,6 +3,8 @@
 #ifndef HOST_SDK_UTILS_UTILS_H
 #define HOST_SDK_UTILS_UTILS_H
 
+#include <err.h>
+
 #include "host/sdk/hal/hal.h"
 
 /* `words` are the arguments, and end with a null. Each returns the exit status. */
@@ -11,8 +13,7 @@ int utils_reset(char **words);
 int utils_read(char **words);
 int utils_write(char **words);
 
-/* These print on standard error, and exit with 1. */
-_Noreturn void utils_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Prints it on standard error, and exits with 1. */
 _Noreturn void utils_fail_with_usage(void);
 
 /* Fails, naming `what`, unless all of `text` is a 32-bit number in that base. */
