@@ -33,7 +33,8 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/sleep.c \
     host/sdk/hal/stop.c host/sdk/hal/stop.h \
     host/sdk/hal/transfer.c
-hal_cflags = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-lto
+hal_cppflags = -iquote $(srcdir)/sim/chip/elib/include
+hal_cflags = $(AM_CFLAGS) $(hal_cppflags) -fPIC -fvisibility=hidden -fno-lto
 hal_libraries = -lpthread -ldl -lrt
 hal_width =
 
@@ -45,13 +46,13 @@ host_sdk_hal_libhal32_a_SOURCES = $(hal_sources)
 host_sdk_hal_libhal32_a_CFLAGS = $(hal_cflags) -m32 -fno-sanitize=all
 
 hal_archives = $(hal_tree)/lib/libepimesh-host.a $(hal_tree)/lib32/libepimesh-host.a
-hal_files = $(addprefix $(hal_tree)/include/,$(hal_headers) $(hal_aliases)) \
+hal_files = $(addprefix $(hal_tree)/include/,$(hal_headers) $(hal_aliases) e_shared.h) \
     $(hal_names:%=$(hal_tree)/lib/lib%.a) $(hal_names:%=$(hal_tree)/lib32/lib%.a)
 hal_shared = $(hal_tree)/lib/libe-hal.so $(hal_tree)/lib32/libe-hal.so
 hal_links = $(foreach name,$(filter-out e-hal,$(hal_names)), \
     $(patsubst %e-hal.so,%$(name).so=libe-hal.so,$(hal_shared)))
 
-EXTRA_DIST += host/sdk/hal/needed.c $(hal_headers:%=host/sdk/hal/include/%)
+EXTRA_DIST += host/sdk/.lint-flags host/sdk/hal/needed.c $(hal_headers:%=host/sdk/hal/include/%)
 CLEANFILES += $(hal_archives) $(hal_shared) host/sdk/hal/lib.o host/sdk/hal/lib32.o
 if EXACT
 package_files += $(hal_files)
@@ -62,6 +63,9 @@ uninstall_steps += uninstall-hal
 endif
 
 $(hal_headers:%=$(hal_tree)/include/%): $(hal_tree)/include/%: host/sdk/hal/include/%
+	$(copy)
+
+$(hal_tree)/include/e_shared.h: sim/chip/elib/include/e_shared.h
 	$(copy)
 
 $(hal_aliases:%=$(hal_tree)/include/%):

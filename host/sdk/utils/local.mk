@@ -6,6 +6,7 @@ host_sdk_utils_e_loader_SOURCES = \
     host/sdk/utils/main.c \
     host/sdk/utils/memory.c \
     host/sdk/utils/utils.h
+host_sdk_utils_e_loader_CPPFLAGS = $(AM_CPPFLAGS) $(hal_cppflags)
 host_sdk_utils_e_loader_LDADD = host/sdk/hal/libhal.a $(hal_libraries)
 CLEANFILES += host/sdk/utils/e-loader host/sdk/hal/libhal.a
 

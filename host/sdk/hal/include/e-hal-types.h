@@ -7,19 +7,10 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "e-hal-regs.h"
+
 /* The eSDK's off_t. Ours is the same with and without _FILE_OFFSET_BITS. */
 typedef long e_off_t;
-
-typedef enum {
-    E_FALSE,
-    E_TRUE
-} e_bool_t;
-
-typedef enum {
-    E_OK = 0,
-    E_ERR = -1,
-    E_WARN = -2
-} e_return_stat_t;
 
 typedef enum {
     H_D0,
@@ -39,18 +30,6 @@ typedef enum {
     E_WR,
     E_RDWR
 } e_memtype_t;
-
-/* The first word of every object. */
-typedef enum {
-    E_NULL,
-    E_EPI_PLATFORM,
-    E_EPI_CHIP,
-    E_EPI_GROUP,
-    E_EPI_CORE,
-    E_EXT_MEM,
-    E_MAPPING,
-    E_SHARED_MEM
-} e_objtype_t;
 
 typedef enum {
     E_E16G301,

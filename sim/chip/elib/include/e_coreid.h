@@ -22,17 +22,6 @@ typedef enum {
 } e_coreid_wrap_t;
 
 typedef enum {
-    E_NULL,
-    E_EPI_PLATFORM,
-    E_EPI_CHIP,
-    E_EPI_GROUP,
-    E_EPI_CORE,
-    E_EXT_MEM,
-    E_MAPPING,
-    E_SHARED_MEM
-} e_objtype_t;
-
-typedef enum {
     E_E16G301,
     E_E64G401
 } e_chiptype_t;

@@ -3,17 +3,7 @@
 #define EPIMESH_E_TYPES_H
 
 #include "e_native.h"
+#include "e_shared.h"
 #include <stdbool.h>
-
-typedef enum {
-    E_FALSE,
-    E_TRUE
-} e_bool_t;
-
-typedef enum {
-    E_OK = 0,
-    E_ERR = -1,
-    E_WARN = -2
-} e_return_stat_t;
 
 #endif
