@@ -2,6 +2,8 @@
 #include <link.h>
 #include <stdint.h>
 
+#include "sim/util/loaded.h"
+
 #if !defined(__GLIBC__) && UINTPTR_MAX > UINT32_MAX
 /* The start of glibc's struct dl_find_object. The unwinder reads only `eh_frame`. */
 struct found_object {
@@ -9,33 +11,15 @@ struct found_object {
     void *start, *end, *link_map, *eh_frame;
 };
 
-struct search {
-    uintptr_t address;
-    struct found_object *found;
-};
-
-static int look_in(struct dl_phdr_info *object, size_t size, void *argument)
-{
-    (void)size;
-    const struct search *const search = argument;
-    int holds_address = 0;
-    *search->found = (struct found_object){0};
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const Elf64_Phdr *const segment = &object->dlpi_phdr[i];
-        const uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && search->address - start < segment->p_memsz)
-            holds_address = 1;
-        if (segment->p_type == PT_GNU_EH_FRAME)
-            search->found->eh_frame = (void *)start;
-    }
-    return holds_address;
-}
-
 __attribute__((weak, visibility("default"))) int _dl_find_object(void *address,
                                                                  struct found_object *found);
 
 int _dl_find_object(void *address, struct found_object *found)
 {
-    return dl_iterate_phdr(look_in, &(struct search){(uintptr_t)address, found}) ? 0 : -1;
+    struct dl_phdr_info object;
+    if (!sim_loaded_find((uintptr_t)address, &object))
+        return -1;
+    *found = (struct found_object){.eh_frame = sim_loaded_part(&object, PT_GNU_EH_FRAME)};
+    return 0;
 }
 #endif

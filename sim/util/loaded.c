@@ -32,17 +32,20 @@ bool sim_loaded_find(uintptr_t address, struct dl_phdr_info *object)
     return dl_iterate_phdr(take_if_holding, &(struct search){address, object});
 }
 
+void *sim_loaded_part(const struct dl_phdr_info *object, uint32_t type)
+{
+    for (size_t i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == type)
+            return (void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+    return NULL;
+}
+
 uintptr_t sim_loaded_tag(const struct dl_phdr_info *object, long tag)
 {
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *const segment = &object->dlpi_phdr[i];
-        if (segment->p_type != PT_DYNAMIC)
-            continue;
-        for (const ElfW(Dyn) *entry = (void *)(object->dlpi_addr + segment->p_vaddr);
-             entry->d_tag != DT_NULL; entry++)
-            if (entry->d_tag == tag)
-                return entry->d_un.d_ptr;
-    }
+    const ElfW(Dyn) *entry = sim_loaded_part(object, PT_DYNAMIC);
+    for (; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == tag)
+            return entry->d_un.d_ptr;
     return 0;
 }
 

@@ -13,6 +13,9 @@ const ElfW(Phdr) *
 /* Finds the object that has the address in one of its PT_LOAD segments. */
 bool sim_loaded_find(uintptr_t address, struct dl_phdr_info *object);
 
+/* Where its first segment of that type begins, or null. */
+void *sim_loaded_part(const struct dl_phdr_info *object, uint32_t type);
+
 /* The value of a tag in its dynamic section, or 0. */
 uintptr_t sim_loaded_tag(const struct dl_phdr_info *object, long tag);
 
