@@ -5,9 +5,7 @@
 #include <stdbool.h>
 
 #include "sim/abi/event.h"
-
-/* Initial-exec is one instruction, and these few words fit glibc's reserve for dlopen. */
-#define SIM_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#include "sim/util/attributes.h"
 
 struct sim_call {
     const char *routine;

@@ -8,7 +8,7 @@
 
 #include "sim/pe/streams.h"
 
-#define OVERRIDES(name) __asm__(name) __attribute__((weak, visibility("default")))
+#define OVERRIDES(name) __asm__(name) SIM_INTERPOSES
 
 /* A filebuf has a member of type __basic_file<char>, whose constructor is given another member. */
 #define CONSTRUCT_FILE "_ZNSt12__basic_fileIcEC1EP15pthread_mutex_t"

@@ -13,8 +13,7 @@
 #include <unistd.h>
 
 #include "sim/token/signals.h"
-
-#define INTERPOSES __attribute__((weak, visibility("default")))
+#include "sim/util/attributes.h"
 
 typedef int thread_creator(pthread_t *handle, const pthread_attr_t *attributes,
                            void *(*function)(void *), void *argument);
@@ -137,8 +136,8 @@ static int set_mask(int how, const sigset_t *set, sigset_t *before)
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-INTERPOSES int pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
-                              void *(*function)(void *), void *argument)
+SIM_INTERPOSES int pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
+                                  void *(*function)(void *), void *argument)
 {
     if (!enter_to_create())
         return create_natively(handle, attributes, function, argument);
@@ -148,7 +147,7 @@ INTERPOSES int pthread_create(pthread_t *handle, const pthread_attr_t *attribute
     return error;
 }
 
-INTERPOSES int thrd_create(thrd_t *handle, thrd_start_t function, void *argument)
+SIM_INTERPOSES int thrd_create(thrd_t *handle, thrd_start_t function, void *argument)
 {
     if (!enter_to_create()) {
         sim_token_find_libc();
@@ -164,7 +163,7 @@ INTERPOSES int thrd_create(thrd_t *handle, thrd_start_t function, void *argument
     return error ? thrd_error : thrd_success;
 }
 
-INTERPOSES int sched_yield(void)
+SIM_INTERPOSES int sched_yield(void)
 {
     if (!sim_token_is_in_program() || sim_thread_exits_alone() || !sim_token_enter())
         return (int)syscall(SYS_sched_yield);
@@ -173,17 +172,17 @@ INTERPOSES int sched_yield(void)
     return 0;
 }
 
-INTERPOSES void thrd_yield(void)
+SIM_INTERPOSES void thrd_yield(void)
 {
     sched_yield();
 }
 
-INTERPOSES int pthread_sigmask(int how, const sigset_t *restrict set, sigset_t *restrict before)
+SIM_INTERPOSES int pthread_sigmask(int how, const sigset_t *restrict set, sigset_t *restrict before)
 {
     return set_mask(how, set, before);
 }
 
-INTERPOSES int sigprocmask(int how, const sigset_t *restrict set, sigset_t *restrict before)
+SIM_INTERPOSES int sigprocmask(int how, const sigset_t *restrict set, sigset_t *restrict before)
 {
     const int error = set_mask(how, set, before);
     if (error)
@@ -192,8 +191,8 @@ INTERPOSES int sigprocmask(int how, const sigset_t *restrict set, sigset_t *rest
 }
 
 /* A handler may come to a poll point too, so it must not block the trap. */
-INTERPOSES int sigaction(int number, const struct sigaction *restrict action,
-                         struct sigaction *restrict before)
+SIM_INTERPOSES int sigaction(int number, const struct sigaction *restrict action,
+                             struct sigaction *restrict before)
 {
     struct sigaction unmasked;
     if (action && sim_token_takes_turns()) {

@@ -53,7 +53,7 @@ static struct {
     uint32_t scratch[2 * MOST_STEPS];
 } * trace;
 
-static SIM_TOKEN_THREAD_LOCAL struct {
+static SIM_THREAD_LOCAL struct {
     uint32_t crossings, attempt; /* of this absence */
     uint32_t traced, wanted;     /* steps; 0 wanted while it is not being traced */
     bool is_extended;

@@ -28,8 +28,8 @@ struct sim_token_client sim_token_client;
 
 static struct sim_eventcount *own_eventcount;
 static bool was_away; /* the token has left this process since one of its threads last ran */
-static SIM_TOKEN_THREAD_LOCAL unsigned depth;
-static SIM_TOKEN_THREAD_LOCAL bool is_left_out;
+static SIM_THREAD_LOCAL unsigned depth;
+static SIM_THREAD_LOCAL bool is_left_out;
 
 /* Copies of standard output and error, which the program may close or redirect. */
 static int pipes[2] = {-1, -1};

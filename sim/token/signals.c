@@ -29,8 +29,8 @@ uint64_t sim_thread_cpu_us(const struct sim_thread *thread)
 
 static void tick(const struct sim_thread *thread, ucontext_t *context)
 {
-    static SIM_TOKEN_THREAD_LOCAL uint32_t crossings;
-    static SIM_TOKEN_THREAD_LOCAL uint64_t left_at_us;
+    static SIM_THREAD_LOCAL uint32_t crossings;
+    static SIM_THREAD_LOCAL uint64_t left_at_us;
     if (!sim_token_is_in_program() || !sim_token_is_held_by(thread))
         return;
     const uint64_t now_us = sim_thread_cpu_us(thread);

@@ -17,12 +17,12 @@ enum {
     TIMED_WAIT_CYCLES = SIM_CHIP_MEGAHERTZ * 1000 * 1000
 };
 
-SIM_TOKEN_THREAD_LOCAL struct sim_thread *sim_this_thread;
+SIM_THREAD_LOCAL struct sim_thread *sim_this_thread;
 
 static LIST_HEAD(, sim_thread) parked; /* guarded by the scheduler's lock */
 static uint32_t count;
 static pthread_key_t at_thread_exit;
-static SIM_TOKEN_THREAD_LOCAL bool runs_exit;
+static SIM_THREAD_LOCAL bool runs_exit;
 
 /* Threads that the library never saw show in the process's CPU time, even once they have ended. */
 static struct {

@@ -13,8 +13,7 @@
 #include <sys/queue.h>
 
 #include "sim/token/run_token.h"
-
-#define SIM_TOKEN_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#include "sim/util/attributes.h"
 
 struct sim_futex_call {
     const uint32_t *word; /* null for none */
@@ -41,7 +40,7 @@ struct sim_thread {
 };
 
 /* Null in one that takes no turns, or has not yet. */
-extern SIM_TOKEN_THREAD_LOCAL struct sim_thread *sim_this_thread;
+extern SIM_THREAD_LOCAL struct sim_thread *sim_this_thread;
 
 /* Adds an actor for a thread that is about to start. Null, with a note, if there is no room. */
 struct sim_thread *sim_thread_add(void);

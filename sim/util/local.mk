@@ -1,6 +1,7 @@
 # Small things that know nothing of the mesh.
 sim_shared_sources += \
 	sim/util/atomic.h \
+	sim/util/attributes.h \
 	sim/util/clock.h \
 	sim/util/cpus.c sim/util/cpus.h \
 	sim/util/elf.c sim/util/elf.h \

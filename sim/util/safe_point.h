@@ -11,7 +11,7 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-#define SIM_IF_LINKED __attribute__((weak, visibility("default")))
+#include "sim/util/attributes.h"
 
 /* Null unless the program has that language's library. */
 extern void *sim_cxx_flush(void *stream) __asm__("_ZNSo5flushEv") SIM_IF_LINKED;

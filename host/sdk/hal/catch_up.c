@@ -39,18 +39,6 @@ enum {
 static pid_t started[SIM_CHIP_MOST_CORES];
 static _Atomic int64_t handover_spent_ns, work_spent_ns;
 
-static uint64_t read_clock(clockid_t clock)
-{
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * SECOND_NS + (uint64_t)now.tv_nsec;
-}
-
-uint64_t hal_now_ns(void)
-{
-    return read_clock(CLOCK_MONOTONIC);
-}
-
 static struct sim_core *first_core(host_core_mask mask)
 {
     return &hal_board.segment.cores[host_first_slot(mask)];
@@ -103,7 +91,7 @@ void hal_catch_up_begin(struct hal_catch_up *catch_up, host_core_mask mask)
         *account = (struct hal_account){.pid = started[__builtin_ctzll(rest)]};
         if (!first_is_running(rest) || clock_getcpuclockid(account->pid, &account->cpu_clock) != 0)
             continue;
-        account->cpu_ns = read_clock(account->cpu_clock);
+        account->cpu_ns = sim_clock_ns(account->cpu_clock);
         account->timed_us = sim_load(&first_progress(rest)->timed_us);
         account->wakes = sim_load(&first_progress(rest)->wakes);
         catch_up->behind |= rest & -rest;
@@ -150,7 +138,7 @@ static int64_t charge(struct hal_catch_up *catch_up, bool is_handover)
     for (host_core_mask rest = catch_up->behind; rest; rest &= rest - 1) {
         struct hal_account *account = first_account(catch_up, rest);
         const struct sim_progress *progress = first_progress(rest);
-        const uint64_t cpu_ns = read_clock(account->cpu_clock);
+        const uint64_t cpu_ns = sim_clock_ns(account->cpu_clock);
         const uint64_t used_ns = cpu_ns > account->cpu_ns ? cpu_ns - account->cpu_ns : 0;
         const uint32_t timed_us = sim_load(&progress->timed_us);
         credit(account, (uint64_t)(timed_us - account->timed_us) * 1000);
@@ -225,12 +213,12 @@ static bool are_at_rest(struct hal_catch_up *catch_up)
 
 static uint64_t nap(unsigned samples)
 {
-    const uint64_t before = hal_now_ns();
+    const uint64_t before = sim_now_ns();
     const unsigned wanted_us = SHORTEST_NAP_US * (1 + samples / 2);
     const unsigned nap_us = wanted_us < LONGEST_NAP_US ? wanted_us : LONGEST_NAP_US;
     hal_nap(nap_us);
     /* A core that sleeps now need not have slept through all of a nap that ran long. */
-    const uint64_t took_ns = hal_now_ns() - before;
+    const uint64_t took_ns = sim_now_ns() - before;
     return took_ns < nap_us * UINT64_C(1000) ? took_ns : nap_us * UINT64_C(1000);
 }
 

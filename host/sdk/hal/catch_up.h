@@ -9,6 +9,7 @@
 #include <time.h>
 
 #include "host/sdk/hal/hal.h"
+#include "sim/util/clock.h"
 
 /* One core's clocks and counters when they were last read, and its own time since the first. */
 struct hal_account {
@@ -35,7 +36,5 @@ void hal_catch_up_include(host_core_mask mask);
 
 /* False once the cores have cost the host so much time that they seem never to rest. */
 bool hal_catch_up_is_patient(void);
-
-uint64_t hal_now_ns(void);
 
 #endif

@@ -20,27 +20,27 @@
 typedef FILE *stream_opener(const char *path, const char *mode);
 typedef FILE *stream_reopener(const char *path, const char *mode, FILE *stream);
 
-HAL_INTERPOSES int hal_open(const char *path, int flags, ...) __asm__("open");
-HAL_INTERPOSES int hal_openat(int folder, const char *path, int flags, ...) __asm__("openat");
-HAL_INTERPOSES int hal_fortified_open(const char *path, int flags) __asm__("__open_2");
-HAL_INTERPOSES int hal_fortified_openat(int folder, const char *path,
+SIM_INTERPOSES int hal_open(const char *path, int flags, ...) __asm__("open");
+SIM_INTERPOSES int hal_openat(int folder, const char *path, int flags, ...) __asm__("openat");
+SIM_INTERPOSES int hal_fortified_open(const char *path, int flags) __asm__("__open_2");
+SIM_INTERPOSES int hal_fortified_openat(int folder, const char *path,
                                         int flags) __asm__("__openat_2");
-HAL_INTERPOSES int hal_creat(const char *path, mode_t mode) __asm__("creat");
-HAL_INTERPOSES stream_opener hal_fopen __asm__("fopen");
-HAL_INTERPOSES stream_opener hal_fopen64 __asm__("fopen64");
-HAL_INTERPOSES stream_reopener hal_freopen __asm__("freopen");
-HAL_INTERPOSES stream_reopener hal_freopen64 __asm__("freopen64");
-HAL_INTERPOSES int hal_ioctl(int fd, unsigned long request, ...) __asm__("ioctl");
+SIM_INTERPOSES int hal_creat(const char *path, mode_t mode) __asm__("creat");
+SIM_INTERPOSES stream_opener hal_fopen __asm__("fopen");
+SIM_INTERPOSES stream_opener hal_fopen64 __asm__("fopen64");
+SIM_INTERPOSES stream_reopener hal_freopen __asm__("freopen");
+SIM_INTERPOSES stream_reopener hal_freopen64 __asm__("freopen64");
+SIM_INTERPOSES int hal_ioctl(int fd, unsigned long request, ...) __asm__("ioctl");
 
 /* As in musl, every open allows a large file, so these are the same functions. */
 #define ALSO_AS(symbol, same) __asm__(symbol) __attribute__((alias(same)))
-HAL_INTERPOSES __typeof__(hal_open) hal_open64 ALSO_AS("open64", "open");
-HAL_INTERPOSES __typeof__(hal_openat) hal_openat64 ALSO_AS("openat64", "openat");
-HAL_INTERPOSES __typeof__(hal_fortified_open) hal_fortified_open64 ALSO_AS("__open64_2",
+SIM_INTERPOSES __typeof__(hal_open) hal_open64 ALSO_AS("open64", "open");
+SIM_INTERPOSES __typeof__(hal_openat) hal_openat64 ALSO_AS("openat64", "openat");
+SIM_INTERPOSES __typeof__(hal_fortified_open) hal_fortified_open64 ALSO_AS("__open64_2",
                                                                            "__open_2");
-HAL_INTERPOSES __typeof__(hal_fortified_openat) hal_fortified_openat64 ALSO_AS("__openat64_2",
+SIM_INTERPOSES __typeof__(hal_fortified_openat) hal_fortified_openat64 ALSO_AS("__openat64_2",
                                                                                "__openat_2");
-HAL_INTERPOSES __typeof__(hal_creat) hal_creat64 ALSO_AS("creat64", "creat");
+SIM_INTERPOSES __typeof__(hal_creat) hal_creat64 ALSO_AS("creat64", "creat");
 
 /* glibc's other name for fopen, which a static program also has. */
 stream_opener libc_fopen __asm__("_IO_fopen");

@@ -15,9 +15,7 @@ extern e_platform_t e_platform;
 #include "host/control/board_protocol.h"
 #include "host/control/message.h"
 #include "sim/segment/registers.h"
-
-/* Marks a function that takes the place of the C library's, unless the program has its own. */
-#define HAL_INTERPOSES __attribute__((weak, visibility("default")))
+#include "sim/util/attributes.h"
 
 #define HAL_ALL_CORES (~(host_core_mask)0)
 

@@ -35,7 +35,7 @@ static bool is_due(unsigned count)
 void hal_note_write(host_core_mask mask)
 {
     written |= mask;
-    written_at_ns = hal_now_ns();
+    written_at_ns = sim_now_ns();
     repeats = 0;
 }
 
@@ -47,7 +47,7 @@ void hal_note_sleep(void)
 /* The time since the write may have gone on a delay that we do not see, such as an empty loop. */
 static void read_after_write(void)
 {
-    const uint64_t since_ns = hal_now_ns() - written_at_ns;
+    const uint64_t since_ns = sim_now_ns() - written_at_ns;
     futile++;
     if ((futile < FUTILE_WRITES || is_due(futile)) &&
         let_run(written, since_ns < LONGEST_DELAY_NS ? since_ns : LONGEST_DELAY_NS) &&

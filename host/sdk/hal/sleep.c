@@ -27,15 +27,14 @@ struct host_wait {
 static void begin(struct host_wait *wait)
 {
     hal_catch_up_begin(&wait->catch_up, HAL_ALL_CORES);
-    wait->began_ns = hal_now_ns();
+    wait->began_ns = sim_now_ns();
 }
 
 /* On a busy machine a sleep lasts far longer than was asked, and the cores are not owed that. */
 static void finish(struct host_wait *wait, const struct timespec *asked)
 {
-    const uint64_t took_ns = hal_now_ns() - wait->began_ns;
-    const uint64_t asked_ns =
-        (uint64_t)asked->tv_sec * MILLION * THOUSAND + (uint64_t)asked->tv_nsec;
+    const uint64_t took_ns = sim_now_ns() - wait->began_ns;
+    const uint64_t asked_ns = sim_nanoseconds(*asked);
     hal_catch_up_finish(&wait->catch_up, asked_ns < took_ns ? asked_ns : took_ns);
     hal_seed_pause(asked_ns < LONGEST_PAUSE_NS ? asked_ns : LONGEST_PAUSE_NS);
     hal_note_sleep();
@@ -98,31 +97,31 @@ static int sleep_for(const struct timespec *request, struct timespec *remaining)
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-HAL_INTERPOSES int clock_nanosleep(clockid_t clock, int flags, const struct timespec *request,
+SIM_INTERPOSES int clock_nanosleep(clockid_t clock, int flags, const struct timespec *request,
                                    struct timespec *remaining)
 {
     return sleep_on(clock, flags, request, remaining);
 }
 
-HAL_INTERPOSES int nanosleep(const struct timespec *request, struct timespec *remaining)
+SIM_INTERPOSES int nanosleep(const struct timespec *request, struct timespec *remaining)
 {
     return sleep_for(request, remaining);
 }
 
-HAL_INTERPOSES int usleep(useconds_t microseconds)
+SIM_INTERPOSES int usleep(useconds_t microseconds)
 {
     const struct timespec request = duration(microseconds);
     return sleep_for(&request, NULL);
 }
 
-HAL_INTERPOSES unsigned sleep(unsigned seconds)
+SIM_INTERPOSES unsigned sleep(unsigned seconds)
 {
     struct timespec left = {.tv_sec = seconds > INT32_MAX ? INT32_MAX : (time_t)seconds};
     return sleep_for(&left, &left) == 0 ? 0 : (unsigned)left.tv_sec;
 }
 
 /* These two are sleeps if they run out of time. */
-HAL_INTERPOSES int poll(struct pollfd *fds, nfds_t count, int milliseconds)
+SIM_INTERPOSES int poll(struct pollfd *fds, nfds_t count, int milliseconds)
 {
     const struct timespec limit = {milliseconds / THOUSAND,
                                    (long)(milliseconds % THOUSAND) * MILLION};
@@ -136,7 +135,7 @@ HAL_INTERPOSES int poll(struct pollfd *fds, nfds_t count, int milliseconds)
     return ready;
 }
 
-HAL_INTERPOSES int select(int count, fd_set *restrict readable, fd_set *restrict writable,
+SIM_INTERPOSES int select(int count, fd_set *restrict readable, fd_set *restrict writable,
                           fd_set *restrict exceptional, struct timeval *restrict timeout)
 {
     if (!timeout)
@@ -150,7 +149,7 @@ HAL_INTERPOSES int select(int count, fd_set *restrict readable, fd_set *restrict
     const int ready = pselect(count, readable, writable, exceptional, &limit, NULL);
     /* Linux leaves the time that was not slept. */
     const int64_t left_us = (int64_t)timeout->tv_sec * MILLION + timeout->tv_usec -
-                            (int64_t)((hal_now_ns() - wait.began_ns) / THOUSAND);
+                            (int64_t)((sim_now_ns() - wait.began_ns) / THOUSAND);
     *timeout = ready == 0 || left_us < 0
                    ? (struct timeval){0}
                    : (struct timeval){(time_t)(left_us / MILLION), (long)(left_us % MILLION)};

@@ -7,7 +7,7 @@
 #include "sim/util/valgrind.h"
 
 /* Weak, so null unless the program has AddressSanitizer. */
-#define ASAN_FUNCTION(symbol) __asm__(#symbol) __attribute__((weak, visibility("default")))
+#define ASAN_FUNCTION(symbol) __asm__(#symbol) SIM_IF_LINKED
 void asan_poison(uintptr_t address, size_t bytes) ASAN_FUNCTION(__asan_poison_memory_region);
 void asan_unpoison(uintptr_t address, size_t bytes) ASAN_FUNCTION(__asan_unpoison_memory_region);
 void asan_on_report(void (*callback)(const char *)) ASAN_FUNCTION(__asan_set_error_report_callback);

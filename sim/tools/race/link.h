@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RACE_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#include "sim/util/attributes.h"
 
 /*
  * A PE's own loads and stores write stamps to shadow memory, in one array, or plane, for each size:
@@ -137,8 +137,7 @@ struct race_link {
 };
 
 extern struct race_link epimesh_race_2 __attribute__((visibility("default")));
-extern RACE_THREAD_LOCAL struct race_local epimesh_race_local
-    __attribute__((visibility("default")));
+extern SIM_THREAD_LOCAL struct race_local epimesh_race_local __attribute__((visibility("default")));
 
 static inline uint64_t race_epoch_bits(uint64_t word)
 {

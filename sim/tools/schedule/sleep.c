@@ -4,8 +4,7 @@
 #include <unistd.h>
 
 #include "sim/token/run_token.h"
-
-#define INTERPOSES __attribute__((weak, visibility("default")))
+#include "sim/util/attributes.h"
 
 enum {
     MILLION = 1000 * 1000
@@ -25,25 +24,25 @@ static int sleep_for(const struct timespec *request, struct timespec *remaining)
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-INTERPOSES int nanosleep(const struct timespec *request, struct timespec *remaining)
+SIM_INTERPOSES int nanosleep(const struct timespec *request, struct timespec *remaining)
 {
     return sleep_for(request, remaining);
 }
 
-INTERPOSES int thrd_sleep(const struct timespec *request, struct timespec *remaining)
+SIM_INTERPOSES int thrd_sleep(const struct timespec *request, struct timespec *remaining)
 {
     const int failure = sim_token_sleep(request, remaining, sleep_natively);
     return failure == 0 ? 0 : failure == EINTR ? -1 : -2;
 }
 
-INTERPOSES int usleep(useconds_t microseconds)
+SIM_INTERPOSES int usleep(useconds_t microseconds)
 {
     const struct timespec request = {(time_t)(microseconds / MILLION),
                                      (long)(microseconds % MILLION) * 1000};
     return sleep_for(&request, NULL);
 }
 
-INTERPOSES unsigned sleep(unsigned seconds)
+SIM_INTERPOSES unsigned sleep(unsigned seconds)
 {
     struct timespec left = {.tv_sec = seconds > INT32_MAX ? INT32_MAX : (time_t)seconds};
     return sleep_for(&left, &left) == 0 ? 0 : (unsigned)left.tv_sec;

@@ -15,7 +15,7 @@ struct region {
 };
 
 /* This thread in its innermost region. */
-static RACE_THREAD_LOCAL struct member {
+static SIM_THREAD_LOCAL struct member {
     const struct omp_region *region;
     bool phase;
     bool deals_sections;

@@ -43,8 +43,8 @@ enum {
     NESTING = 8 /* regions deeper than that share their order with outer ones */
 };
 
-static RACE_THREAD_LOCAL struct omp_region regions[NESTING];
-static RACE_THREAD_LOCAL unsigned depth;
+static SIM_THREAD_LOCAL struct omp_region regions[NESTING];
+static SIM_THREAD_LOCAL unsigned depth;
 
 static uint64_t value_for(const void *address, unsigned flags)
 {

@@ -1,4 +1,4 @@
 /* Apart, since it is all that the stub has: see local.mk. */
 #include "sim/tools/race/link.h"
 
-RACE_THREAD_LOCAL struct race_local epimesh_race_local;
+SIM_THREAD_LOCAL struct race_local epimesh_race_local;

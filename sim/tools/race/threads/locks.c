@@ -88,7 +88,7 @@ WAITS(cnd_timedwait, mutex, (condition, mutex, until), void *condition, void *mu
       const struct timespec *until)
 
 /* The routine takes no argument, so it is handed over here. */
-static RACE_THREAD_LOCAL struct once {
+static SIM_THREAD_LOCAL struct once {
     const void *control;
     void (*routine)(void);
 } next_once;
