@@ -46,7 +46,7 @@ bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES])
         limit_raised = setrlimit(RLIMIT_NOFILE, &limit) == 0;
     }
     if (count >= MANY && close_from(UINT_MAX, 0))
-        sim_proc_list_own("fd", note_if_inherited, NULL);
+        sim_proc_list(SIM_PROC_SELF, "fd", note_if_inherited, NULL);
 
     /* Once there are threads, the kernel pauses for milliseconds each time that the table grows. */
     int top = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, (int)(needed + FIRST_HIGH_FD));

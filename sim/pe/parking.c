@@ -70,7 +70,7 @@ static void signal_other(int thread, void *context)
 static bool signal_others(bool all)
 {
     struct round round = {.all = all};
-    return sim_proc_list_own("task", signal_other, &round) && !round.signalled;
+    return sim_proc_list(SIM_PROC_SELF, "task", signal_other, &round) && !round.signalled;
 }
 
 /* A thread that blocks the signal cannot be parked, and counts as parked while it sleeps. */

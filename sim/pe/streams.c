@@ -145,7 +145,7 @@ static void flush_fortran(sim_attempt *attempt)
     attempt(flush_unit, NULL);
     attempt(flush_unit, &(int32_t){OUTPUT_UNIT}); /* standard error's may have the same file */
     if (fortran_inquire)
-        sim_proc_list_own("fd", flush_unit_of_descriptor, &attempt);
+        sim_proc_list(SIM_PROC_SELF, "fd", flush_unit_of_descriptor, &attempt);
 }
 
 void sim_flush_last(bool alone, sim_attempt *attempt)

@@ -7,6 +7,7 @@
 #include "sim/util/elf.h"
 #include "sim/util/hash.h"
 #include "sim/util/size.h"
+#include "sim/util/string.h"
 
 #define SECTION_NAME ".epimesh.map"
 #define FIRST_LINE "epimesh-map 1\n"
@@ -43,29 +44,20 @@ static uint32_t take_number(char **rest)
     return number;
 }
 
-static const char *take_word(char **rest)
-{
-    const char *const word = *rest;
-    *rest = strchrnul(*rest, ' ');
-    if (**rest)
-        *(*rest)++ = '\0';
-    return word;
-}
-
 static void read_function(struct sim_chip_function *function, char *rest)
 {
     function->site = take_number(&rest);
     function->frame_bytes = take_number(&rest);
     function->unseen_bytes = take_number(&rest);
-    function->name = take_word(&rest);
+    function->name = sim_take_word(&rest);
     function->unseen = rest;
 }
 
 static void read_call(struct sim_chip_call *call, char *rest)
 {
     call->bytes = take_number(&rest);
-    call->caller = take_word(&rest);
-    call->callee = take_word(&rest);
+    call->caller = sim_take_word(&rest);
+    call->callee = sim_take_word(&rest);
     call->between = rest;
 }
 
@@ -90,7 +82,7 @@ static void read_part(struct sim_sram_map *map, const char *word, char *rest)
 
 static void read_line(struct sim_sram_map *map, char *rest)
 {
-    const char *const line = take_word(&rest);
+    const char *const line = sim_take_word(&rest);
     if (strcmp(line, "arena") == 0) {
         map->arena_bytes = take_number(&rest);
     } else if (strcmp(line, "calls") == 0) {

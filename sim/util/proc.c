@@ -77,9 +77,10 @@ struct sim_proc_status sim_proc_status(pid_t pid)
     return status;
 }
 
-bool sim_proc_list_own(const char *name, void (*visit)(int number, void *context), void *context)
+bool sim_proc_list(pid_t pid, const char *name, void (*visit)(int number, void *context),
+                   void *context)
 {
-    const int folder = sim_proc_open(SIM_PROC_SELF, name);
+    const int folder = sim_proc_open(pid, name);
     if (folder < 0)
         return false;
     /* Not opendir, which allocates. With 64-bit offsets, a dirent is the kernel's own. */

@@ -33,8 +33,9 @@ int sim_proc_open(pid_t pid, const char *name);
 /* All zero if the process is gone, or there is no /proc. */
 struct sim_proc_status sim_proc_status(pid_t pid);
 
-/* Visits the numbers in /proc/self/NAME, such as "task" or "fd". False if it cannot. */
-bool sim_proc_list_own(const char *name, void (*visit)(int number, void *context), void *context);
+/* Visits the numbers in /proc/PID/NAME, such as "task" or "fd". False if it cannot. */
+bool sim_proc_list(pid_t pid, const char *name, void (*visit)(int number, void *context),
+                   void *context);
 
 /* Whether `pid` is `ancestor`, or a child of it, and so on. */
 bool sim_proc_descends_from(pid_t pid, pid_t ancestor);

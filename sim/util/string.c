@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 struct sim_string sim_format(const char *format, ...)
 {
@@ -20,4 +21,13 @@ bool sim_error(char error[SIM_ERROR_BYTES], const char *format, ...)
     vsnprintf(error, SIM_ERROR_BYTES, format, arguments);
     va_end(arguments);
     return false;
+}
+
+char *sim_take_word(char **rest)
+{
+    char *const word = *rest;
+    *rest = strchrnul(word, ' ');
+    if (**rest)
+        *(*rest)++ = '\0';
+    return word;
 }

@@ -17,4 +17,7 @@ struct sim_string sim_format(const char *format, ...) __attribute__((format(prin
 bool sim_error(char error[SIM_ERROR_BYTES], const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Cuts off the word before the next space. At the end of the text, every word is empty. */
+char *sim_take_word(char **rest);
+
 #endif

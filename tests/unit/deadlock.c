@@ -1,4 +1,5 @@
 /* The daemon's deadlock probe, tick by tick. This process plays both PEs of a job. */
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "host/tools/report/report.h"
@@ -30,7 +31,7 @@ static void answer(uint32_t pe)
 /* Both PEs wait, and the second tick probes them. */
 static void start_probe(void)
 {
-    report_watch_free(watch);
+    free(watch);
     watch = report_watch_new(&job);
     for (uint32_t pe = 0; pe < 2; pe++) {
         struct sim_core *const core = &segment.cores[pe];

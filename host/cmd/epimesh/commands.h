@@ -8,6 +8,7 @@
 typedef bool host_subcommand(struct host_inventory *inventory, char **words,
                              char error[SIM_ERROR_BYTES]);
 
-host_subcommand host_ps, host_where, host_gdb, host_peek, host_stop, host_daemon, host_map;
+host_subcommand host_ps, host_where, host_gdb, host_peek, host_stop, host_daemon, host_map,
+    host_untrace;
 
 #endif

@@ -1,6 +1,7 @@
 /* epimesh where, gdb and stop. */
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,7 +23,7 @@ bool host_where(struct host_inventory *inventory, char **words, char error[SIM_E
         return false;
     printf("job %u: %s\n", job->number, job->command);
     const struct report_job view = host_seen_view(job->mesh, job->group);
-    report_waits(stdout, &view);
+    report_waits(stdout, &view, NULL);
     return true;
 }
 
@@ -43,6 +44,20 @@ bool host_gdb(struct host_inventory *inventory, char **words, char error[SIM_ERR
         host_fail(error, "cannot execute %s: %s", command[0], strerror(errno));
     host_free_words(command);
     return false;
+}
+
+static void untrace(int thread, void *unused)
+{
+    (void)unused;
+    host_process_untraced(thread);
+}
+
+/* A thread can have only one tracer, so the stall watch must let go before gdb attaches. */
+bool host_untrace(struct host_inventory *inventory, char **words, char error[SIM_ERROR_BYTES])
+{
+    (void)inventory, (void)error;
+    sim_proc_list((pid_t)strtol(*words, NULL, 10), "task", untrace, NULL);
+    return true;
 }
 
 static bool ask_to_stop(const struct host_seen_job *job, char error[SIM_ERROR_BYTES])

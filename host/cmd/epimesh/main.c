@@ -20,6 +20,7 @@ static const struct subcommand {
     {"map", "PROGRAM", 1, 1, host_map, "show where it would lie in a core's SRAM"},
     {"stop", "[JOB]", 0, 1, host_stop, "end a job"},
     {"daemon", "[--chip=e16|e64] [NAME]", 0, 3, host_daemon, "keep a board for EPIMESH_BOARD=NAME"},
+    {"untrace", "PID", 1, 1, host_untrace, NULL}, /* for our gdb commands */
 };
 
 static const struct subcommand *const subcommands_end =
@@ -28,7 +29,7 @@ static const struct subcommand *const subcommands_end =
 static void show_help(void)
 {
     puts("Usage: epimesh COMMAND [ARGUMENT]...\nLook into your running jobs.\n\nCommands:");
-    for (const struct subcommand *each = subcommands; each < subcommands_end; each++)
+    for (const struct subcommand *each = subcommands; each->help; each++)
         printf("  %s %-*s %s\n", each->name, 37 - (int)strlen(each->name), each->arguments,
                each->help);
     puts("\nJOB is the number that ps shows, a PE's pid or the program's name, and can be left\n"

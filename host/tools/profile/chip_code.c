@@ -69,15 +69,6 @@ static long take_number(char **rest)
     return number;
 }
 
-static char *take_word(char **rest)
-{
-    char *const word = *rest;
-    *rest = strchrnul(word, ' ');
-    if (**rest)
-        *(*rest)++ = '\0';
-    return word;
-}
-
 /* A way into block `to`, or null for the exit. Returns the index of its count. */
 static size_t add_edge(struct host_chip_code *code, const size_t *to, double guess)
 {
@@ -137,7 +128,7 @@ static void read_record(struct host_chip_code *code, const char *kind, char *res
         const unsigned count = (unsigned)take_number(&rest);
         add_piece(code, *block, (struct host_piece){.place = rest, .instructions = count});
     } else if (strcmp(kind, "call") == 0) {
-        const char *const name = take_word(&rest);
+        const char *const name = sim_take_word(&rest);
         const long bytes = take_number(&rest);
         add_piece(code, *block,
                   (struct host_piece){.place = rest, .routine = name, .bytes = bytes});
@@ -177,10 +168,10 @@ static void read_graph(struct host_chip_code *code)
     code->count_count = code->block_count;
     size_t block = 0;
     for (char *text = code->graph, *rest; (rest = strsep(&text, "\n"));) {
-        const char *const kind = take_word(&rest);
+        const char *const kind = sim_take_word(&rest);
         if (strcmp(kind, "function") == 0 && code->function_count < functions) {
             struct function *const function = &code->functions[code->function_count++];
-            function->name = take_word(&rest);
+            function->name = sim_take_word(&rest);
             function->unit = rest;
         } else if (code->function_count > 0) {
             read_record(code, kind, rest, &block);

@@ -10,7 +10,6 @@
 
 #include "host/tools/report/blocking.h"
 #include "host/tools/report/threads.h"
-#include "host/tools/report/waits.h"
 #include "host/util/util.h"
 #include "sim/util/hash.h"
 
@@ -47,11 +46,6 @@ struct report_watch *report_watch_new(const struct report_job *job)
 void report_watch_forget(struct report_watch *watch)
 {
     watch->stage = MOVING;
-}
-
-void report_watch_free(struct report_watch *watch)
-{
-    free(watch);
 }
 
 static struct look look_at_waits(const struct report_job *job)
@@ -152,5 +146,5 @@ void report_deadlock(FILE *out, const struct report_job *job)
     else
         fprintf(out, "%u of %u PEs %s waiting, and the rest have exited\n", alive, job->group.pes,
                 alive == 1 ? "is" : "are");
-    report_table_of_job(out, job, &(struct report_standstill){0});
+    report_waits(out, job, &(struct report_standstill){0});
 }

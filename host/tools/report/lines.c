@@ -157,9 +157,7 @@ static void search_callee(struct search *search, Dwarf_Die *callee, int depth);
 static void search_calls(struct search *search, Dwarf_Die *scope, uint64_t address, int depth)
 {
     Dwarf_Die child;
-    if (dwarf_child(scope, &child) != 0)
-        return;
-    do {
+    for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child)) {
         Dwarf_Die callee;
         if (!is_call(&child)) {
             search_calls(search, &child, address, depth);
@@ -176,7 +174,7 @@ static void search_calls(struct search *search, Dwarf_Die *scope, uint64_t addre
         } else if (depth < TAIL_CALL_DEPTH) {
             search_callee(search, &callee, depth + 1);
         }
-    } while (dwarf_siblingof(&child, &child) == 0);
+    }
 }
 
 struct definition {

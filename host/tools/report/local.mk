@@ -27,7 +27,7 @@ host_libhost_a_SOURCES += \
 	host/tools/report/trace.c host/tools/report/trace.h \
 	host/tools/report/tracee.c host/tools/report/tracee.h \
 	host/tools/report/variables.c \
-	host/tools/report/waits.c host/tools/report/waits.h \
+	host/tools/report/waits.c \
 	host/tools/report/windows.c host/tools/report/windows.h
 
 reportdir = $(pkglibdir)

@@ -24,10 +24,7 @@ void report_registers_set(const struct report_cpu *registers, pid_t thread)
 
 static bool is_i386(const struct report_cpu *registers)
 {
-    enum {
-        I386_CODE_SEGMENT = 0x23
-    };
-    return registers->cpu.cs == I386_CODE_SEGMENT;
+    return registers->cpu.cs == REPORT_I386_CODE_SEGMENT;
 }
 
 static uint64_t word_at(const struct report_cpu *registers, pid_t thread, uint64_t address)

@@ -10,6 +10,8 @@
 #if defined(__x86_64__) || defined(__aarch64__) || defined(__arm__)
 #define REPORT_KNOWS_REGISTERS
 
+#define REPORT_I386_CODE_SEGMENT 0x23
+
 struct report_cpu {
 #ifdef __arm__
     struct user_regs cpu;

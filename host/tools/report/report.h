@@ -35,18 +35,27 @@ struct report_job host_report_view(const struct host_job *job);
  */
 void report_expand(FILE *out, const char *text, pid_t author, const struct report_job *members);
 
-/* Prints the table of who waits where and for what, the stacks and the last collectives. */
-void report_waits(FILE *out, const struct report_job *job);
+/* A job that is known not to move, and those of its threads that poll. */
+struct report_standstill {
+    const struct report_poll *polls;
+    size_t poll_count;
+};
+
+/*
+ * Prints the table of who waits where and for what, the stacks and the last collectives.
+ * `standstill` is null if the job may be running.
+ */
+void report_waits(FILE *out, const struct report_job *job,
+                  const struct report_standstill *standstill);
 
 /* A watch for deadlock. Tick it every REPORT_WATCH_MS; true means that no PE can ever go on. */
 enum {
     REPORT_WATCH_MS = 100
 };
 struct report_watch;
-struct report_watch *report_watch_new(const struct report_job *job);
+struct report_watch *report_watch_new(const struct report_job *job); /* to be freed */
 bool report_watch_tick(struct report_watch *watch);
 void report_watch_forget(struct report_watch *watch); /* something outside may have written */
-void report_watch_free(struct report_watch *watch);
 
 /* Prints the heading and the table. */
 void report_deadlock(FILE *out, const struct report_job *job);

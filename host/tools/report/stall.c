@@ -20,7 +20,6 @@
 #include "host/tools/report/reason.h"
 #include "host/tools/report/threads.h"
 #include "host/tools/report/tracee.h"
-#include "host/tools/report/waits.h"
 #include "host/util/process.h"
 #include "host/util/util.h"
 #include "sim/segment/registers.h"
@@ -343,6 +342,6 @@ void report_stall_print(FILE *out, struct report_stall *stall)
         fputs("the host and its cores have only waited or polled, and nothing has changed\n", out);
     else
         fputs("the host has waited for cores that have all ended\n", out);
-    report_table_of_job(out, job,
-                        &(struct report_standstill){stall->look->polls, stall->look->poll_count});
+    report_waits(out, job,
+                 &(struct report_standstill){stall->look->polls, stall->look->poll_count});
 }

@@ -8,15 +8,12 @@
 #include <sys/syscall.h>
 #include <sys/user.h>
 
+#include "host/tools/report/registers.h"
 #include "host/tools/report/tracee.h"
 #include "sim/util/clock.h"
 #include "sim/util/proc.h"
 
 #ifdef __x86_64__
-
-enum {
-    I386_CODE_SEGMENT = 0x23
-};
 
 static bool read_registers(struct report_stepper *stepper)
 {
@@ -31,7 +28,7 @@ static bool read_registers(struct report_stepper *stepper)
     if (ptrace(PTRACE_GETREGS, stepper->thread, NULL, &r) != 0 ||
         ptrace(PTRACE_GETFPREGS, stepper->thread, NULL, &vectors) != 0)
         return false;
-    stepper->word_bytes = r.cs == I386_CODE_SEGMENT ? sizeof(uint32_t) : sizeof(uint64_t);
+    stepper->word_bytes = r.cs == REPORT_I386_CODE_SEGMENT ? sizeof(uint32_t) : sizeof(uint64_t);
     stepper->pc = r.rip;
     stepper->flags = r.eflags & ARITHMETIC_FLAGS;
     stepper->registers = (struct report_registers){
@@ -66,7 +63,7 @@ static bool finish_transfer(struct report_stepper *stepper)
     };
     const pid_t thread = stepper->thread;
     struct user_regs_struct cut, rest;
-    if (ptrace(PTRACE_GETREGS, thread, NULL, &cut) != 0 || cut.cs == I386_CODE_SEGMENT ||
+    if (ptrace(PTRACE_GETREGS, thread, NULL, &cut) != 0 || cut.cs == REPORT_I386_CODE_SEGMENT ||
         (cut.orig_rax != SYS_write && cut.orig_rax != SYS_sendto &&
          (cut.orig_rax != SYS_recvfrom || (cut.r10 & (MSG_WAITALL | MSG_PEEK)) != MSG_WAITALL ||
           cut.r8)) ||

@@ -98,7 +98,7 @@ static bool report(struct host_job *job, struct host_core *core)
 static void cut_short(struct host_job *job)
 {
     const struct report_job view = host_report_view(job);
-    report_waits(job->report, &view);
+    report_waits(job->report, &view, NULL);
 }
 
 static void ended(struct host_job *job)
@@ -106,7 +106,7 @@ static void ended(struct host_job *job)
     struct watches *watches = watches_of(job);
     if (!watches)
         return;
-    report_watch_free(watches->deadlock);
+    free(watches->deadlock);
     report_stall_free(watches->stall);
     free(watches);
 }

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "host/tools/report/registers.h"
 #include "host/util/process.h"
 #include "sim/util/clock.h"
 
@@ -79,13 +80,12 @@ static void restart_interrupted_call(pid_t thread)
 #ifdef __x86_64__
     enum {
         RESTART_UNLESS_HANDLED = 514, /* the kernel's ERESTARTNOHAND */
-        I386_CODE_SEGMENT = 0x23,
         I386_CLOSE = 6,
     };
     struct user_regs_struct r;
     if (ptrace(PTRACE_GETREGS, thread, NULL, &r) != 0 || (int32_t)r.orig_rax < 0 ||
         (int64_t)r.rax != -EINTR ||
-        r.orig_rax == (r.cs == I386_CODE_SEGMENT ? I386_CLOSE : SYS_close))
+        r.orig_rax == (r.cs == REPORT_I386_CODE_SEGMENT ? I386_CLOSE : SYS_close))
         return;
     ptrace(PTRACE_POKEUSER, thread, offsetof(struct user, regs.rax), -(long)RESTART_UNLESS_HANDLED);
 #else

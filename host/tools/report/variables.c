@@ -22,16 +22,14 @@ static bool lives_at(Dwarf_Die *variable, uint64_t address)
 static bool find_in(Dwarf_Die *scope, uint64_t address, Dwarf_Die *variable)
 {
     Dwarf_Die child;
-    if (dwarf_child(scope, &child) != 0)
-        return false;
-    do {
+    for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child)) {
         if (dwarf_tag(&child) == DW_TAG_variable && lives_at(&child, address)) {
             *variable = child;
             return true;
         }
         if (find_in(&child, address, variable))
             return true;
-    } while (dwarf_siblingof(&child, &child) == 0);
+    }
     return false;
 }
 
@@ -89,9 +87,8 @@ static bool enter_element(FILE *out, struct part *part)
 static bool enter_member(FILE *out, struct part *part)
 {
     Dwarf_Die member;
-    if (dwarf_child(&part->type, &member) != 0)
-        return false;
-    do {
+    for (int end = dwarf_child(&part->type, &member); !end;
+         end = dwarf_siblingof(&member, &member)) {
         Dwarf_Attribute attribute;
         Dwarf_Word start, size;
         Dwarf_Die type = member;
@@ -102,7 +99,7 @@ static bool enter_member(FILE *out, struct part *part)
             fprintf(out, ".%s", dwarf_diename(&member));
         *part = (struct part){type, size, part->offset - start, part->bytes};
         return true;
-    } while (dwarf_siblingof(&member, &member) == 0);
+    }
     return false;
 }
 

@@ -1,11 +1,11 @@
-#include "host/tools/report/waits.h"
-
+/* The table of a job's PEs, with their stacks and their last collectives. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "host/tools/report/blocking.h"
 #include "host/tools/report/frames.h"
 #include "host/tools/report/history.h"
+#include "host/tools/report/poll.h"
 #include "host/tools/report/reason.h"
 #include "host/tools/report/stacks.h"
 #include "host/tools/report/table.h"
@@ -150,8 +150,8 @@ static void add_activity(struct survey *survey, uint32_t pe, bool has_waits)
     }
 }
 
-void report_table_of_job(FILE *out, const struct report_job *job,
-                         const struct report_standstill *standstill)
+void report_waits(FILE *out, const struct report_job *job,
+                  const struct report_standstill *standstill)
 {
     struct survey *survey = host_allocate(1, sizeof *survey);
     struct report_snapshot *snapshot = &survey->snapshot;
@@ -175,9 +175,4 @@ void report_table_of_job(FILE *out, const struct report_job *job,
     report_symbols_free(snapshot->symbols);
     free(snapshot->waits);
     free(survey);
-}
-
-void report_waits(FILE *out, const struct report_job *job)
-{
-    report_table_of_job(out, job, NULL);
 }

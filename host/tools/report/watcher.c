@@ -102,7 +102,7 @@ static void watch(struct watcher *watcher)
         answer(watcher);
         status = look_for_hang(watcher, &job);
     }
-    report_watch_free(watcher->deadlock);
+    free(watcher->deadlock);
     report_stall_free(watcher->stall);
     if (status)
         end_program(watcher, status);

@@ -3,11 +3,8 @@
 import contextlib
 import os
 import re
-import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 from typing import Dict, Iterator, List, NamedTuple, Optional
 
 import gdb
@@ -139,19 +136,6 @@ def switch(inferior: gdb.Inferior) -> None:
     min(inferior.threads(), key=lambda thread: int(thread.num)).switch()
 
 
-def _dismiss_stall_watch(pid: int) -> None:
-    """Does for each thread what host_process_untraced does, since it can have only one tracer."""
-    deadline = time.monotonic() + 2
-    for status in Path(f"/proc/{pid}/task").glob("*/status"):
-        with contextlib.suppress(OSError):
-            while time.monotonic() < deadline:
-                tracer = int(re.findall(rb"(?m)^TracerPid:\s*(\d+)", status.read_bytes())[0])
-                if not tracer or Path(f"/proc/{tracer}/comm").read_bytes() != b"epimesh-tracer\n":
-                    break
-                os.kill(tracer, signal.SIGURG)
-                time.sleep(0.001)
-
-
 def select(core: Core) -> None:
     """Makes the core current, and attaches to it if need be."""
     if not core.pid:
@@ -163,7 +147,7 @@ def select(core: Core) -> None:
     if gdb.selected_inferior().pid:
         quietly("add-inferior")
         quietly(f"inferior {max(each.num for each in gdb.inferiors())}")
-    _dismiss_stall_watch(core.pid)
+    ask_epimesh("untrace", str(core.pid))
     try:
         quietly(f"attach {core.pid}")
     except gdb.error as error:
