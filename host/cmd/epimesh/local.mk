@@ -7,7 +7,7 @@ bin_epimesh_SOURCES = \
     host/cmd/epimesh/map.c \
     host/cmd/epimesh/peek.c \
     host/cmd/epimesh/ps.c \
-    host/cmd/epimesh/registers.c host/cmd/epimesh/registers.h \
+    host/cmd/epimesh/registers.c \
     host/cmd/epimesh/inventory.c host/cmd/epimesh/inventory.h
 bin_epimesh_CPPFLAGS = $(host_libhost_a_CPPFLAGS)
 bin_epimesh_LDADD = $(host_libraries) $(PNG_LIBS)

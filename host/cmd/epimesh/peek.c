@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "host/cmd/epimesh/commands.h"
-#include "host/cmd/epimesh/registers.h"
 #include "host/control/client.h"
 #include "host/tools/gdb/command.h"
 #include "host/tools/report/image.h"

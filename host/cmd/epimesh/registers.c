@@ -1,11 +1,11 @@
-#include "host/cmd/epimesh/registers.h"
-
+/* A core's registers, for epimesh peek. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "host/cmd/epimesh/commands.h"
 #include "host/util/util.h"
 #include "sim/segment/registers.h"
 

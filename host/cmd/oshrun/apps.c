@@ -1,12 +1,11 @@
-#include "host/cmd/oshrun/apps.h"
-
+/* The request's list of programs, as oshrun builds it. */
 #include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "host/cmd/oshrun/own_options.h"
+#include "host/cmd/oshrun/oshrun.h"
 #include "host/daemon/program.h"
 #include "host/util/util.h"
 #include "sim/segment/launch.h"

@@ -1,12 +1,9 @@
-#include "host/cmd/oshrun/command_line.h"
-
+/* oshrun's command line: [OPTION]... PROGRAM [ARGUMENT]..., and more of the same after colons. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "host/cmd/oshrun/apps.h"
 #include "host/cmd/oshrun/foreign.h"
-#include "host/cmd/oshrun/hosts.h"
-#include "host/cmd/oshrun/own_options.h"
+#include "host/cmd/oshrun/oshrun.h"
 #include "host/daemon/inheritance.h"
 #include "host/util/util.h"
 

@@ -1,11 +1,11 @@
-#include "host/cmd/oshrun/hosts.h"
-
+/* The host lists of other launchers. They may name only this machine. */
 #include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "host/cmd/oshrun/oshrun.h"
 #include "host/util/lines.h"
 #include "host/util/util.h"
 

@@ -1,7 +1,5 @@
 /* oshrun: reads the command line, and runs the job here or on a standing board. */
-#include "host/cmd/oshrun/apps.h"
-#include "host/cmd/oshrun/command_line.h"
-#include "host/cmd/oshrun/remote.h"
+#include "host/cmd/oshrun/oshrun.h"
 #include "host/control/board_client.h"
 #include "host/daemon/inheritance.h"
 #include "host/daemon/options.h"

@@ -1,8 +1,8 @@
-#include "host/cmd/oshrun/own_options.h"
-
+/* The options that act on oshrun itself, and are no part of the job. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "host/cmd/oshrun/oshrun.h"
 #include "host/util/util.h"
 
 void host_export(const char *setting)

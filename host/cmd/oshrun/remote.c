@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "host/cmd/oshrun/remote.h"
+#include "host/cmd/oshrun/oshrun.h"
 #include "host/control/board_client.h"
 #include "host/control/board_protocol.h"
 #include "host/control/client.h"

@@ -2,7 +2,6 @@
 #include "host/control/board_client.h"
 #include "host/sdk/hal/hal.h"
 #include "host/sdk/hal/seed.h"
-#include "host/sdk/hal/stop.h"
 
 enum {
     LOAD_NS = 1000 * 1000 /* about what it takes on the board */

@@ -31,7 +31,7 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/regions.c \
     host/sdk/hal/seed.c host/sdk/hal/seed.h \
     host/sdk/hal/sleep.c \
-    host/sdk/hal/stop.c host/sdk/hal/stop.h \
+    host/sdk/hal/stop.c \
     host/sdk/hal/transfer.c
 hal_cppflags = -iquote $(srcdir)/sim/chip/elib/include
 hal_cflags = $(AM_CFLAGS) $(hal_cppflags) -fPIC -fvisibility=hidden -fno-lto

@@ -1,11 +1,11 @@
-#include "host/sdk/hal/stop.h"
-
+/* A finding that stops the whole run ends the host too. Its board sends the status by a signal. */
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "host/sdk/hal/hal.h"
 #include "sim/segment/launch.h"
 #include "sim/util/safe_point.h"
 

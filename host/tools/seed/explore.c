@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "host/tools/findings/findings.h"
-#include "host/tools/seed/explore.h"
 #include "host/tools/seed/output.h"
+#include "host/tools/seed/seed.h"
 #include "host/tools/seed/seed_run.h"
 #include "host/util/process.h"
 #include "sim/util/cpus.h"

@@ -12,7 +12,6 @@
 #include "host/daemon/inheritance.h"
 #include "host/daemon/job.h"
 #include "host/tools/findings/findings.h"
-#include "host/tools/seed/explore.h"
 #include "host/tools/seed/seed.h"
 #include "host/util/util.h"
 #include "sim/segment/mapping.h"

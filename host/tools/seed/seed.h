@@ -2,6 +2,7 @@
 #ifndef HOST_TOOLS_SEED_SEED_H
 #define HOST_TOOLS_SEED_SEED_H
 
+#include "host/daemon/options.h"
 #include "sim/segment/segment.h"
 
 struct host_seed_outcome {
@@ -17,5 +18,8 @@ void host_seed_plan(struct sim_plan *plan);
 
 /* Turns address randomization off for the processes started from now on, or says that it cannot. */
 void host_seed_fix_addresses(void);
+
+/* explore.c */
+host_option_action host_explore_option;
 
 #endif
