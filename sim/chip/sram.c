@@ -2,7 +2,6 @@
 
 #include <asm/ldt.h>
 #include <errno.h>
-#include <link.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -12,6 +11,7 @@
 #include "sim/chip/mirror.h"
 #include "sim/chip/step.h"
 #include "sim/chip/vectors.h"
+#include "sim/util/loaded.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
 #include "sim/util/valgrind.h"
@@ -89,23 +89,16 @@ bool sim_sram_is_program_code(const void *address)
     return text_has(&texts[0], (uintptr_t)address);
 }
 
-static int find_texts(struct dl_phdr_info *object, size_t bytes, void *unused)
+/* The segment that holds the address, unless it has one of these flags. */
+static struct text text_at(uintptr_t address, uint32_t unwanted)
 {
-    (void)bytes;
-    (void)unused;
-    const uintptr_t members[] = {(uintptr_t)sim_program.main, (uintptr_t)find_texts};
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const Elf32_Phdr *const part = &object->dlpi_phdr[i];
-        const uintptr_t begin = object->dlpi_addr + part->p_vaddr;
-        const struct text text = {size_round_down(begin, PAGE_BYTES), begin + part->p_memsz, false};
-        for (size_t which = 0; which < sizeof texts / sizeof *texts; which++)
-            if (part->p_type == PT_LOAD && text_has(&text, members[which]))
-                texts[which] = text;
-        if (part->p_type == PT_LOAD && !(part->p_flags & PF_W) &&
-            text_has(&text, (uintptr_t)&sim_program))
-            constants = text;
-    }
-    return 0;
+    struct dl_phdr_info object;
+    const Elf32_Phdr *const part =
+        sim_loaded_find(address, &object) ? sim_loaded_segment(&object, PT_LOAD, address) : NULL;
+    if (!part || (part->p_flags & unwanted))
+        return (struct text){0};
+    const uintptr_t begin = object.dlpi_addr + part->p_vaddr;
+    return (struct text){size_round_down(begin, PAGE_BYTES), begin + part->p_memsz, false};
 }
 
 void sim_sram_install(void)
@@ -122,7 +115,9 @@ void sim_sram_install(void)
      */
     if (sim_proc_status(SIM_PROC_SELF).tracer)
         map_low_pages();
-    dl_iterate_phdr(find_texts, NULL);
+    texts[0] = text_at((uintptr_t)sim_program.main, 0);
+    texts[1] = text_at((uintptr_t)text_at, 0);
+    constants = text_at((uintptr_t)&sim_program, PF_W);
     selectors.mirrored = make_segment(mirror.base, mirror.bytes);
     selectors.whole = make_segment(sim_chip_address(sim_self.slot, 0), SIM_STACK_END);
     __asm__("mov %%ds, %0" : "=r"(selectors.flat));
