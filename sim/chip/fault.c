@@ -12,12 +12,12 @@
 #include "sim/chip/interrupts.h"
 #include "sim/chip/multicast.h"
 #include "sim/chip/sram.h"
-#include "sim/chip/step.h"
 #include "sim/chip/transfer.h"
 #include "sim/chip/twin/twin.h"
 #include "sim/memory/map.h"
 #include "sim/pe/descriptors.h"
 #include "sim/segment/launch.h"
+#include "sim/util/cpu.h"
 #include "sim/util/size.h"
 
 enum {
@@ -51,7 +51,7 @@ static uint32_t value_if_readable(const uint32_t *address, uint32_t slot)
 static void begin_step(uint32_t *address, uint32_t slot, ucontext_t *context)
 {
     greg_t *const registers = context->uc_mcontext.gregs;
-    const bool writes = registers[REG_ERR] & SIM_FAULT_WAS_WRITE;
+    const bool writes = registers[REG_ERR] & SIM_CPU_FAULT_WAS_WRITE;
     const void *const site = (const char *)registers[REG_EIP] + 1; /* like a return address */
     sim_call_enter(writes ? "a store to a register" : "a load from a register", site);
     sim_interrupts_hold();
@@ -66,7 +66,7 @@ static void begin_step(uint32_t *address, uint32_t slot, ucontext_t *context)
     address[1] = step.next_word = value_if_readable(address + 1, slot);
     step.address = address;
     step.writes = writes;
-    registers[REG_EFL] |= SIM_TRAP_FLAG;
+    registers[REG_EFL] |= SIM_CPU_TRAP_FLAG;
 }
 
 static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info, void *context)
@@ -87,7 +87,7 @@ static void on_trap(int number, siginfo_t *info, void *context)
             pass_on(&earlier_trap, number, info, context);
         return;
     }
-    ((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL] &= ~SIM_TRAP_FLAG;
+    sim_cpu_set_stepping(context, false);
     const uint32_t words[] = {address[0], address[1]};
     munmap(page_of(address), PAGE_BYTES);
     step.address = NULL;

@@ -6,10 +6,10 @@
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
 #include "sim/chip/mirror.h"
-#include "sim/chip/step.h"
 #include "sim/pe/descriptors.h"
 #include "sim/segment/eventcount.h"
 #include "sim/util/atomic.h"
+#include "sim/util/cpu.h"
 #include "sim/util/size.h"
 
 enum {
@@ -91,7 +91,7 @@ static void begin_step(ucontext_t *context)
              MAP_FIXED | (heard ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS),
              heard ? sim_segment_descriptor() : -1, (off_t)at) == MAP_FAILED)
         sim_fail(SIM_EXIT_FAILURE, "no memory is left for a multicast to 0x%zx", store.address);
-    context->uc_mcontext.gregs[REG_EFL] |= SIM_TRAP_FLAG;
+    sim_cpu_set_stepping(context, true);
 }
 
 bool sim_multicast_begin(const siginfo_t *info, ucontext_t *context)
@@ -100,7 +100,7 @@ bool sim_multicast_begin(const siginfo_t *info, ucontext_t *context)
     uint32_t slot;
     if (store.address || info->si_signo != SIGSEGV ||
         (info->si_code != SEGV_MAPERR && !sim_mirror_is_spare(address)) ||
-        !(context->uc_mcontext.gregs[REG_ERR] & SIM_FAULT_WAS_WRITE) ||
+        !(context->uc_mcontext.gregs[REG_ERR] & SIM_CPU_FAULT_WAS_WRITE) ||
         (sim_exact.own.registers->config & CONTROL_MODE_MASK) != CONTROL_MODE_MULTICAST ||
         sim_exact_slot_of(address, &slot) || !sim_chip_is_memory(sim_exact_offset(address), 1))
         return false;
@@ -127,7 +127,7 @@ bool sim_multicast_end_step(ucontext_t *context)
         begin_step(context);
         return true;
     }
-    context->uc_mcontext.gregs[REG_EFL] &= ~SIM_TRAP_FLAG;
+    sim_cpu_set_stepping(context, false);
     munmap(page(), SIM_FIRST_PAGE_BYTES);
     store.address = 0;
     sim_interrupts_release();

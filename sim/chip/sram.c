@@ -9,8 +9,8 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/mirror.h"
-#include "sim/chip/step.h"
 #include "sim/chip/vectors.h"
+#include "sim/util/cpu.h"
 #include "sim/util/loaded.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
@@ -180,15 +180,15 @@ static void begin_step(greg_t *registers)
     if (steps_begun == STEPPED_ACCESSES || sim_proc_status(SIM_PROC_SELF).tracer)
         return;
     steps_begun++;
-    registers[REG_EFL] |= SIM_TRAP_FLAG;
+    registers[REG_EFL] |= SIM_CPU_TRAP_FLAG;
 }
 
 bool sim_sram_end_step(ucontext_t *context)
 {
     greg_t *const registers = context->uc_mcontext.gregs;
-    if (steps_begun == 0 || !(registers[REG_EFL] & SIM_TRAP_FLAG))
+    if (steps_begun == 0 || !(registers[REG_EFL] & SIM_CPU_TRAP_FLAG))
         return false;
-    registers[REG_EFL] &= ~SIM_TRAP_FLAG;
+    registers[REG_EFL] &= ~SIM_CPU_TRAP_FLAG;
     registers[REG_DS] = registers[REG_ES] = registers[REG_SS] = selectors.flat;
     return true;
 }

@@ -1,6 +1,6 @@
 #include "sim/token/poll_points.h"
 
-#include "sim/token/cpu.h"
+#include "sim/util/cpu.h"
 
 #if SIM_CPU_CAN_STEP
 #include <limits.h>

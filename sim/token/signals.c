@@ -4,9 +4,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "sim/token/cpu.h"
 #include "sim/util/atomic.h"
 #include "sim/util/clock.h"
+#include "sim/util/cpu.h"
 
 #ifndef sigev_notify_thread_id
 #define sigev_notify_thread_id _sigev_un._tid

@@ -13,6 +13,7 @@ sim_shared_sources += \
 
 # These look into their own process: a PE, or a host program.
 sim_in_process_sources = \
+	sim/util/cpu.h \
 	sim/util/loaded.c sim/util/loaded.h \
 	sim/util/safe_point.c sim/util/safe_point.h \
 	sim/util/valgrind.c sim/util/valgrind.h

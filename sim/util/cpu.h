@@ -1,6 +1,6 @@
 /* An interrupted thread's registers. Only on x86 can a process step itself through its own code. */
-#ifndef SIM_TOKEN_CPU_H
-#define SIM_TOKEN_CPU_H
+#ifndef SIM_UTIL_CPU_H
+#define SIM_UTIL_CPU_H
 
 #include <errno.h>
 #include <signal.h>
@@ -28,8 +28,9 @@ enum {
     SIM_CPU_VECTORS_AT = 272,
     SIM_CPU_VECTOR_BYTES = 128,
 #endif
-    SIM_CPU_CALL_BYTES = 2, /* of the instruction that makes a system call */
-    SIM_CPU_TRAP_FLAG = 1 << 8,
+    SIM_CPU_CALL_BYTES = 2,           /* of the instruction that makes a system call */
+    SIM_CPU_TRAP_FLAG = 1 << 8,       /* in REG_EFL */
+    SIM_CPU_FAULT_WAS_WRITE = 1 << 1, /* in REG_ERR */
 };
 
 static inline uintptr_t sim_cpu_pc(const ucontext_t *context)
