@@ -9,7 +9,7 @@ AM_TESTS_ENVIRONMENT = export EPIMESH_BUILD='$(abs_builddir)';
 
 shell_tests =
 unit_tests =
-EXTRA_DIST += $(shell_tests) tests/expect.h tests/random.h tests/tap.h tests/tap.sh
+EXTRA_DIST += $(shell_tests) tests/expect.h tests/named_cases.h tests/random.h tests/tap.h tests/tap.sh
 
 if !FOR_CHIP
 if LAUNCHER

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "race_mailbox.h"
+#include "tests/named_cases.h"
 
 #define AT(member) (MAILBOX_AT + offsetof(struct mailbox, member))
 
@@ -40,7 +41,7 @@ static void await(unsigned col)
 }
 
 /* When fixed, it waits by polling, then by sleeping; and the second load starts afresh. */
-static void in_turn(void)
+NAMED_CASE(in_turn)
 {
     for (int load = 0; load <= fixed; load++) {
         start(COUNT_ONCE, 2);
@@ -60,7 +61,7 @@ static void in_turn(void)
     }
 }
 
-static void early_read(void)
+NAMED_CASE(early_read)
 {
     start(DOUBLE, 1);
     if (fixed) {
@@ -72,7 +73,7 @@ static void early_read(void)
     await(0);
 }
 
-static void late_write(void)
+NAMED_CASE(late_write)
 {
     start(DOUBLE_UNMARKED, 1);
     e_write(&group, 0, 0, AT(data), copy.data, sizeof copy.data); /* too late */
@@ -84,7 +85,7 @@ static void late_write(void)
 }
 
 /* Signalling another core tells this one nothing. */
-static void other_signal(void)
+NAMED_CASE(other_signal)
 {
     start(DOUBLE, 2);
     e_write(&group, 0, 0, AT(data), copy.data, sizeof copy.data); /* after its start */
@@ -93,7 +94,7 @@ static void other_signal(void)
     await(0);
 }
 
-static void last_moment(void)
+NAMED_CASE(last_moment)
 {
     start(COUNT_AT_THE_END, 1);
     go(0);
@@ -105,7 +106,7 @@ static void last_moment(void)
 }
 
 /* The core is most often stopped within a hook. */
-static void halting(void)
+NAMED_CASE(halting)
 {
     start(COUNT_FOR_EVER, 1);
     go(0);
@@ -118,7 +119,7 @@ static void halting(void)
     }
 }
 
-static void whole_mailbox(void)
+NAMED_CASE(whole_mailbox)
 {
     start(DOUBLE, 1);
     go(0);
@@ -127,7 +128,7 @@ static void whole_mailbox(void)
 }
 
 /* It waits unseen, so that its one look finds the word set. The small reads only fill the time. */
-static void flag_array(void)
+NAMED_CASE(flag_array)
 {
     start(DOUBLE, 1);
     go(0);
@@ -136,7 +137,7 @@ static void flag_array(void)
     e_read(&group, 0, 0, AT(data), copy.data, sizeof copy.data);
 }
 
-static void long_write(void)
+NAMED_CASE(long_write)
 {
     start(DOUBLE_SPINNING, 1);
     copy.data[1] = 1;
@@ -144,7 +145,7 @@ static void long_write(void)
     await(0);
 }
 
-static void pointers_to_dram(void)
+NAMED_CASE(pointers_to_dram)
 {
     e_mem_t dram;
     e_alloc(&dram, 0, sizeof copy);
@@ -159,26 +160,10 @@ static void pointers_to_dram(void)
 
 int main(int argc, char **argv)
 {
-    static const struct {
-        const char *name;
-        void (*run)(void);
-    } cases[] = {{"in_turn", in_turn},
-                 {"early_read", early_read},
-                 {"late_write", late_write},
-                 {"other_signal", other_signal},
-                 {"last_moment", last_moment},
-                 {"long_write", long_write},
-                 {"flag_array", flag_array},
-                 {"halting", halting},
-                 {"whole_mailbox", whole_mailbox},
-                 {"pointers_to_dram", pointers_to_dram}};
     fixed = argc > 2;
-    if (argc < 2 || e_init(NULL) != E_OK || e_open(&group, 0, 0, 1, 2) != E_OK)
+    if (argc < 2 || !find_case(argv[1]) || e_init(NULL) != E_OK ||
+        e_open(&group, 0, 0, 1, 2) != E_OK)
         return 1;
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        if (strcmp(cases[i].name, argv[1]) == 0) {
-            cases[i].run();
-            return e_finalize();
-        }
-    return 1;
+    find_case(argv[1])->run();
+    return e_finalize();
 }

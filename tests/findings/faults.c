@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "tests/expect.h"
+#include "tests/named_cases.h"
 
 enum {
     CELLS = 8
@@ -17,7 +18,7 @@ enum {
 static int me, right, wrong = 1;
 static long flag, first[CELLS], second[CELLS];
 
-static void overrun(void)
+NAMED_CASE(overrun)
 {
     long *cells = shmem_calloc(CELLS, sizeof *cells);
     for (int i = 0; i < 100; i++)
@@ -25,7 +26,7 @@ static void overrun(void)
     shmem_free(cells);
 }
 
-static void stale(void)
+NAMED_CASE(stale)
 {
     long *cells = shmem_calloc(CELLS, sizeof *cells);
     if (wrong)
@@ -33,14 +34,14 @@ static void stale(void)
     shmem_long_p(cells, 1, right); /* stale */
 }
 
-static void label(void)
+NAMED_CASE(label)
 {
     long *cells = shmem_calloc(1, sizeof *cells);
     shmemx_set_name(cells, "\"a\\\xff\xc3\t");
     shmem_long_put(cells, first, 2, right); /* label */
 }
 
-static void sizes(void)
+NAMED_CASE(sizes)
 {
     static const char *const settings[] = {"lots", "heaps", "lots"};
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
@@ -58,14 +59,14 @@ static __attribute__((noinline)) void sum_into(long *cells)
     shmem_barrier_all();
 }
 
-static void overlap(void)
+NAMED_CASE(overlap)
 {
     sum_into(first);
     sum_into(second);
 }
 
 /* The last element of the neighbor's block, and the block after it, are where they should be. */
-static void uneven(void)
+NAMED_CASE(uneven)
 {
     const size_t own = 100 + 1000 * (size_t)(me * wrong),
                  theirs = 100 + 1000 * (size_t)(right * wrong);
@@ -78,23 +79,23 @@ static void uneven(void)
     EXPECT_EQ(*after, 2);
 }
 
-static void stranger(void)
+NAMED_CASE(stranger)
 {
     shmem_long_p(&flag, 1, wrong ? -5 : right); /* stranger */
 }
 
-static void hang(void)
+NAMED_CASE(hang)
 {
     shmem_long_wait_until(&flag, SHMEM_CMP_GE, wrong); /* hang */
 }
 
-static void crash(void)
+NAMED_CASE(crash)
 {
     if (wrong)
         __builtin_trap(); /* crash */
 }
 
-static void child(void)
+NAMED_CASE(child)
 {
     if (fork() == 0) {
         if (wrong)
@@ -106,21 +107,13 @@ static void child(void)
 
 int main(int argc, char **argv)
 {
-    static const struct {
-        const char *name;
-        void (*commit)(void);
-    } faults[] = {{"overrun", overrun}, {"stale", stale},       {"overlap", overlap},
-                  {"uneven", uneven},   {"stranger", stranger}, {"hang", hang},
-                  {"crash", crash},     {"child", child},       {"label", label},
-                  {"sizes", sizes}};
     shmem_init();
     me = shmem_my_pe();
     right = (me + 1) % shmem_n_pes();
     for (int i = 1; i < argc; i++) {
         wrong &= strcmp(argv[i], "fixed") != 0;
-        for (size_t at = 0; at < sizeof faults / sizeof *faults; at++)
-            if (strcmp(argv[i], faults[at].name) == 0)
-                faults[at].commit();
+        if (find_case(argv[i]))
+            find_case(argv[i])->run();
         shmem_barrier_all();
     }
     if (me == 0)

@@ -5,13 +5,14 @@
 #include <unistd.h>
 
 #include "tests/hosts/host.h"
+#include "tests/named_cases.h"
 
 static e_epiphany_t dev;
 
 /* The library's own names are no concern of a program's. */
 int host_format, sim_chip_name;
 
-static void platform(void)
+NAMED_CASE(platform)
 {
     e_platform_t info;
     EXPECT_EQ(e_get_platform_info(&info), E_OK);
@@ -28,7 +29,7 @@ static void platform(void)
     EXPECT(wait(NULL) < 0 && errno == ECHILD);
 }
 
-static void workgroups(void)
+NAMED_CASE(workgroups)
 {
     e_epiphany_t part;
     unsigned row = 0;
@@ -53,7 +54,7 @@ static void workgroups(void)
     EXPECT_EQ(look(&dev, 0).id, 0);
 }
 
-static void programs(void)
+NAMED_CASE(programs)
 {
     EXPECT_EQ(e_load_group(CORE_PROGRAM, &dev, 1, 0, 1, 2, E_TRUE), E_OK);
     EXPECT_EQ(e_load("other.elf", &dev, 3, 3, E_FALSE), E_OK);
@@ -68,7 +69,7 @@ static void programs(void)
     EXPECT_EQ(e_start(&dev, 0, 0), E_OK); /* nothing is loaded there */
 }
 
-static void reload(void)
+NAMED_CASE(reload)
 {
     for (int round = 0; round < 3; round++) {
         load_all(&dev, TASK_SUM);
@@ -81,7 +82,7 @@ static void reload(void)
     }
 }
 
-static void rerun(void)
+NAMED_CASE(rerun)
 {
     start_all(&dev, TASK_SUM);
     for (uint32_t run = 1; run <= 3; run++) {
@@ -96,7 +97,7 @@ static void rerun(void)
 }
 
 /* With no reset between, an idle core starts again, and one that has left main does not. */
-static void restart(void)
+NAMED_CASE(restart)
 {
     EXPECT_EQ(e_load_group(CORE_PROGRAM, &dev, 0, 0, 1, 2, E_FALSE), E_OK);
     EXPECT_EQ(e_start(&dev, 0, 1), E_OK);
@@ -117,7 +118,7 @@ static bool counts(void)
     return look(&dev, 0).result != before;
 }
 
-static void halt(void)
+NAMED_CASE(halt)
 {
     EXPECT_EQ(e_load(CORE_PROGRAM, &dev, 0, 0, E_FALSE), E_OK);
     give(&dev, 0, TASK_SPIN, 0);
@@ -136,7 +137,7 @@ static void halt(void)
     EXPECT_EQ(ee_read_reg(&dev, 1, 2, E_REG_COREID), 0x84a);
 }
 
-static void traps(void)
+NAMED_CASE(traps)
 {
     start_all(&dev, TASK_TRAP);
     for (uint32_t frame = 1; frame <= 20; frame++) {
@@ -150,7 +151,7 @@ static void traps(void)
     EXPECT_EQ(look(&dev, 0).result, 1);
 }
 
-static void signals(void)
+NAMED_CASE(signals)
 {
     start_all(&dev, TASK_SIGNAL);
     answer(&dev, 6);
@@ -162,7 +163,7 @@ static void signals(void)
     EXPECT_EQ(answer(&dev, 7).result, 0);
 }
 
-static void waking(void)
+NAMED_CASE(waking)
 {
     start_all(&dev, TASK_WAIT);
     for (unsigned core = 0; core < dev.num_cores; core++) {
@@ -176,7 +177,7 @@ static void waking(void)
         await_exit(&dev, core);
 }
 
-static void buffers(void)
+NAMED_CASE(buffers)
 {
     e_mem_t all;
     e_mem_t part;
@@ -205,7 +206,7 @@ static void buffers(void)
     EXPECT_EQ(ee_mread_word(&part, 0), word);
 }
 
-static void regions(void)
+NAMED_CASE(regions)
 {
     e_mem_t made;
     e_mem_t found;
@@ -232,7 +233,7 @@ static void regions(void)
     EXPECT(e_shm_alloc(&made, "one more", 4) == E_ERR && errno == ENOMEM);
 }
 
-static void refusals(void)
+NAMED_CASE(refusals)
 {
     e_epiphany_t other;
     e_mem_t buffer;
@@ -259,7 +260,7 @@ static void refusals(void)
     EXPECT(e_init("absent.hdf") == E_ERR && e_init("bad.hdf") == E_ERR && e_init(NULL) == E_OK);
 }
 
-static void large_chip(void)
+NAMED_CASE(large_chip)
 {
     e_platform_t info;
     EXPECT(e_close(&dev) == E_OK && e_finalize() == E_OK && e_init("e64.hdf") == E_OK);
@@ -271,35 +272,13 @@ static void large_chip(void)
 
 int main(int argc, char **argv)
 {
-    static const struct {
-        const char *name;
-        void (*run)(void);
-    } scenarios[] = {
-        {"platform", platform},
-        {"workgroups", workgroups},
-        {"programs", programs},
-        {"reload", reload},
-        {"rerun", rerun},
-        {"restart", restart},
-        {"halt", halt},
-        {"traps", traps},
-        {"signals", signals},
-        {"waking", waking},
-        {"buffers", buffers},
-        {"regions", regions},
-        {"large-chip", large_chip},
-        {"refusals", refusals},
-    };
-    for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
-        if (argc < 2)
-            puts(scenarios[i].name);
-        if (argc < 2 || strcmp(argv[1], scenarios[i].name) != 0)
-            continue;
-        EXPECT(e_init(NULL) == E_OK && e_reset_system() == E_OK);
-        EXPECT_EQ(e_open(&dev, 0, 0, 4, 4), E_OK);
-        scenarios[i].run();
-        EXPECT(e_close(&dev) == E_OK && e_finalize() == E_OK);
+    for (const struct named_case *each = named_cases; argc < 2 && each < named_cases_end; each++)
+        puts(each->name);
+    if (argc < 2)
         return 0;
-    }
-    return argc >= 2;
+    EXPECT(find_case(argv[1]) && e_init(NULL) == E_OK && e_reset_system() == E_OK);
+    EXPECT_EQ(e_open(&dev, 0, 0, 4, 4), E_OK);
+    find_case(argv[1])->run();
+    EXPECT(e_close(&dev) == E_OK && e_finalize() == E_OK);
+    return 0;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "tests/expect.h"
+#include "tests/named_cases.h"
 
 enum {
     BYTES = 100,
@@ -19,7 +20,7 @@ static uint64_t flag;
 static long lock;
 static int me, pes, next;
 
-static void ring(void)
+NAMED_CASE(ring)
 {
     static char given[BYTES], taken[BYTES];
     memset(given, me % 100, BYTES);
@@ -29,19 +30,19 @@ static void ring(void)
     EXPECT_EQ(taken[BYTES - 1], (me + pes - 1) % pes % 100);
 }
 
-static void transpose(void)
+NAMED_CASE(transpose)
 {
     shmem_putmem(inbox, outbox, BYTES, shmemx_pe_at(shmemx_pe_col(me), shmemx_pe_row(me)));
 }
 
-static void gather(void)
+NAMED_CASE(gather)
 {
     for (int pe = 1; me == 0 && pe < pes; pe++)
         shmem_getmem(inbox, outbox, BYTES, pe);
 }
 
 /* From PE 0 to PE 1: 8 + 24 + 16 + 32 bytes. Back: 8 + 40. And three atomics. */
-static void forms(void)
+NAMED_CASE(forms)
 {
     static int64_t own[16];
     if (me != 0)
@@ -61,7 +62,7 @@ static void forms(void)
 }
 
 /* Among the odd PEs, the first sends to the second. */
-static void team(void)
+NAMED_CASE(team)
 {
     shmem_team_t odd;
     shmem_ctx_t ctx;
@@ -73,7 +74,7 @@ static void team(void)
     shmem_ctx_destroy(ctx);
 }
 
-static void library(void)
+NAMED_CASE(library)
 {
     shmem_barrier_all();
     shmem_broadcastmem(SHMEM_TEAM_WORLD, inbox, outbox, BYTES, 0);
@@ -88,7 +89,7 @@ static void *put_often(void *slot)
     return NULL;
 }
 
-static void threads(void)
+NAMED_CASE(threads)
 {
     pthread_t ids[THREADS];
     for (int i = 0; i < THREADS; i++)
@@ -98,7 +99,7 @@ static void threads(void)
 }
 
 /* The peak is 1024 + 4096. */
-static void heap(void)
+NAMED_CASE(heap)
 {
     void *const kept = shmem_malloc(1024);
     shmem_free(shmem_realloc(shmem_malloc(2048), 4096));
@@ -106,54 +107,43 @@ static void heap(void)
     shmem_free(kept);
 }
 
-static void crash(void)
+NAMED_CASE(crash)
 {
     shmem_barrier_all();
     if (me == 1)
         raise(SIGKILL);
 }
 
-static void deadlock(void)
+NAMED_CASE(deadlock)
 {
     shmem_uint64_wait_until(&flag, SHMEM_CMP_EQ, 99);
 }
 
-static void dawdle(void)
+NAMED_CASE(dawdle)
 {
     sleep(600);
 }
 
-static void misuse(void)
+NAMED_CASE(misuse)
 {
     shmem_putmem(inbox, outbox, BYTES, pes);
 }
 
-static void odd_name(void);
-
 int main(int argc, char **argv)
 {
-    static const struct {
-        const char *name;
-        void (*run)(void);
-    } patterns[] = {{"ring", ring},         {"transpose", transpose}, {"gather", gather},
-                    {"forms", forms},       {"team", team},           {"library", library},
-                    {"threads", threads},   {"heap", heap},           {"crash", crash},
-                    {"deadlock", deadlock}, {"dawdle", dawdle},       {"misuse", misuse},
-                    {"odd-name", odd_name}};
     int provided;
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
     me = shmem_my_pe();
     pes = shmem_n_pes();
     next = (me + 1) % pes;
     for (int word = 1; word < argc; word++)
-        for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
-            if (strcmp(argv[word], patterns[i].name) == 0)
-                patterns[i].run();
+        if (find_case(argv[word]))
+            find_case(argv[word])->run();
     shmem_finalize();
     return 0;
 }
 
-static void odd_name(void)
+NAMED_CASE(odd_name)
 {
 #line 7 "<img src=x onerror=document.body.remove()><!--<script>\"&.c"
     shmem_putmem(inbox, outbox, 1, next);

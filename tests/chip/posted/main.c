@@ -1,30 +1,8 @@
 /* Usage: posted [SCENARIO SEEDS]. Runs it under each seed; with no arguments, lists them. */
 #include "tests/chip/posted/scenario.h"
 
-static const struct scenario {
-    const char *name;
-    void (*run)(void);
-} scenarios[] = {
-    {"atomics", scenario_atomics},
-    {"fetched", scenario_fetched},
-    {"locks", scenario_locks},
-    {"placed_locks", scenario_placed_locks},
-    {"quiet", scenario_quiet},
-    {"pointers", scenario_pointers},
-    {"signals", scenario_signals},
-    {"dma_puts", scenario_dma_puts},
-    {"dma_gets", scenario_dma_gets},
-    {"barriers", scenario_barriers},
-    {"tree_barriers", scenario_tree_barriers},
-    {"broadcasts", scenario_broadcasts},
-    {"reductions", scenario_reductions},
-    {"collectives", scenario_collectives},
-    {"teams", scenario_teams},
-    {NULL, NULL},
-};
-
 int me, pes, left, right;
-static const struct scenario *chosen;
+static const struct named_case *chosen;
 static long seed;
 
 void put(uint64_t *dest, uint64_t value, int pe)
@@ -71,13 +49,9 @@ static void name_seed(int status, void *unused)
 
 int main(int argc, char **argv)
 {
-    for (chosen = scenarios; chosen->name; chosen++) {
-        if (argc != 3)
-            puts(chosen->name);
-        else if (strcmp(chosen->name, argv[1]) == 0)
-            break;
-    }
-    if (!chosen->name)
+    for (const struct named_case *each = named_cases; argc != 3 && each < named_cases_end; each++)
+        puts(each->name);
+    if (argc != 3 || !(chosen = find_case(argv[1])))
         return argc == 1 ? 0 : 2;
 
     on_exit(name_seed, NULL);

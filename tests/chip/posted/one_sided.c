@@ -8,7 +8,7 @@ static uint64_t counter, flag, ack, data[WORDS], slots[NETWORK_MOST_PES];
 static uint32_t lock;
 
 /* No update is lost, each ticket is drawn once, and an atomic follows a fenced put. */
-void scenario_atomics(void)
+NAMED_CASE(atomics)
 {
     for (int round = 0; round < ROUNDS; round++) {
         const uint64_t ticket = fetch_op(&counter, SIM_ADD, 1, 0);
@@ -26,7 +26,7 @@ void scenario_atomics(void)
 }
 
 /* A fetching atomic has happened when it returns. */
-void scenario_fetched(void)
+NAMED_CASE(fetched)
 {
     for (uint64_t round = 1; round <= ROUNDS; round++) {
         EXPECT_EQ(fetch_op(&counter, SIM_SET, round, right), round - 1);
@@ -35,7 +35,7 @@ void scenario_fetched(void)
 }
 
 /* Releasing a lock completes the holder's puts, even to a third PE. */
-void scenario_locks(void)
+NAMED_CASE(locks)
 {
     for (int round = 0; round < ROUNDS; round++) {
         if (round != 1 || osh_test_lock(&lock) != 0)
@@ -50,7 +50,7 @@ void scenario_locks(void)
 
 /* Each PE holds one variable's lock on two PEs, and the lock on a PE guards the next one's counter.
  */
-void scenario_placed_locks(void)
+NAMED_CASE(placed_locks)
 {
     const int low = me < right ? me : right, high = me < right ? right : me;
     for (int round = 0; round < ROUNDS; round++) {
@@ -90,7 +90,7 @@ static void put_and_quiet(uint64_t round)
         osh_quiet_pes(CTX, &right, 1);
 }
 
-void scenario_quiet(void)
+NAMED_CASE(quiet)
 {
     tell_a_third(put_and_quiet);
 }
@@ -102,7 +102,7 @@ static void store_and_quiet(uint64_t round)
 }
 
 /* The library never sees a store through a pointer; every later quiet and sync must cover it. */
-void scenario_pointers(void)
+NAMED_CASE(pointers)
 {
     EXPECT(osh_pointer(SIM_TEAM_WORLD, data, right) != NULL);
     tell_a_third(store_and_quiet);
@@ -112,7 +112,7 @@ void scenario_pointers(void)
 }
 
 /* Data comes before its signal, and a quiet completes both. */
-void scenario_signals(void)
+NAMED_CASE(signals)
 {
     for (uint64_t round = 1; round <= ROUNDS; round++) {
         osh_put_signal(CTX, &slots[me], &round, 1, 0, WORD,
@@ -151,7 +151,7 @@ static void start_put_and_quiet(uint64_t round)
 }
 
 /* A quiet waits for a put to arrive, and neither a fenced put nor a signal overtakes it. */
-void scenario_dma_puts(void)
+NAMED_CASE(dma_puts)
 {
     tell_a_third(start_put_and_quiet);
     for (uint64_t round = ROUNDS + 1; round <= 2 * (uint64_t)ROUNDS; round++) {
@@ -173,7 +173,7 @@ void scenario_dma_puts(void)
 }
 
 /* A quiet or a barrier waits for a get, and for a second one that found the channel busy. */
-void scenario_dma_gets(void)
+NAMED_CASE(dma_gets)
 {
     for (uint64_t round = 1; round <= ROUNDS; round++) {
         uint64_t first[WORDS] = {0}, second[WORDS] = {0};

@@ -15,7 +15,7 @@ static void sum(void *restrict into, const void *restrict from, size_t bytes)
 }
 
 /* Back to back, on the world and on an active set of all the PEs. */
-void scenario_barriers(void)
+NAMED_CASE(barriers)
 {
     const struct osh_members everyone = {.size = pes, .psync = psync, .is_active_set = true};
     for (uint64_t round = 1; round <= 3 * ROUNDS; round++) {
@@ -47,7 +47,7 @@ static void on_two_groups(void (*part)(const struct osh_members *members, int ra
     }
 }
 
-static void barriers(const struct osh_members *members, int rank, int size)
+static void barrier_rounds(const struct osh_members *members, int rank, int size)
 {
     for (uint64_t round = 1; round <= 2 * (uint64_t)ROUNDS; round++) {
         put(&inbox[round % 2], round, members->start + (rank + 1) % size);
@@ -56,13 +56,13 @@ static void barriers(const struct osh_members *members, int rank, int size)
     }
 }
 
-void scenario_tree_barriers(void)
+NAMED_CASE(tree_barriers)
 {
-    on_two_groups(barriers);
+    on_two_groups(barrier_rounds);
 }
 
 /* From each root in turn. Another member writes the root's source just before. */
-static void broadcasts(const struct osh_members *members, int rank, int size)
+static void broadcast_rounds(const struct osh_members *members, int rank, int size)
 {
     for (int root = 0; root < size; root++) {
         const uint64_t value = 100 * (uint64_t)size + root;
@@ -74,9 +74,9 @@ static void broadcasts(const struct osh_members *members, int rank, int size)
     }
 }
 
-void scenario_broadcasts(void)
+NAMED_CASE(broadcasts)
 {
-    on_two_groups(broadcasts);
+    on_two_groups(broadcast_rounds);
 }
 
 /* Neither commutative nor associative, so that it shows any order but the ranks'. */
@@ -87,7 +87,7 @@ static void append(void *restrict into, const void *restrict from, size_t bytes)
 }
 
 /* Integers and reals, in place and not. Each member's source is written by the one before it. */
-static void reductions(const struct osh_members *members, int rank, int size)
+static void reduction_rounds(const struct osh_members *members, int rank, int size)
 {
     for (uint64_t round = 0; round < 4; round++) {
         const bool real = round & 1;
@@ -107,9 +107,9 @@ static void reductions(const struct osh_members *members, int rank, int size)
     }
 }
 
-void scenario_reductions(void)
+NAMED_CASE(reductions)
 {
-    on_two_groups(reductions);
+    on_two_groups(reduction_rounds);
 }
 
 /* Each result is read, and its buffers are used again, as soon as the call returns. */
@@ -143,7 +143,7 @@ static void exchange(const struct osh_members *members, int rank, int size)
         EXPECT_EQ(source[i], 100 * ranks + (uint64_t)size * i);
 }
 
-void scenario_collectives(void)
+NAMED_CASE(collectives)
 {
     exchange(&world, me, pes);
     const struct osh_members even = {
@@ -153,7 +153,7 @@ void scenario_collectives(void)
 }
 
 /* Rows and columns work at the same time, and a backward team then takes over a freed slot. */
-void scenario_teams(void)
+NAMED_CASE(teams)
 {
     osh_team teams[2];
     EXPECT_EQ(osh_team_split_2d(SIM_TEAM_WORLD, 3, (int[]){0, 0}, teams), 0);
