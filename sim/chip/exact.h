@@ -2,9 +2,14 @@
 #ifndef SIM_CHIP_EXACT_H
 #define SIM_CHIP_EXACT_H
 
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
 #include "sim/chip/program.h"
 #include "sim/pe/finding.h"
 #include "sim/pe/self.h"
+#include "sim/segment/chip.h"
 #include "sim/segment/registers.h"
 
 struct sim_exact {
@@ -44,5 +49,23 @@ bool sim_exact_explain(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BY
 /* Loads the globals' pages and the placed sections; gives the end of the highest in SRAM. */
 bool sim_exact_load(const struct sim_region *pages, uintptr_t *sram_end,
                     char error[SIM_ERROR_BYTES]);
+
+/* probes.c. Under --profile, turns each of the program's probes into a call that counts. */
+void sim_probes_install(void);
+
+/* trampoline.c. Makes the SA_SIGINFO handlers that are installed now return through code of our
+ * own. */
+void sim_trampoline_install(void);
+
+/* vectors.c. Whether the x86 instruction at `opcode` stores the chip's `rti`, or a branch, of which
+ * it warns.
+ */
+bool sim_vector_is_set_by(const uint8_t *opcode, const greg_t *registers);
+
+/* framebuffer.c. Does nothing for a core that has no host. */
+void sim_framebuffer_map(void);
+
+/* As sim_exact_explain, for an address from SIM_FRAMEBUFFER_ADDRESS on. */
+bool sim_framebuffer_explain(uintptr_t address, size_t bytes, char reason[SIM_ERROR_BYTES]);
 
 #endif

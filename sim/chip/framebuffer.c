@@ -1,11 +1,11 @@
-#include "sim/chip/framebuffer.h"
-
+/* The host program's framebuffer, which a core reaches at its physical address. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "sim/chip/exact.h"
 #include "sim/util/size.h"
 
 static size_t mapped_bytes;

@@ -7,7 +7,7 @@ chip_sources = \
 	sim/chip/exact.h \
 	sim/chip/fault.c \
 	sim/chip/filter.c sim/chip/filter.h \
-	sim/chip/framebuffer.c sim/chip/framebuffer.h \
+	sim/chip/framebuffer.c \
 	sim/chip/hooks.c \
 	sim/chip/interrupts.c sim/chip/interrupts.h \
 	sim/chip/libc.c sim/chip/libc.h \
@@ -18,15 +18,15 @@ chip_sources = \
 	sim/chip/place.c \
 	sim/chip/printf.c \
 	sim/chip/program.h \
-	sim/chip/probes.c sim/chip/probes.h \
+	sim/chip/probes.c \
 	sim/chip/progress.c sim/chip/progress.h \
 	sim/chip/run.c \
 	sim/chip/sram.c sim/chip/sram.h \
 	sim/chip/tick.c sim/chip/tick.h \
 	sim/chip/together.c sim/chip/together.h \
-	sim/chip/trampoline.c sim/chip/trampoline.h \
+	sim/chip/trampoline.c \
 	sim/chip/transfer.c sim/chip/transfer.h \
-	sim/chip/vectors.c sim/chip/vectors.h
+	sim/chip/vectors.c
 chip_build_files = hooks.awk hooks.specs light_hooks.h loops.awk prefixes.awk probes.awk
 EXTRA_DIST += sim/chip/.lint-flags $(chip_build_files:%=sim/chip/%)
 

@@ -9,7 +9,6 @@
 #include <sys/mman.h>
 
 #include "sim/chip/exact.h"
-#include "sim/chip/framebuffer.h"
 #include "sim/chip/twin/twin.h"
 #include "sim/pe/count.h"
 #include "sim/segment/eventcount.h"

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "sim/chip/exact.h"
-#include "sim/chip/framebuffer.h"
 #include "sim/util/size.h"
 
 enum {

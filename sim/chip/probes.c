@@ -1,10 +1,10 @@
-#include "sim/chip/probes.h"
-
+/* Counting at the probes of sim/segment/probes.h. */
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "sim/chip/exact.h"
 #include "sim/pe/count.h"
 #include "sim/pe/report.h"
 #include "sim/segment/probes.h"

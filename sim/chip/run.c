@@ -5,9 +5,7 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/interrupts.h"
-#include "sim/chip/probes.h"
 #include "sim/chip/seed/seed.h"
-#include "sim/chip/trampoline.h"
 #include "sim/chip/twin/twin.h"
 
 static struct {

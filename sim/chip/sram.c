@@ -9,7 +9,6 @@
 
 #include "sim/chip/exact.h"
 #include "sim/chip/mirror.h"
-#include "sim/chip/vectors.h"
 #include "sim/util/cpu.h"
 #include "sim/util/loaded.h"
 #include "sim/util/proc.h"

@@ -2,12 +2,12 @@
  * A 32-bit handler returns into the kernel's vDSO. Newer kernels describe that code's frame only
  * from its first byte, and libdw looks one byte before, so a crash's stack would end there.
  */
-#include "sim/chip/trampoline.h"
-
 #include <signal.h>
 #include <stdint.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include "sim/chip/exact.h"
 
 enum {
     HAS_RESTORER = 0x04000000,

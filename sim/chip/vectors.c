@@ -1,7 +1,7 @@
-#include "sim/chip/vectors.h"
-
+/* Telling a program that sets an interrupt vector by hand from one that follows a null pointer. */
 #include <string.h>
 
+#include "sim/chip/exact.h"
 #include "sim/chip/transfer.h"
 #include "sim/pe/call.h"
 

@@ -31,4 +31,10 @@ char **host_gdb_command(const char *first, const struct host_request *host,
 pid_t host_gdb_start(char *const *command, const char *directory, int fd,
                      char error[SIM_ERROR_BYTES]);
 
+/* host_program.c */
+bool host_is_host_program(const char *path);
+
+/* Returns the program's exit status, or 0 if gdb quit first. */
+int host_gdb_run_host_program(const struct host_request *request, const char *target);
+
 #endif

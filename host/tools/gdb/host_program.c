@@ -1,5 +1,4 @@
-#include "host/tools/gdb/host_program.h"
-
+/* oshrun --gdb on a host program, which loads its cores itself: gdb runs it, and follows. */
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 # --gdb, and the mesh's commands for gdb, of which epimesh.py is the one to load.
 host_libhost_a_SOURCES += host/tools/gdb/command.c host/tools/gdb/command.h \
-    host/tools/gdb/host_program.c host/tools/gdb/host_program.h host/tools/gdb/session.c
+    host/tools/gdb/host_program.c host/tools/gdb/session.c
 host_libhost_a_CPPFLAGS += -DHOST_GDB_SCRIPT='"$(pkglibdir)/gdb/epimesh.py"'
 
 gdb_scripts = epimesh.py epimesh_host.py epimesh_job.py epimesh_life.py \

@@ -13,7 +13,6 @@
 #include "host/daemon/job.h"
 #include "host/daemon/options.h"
 #include "host/tools/gdb/command.h"
-#include "host/tools/gdb/host_program.h"
 #include "host/util/util.h"
 
 enum {

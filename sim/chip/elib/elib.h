@@ -57,4 +57,10 @@ static inline uint32_t elib_read_register(uintptr_t address)
     return value;
 }
 
+/* wand.c. The flag in STATUS, which the program clears again. */
+void sim_wand_set_flag(void);
+
+/* Counts this core in. Interrupts must be held. */
+void sim_wand_arrive(void);
+
 #endif

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "sim/chip/elib/elib.h"
-#include "sim/chip/elib/wand.h"
 
 enum {
     TRAP_EXIT = 3

@@ -1,5 +1,5 @@
-#include "sim/chip/elib/wand.h"
-
+/* WAND, the chip's wired AND: once every core has run it, each gets an interrupt. */
+#include "sim/chip/elib/elib.h"
 #include "sim/chip/exact.h"
 #include "sim/chip/race.h"
 #include "sim/chip/seed/seed.h"
