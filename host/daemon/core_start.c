@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "host/daemon/fork_server.h"
+#include "host/daemon/hooks.h"
 #include "host/daemon/mesh.h"
 #include "host/daemon/program.h"
 #include "host/daemon/spawn.h"
@@ -25,6 +26,12 @@ static void on_exited(void *owner, int wait_status)
     host_core_review(core);
 }
 
+static void on_printed(void *owner, const char *bytes, size_t size)
+{
+    struct host_core *core = owner;
+    HOST_RUN_HOOK(printed, core->job, core, bytes, size);
+}
+
 static void on_relay_closed(void *owner, struct host_relay *relay)
 {
     struct host_core *core = owner;
@@ -41,7 +48,7 @@ static int open_relay(struct host_core *core, const struct host_launch *launch, 
     struct host_relay_setup setup = {
         .sink = sinks[stream],
         .alone = launch->alone && sinks[HOST_STDOUT] != sinks[HOST_STDERR],
-        .received = stream == HOST_STDOUT ? launch->printed : NULL,
+        .received = stream == HOST_STDOUT ? on_printed : NULL,
         .closed = on_relay_closed,
         .owner = core,
     };

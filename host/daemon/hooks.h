@@ -36,7 +36,7 @@ struct host_tool {
     /* The daemon itself has a fatal finding, for a tool to write. */
     void (*found)(struct host_job *job, enum sim_finding finding, const char *text);
 
-    /* A core that oshrun started has written this to its standard output. */
+    /* A core has written this to its standard output. */
     void (*printed)(struct host_job *job, struct host_core *core, const char *bytes, size_t size);
 
     /* The report says that --timeout has run out, or Ctrl-C has come. The cores are still alive. */

@@ -57,12 +57,6 @@ static void on_core_released(struct host_core *core)
     host_job_review(job);
 }
 
-static void on_core_printed(void *printer, const char *bytes, size_t size)
-{
-    struct host_core *core = printer;
-    HOST_RUN_HOOK(printed, core->owner, core, bytes, size);
-}
-
 static int start_core(struct host_job *job, uint32_t pe, struct host_fork_server *server,
                       char error[SIM_ERROR_BYTES])
 {
@@ -83,7 +77,6 @@ static int start_core(struct host_job *job, uint32_t pe, struct host_fork_server
         .keeps_order = request->options & SIM_OPTION_SEED,
         .alone = job->workgroup.pes == 1,
         .fork_server = server,
-        .printed = on_core_printed,
         .events = &events,
         .owner = job,
     };

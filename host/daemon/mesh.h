@@ -37,8 +37,6 @@ struct host_launch {
     bool keeps_order; /* of its two streams, where they lead to one file, by having one pipe */
     bool alone;       /* on its console */
     struct host_fork_server *fork_server; /* null if the program is to be executed */
-    /* Sees its standard output as it comes, and is given the core. May be null. */
-    void (*printed)(void *core, const char *bytes, size_t size);
     const struct host_core_events *events;
     struct host_job *job;
     void *owner;

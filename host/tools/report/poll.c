@@ -361,7 +361,7 @@ static bool follow(struct follower *follower)
 /* The scheduler's ticks and poll points, and the ticks of a core of the exact map. */
 static uint64_t signals_of_library(const struct report_job *job, uint32_t pe)
 {
-    if (report_is_seeded(job))
+    if (report_seed_of(job).is_on)
         return sim_signal_bit(SIM_TOKEN_SIGNAL) | sim_signal_bit(SIGTRAP);
     return pe != REPORT_HOST && job->segment->header->map == SIM_MAP_EXACT
                ? sim_signal_bit(SIM_INTERRUPT_SIGNAL)

@@ -125,7 +125,7 @@ static bool expects_timer_interrupt(const struct report_job *job, uint32_t pe)
 /* Changes when a wait begins or ends, or a process comes or goes. */
 static uint64_t measure_movement(const struct report_job *job)
 {
-    uint64_t movement = report_seed_changes(job);
+    uint64_t movement = report_seed_of(job).changes;
     for (uint32_t pe = 0; pe < job->group.pes; pe++) {
         const uint64_t marks[] = {report_waits_of(job, pe).serials, (uint64_t)report_pid(job, pe)};
         movement = sim_hash(movement, marks, sizeof marks);
@@ -149,7 +149,7 @@ static struct report_poll *poll_of(struct look *look, uint32_t pe, pid_t thread)
 static bool has_ticks(const struct report_stall *stall, uint32_t pe, uint64_t caught)
 {
     return pe != REPORT_HOST && stall->job.segment->header->map == SIM_MAP_EXACT &&
-           (caught & sim_signal_bit(SIM_INTERRUPT_SIGNAL)) && !report_is_seeded(&stall->job);
+           (caught & sim_signal_bit(SIM_INTERRUPT_SIGNAL)) && !report_seed_of(&stall->job).is_on;
 }
 
 /* A thread that has slept only a few times yet may well go on by itself. */
@@ -287,7 +287,7 @@ static void end_round(struct report_stall *stall)
 static bool may_upset_seed(struct report_stall *stall)
 {
     const uint64_t before = stall->seed_steps;
-    stall->seed_steps = report_seed_steps(&stall->job);
+    stall->seed_steps = report_seed_of(&stall->job).steps;
     return stall->seed_steps != 0 && stall->seed_steps == before;
 }
 

@@ -144,28 +144,18 @@ static bool read_scheduler(const struct report_job *job, size_t offset, void *to
            pread(job->segment->fd, to, bytes, (off_t)(area->at + offset)) == (ssize_t)bytes;
 }
 
-bool report_is_seeded(const struct report_job *job)
+struct report_seed report_seed_of(const struct report_job *job)
 {
+    struct report_seed seed = {0};
     uint64_t now = 0;
-    read_scheduler(job, offsetof(struct sim_scheduler, now), &now, sizeof now);
-    return now != 0;
-}
-
-uint64_t report_seed_changes(const struct report_job *job)
-{
-    uint64_t changes = 0;
-    read_scheduler(job, offsetof(struct sim_scheduler, changes), &changes, sizeof changes);
-    return changes;
-}
-
-uint64_t report_seed_steps(const struct report_job *job)
-{
     uint32_t times_out_of_turn = 0;
-    uint64_t steps = 0;
+    read_scheduler(job, offsetof(struct sim_scheduler, now), &now, sizeof now);
+    read_scheduler(job, offsetof(struct sim_scheduler, changes), &seed.changes,
+                   sizeof seed.changes);
     read_scheduler(job, offsetof(struct sim_scheduler, stalls), &times_out_of_turn,
                    sizeof times_out_of_turn);
-    read_scheduler(job, offsetof(struct sim_scheduler, steps), &steps, sizeof steps);
-    return times_out_of_turn ? 0 : steps;
+    read_scheduler(job, offsetof(struct sim_scheduler, steps), &seed.steps, sizeof seed.steps);
+    return (struct report_seed){now != 0, seed.changes, times_out_of_turn ? 0 : seed.steps};
 }
 
 bool report_seed_poll_point(const struct report_job *job, uint64_t address, uint8_t *code)

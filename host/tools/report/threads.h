@@ -65,13 +65,13 @@ struct report_threads {
 bool report_threads_outside(struct report_threads *threads, const struct report_job *job,
                             uint32_t pe);
 
-bool report_is_seeded(const struct report_job *job);
-
-/* Grows with each step that may end somebody's polling. Always 0 without a seed. */
-uint64_t report_seed_changes(const struct report_job *job);
-
-/* Grows with each poll. 0 without a seed, or once the run is no longer repeatable. */
-uint64_t report_seed_steps(const struct report_job *job);
+/* All zero without a seed. */
+struct report_seed {
+    bool is_on;
+    uint64_t changes; /* grows with each step that may end somebody's polling */
+    uint64_t steps;   /* grows with each poll; 0 once the run is no longer repeatable */
+};
+struct report_seed report_seed_of(const struct report_job *job);
 
 /* Whether the scheduler has a breakpoint at that address. `code` gets the byte that it hides. */
 bool report_seed_poll_point(const struct report_job *job, uint64_t address, uint8_t *code);

@@ -117,7 +117,7 @@ static void add_thread(struct survey *survey, uint32_t pe, pid_t thread, bool ha
         if (report_stacks_trace(&survey->stacks, thread, pe, &trace))
             report_stacks_add_thread(&survey->stacks, thread, &trace, pe);
     } else if (report_stacks_trace(&survey->stacks, thread, pe, &trace)) {
-        if (report_is_seeded(survey->snapshot.job)) /* it waits in the scheduler's handler */
+        if (report_seed_of(survey->snapshot.job).is_on) /* it waits in the scheduler's handler */
             report_trace_drop(&trace, trace.interrupted);
         add_at_own_line(survey, pe, thread, &trace,
                         &(struct report_cells){.what = "blocked", .why = "for another thread"});
