@@ -27,8 +27,17 @@ PORT_INLINE void osh_get_inline(osh_ctx ctx, void *dest, const void *source, siz
 PORT_INLINE void osh_atomic_inline(osh_ctx ctx, const void *dest, const void *operands,
                                    void *fetched, int pe, sim_flags flags)
 {
-    if (!port_atomic_word(dest, operands, fetched, pe, flags))
-        osh_atomic(ctx, dest, operands, fetched, pe, flags);
+    if (port_atomic_word(dest, operands, fetched, pe, flags))
+        return;
+    /* Only copies have their address taken, so the fast path keeps all in registers. */
+    const size_t size = sim_element_size(flags);
+    const size_t count = (flags & SIM_OP_MASK) == SIM_COMPARE_SWAP ? 2 : 1;
+    uint64_t copies[2], old;
+    if (operands)
+        __builtin_memcpy(copies, operands, count * size);
+    osh_atomic(ctx, dest, operands ? copies : NULL, fetched ? &old : NULL, pe, flags);
+    if (fetched)
+        __builtin_memcpy(fetched, &old, size);
 }
 
 #endif

@@ -9,13 +9,18 @@
 void sim_wake_watchers(struct sim_core *core, uint64_t offset, size_t bytes);
 
 /*
- * No fence comes between the write and this load, as it would double the cost of a small put.
+ * No fence comes between a write and this load, as it would double the cost of a small put.
  * Instead a sleeper lets time pass after preparing to wait, and never sleeps without a timeout.
  */
-static inline void sim_announce_write(struct sim_core *core, uint64_t offset, size_t bytes)
+static inline bool sim_has_watchers(const struct sim_core *core)
 {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    if (__builtin_expect(__atomic_load_n(&core->eventcount.has_waiters, __ATOMIC_RELAXED), 0))
+    return __builtin_expect(__atomic_load_n(&core->eventcount.has_waiters, __ATOMIC_RELAXED), 0);
+}
+
+static inline void sim_announce_write(struct sim_core *core, uint64_t offset, size_t bytes)
+{
+    if (sim_has_watchers(core))
         sim_wake_watchers(core, offset, bytes);
 }
 

@@ -97,12 +97,16 @@ static inline struct sim_control_block *sim_control_block_of(int pe)
     return &sim_self.control_blocks[sim_grid_slot(&sim_self.grid, (uint32_t)pe)];
 }
 
-static inline uint8_t *sim_window_of(int pe)
+static inline uint8_t *sim_window_of_slot(uint32_t slot)
 {
     if (__builtin_expect(!sim_self.reached, 0))
         sim_self.reached = true;
-    return sim_self.windows +
-           ((size_t)sim_grid_slot(&sim_self.grid, (uint32_t)pe) << sim_self.window_bits);
+    return sim_self.windows + ((size_t)slot << sim_self.window_bits);
+}
+
+static inline uint8_t *sim_window_of(int pe)
+{
+    return sim_window_of_slot(sim_grid_slot(&sim_self.grid, (uint32_t)pe));
 }
 
 /* Recomputes the derived fields. */

@@ -17,15 +17,20 @@ extern SIM_THREAD_LOCAL struct sim_polling sim_polling;
 
 void sim_polling_lose_patience(void);
 
-/* For each read of another PE's memory. */
-SIM_INLINE void sim_polled(uintptr_t place, uint64_t value)
+/* Counts a read of another PE's memory. If true, sim_polling_lose_patience must follow. */
+SIM_INLINE bool sim_polling_count(uintptr_t place, uint64_t value)
 {
     if (sim_self.oversubscribed) {
         const uint64_t finding = place ^ (value << 40 | value >> 24);
         sim_polling.patience -= finding == sim_polling.last ? sim_polling.repeat_cost : 0;
         sim_polling.last = finding;
     }
-    if (__builtin_expect(--sim_polling.patience < 0, 0))
+    return __builtin_expect(--sim_polling.patience < 0, 0);
+}
+
+SIM_INLINE void sim_polled(uintptr_t place, uint64_t value)
+{
+    if (sim_polling_count(place, value))
         sim_polling_lose_patience();
 }
 

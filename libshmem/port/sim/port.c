@@ -20,6 +20,15 @@ void port_hooked_lock_word(enum sim_access_kind kind, int pe)
     sim_hooks_access(&(struct sim_access){.kind = kind, .pe = pe, .bytes = sizeof(uint32_t)});
 }
 
+uint64_t port_finish_atomic(struct sim_core *core, uint64_t offset, size_t written, uint64_t old)
+{
+    if (written > 0)
+        sim_announce_write(core, offset, written);
+    if (sim_polling.patience < 0)
+        sim_polling_lose_patience();
+    return old;
+}
+
 /* The round is not yet over. A longer wait needs an event, for the checks and deadlock reports. */
 void port_finish_barrier(int round)
 {
