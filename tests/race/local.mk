@@ -6,6 +6,7 @@ EXTRA_DIST += \
 	tests/race/contexts.c \
 	tests/race/early.f90 \
 	tests/race/library.c \
+	tests/race/loops.c \
 	tests/race/many_contexts.c \
 	tests/race/openmp.c \
 	tests/race/order.c \

@@ -1,6 +1,6 @@
 # The compiler wrappers. A mode is a file here, NAME.sh, listed in oshcc_modes; see oshcc.in.
 oshcc_modes = chip.sh hardware.sh no-hooks.sh race.sh
-oshcc_helpers = chip-library chip-link own-script.awk own.ld
+oshcc_helpers = chip-library chip-link own-script.awk own.ld strides.awk
 
 wrappers = oshcc oshc++ oshcxx oshCC $(fortran_wrapper)
 

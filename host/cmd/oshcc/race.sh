@@ -37,7 +37,8 @@ else
         # With -pipe, an assembler that is given a file would not read the compiler's output.
         race_words=" ${compiler[*]} ${arguments[*]} "
         if [[ ! $race_words =~ \ -(pipe|m32|mx32|masm=intel|mcmodel=large)\  ]]; then
-            compile_flags+=(-Xassembler "$race_dir/x86_64.s")
+            compile_flags+=(-Xassembler "$race_dir/x86_64.s" -B"$race_dir/")
+            EPIMESH_REAL_AS=$("${compiler[@]}" -print-prog-name=as) && export EPIMESH_REAL_AS
             [[ $race_words != *" -fopenmp "* ]] || compile_flags+=(-fno-inline-atomics)
         fi
     fi

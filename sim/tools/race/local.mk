@@ -20,8 +20,9 @@ race_detector_sources = \
 	sim/tools/race/transfers.c
 
 racedir = $(pkglibdir)/race
-race_made = lib/epimesh/race/wrapped lib/epimesh/race/gcc.specs lib/epimesh/race/x86_64.s
-EXTRA_DIST += sim/tools/race/hooks/gcc.specs sim/tools/race/hooks/x86_64.s
+race_build_files = gcc.specs loops.awk x86_64.s
+race_made = lib/epimesh/race/wrapped $(race_build_files:%=lib/epimesh/race/%)
+EXTRA_DIST += $(addprefix sim/tools/race/hooks/,as $(race_build_files))
 
 if !FOR_CHIP
 race_LIBRARIES = lib/epimesh/race/libhooks.a
@@ -56,13 +57,13 @@ sim_tools_race_threads_libthreads_a_SOURCES = \
 	sim/tools/race/threads/openmp.c sim/tools/race/threads/openmp.h
 sim_tools_race_threads_libthreads_a_CFLAGS = -std=gnu11 $(WARNINGS) -fPIC -fvisibility=hidden \
 	-fexceptions -fno-lto -pthread
-package_files += lib/epimesh/race/libepimesh-race.so lib/epimesh/race/stub.so
+package_files += lib/epimesh/race/as lib/epimesh/race/libepimesh-race.so lib/epimesh/race/stub.so
 endif
 
 lib/epimesh/race/wrapped: $(lib_epimesh_race_libhooks_a_SOURCES)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -n 's/^RACE_WRAP([^,]*, \([^,]*\),.*/\1/p' $^ >$@
 
-lib/epimesh/race/gcc.specs lib/epimesh/race/x86_64.s: lib/epimesh/race/%: sim/tools/race/hooks/%
+$(addprefix lib/epimesh/race/,as $(race_build_files)): lib/epimesh/race/%: sim/tools/race/hooks/%
 	$(copy)
 
 link_race = $(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(CFLAGS) $(LDFLAGS) -shared -pthread -o $@ \

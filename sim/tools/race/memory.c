@@ -5,10 +5,6 @@
 #include "sim/tools/race/context.h"
 #include "sim/tools/race/shadow.h"
 
-enum {
-    RUNS_AHEAD = 4 /* each run of a strided transfer is several cache misses in the shadow */
-};
-
 struct place {
     int pe; /* -1 for private memory */
     uint64_t offset;
@@ -56,7 +52,7 @@ static void touch_as_operation(struct place place, size_t bytes, race_kind kind,
     }
     const race_ref operation =
         sim_race_issue(SIM_CTX_DEFAULT, place.pe, site, RACE_AT_ONCE, writes);
-    sim_race_shadow_access(place.offset, bytes,
+    sim_race_shadow_access((struct race_span){place.offset, bytes, 1, 0},
                            &(struct race_access){kind, site, operation, place.pe});
     sim_race_drop(operation);
     if (writes)
@@ -69,17 +65,32 @@ static bool needs_only_stamps(race_kind kind, race_site site)
     return !(kind & RACE_ATOMIC) && !(race_is_threaded() && sim_race_site_is_librarys(site));
 }
 
+/* Whether the runs are as far apart in the window as at their addresses. */
+static bool lie_together(struct race_span span, struct place first)
+{
+    if (span.runs == 1)
+        return true;
+    const size_t distance = (span.runs - 1) * span.step;
+    const struct place last = place_of(span.address + distance);
+    return last.pe == first.pe && (size_t)(last.offset - first.offset) == distance;
+}
+
 void sim_race_touch(struct race_span span, race_kind kind, race_site site)
 {
-    for (; span.bytes > 0 && span.runs > 0; span.runs--, span.address += span.step) {
+    for (size_t runs; span.bytes > 0 && span.runs > 0;
+         span.runs -= runs, span.address += runs * span.step) {
         const struct place place = place_of(span.address);
         const struct race_access access = {kind, site, 0, place.pe};
-        if (place.pe < 0)
+        runs = 1;
+        if (place.pe < 0) {
             sim_race_buffers_access(span.address, span.bytes, &access);
-        else if (place.pe == sim_self.pe && needs_only_stamps(kind, site))
-            sim_race_shadow_access(place.offset, span.bytes, &access);
-        else
+        } else if (place.pe == sim_self.pe && needs_only_stamps(kind, site)) {
+            runs = lie_together(span, place) ? span.runs : 1;
+            sim_race_shadow_access((struct race_span){place.offset, span.bytes, runs, span.step},
+                                   &access);
+        } else {
             touch_as_operation(place, span.bytes, kind, site);
+        }
     }
 }
 
@@ -93,7 +104,7 @@ void sim_race_touch_later(struct race_span span, race_kind kind, race_ref buffer
         if (place.pe < 0)
             sim_race_buffers_access(span.address, span.bytes, &access);
         else if (place.pe == sim_self.pe)
-            sim_race_shadow_access(place.offset, span.bytes, &access);
+            sim_race_shadow_access((struct race_span){place.offset, span.bytes, 1, 0}, &access);
         else
             touch_as_operation(place, span.bytes, kind, site);
     }
@@ -103,12 +114,9 @@ void sim_race_reach(struct race_span span, race_kind kind, race_ref operation)
 {
     const struct race_operation *const own = race_operation(operation);
     const struct race_access access = {kind, own->site, operation, own->target};
-    uint64_t offset = sim_offset_of((const void *)span.address);
-    for (; span.bytes > 0 && span.runs > 0; span.runs--, offset += span.step) {
-        if (span.runs > RUNS_AHEAD)
-            sim_race_shadow_prefetch(access.pe, offset + RUNS_AHEAD * span.step, span.bytes);
-        sim_race_shadow_access(offset, span.bytes, &access);
-    }
+    span.address = sim_offset_of((const void *)span.address);
+    if (span.bytes > 0)
+        sim_race_shadow_access(span, &access);
 }
 
 void sim_race_see(const void *address, size_t bytes)

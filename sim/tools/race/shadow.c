@@ -12,6 +12,8 @@
 enum {
     STORE_PLANES = ((1 << RACE_SIZES) - 1) << RACE_SIZES,
     ALL_PLANES = (1 << RACE_PLANES) - 1,
+    MOST_LINES_AHEAD = 64,
+    RUNS_AHEAD = 8, /* each run of a strided access is several cache misses in the shadow */
 };
 
 /* In sizes of the window: lines from 0, gates from 1, and planes of 1, 1, 2, 2, 4, 4, 8 and 8. */
@@ -36,6 +38,22 @@ static uint64_t *stamps_at(int pe, unsigned plane, uint64_t offset)
     const unsigned size = plane % RACE_SIZES;
     const size_t windows = sizeof(uint64_t) >> size;
     return (uint64_t *)(void *)part_of(pe, (2 + plane / RACE_SIZES) * windows) + (offset >> size);
+}
+
+static bool is_in_window(uint64_t offset, size_t bytes)
+{
+    return size_fits(offset, bytes, (size_t)1 << sim_self.window_bits);
+}
+
+/* Starts to load what an access of that many bytes is likely to need. The offset may be wild. */
+static void prefetch(int pe, uint64_t offset, size_t bytes)
+{
+    const unsigned size = (unsigned)__builtin_ctzll(bytes | sizeof(uint64_t));
+    offset &= ((uint64_t)1 << sim_self.window_bits) - 1;
+    __builtin_prefetch(line_at(pe, offset), 1);
+    __builtin_prefetch(gates_at(pe, offset), 1);
+    __builtin_prefetch(stamps_at(pe, size, offset));
+    __builtin_prefetch(stamps_at(pe, size + RACE_SIZES, offset));
 }
 
 struct race_region sim_race_shadow_region(const struct sim_region *region)
@@ -131,6 +149,35 @@ static unsigned stamp(uint64_t at, uint64_t end, const struct race_access *acces
     return planes;
 }
 
+static void set_gates(uint64_t offset)
+{
+    const struct race_line *const line = line_at(sim_self.pe, offset);
+    const struct race_hazards hazards = sim_race_hazards(line->records);
+    *gates_at(sim_self.pe, offset) = EACH_BYTE(line->planes) &
+                                     ~gate_bits(hazards.writes, ALL_PLANES) &
+                                     ~gate_bits(hazards.any, STORE_PLANES);
+}
+
+/*
+ * A loop over what a put has brought meets a shut gate in each line. Once it has gone the same
+ * distance twice, the gates further on are set together, so that their cache misses overlap.
+ */
+static void set_gates_ahead(uint64_t offset)
+{
+    static uint64_t last, last_step;
+    const uint64_t step = offset - last;
+    const bool is_steady = step == last_step && size_min(step, -step) >= RACE_LINE_BYTES;
+    last = offset;
+    last_step = step;
+    for (unsigned i = 0; is_steady && i < MOST_LINES_AHEAD; i++, last += step) {
+        const uint64_t next = last + step, later = next + RUNS_AHEAD * step;
+        if (!is_in_window(next, 1) || !line_at(sim_self.pe, next)->records)
+            break;
+        prefetch(sim_self.pe, later, sizeof(uint64_t));
+        set_gates(next);
+    }
+}
+
 static void own_access(uint64_t at, uint64_t end, const struct race_access *access)
 {
     while (at < end) {
@@ -141,11 +188,9 @@ static void own_access(uint64_t at, uint64_t end, const struct race_access *acce
             continue;
         struct race_line *const line = line_at(sim_self.pe, bytes.line);
         sim_race_check(line->records, bytes, access);
-        const struct race_hazards hazards = sim_race_hazards(line->records);
         line->planes |= (uint8_t)planes;
-        *gates_at(sim_self.pe, bytes.line) = EACH_BYTE(line->planes) &
-                                             ~gate_bits(hazards.writes, ALL_PLANES) &
-                                             ~gate_bits(hazards.any, STORE_PLANES);
+        set_gates(bytes.line);
+        set_gates_ahead(begin);
     }
 }
 
@@ -195,31 +240,20 @@ static void recorded_access(uint64_t at, uint64_t end, const struct race_access 
     }
 }
 
-static bool is_in_window(uint64_t offset, size_t bytes)
+__attribute__((flatten)) void sim_race_shadow_access(struct race_span span,
+                                                     const struct race_access *access)
 {
-    return size_fits(offset, bytes, (size_t)1 << sim_self.window_bits);
-}
-
-void sim_race_shadow_access(uint64_t offset, size_t bytes, const struct race_access *access)
-{
-    if (!is_in_window(offset, bytes))
-        return;
     race_hold(access->pe);
-    if (access->operation)
-        recorded_access(offset, offset + bytes, access);
-    else
-        own_access(offset, offset + bytes, access);
-}
-
-void sim_race_shadow_prefetch(int pe, uint64_t offset, size_t bytes)
-{
-    if (!is_in_window(offset, bytes))
-        return;
-    const unsigned size = (unsigned)__builtin_ctzll(bytes | sizeof(uint64_t));
-    __builtin_prefetch(line_at(pe, offset), 1);
-    __builtin_prefetch(gates_at(pe, offset), 1);
-    __builtin_prefetch(stamps_at(pe, size, offset));
-    __builtin_prefetch(stamps_at(pe, size + RACE_SIZES, offset));
+    for (uint64_t at = span.address; span.runs > 0; span.runs--, at += span.step) {
+        if (!is_in_window(at, span.bytes))
+            continue;
+        if (span.runs > RUNS_AHEAD)
+            prefetch(access->pe, at + RUNS_AHEAD * span.step, span.bytes);
+        if (access->operation)
+            recorded_access(at, at + span.bytes, access);
+        else
+            own_access(at, at + span.bytes, access);
+    }
 }
 
 void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_channel channel)
@@ -282,7 +316,7 @@ void sim_race_shadow_recheck(void)
         struct race_line *const line = line_at(me, offset);
         own->recheck = line->next_recheck;
         if (own->recheck)
-            sim_race_shadow_prefetch(me, own->recheck - 1, sizeof(uint64_t));
+            prefetch(me, own->recheck - 1, sizeof(uint64_t));
         for (race_ref link = line->records; link; link = race_record(link)->next) {
             const struct race_record *const record = sim_race_find_open(link);
             if (record)

@@ -6,17 +6,14 @@
 #define SIM_TOOLS_RACE_SHADOW_H
 
 #include "sim/pe/self.h"
-#include "sim/tools/race/record.h"
+#include "sim/tools/race/memory.h"
 
 /* Tells the hooks where the stamps and gates of one of this PE's regions are. */
 struct race_region sim_race_shadow_region(const struct sim_region *region);
 struct race_line *sim_race_shadow_lines(const struct sim_region *region);
 
-/* Checks an access to the window of access->pe, and remembers it. */
-void sim_race_shadow_access(uint64_t offset, size_t bytes, const struct race_access *access);
-
-/* Starts to load what an access of that many bytes is likely to need. */
-void sim_race_shadow_prefetch(int pe, uint64_t offset, size_t bytes);
+/* Checks an access to the window of access->pe, and remembers it. The address is an offset. */
+void sim_race_shadow_access(struct race_span span, const struct race_access *access);
 
 void sim_race_shadow_observe(int pe, uint64_t offset, size_t bytes, enum race_channel channel);
 

@@ -3,10 +3,12 @@
 #include "sim/pe/report.h"
 #include "sim/pe/self.h"
 #include "sim/tools/race/race.h"
+#include "sim/util/proc.h"
 #include "sim/util/size.h"
 
 extern struct race_link epimesh_race_1 __attribute__((weak, visibility("default")));
 #pragma weak epimesh_race_2
+extern bool epimesh_skips_hooks __attribute__((weak, visibility("default")));
 
 enum {
     ALIGNMENT = 1 << 16
@@ -42,6 +44,8 @@ static bool start(void)
         return false;
     const struct race_plan plan = append_area();
     sim_race_start(link, &plan);
+    if (&epimesh_skips_hooks)
+        epimesh_skips_hooks = !sim_proc_status(SIM_PROC_SELF).tracer;
     return true;
 }
 

@@ -134,6 +134,7 @@ def _on_new_objfile(event: Any) -> None:
     if _is_library(event.new_objfile):
         gdb.execute(f"handle {_FAULTS} nostop noprint pass", to_string=True)
         gdb.execute("set displaced-stepping off")  # it would run a copy with an outdated prefix
+    if _is_library(event.new_objfile) or event.new_objfile.filename.endswith("/libepimesh-race.so"):
         with contextlib.suppress(gdb.error):  # a core that is only starting will see gdb by itself
             job.quietly("set {char}&epimesh_skips_hooks = 0")  # such loops have no breakpoints
 

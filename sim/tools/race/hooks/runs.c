@@ -9,79 +9,104 @@
 #include "sim/tools/race/hooks/touch.h"
 #include "sim/util/size.h"
 
-/* For offsets in a region, some of whose gates are shut. */
-static __attribute__((noinline)) void stamp_with_care(const struct race_region *region, size_t at,
-                                                      size_t end, const struct race_run *run)
+enum {
+    LONG_RUN_BYTES = 2 * RACE_LINE_BYTES /* wherever it begins, it covers a whole line */
+};
+
+/* Whether the loops of loops.awk may. The detector sets it, unless a debugger is on. */
+__attribute__((visibility("default"))) bool epimesh_skips_hooks;
+
+RACE_INLINE unsigned plane_of(const struct race_run *run)
 {
-    const unsigned size = run->size, plane = size + (run->writes ? RACE_SIZES : 0);
-    for (; at < end; at += (size_t)1 << size) {
-        if (region->gates[at >> RACE_GATE_BITS] & 1U << plane)
-            region->stamps[plane][at >> size] = run->stamp;
-        else
-            epimesh_race_2.calls->access_at(region->begin + at, (size_t)1 << size, run->writes,
-                                            run->stamp);
-    }
+    return run->size + (run->writes ? RACE_SIZES : 0);
 }
 
-RACE_INLINE bool line_is_open(const uint8_t *gates, size_t line, uint64_t plane_bits)
+/* For a line's length or more. */
+RACE_INLINE bool are_open(const uint8_t *gates, size_t at, size_t end, unsigned plane)
 {
-    uint64_t eight;
-    __builtin_memcpy(&eight, &gates[line * sizeof eight], sizeof eight);
-    return (eight & plane_bits) == plane_bits;
+    const uint64_t plane_bits = UINT64_C(0x0101010101010101) << plane;
+    const size_t last = ((end - 1) >> RACE_GATE_BITS) + 1 - sizeof(uint64_t);
+    uint64_t all, eight;
+    __builtin_memcpy(&all, &gates[last], sizeof all);
+    for (size_t gate = at >> RACE_GATE_BITS; gate < last; gate += sizeof eight) {
+        __builtin_memcpy(&eight, &gates[gate], sizeof eight);
+        all &= eight;
+    }
+    return (all & plane_bits) == plane_bits;
 }
 
 /* A whole line whose gates are open takes one stamp, which keeps most of the shadow untouched. */
-RACE_INLINE void stamp_lines(const struct race_region *region, struct race_line *lines, size_t at,
-                             size_t end, const struct race_run *run)
+static void stamp_with_care(size_t in, size_t at, size_t end, struct race_run run)
 {
-    const bool writes = run->writes;
-    const unsigned size = run->size, plane = size + (writes ? RACE_SIZES : 0);
-    const uint64_t plane_bits = UINT64_C(0x0101010101010101) << plane, stamp = run->stamp;
-    const uint8_t *const gates = region->gates;
-    while (at < end) {
-        size_t line = at / RACE_LINE_BYTES;
-        if (at % RACE_LINE_BYTES == 0) {
-            for (; line < end / RACE_LINE_BYTES && line_is_open(gates, line, plane_bits); line++)
-                lines[line].stamps[writes] = stamp;
-            at = line * RACE_LINE_BYTES;
+    const struct race_region *const region = &epimesh_race_2.regions[in];
+    const unsigned plane = plane_of(&run);
+    for (size_t bytes; at < end; at += bytes) {
+        bytes = (size_t)1 << run.size;
+        if (at % RACE_LINE_BYTES == 0 && end - at >= RACE_LINE_BYTES &&
+            are_open(region->gates, at, at + RACE_LINE_BYTES, plane)) {
+            epimesh_race_2.lines[in][at / RACE_LINE_BYTES].stamps[run.writes] = run.stamp;
+            bytes = RACE_LINE_BYTES;
+        } else if (region->gates[at >> RACE_GATE_BITS] & 1U << plane) {
+            region->stamps[plane][at >> run.size] = run.stamp;
+        } else {
+            epimesh_race_2.calls->access_at(region->begin + at, bytes, run.writes, run.stamp);
         }
-        const size_t next = size_min((line + 1) * RACE_LINE_BYTES, end);
-        if (at < next && !line_is_open(gates, line, plane_bits))
-            stamp_with_care(region, at, next, run);
-        else
-            for (size_t element = at >> size; element < next >> size; element++)
-                region->stamps[plane][element] = stamp;
-        at = next;
     }
 }
 
-/* The detector is left to deal with whatever has run out of its region. */
-static void stamp_run(const struct race_run *run, size_t bytes)
+/*
+ * The same for a long run whose gates are all open. No branch depends on where in a line it
+ * begins, which changes from row to row of an array. For that, a few bytes are stamped twice.
+ */
+RACE_INLINE void stamp_long(size_t in, size_t at, size_t end, const struct race_run *run)
 {
-    for (size_t i = 0; i < 2; i++) {
-        const struct race_region *const region = &epimesh_race_2.regions[i];
+    struct race_line *const lines = epimesh_race_2.lines[in];
+    uint64_t *const stamps = epimesh_race_2.regions[in].stamps[plane_of(run)];
+    const size_t per_line = RACE_LINE_BYTES >> run->size;
+    for (size_t i = 0; i < per_line; i++)
+        stamps[(at >> run->size) + i] = run->stamp;
+    for (size_t i = 0; i < per_line; i++)
+        stamps[(end >> run->size) - per_line + i] = run->stamp;
+    for (size_t i = 1; i < (end - at) / RACE_LINE_BYTES; i++)
+        lines[at / RACE_LINE_BYTES + i].stamps[run->writes] = run->stamp;
+    lines[end / RACE_LINE_BYTES - 1].stamps[run->writes] = run->stamp;
+}
+
+/* The detector is left to deal with whatever has run out of its region. */
+RACE_INLINE void stamp_run(const struct race_run *run, size_t bytes)
+{
+    for (size_t in = 0; in < 2; in++) {
+        const struct race_region *const region = &epimesh_race_2.regions[in];
         const size_t first = element_at(region, run->begin, run->size), count = bytes >> run->size;
-        if (size_fits(first, count, region->elements[run->size])) {
-            stamp_lines(region, epimesh_race_2.lines[i], first << run->size,
-                        (first + count) << run->size, run);
-            return;
-        }
+        if (!size_fits(first, count, region->elements[run->size]))
+            continue;
+        const size_t at = first << run->size, end = (first + count) << run->size;
+        if (bytes >= LONG_RUN_BYTES && are_open(region->gates, at, end, plane_of(run)))
+            stamp_long(in, at, end, run);
+        else
+            stamp_with_care(in, at, end, *run);
+        return;
     }
     if (race_is_watched(&epimesh_race_2, run->begin, bytes))
         epimesh_race_2.calls->access_at(run->begin, bytes, run->writes, run->stamp);
 }
 
-RACE_INLINE void end_run(struct race_local *local, unsigned slot)
+/* The slot has a run, of this kind. */
+RACE_INLINE void end_run_of(struct race_local *local, unsigned slot, unsigned size, bool writes)
 {
-    const uint64_t bit = UINT64_C(1) << slot;
-    if (!(local->open_runs & bit))
-        return;
-    const struct race_run run = local->runs[slot];
+    const struct race_run *const open = &local->runs[slot];
+    const struct race_run run = {open->begin, open->end, open->stamp, (uint8_t)size, writes};
     const size_t bytes = *run.end - run.begin;
-    local->open_runs &= ~bit;
+    local->open_runs &= ~(UINT64_C(1) << slot);
     *run.end = 0;
     if (bytes - 1 < SIZE_MAX / 2) /* a signal handler may have cleared the word */
         stamp_run(&run, bytes);
+}
+
+static void end_run(struct race_local *local, unsigned slot)
+{
+    if (local->open_runs & UINT64_C(1) << slot)
+        end_run_of(local, slot, local->runs[slot].size, local->runs[slot].writes);
 }
 
 /* Also before dlclose takes the words away. */
@@ -110,20 +135,29 @@ RACE_INLINE void touch_outside_run(const void *pointer, uintptr_t *end, unsigned
     }
     const uintptr_t address = (uintptr_t)pointer, next = address + ((uintptr_t)1 << size);
     const unsigned slot = (uintptr_t)end / sizeof *end % RACE_RUNS;
-    const bool had_run = (intptr_t)*end > 0,
-               goes_in_order = had_run ? *end != local->runs[slot].begin : *end == ~address;
-    if (had_run || goes_in_order)
+    const struct race_run *const last = &local->runs[slot];
+    const bool had_run = local->open_runs & UINT64_C(1) << slot && last->end == end,
+               goes_in_order = had_run ? *end != last->begin : *end == ~address,
+               was_long = had_run && *end - last->begin >= LONG_RUN_BYTES;
+    if (had_run)
+        end_run_of(local, slot, size, writes);
+    else if (goes_in_order)
         end_run(local, slot);
-    touch(pointer, size, writes);
+    const bool opens = goes_in_order && may_be_deferred(address, size);
+    /* After a long run, the next includes this access: to touch it would wait for the shadow. */
+    const bool includes = opens && was_long && new_stamp();
+    if (!includes)
+        touch(pointer, size, writes);
     *end = ~next;
-    if (!goes_in_order || !may_be_deferred(address, size))
+    if (!opens)
         return;
     const uint64_t stamp = new_stamp();
     if (!stamp) {
         epimesh_race_2.calls->cache_site(RACE_CALLER);
         return;
     }
-    local->runs[slot] = (struct race_run){next, end, stamp, (uint8_t)size, writes};
+    local->runs[slot] =
+        (struct race_run){includes ? address : next, end, stamp, (uint8_t)size, writes};
     local->end_runs = end_runs;
     *end = next;
     local->open_runs |= UINT64_C(1) << slot;

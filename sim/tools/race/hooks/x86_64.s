@@ -2,30 +2,30 @@
 # hook for 1 to 8 bytes, so that an access that extends its site's run makes no call: see runs.c.
 # A call may change the flags, %rdi and %rsi, so the test may too.
 
-.macro race_extend hook, bytes
+.macro race_extend hook, bytes, end
 	.pushsection .bss.epimesh_race, "aw", @nobits
 	.balign 8
-.Lrace_end\@:
+\end:
 	.skip 8
 	.popsection
-	cmpq %rdi, .Lrace_end\@(%rip)
+	cmpq %rdi, \end(%rip)
 	je .Lrace_extend\@
-	leaq .Lrace_end\@(%rip), %rsi
+	leaq \end(%rip), %rsi
 	callq epimesh_race_\hook\()@PLT
 	jmp .Lrace_done\@
 .Lrace_extend\@:
 	addq $\bytes, %rdi
-	movq %rdi, .Lrace_end\@(%rip)
+	movq %rdi, \end(%rip)
 .Lrace_done\@:
 	.set .Lrace_is_hook, 1
 .endm
 
 .macro race_match hook, bytes, target:vararg
 	.ifc "\target", "__tsan_\hook\()@PLT"
-	race_extend \hook, \bytes
+	race_extend \hook, \bytes, .Lrace_end\@
 	.endif
 	.ifc "\target", "__tsan_\hook"
-	race_extend \hook, \bytes
+	race_extend \hook, \bytes, .Lrace_end\@
 	.endif
 .endm
 
