@@ -201,7 +201,7 @@ static bool pass_routine(struct follower *follower, const struct target *target)
         !return_from_routine(follower, target->kind, site))
         return false;
     follower->laps[follower->lap_count].sleeps |= sleeps(target->kind);
-    if (strstr(read.routine, "add"))
+    if (read.adds)
         note_sum(follower, &read);
     if (read.buffer)
         report_tracee_read(stepper->thread, read.buffer, &read.value,

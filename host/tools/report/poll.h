@@ -16,7 +16,8 @@ struct report_read {
     char routine[SIM_NAME_BYTES]; /* empty for a plain load */
     uint64_t address;
     size_t bytes;
-    int pe; /* that the routine was given */
+    int pe;    /* that the routine was given */
+    bool adds; /* to what it reads */
     /* Of a host's e_read, whose `address` is an offset. */
     uint32_t row, col;
     uint64_t buffer, value;

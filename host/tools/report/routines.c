@@ -7,60 +7,57 @@
 #include "host/tools/report/tracee.h"
 #include "sim/abi/event.h"
 
-enum {
-    NONE = -1
-};
-
-/* The first that matches counts. The numbers say which argument is which, after any context. */
+/* The first that matches counts. The numbers are arguments, from 1 and after any context. */
 static const struct routine {
     const char *pattern;
     enum report_routine_kind kind;
-    int address, pe;
+    size_t address, bytes, pe, files;
+    bool adds;
 } routines[] = {
-    {"shmem_*test*", REPORT_ROUTINE_POLLS, 0, NONE},
-    {"shmem_signal_fetch", REPORT_ROUTINE_POLLS, 0, NONE},
-    {"shmem_*_g", REPORT_ROUTINE_POLLS, 0, 1},
-    {"shmem_*_fetch", REPORT_ROUTINE_POLLS, 0, 1},
-    {"shmem_*_fetch_nbi", REPORT_ROUTINE_POLLS, 1, 2},
-    {"shmem_*_fetch_add", REPORT_ROUTINE_POLLS, 0, 2},
-    {"shmem_*_fetch_or", REPORT_ROUTINE_POLLS, 0, 2},
-    {"shmem_*_fadd", REPORT_ROUTINE_POLLS, 0, 2},
-    {"shmem_*_compare_swap", REPORT_ROUTINE_POLLS, 0, 3},
-    {"shmem_*_cswap", REPORT_ROUTINE_POLLS, 0, 3},
-    {"shmem_*swap", REPORT_ROUTINE_POLLS, 0, 2},
-    {"shmem_*_get", REPORT_ROUTINE_POLLS, 1, 3},
-    {"shmem_*_get_nbi", REPORT_ROUTINE_POLLS, 1, 3},
-    {"shmem_*iget*", REPORT_ROUTINE_POLLS, 1, 5},
-    {"shmem_get[m0-9]*", REPORT_ROUTINE_POLLS, 1, 3},
-    {"shmem_ctx_get[m0-9]*", REPORT_ROUTINE_POLLS, 1, 3},
-    {"e_read", REPORT_ROUTINE_POLLS, NONE, NONE},
-    {"e_mutex_trylock", REPORT_ROUTINE_POLLS, NONE, NONE},
-    {"sleep", REPORT_ROUTINE_SLEEPS, NONE, NONE},
-    {"usleep", REPORT_ROUTINE_SLEEPS, NONE, NONE},
-    {"nanosleep", REPORT_ROUTINE_SLEEPS, NONE, NONE},
-    {"clock_nanosleep", REPORT_ROUTINE_SLEEPS, NONE, NONE},
-    {"sched_yield", REPORT_ROUTINE_SLEEPS, NONE, NONE},
-    {"e_wait", REPORT_ROUTINE_SLEEPS, NONE, NONE},
-    {"poll", REPORT_ROUTINE_AWAITS_FILES, NONE, NONE},
-    {"ppoll", REPORT_ROUTINE_AWAITS_FILES, NONE, NONE},
-    {"select", REPORT_ROUTINE_AWAITS_FILES, NONE, NONE},
-    {"pselect", REPORT_ROUTINE_AWAITS_FILES, NONE, NONE},
-    {"shmem_*quiet", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"shmem_*fence", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"shmem_*my_pe", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"shmem_*n_pes", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"shmem_set_lock", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"shmem_clear_lock", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"e_mutex_lock", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"e_mutex_unlock", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"tsan_*", REPORT_ROUTINE_IS_IDLE, NONE, NONE},         /* the hooks of --race */
-    {"epimesh_*read*", REPORT_ROUTINE_IS_HOOK, NONE, NONE}, /* and of --chip */
-    {"epimesh_*write*", REPORT_ROUTINE_IS_HOOK, NONE, NONE},
-    {"epimesh_*", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"shmem_ptr", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"shmem_udcflush*", REPORT_ROUTINE_IS_IDLE, NONE, NONE},
-    {"shmem_*", REPORT_ROUTINE_WORKS, NONE, NONE},
-    {"e_write", REPORT_ROUTINE_WORKS, NONE, NONE},
+    {"shmem_*test*", .kind = REPORT_ROUTINE_POLLS, .address = 1},
+    {"shmem_signal_fetch", .kind = REPORT_ROUTINE_POLLS, .address = 1},
+    {"shmem_*_g", .kind = REPORT_ROUTINE_POLLS, .address = 1, .pe = 2},
+    {"shmem_*_fetch", .kind = REPORT_ROUTINE_POLLS, .address = 1, .pe = 2},
+    {"shmem_*_fetch_nbi", .kind = REPORT_ROUTINE_POLLS, .address = 2, .pe = 3},
+    {"shmem_*_fetch_add", .kind = REPORT_ROUTINE_POLLS, .address = 1, .pe = 3, .adds = true},
+    {"shmem_*_fetch_or", .kind = REPORT_ROUTINE_POLLS, .address = 1, .pe = 3},
+    {"shmem_*_fadd", .kind = REPORT_ROUTINE_POLLS, .address = 1, .pe = 3, .adds = true},
+    {"shmem_*_compare_swap", .kind = REPORT_ROUTINE_POLLS, .address = 1, .pe = 4},
+    {"shmem_*_cswap", .kind = REPORT_ROUTINE_POLLS, .address = 1, .pe = 4},
+    {"shmem_*swap", .kind = REPORT_ROUTINE_POLLS, .address = 1, .pe = 3},
+    {"shmem_*_get", .kind = REPORT_ROUTINE_POLLS, .address = 2, .pe = 4},
+    {"shmem_*_get_nbi", .kind = REPORT_ROUTINE_POLLS, .address = 2, .pe = 4},
+    {"shmem_*iget*", .kind = REPORT_ROUTINE_POLLS, .address = 2, .pe = 6},
+    {"shmem_*getmem*", .kind = REPORT_ROUTINE_POLLS, .address = 2, .bytes = 3, .pe = 4},
+    {"shmem_*get[0-9]*", .kind = REPORT_ROUTINE_POLLS, .address = 2, .pe = 4},
+    {"e_read", .kind = REPORT_ROUTINE_POLLS},
+    {"e_mutex_trylock", .kind = REPORT_ROUTINE_POLLS},
+    {"sleep", .kind = REPORT_ROUTINE_SLEEPS},
+    {"usleep", .kind = REPORT_ROUTINE_SLEEPS},
+    {"nanosleep", .kind = REPORT_ROUTINE_SLEEPS},
+    {"clock_nanosleep", .kind = REPORT_ROUTINE_SLEEPS},
+    {"sched_yield", .kind = REPORT_ROUTINE_SLEEPS},
+    {"e_wait", .kind = REPORT_ROUTINE_SLEEPS},
+    {"poll", .kind = REPORT_ROUTINE_AWAITS_FILES, .files = 2},
+    {"ppoll", .kind = REPORT_ROUTINE_AWAITS_FILES, .files = 2},
+    {"select", .kind = REPORT_ROUTINE_AWAITS_FILES, .files = 1},
+    {"pselect", .kind = REPORT_ROUTINE_AWAITS_FILES, .files = 1},
+    {"shmem_*quiet", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"shmem_*fence", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"shmem_*my_pe", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"shmem_*n_pes", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"shmem_set_lock", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"shmem_clear_lock", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"e_mutex_lock", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"e_mutex_unlock", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"tsan_*", .kind = REPORT_ROUTINE_IS_IDLE},         /* the hooks of --race */
+    {"epimesh_*read*", .kind = REPORT_ROUTINE_IS_HOOK}, /* and of --chip */
+    {"epimesh_*write*", .kind = REPORT_ROUTINE_IS_HOOK},
+    {"epimesh_*", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"shmem_ptr", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"shmem_udcflush*", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"shmem_*", .kind = REPORT_ROUTINE_WORKS},
+    {"e_write", .kind = REPORT_ROUTINE_WORKS},
 };
 
 /* A symbol may be an alias: "__sched_yield", "pshmem_quiet", or Fortran's "shmem_quiet_". */
@@ -73,25 +70,25 @@ static void plain_name(const char *symbol, char name[SIM_NAME_BYTES])
     snprintf(name, SIM_NAME_BYTES, "%.*s", (int)length, symbol);
 }
 
-static const struct routine *routine_named(const char *name)
+static const struct routine *routine_of(const char *symbol)
 {
+    static const struct routine none = {.kind = REPORT_NO_ROUTINE};
+    char name[SIM_NAME_BYTES];
+    plain_name(symbol ? symbol : "", name);
     for (size_t i = 0; i < sizeof routines / sizeof *routines; i++)
         if (fnmatch(routines[i].pattern, name, 0) == 0)
             return &routines[i];
-    return NULL;
+    return &none;
 }
 
 enum report_routine_kind report_routine_kind(const char *symbol)
 {
-    char name[SIM_NAME_BYTES];
-    plain_name(symbol ? symbol : "", name);
-    const struct routine *routine = routine_named(name);
-    return routine ? routine->kind : REPORT_NO_ROUTINE;
+    return routine_of(symbol)->kind;
 }
 
 bool report_routine_has_files(const char *symbol, const struct report_stepper *stepper)
 {
-    return (uint32_t)report_stepper_argument(stepper, strstr(symbol, "poll") ? 1 : 0) != 0;
+    return (uint32_t)report_stepper_argument(stepper, routine_of(symbol)->files - 1) != 0;
 }
 
 /* 0 where the name does not say, or the value is no integer. */
@@ -112,22 +109,19 @@ static size_t bytes_of(const char *name, size_t word_bytes)
 
 struct report_read report_routine_read(const char *symbol, const struct report_stepper *stepper)
 {
-    enum {
-        GETMEM_BYTES = 2
-    };
-    struct report_read read = {.pe = REPORT_OWN_PE};
+    const struct routine *routine = routine_of(symbol);
+    struct report_read read = {.pe = REPORT_OWN_PE, .adds = routine->adds};
     plain_name(symbol, read.routine);
-    const struct routine *routine = routine_named(read.routine);
-    if (!routine || routine->address == NONE)
+    if (!routine->address)
         return read;
     const size_t first = strstr(read.routine, "_ctx_") != NULL;
-    read.address = report_stepper_argument(stepper, first + (size_t)routine->address);
-    read.bytes = strstr(read.routine, "getmem")
-                     ? (size_t)report_stepper_argument(stepper, first + GETMEM_BYTES)
+    read.address = report_stepper_argument(stepper, first + routine->address - 1);
+    read.bytes = routine->bytes
+                     ? (size_t)report_stepper_argument(stepper, first + routine->bytes - 1)
                      : bytes_of(read.routine, stepper->word_bytes);
-    if (routine->pe == NONE)
+    if (!routine->pe)
         return read;
-    uint64_t pe = report_stepper_argument(stepper, first + (size_t)routine->pe);
+    uint64_t pe = report_stepper_argument(stepper, first + routine->pe - 1);
     if (symbol[strlen(symbol) - 1] == '_') /* Fortran passes its address */
         report_tracee_read(stepper->thread, pe, &pe, sizeof(int32_t));
     const bool is_world = !first || report_stepper_argument(stepper, 0) == SIM_CTX_DEFAULT;
