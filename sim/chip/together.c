@@ -24,11 +24,6 @@ enum {
 static struct sigaction earlier;
 static volatile sig_atomic_t is_closed;
 
-static uint32_t slot_of(int pe)
-{
-    return (uint32_t)(sim_core_of(pe) - sim_self.segment.cores);
-}
-
 static void protect_others(int protection)
 {
     for (int pe = 0; pe < sim_self.pes; pe++)
@@ -64,7 +59,7 @@ static bool is_starting(int pe, uint64_t began)
     if (state == SIM_CORE_LOADED)
         return sim_load(&core->gate) || milliseconds_since(began) < UNSTARTED_MS;
     return state == SIM_CORE_RUNNING &&
-           sim_load(&sim_progress_of(slot_of(pe))->joined) != (uint32_t)core->pid;
+           sim_load(&sim_progress_of(sim_slot_of(pe))->joined) != (uint32_t)core->pid;
 }
 
 static bool is_stopped(pid_t pid)
@@ -80,15 +75,15 @@ struct inquiry {
 
 static struct inquiry inquire(int pe)
 {
-    const struct sim_register_view view = sim_exact_view(slot_of(pe));
-    struct sim_progress *const progress = sim_progress_of(slot_of(pe));
+    const struct sim_register_view view = sim_exact_view(sim_slot_of(pe));
+    struct sim_progress *const progress = sim_progress_of(sim_slot_of(pe));
     return (struct inquiry){sim_progress_ask(progress, &view), sim_load(&progress->moves),
                             sim_load(&progress->timed_us)};
 }
 
 static bool has_had_time(int pe, const struct inquiry *inquiry, uint32_t moves)
 {
-    const struct sim_progress *const progress = sim_progress_of(slot_of(pe));
+    const struct sim_progress *const progress = sim_progress_of(sim_slot_of(pe));
     return sim_progress_has_answered(progress, inquiry->question) ||
            sim_load(&progress->moves) - inquiry->moves >= moves ||
            sim_load(&progress->timed_us) != inquiry->timed_us || is_stopped(sim_core_of(pe)->pid);
@@ -98,7 +93,7 @@ static bool has_had_time(int pe, const struct inquiry *inquiry, uint32_t moves)
 static bool is_running(int pe, uint64_t began)
 {
     (void)began;
-    const struct sim_progress *const progress = sim_progress_of(slot_of(pe));
+    const struct sim_progress *const progress = sim_progress_of(sim_slot_of(pe));
     return sim_load(&sim_core_of(pe)->state) == SIM_CORE_RUNNING &&
            !sim_load(&progress->is_pausing) && !sim_load(&progress->is_held);
 }

@@ -152,11 +152,6 @@ is_zero(const volatile uintptr_t *words, size_t bytes)
     return true;
 }
 
-static uint64_t place_of(const struct sim_region *region)
-{
-    return sim_window_at(sim_self.segment.header, sim_self.slot) + region->offset;
-}
-
 __attribute__((no_sanitize("address", "thread", "undefined"))) static void
 copy_words(volatile uintptr_t *to, const volatile uintptr_t *from, size_t bytes)
 {
@@ -171,7 +166,7 @@ copy_words(volatile uintptr_t *to, const volatile uintptr_t *from, size_t bytes)
 static bool copy_unless_zero(const struct sim_region *region, size_t at, size_t page)
 {
     const struct iovec bytes = {(void *)(region->begin + at), page};
-    const uint64_t to = place_of(region) + at;
+    const uint64_t to = sim_region_at(region) + at;
     struct rlimit limit;
     if (is_zero(bytes.iov_base, page))
         return true;
@@ -242,7 +237,7 @@ bool sim_globals_share(const struct sim_region *region, uint64_t from, char erro
 {
     if (!(from ? copy_shared_pages(region, from) : copy_used_pages(region)) ||
         mmap((void *)region->begin, region->bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-             sim_self.segment.fd, (off_t)place_of(region)) == MAP_FAILED)
+             sim_self.segment.fd, (off_t)sim_region_at(region)) == MAP_FAILED)
         return sim_error(error, "cannot share the program's globals: %s", strerror(errno));
     if (from)
         sim_segment_clear(&sim_self.segment, from, region->bytes);

@@ -60,8 +60,7 @@ static void leave_out_hole(uintptr_t begin, size_t bytes)
 
 static void include_used_pages(int segment, const struct sim_region *region)
 {
-    const off_t begin =
-        (off_t)(sim_window_at(sim_self.segment.header, sim_self.slot) + region->offset);
+    const off_t begin = (off_t)sim_region_at(region);
     const off_t end = begin + (off_t)region->bytes;
     if (region->bytes == 0 || (lseek(segment, begin, SEEK_DATA) < 0 && errno != ENXIO))
         return;

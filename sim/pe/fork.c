@@ -14,18 +14,13 @@
 static SIM_THREAD_LOCAL void *snapshots[SIM_REGIONS];
 static SIM_THREAD_LOCAL int segment_fd;
 
-static off_t place_of(const struct sim_region *region)
-{
-    return (off_t)(sim_window_at(sim_self.segment.header, sim_self.slot) + region->offset);
-}
-
 /* Reads only the pages that exist, through the descriptor, which sanitizers do not mind. */
 static void *snapshot(const struct sim_region *region)
 {
     uint8_t *const copy = mmap(NULL, region->bytes, PROT_READ | PROT_WRITE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     const int fd = segment_fd;
-    const off_t begin = place_of(region), end = begin + (off_t)region->bytes;
+    const off_t begin = (off_t)sim_region_at(region), end = begin + (off_t)region->bytes;
     for (off_t at = begin; copy != MAP_FAILED && at < end;) {
         at = lseek(fd, at, SEEK_DATA);
         if (at < 0 && errno != ENXIO) {
@@ -79,7 +74,8 @@ static void in_child(void)
     }
     if (!sim_self.forked && sim_self.segment.header->map == SIM_MAP_WIDE)
         (void)mmap((void *)sim_self.heap.begin, sim_self.heap.bytes, PROT_READ | PROT_WRITE,
-                   MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, segment_fd, place_of(&sim_self.heap));
+                   MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, segment_fd,
+                   (off_t)sim_region_at(&sim_self.heap));
     sim_self_become_child();
 }
 

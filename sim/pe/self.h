@@ -92,6 +92,17 @@ static inline struct sim_core *sim_core_of(int pe)
     return &sim_self.cores[sim_grid_slot(&sim_self.grid, (uint32_t)pe)];
 }
 
+/* The place in the segment of a PE's core, and of one of this PE's regions. */
+static inline uint32_t sim_slot_of(int pe)
+{
+    return (uint32_t)(sim_core_of(pe) - sim_self.segment.cores);
+}
+
+static inline uint64_t sim_region_at(const struct sim_region *region)
+{
+    return sim_window_at(sim_self.segment.header, sim_self.slot) + region->offset;
+}
+
 static inline struct sim_control_block *sim_control_block_of(int pe)
 {
     return &sim_self.control_blocks[sim_grid_slot(&sim_self.grid, (uint32_t)pe)];

@@ -1,10 +1,8 @@
 #include "sim/chip/dma.h"
 #include "sim/chip/elib/elib.h"
 
-static uint32_t halves(uint32_t high, uint32_t low)
-{
-    return high << 16 | (uint16_t)low;
-}
+/* After elib.h, which exports e-lib's names. */
+#include "sim/chip/elib/arithmetic.h"
 
 /* The engine keeps only 16 bits of a descriptor's address. */
 static uint32_t short_address(const e_dma_desc_t *descriptor, const char *name)
@@ -69,15 +67,15 @@ void e_dma_set_desc(e_dma_id_t chan, unsigned config, e_dma_desc_t *next_desc, u
         check_strides("i", strd_i_src, strd_i_dst);
     if (count_o > 1)
         check_strides("o", strd_o_src, strd_o_dst);
-    *desc =
-        (e_dma_desc_t){.config = halves(config & E_DMA_CHAIN ? short_address(next_desc, "next_desc")
-                                                             : (uintptr_t)next_desc,
-                                        config),
-                       .inner_stride = halves(strd_i_dst, strd_i_src),
-                       .count = halves(count_o, count_i),
-                       .outer_stride = halves(strd_o_dst, strd_o_src),
-                       .src_addr = addr_src,
-                       .dst_addr = addr_dst};
+    *desc = (e_dma_desc_t){.config = elib_halves(config & E_DMA_CHAIN
+                                                     ? short_address(next_desc, "next_desc")
+                                                     : (uintptr_t)next_desc,
+                                                 config),
+                           .inner_stride = elib_halves(strd_i_dst, strd_i_src),
+                           .count = elib_halves(count_o, count_i),
+                           .outer_stride = elib_halves(strd_o_dst, strd_o_src),
+                           .src_addr = addr_src,
+                           .dst_addr = addr_dst};
 }
 
 int e_dma_start(e_dma_desc_t *descriptor, e_dma_id_t chan)
@@ -87,7 +85,7 @@ int e_dma_start(e_dma_desc_t *descriptor, e_dma_id_t chan)
         return E_ERR;
     await_channel(chan);
     sim_exact_write_register(register_of(chan, offsetof(struct sim_dma, config)),
-                             halves(short_address(descriptor, "descriptor"), E_DMA_STARTUP));
+                             elib_halves(short_address(descriptor, "descriptor"), E_DMA_STARTUP));
     return E_OK;
 }
 

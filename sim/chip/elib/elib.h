@@ -34,7 +34,6 @@ uintptr_t elib_address_on(unsigned row, unsigned col, const volatile void *addre
 
 void elib_timer_start(unsigned timer, uint32_t mode);
 void elib_mask(unsigned irq, bool masked);
-bool elib_find_region(const char *name, e_memseg_t *region);
 
 /* The instructions that have a meaning here; `site` is where the program has one. */
 SIM_EXPORTED void elib_idle(const void *site);

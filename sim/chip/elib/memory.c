@@ -56,10 +56,10 @@ void *e_write(const void *remote, const void *src, unsigned row, unsigned col, v
     return (void *)to;
 }
 
-bool elib_find_region(const char *name, e_memseg_t *region)
+int e_shm_attach(e_memseg_t *region, const char *name)
 {
-    for (size_t i = 0; name && table->magic == SIM_NAMED_REGIONS_MAGIC && i < SIM_NAMED_REGIONS;
-         i++) {
+    for (size_t i = 0;
+         region && name && table->magic == SIM_NAMED_REGIONS_MAGIC && i < SIM_NAMED_REGIONS; i++) {
         const struct sim_named_region *const entry = &table->regions[i];
         if (entry->valid && strncmp(name, entry->name, sizeof entry->name) == 0) {
             *region = (e_memseg_t){.objtype = E_SHARED_MEM,
@@ -67,20 +67,15 @@ bool elib_find_region(const char *name, e_memseg_t *region)
                                    .ephy_base = (long)entry->address,
                                    .size = (size_t)entry->bytes,
                                    .type = E_RDWR};
-            return true;
+            return E_OK;
         }
     }
-    return false;
-}
-
-int e_shm_attach(e_memseg_t *mem, const char *name)
-{
-    return mem && elib_find_region(name, mem) ? E_OK : E_ERR;
+    return E_ERR;
 }
 
 /* Only hosts count references. */
 int e_shm_release(const char *name)
 {
     e_memseg_t region;
-    return elib_find_region(name, &region) ? E_OK : E_ERR;
+    return e_shm_attach(&region, name);
 }

@@ -18,7 +18,7 @@ int trace_init(void)
 {
     ELIB_ENTER();
     e_memseg_t region;
-    if (!elib_find_region("trace_buffer", &region))
+    if (e_shm_attach(&region, "trace_buffer") != E_OK)
         return E_ERR;
     capacity = region.size / (size_t)sim_self.pes / sizeof *ring;
     ring = (struct entry *)region.ephy_base + (size_t)sim_self.pe * capacity;

@@ -88,8 +88,7 @@ const struct sim_signature *check_used_signature(uint32_t slot, uint32_t index)
 bool check_signature_of(const struct sim_event *event, int rank, uint32_t round,
                         struct sim_signature *copy)
 {
-    const uint32_t slot =
-        (uint32_t)(sim_core_of(sim_set_member(&event->set, rank)) - sim_self.segment.cores);
+    const uint32_t slot = sim_slot_of(sim_set_member(&event->set, rank));
     const struct sim_signature *signature;
     for (uint32_t i = 0; (signature = check_used_signature(slot, i)); i++)
         if (check_read_signature(signature, copy) && copy->round == round &&

@@ -38,17 +38,12 @@ static bool start(void)
     return true;
 }
 
-static uint16_t slot_of(int pe)
-{
-    return (uint16_t)(sim_core_of(pe) - sim_self.segment.cores);
-}
-
 static void count_between(int from, int to, enum sim_traffic traffic, enum sim_way way,
                           struct sim_volume volume)
 {
     if (from >= 0 && from < sim_self.pes && to >= 0 && to < sim_self.pes)
-        sim_count_transfer(&count, (struct sim_path){slot_of(from), slot_of(to), traffic, way},
-                           volume);
+        sim_count_transfer(
+            &count, (struct sim_path){sim_slot_of(from), sim_slot_of(to), traffic, way}, volume);
 }
 
 static bool is_one_sided(const struct sim_event *event)

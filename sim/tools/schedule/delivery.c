@@ -14,8 +14,7 @@ static uint32_t actor_of(int pe)
 {
     if (pe < 0 || pe >= sim_self.pes)
         return SIM_SCHEDULER_NOBODY;
-    return sim_actor_of_core(sim_self.segment.header,
-                             (uint32_t)(sim_core_of(pe) - sim_self.segment.cores));
+    return sim_actor_of_core(sim_self.segment.header, sim_slot_of(pe));
 }
 
 /* Whether others may run between this delivery and the next: more likely if few are left. */

@@ -26,12 +26,6 @@ typedef enum {
 } e_signal_t;
 
 typedef enum {
-    E_RD = 1,
-    E_WR,
-    E_RDWR
-} e_memtype_t;
-
-typedef enum {
     E_E16G301,
     E_E64G401,
     E_ESIM
@@ -61,13 +55,6 @@ typedef struct {
     unsigned sram_base, sram_size, regs_base, regs_size;
     e_off_t ioregs_n, ioregs_e, ioregs_s, ioregs_w;
 } e_chip_t;
-
-typedef struct {
-    e_objtype_t objtype;
-    e_off_t phy_base, ephy_base; /* as the host and as the cores address it */
-    size_t size;
-    e_memtype_t type;
-} e_memseg_t;
 
 typedef struct {
     e_objtype_t objtype;

@@ -10,20 +10,6 @@
 extern "C" {
 #endif
 
-typedef enum {
-    E_RD = 1,
-    E_WR,
-    E_RDWR
-} e_memtype_t;
-
-typedef struct {
-    e_objtype_t objtype;
-    long phy_base;  /* as the host addresses it */
-    long ephy_base; /* as cores do */
-    size_t size;
-    e_memtype_t type;
-} e_memseg_t;
-
 /*
  * `remote` is &e_group_config, with a core and an address; or else &e_emem_config or an attached
  * region, with an offset. They return the remote address.

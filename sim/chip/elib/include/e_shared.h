@@ -2,6 +2,8 @@
 #ifndef EPIMESH_E_SHARED_H
 #define EPIMESH_E_SHARED_H
 
+#include <stddef.h>
+
 typedef enum {
     E_FALSE,
     E_TRUE
@@ -24,6 +26,20 @@ typedef enum {
     E_MAPPING,
     E_SHARED_MEM
 } e_objtype_t;
+
+typedef enum {
+    E_RD = 1,
+    E_WR,
+    E_RDWR
+} e_memtype_t;
+
+typedef struct {
+    e_objtype_t objtype;
+    long phy_base;  /* as the host addresses it */
+    long ephy_base; /* as cores do */
+    size_t size;
+    e_memtype_t type;
+} e_memseg_t;
 
 /* clang-format off */
 typedef enum {
