@@ -38,6 +38,16 @@ static inline bool sim_exact_is_dram(uintptr_t address)
 /* Whether a local or global address belongs to a core of this chip, and to which. */
 bool sim_exact_slot_of(uintptr_t address, uint32_t *slot);
 
+/* Whether it is one of a core's registers, and whose. */
+static inline bool sim_exact_is_register(uintptr_t address, uint32_t *slot)
+{
+    return sim_exact_offset(address) >= SIM_REGISTERS_AT && sim_exact_slot_of(address, slot);
+}
+
+/* The chip's cores, counted row by row. */
+uint32_t sim_exact_core_count(void);
+uint32_t sim_exact_slot_of_core(uint32_t core);
+
 /* -1 for a core outside this workgroup. */
 int sim_exact_pe_of(uint32_t slot);
 

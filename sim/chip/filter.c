@@ -21,17 +21,6 @@ static void let_pass(uintptr_t begin, uintptr_t end)
         __builtin_memcpy(&sim_filter()->passes[at], alignments, GRAIN_BYTES);
 }
 
-static uint32_t core_count(void)
-{
-    return sim_self.segment.header->rows * sim_self.segment.header->cols;
-}
-
-static uint32_t slot_of(uint32_t core)
-{
-    const struct sim_header *const header = sim_self.segment.header;
-    return sim_slot_at(header, core / header->cols, core % header->cols);
-}
-
 static void close_in(uint32_t slot, uint32_t begin, uint32_t end)
 {
     begin = size_round_down(begin, GRAIN_BYTES);
@@ -41,10 +30,11 @@ static void close_in(uint32_t slot, uint32_t begin, uint32_t end)
 
 void sim_filter_close(uint32_t begin, uint32_t end)
 {
-    for (uint32_t core = 0; core < core_count(); core++) {
-        const uint32_t *const passes_end = &sim_twin_use_of(slot_of(core))->passes_end;
+    for (uint32_t core = 0; core < sim_exact_core_count(); core++) {
+        const uint32_t *const passes_end =
+            &sim_twin_use_of(sim_exact_slot_of_core(core))->passes_end;
         close_in(
-            slot_of(core), begin,
+            sim_exact_slot_of_core(core), begin,
             size_min(size_min(end, SIM_SRAM_BYTES), __atomic_load_n(passes_end, __ATOMIC_SEQ_CST)));
     }
 }
@@ -61,8 +51,8 @@ static void open_sram(uint32_t begin, uint32_t end)
     sim_store(&own->passes_end, size_max(own->passes_end, end));
     let_pass(begin, end);
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    for (uint32_t core = 0; core < core_count(); core++) {
-        const struct sim_sram_use *const use = sim_twin_use_of(slot_of(core));
+    for (uint32_t core = 0; core < sim_exact_core_count(); core++) {
+        const struct sim_sram_use *const use = sim_twin_use_of(sim_exact_slot_of_core(core));
         const uint32_t top = sim_load(&use->stack_top); /* a script may leave data above it */
         close_in(sim_self.slot, size_max(begin, sim_load(&use->stack_floor)), size_min(end, top));
     }

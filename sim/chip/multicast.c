@@ -26,15 +26,9 @@ static struct {
     struct _libc_fpstate float_registers; /* an x87 store pops its operand */
 } store;
 
-static uint32_t slot_of_core(int core)
-{
-    const struct sim_header *const header = sim_self.segment.header;
-    return sim_slot_at(header, (uint32_t)core / header->cols, (uint32_t)core % header->cols);
-}
-
 static uint32_t id_of(int core)
 {
-    return sim_load(&sim_exact_view(slot_of_core(core)).registers->multicast) & ID_MASK;
+    return sim_load(&sim_exact_view(sim_exact_slot_of_core(core)).registers->multicast) & ID_MASK;
 }
 
 static bool is_vacant(uintptr_t window)
@@ -50,8 +44,7 @@ void sim_multicast_prepare(uint32_t config)
     static uint32_t checked;
     if ((config & CONTROL_MODE_MASK) != CONTROL_MODE_MULTICAST)
         return;
-    const struct sim_header *const header = sim_self.segment.header;
-    for (int core = 0; core < (int)(header->rows * header->cols); core++) {
+    for (int core = 0; core < (int)sim_exact_core_count(); core++) {
         const uint32_t id = id_of(core);
         if (id == 0 || id == checked)
             continue;
@@ -66,9 +59,8 @@ void sim_multicast_prepare(uint32_t config)
 
 static int next_listener(int core)
 {
-    const struct sim_header *const header = sim_self.segment.header;
-    while (++core < (int)(header->rows * header->cols))
-        if (slot_of_core(core) != sim_self.slot &&
+    while (++core < (int)sim_exact_core_count())
+        if (sim_exact_slot_of_core(core) != sim_self.slot &&
             id_of(core) == store.address >> SIM_CHIP_WINDOW_BITS)
             return core;
     return NO_LISTENER;
@@ -83,10 +75,10 @@ static void *page(void)
 static void begin_step(ucontext_t *context)
 {
     const bool heard = store.listener != NO_LISTENER;
-    const uint64_t at = heard
-                            ? sim_window_at(sim_self.segment.header, slot_of_core(store.listener)) +
-                                  sim_exact_offset((uintptr_t)page())
-                            : 0;
+    const uint64_t at =
+        heard ? sim_window_at(sim_self.segment.header, sim_exact_slot_of_core(store.listener)) +
+                    sim_exact_offset((uintptr_t)page())
+              : 0;
     if (mmap(page(), SIM_FIRST_PAGE_BYTES, PROT_READ | PROT_WRITE,
              MAP_FIXED | (heard ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS),
              heard ? sim_segment_descriptor() : -1, (off_t)at) == MAP_FAILED)
@@ -118,7 +110,8 @@ bool sim_multicast_end_step(ucontext_t *context)
     if (!store.address)
         return false;
     if (store.listener != NO_LISTENER) {
-        sim_eventcount_notify(&sim_self.segment.cores[slot_of_core(store.listener)].eventcount);
+        sim_eventcount_notify(
+            &sim_self.segment.cores[sim_exact_slot_of_core(store.listener)].eventcount);
         store.listener = next_listener(store.listener);
     }
     if (store.listener != NO_LISTENER) {

@@ -16,6 +16,17 @@ bool sim_exact_slot_of(uintptr_t address, uint32_t *slot)
     return sim_slot_row(header, *slot) < header->rows && sim_slot_col(header, *slot) < header->cols;
 }
 
+uint32_t sim_exact_core_count(void)
+{
+    return sim_self.segment.header->rows * sim_self.segment.header->cols;
+}
+
+uint32_t sim_exact_slot_of_core(uint32_t core)
+{
+    const struct sim_header *const header = sim_self.segment.header;
+    return sim_slot_at(header, core / header->cols, core % header->cols);
+}
+
 int sim_exact_pe_of(uint32_t slot)
 {
     const struct sim_header *const header = sim_self.segment.header;

@@ -49,11 +49,6 @@ static uint32_t site_of(const void *address, const char *routine)
     return sim_order_site(address, sim_stack_capture(address), routine);
 }
 
-static bool is_register(uintptr_t address, uint32_t *slot)
-{
-    return sim_exact_offset(address) >= SIM_REGISTERS_AT && sim_exact_slot_of(address, slot);
-}
-
 /* A register may show how far its core has got, or that a transfer is over. */
 static void acquire_register(uint32_t slot, uint32_t offset)
 {
@@ -79,7 +74,7 @@ static void follow_host(void)
 static void acquire_stores(struct range range)
 {
     uint32_t slot;
-    if (is_register(range.begin, &slot))
+    if (sim_exact_is_register(range.begin, &slot))
         acquire_register(slot, sim_exact_offset(range.begin));
     else if (sim_exact_is_dram(range.begin))
         follow_host();
@@ -140,7 +135,7 @@ static void see(struct sim_program_access access, unsigned actor, bool by_progra
     struct last_load *const last = enter();
     access.address = range.begin;
     uint32_t slot;
-    const bool to_register = is_register(range.begin, &slot);
+    const bool to_register = sim_exact_is_register(range.begin, &slot);
     if (!(access.use & SIM_USE_STORE)) {
         last->range = range;
         last->is_volatile = to_register || (access.use & SIM_USE_VOLATILE);
