@@ -1,15 +1,12 @@
 /*
- * The kernel knows nothing of sram.c's segments, and the C library's code takes two signals each
- * time that it turns from SRAM to other memory. So these functions stand in front of the C
- * library's, and give it global addresses for local ones. Any other still works, through sram.c.
+ * The C library's code takes two signals each time that it turns from SRAM to other memory. So
+ * these common functions stand in front of its own, and give it global addresses for local ones.
+ * Any other still works, through sram.c and system_calls.c.
  */
 #include "sim/chip/libc.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
-#include <limits.h>
-#include <sys/syscall.h>
-#include <sys/uio.h>
 
 #include "sim/chip/access.h"
 #include "sim/chip/seed/seed.h"
@@ -20,9 +17,6 @@
 enum {
     P1 = 1 << 0,
     P2 = 1 << 1,
-    P3 = 1 << 2,
-    P4 = 1 << 3,
-    P5 = 1 << 4,
     INTO_FIRST = 1 << 8,
     FILLS = 1 << 9,   /* the first argument, with as many bytes as the third says */
     COPIES = 1 << 10, /* likewise, from the second */
@@ -31,7 +25,6 @@ enum {
 
 /* clang-format off */
 #define FUNCTIONS(X) \
-    /* These are called often. */ \
     X(memcpy, P1 | P2 | INTO_FIRST | COPIES) X(memmove, P1 | P2 | INTO_FIRST | COPIES) \
     X(mempcpy, P1 | P2 | INTO_FIRST | COPIES) X(memset, P1 | INTO_FIRST | FILLS) \
     X(memchr, P1 | INTO_FIRST) X(memcmp, P1 | P2) \
@@ -43,25 +36,8 @@ enum {
     X(strstr, P1 | P2 | INTO_FIRST) \
     X(__memcpy_chk, P1 | P2 | INTO_FIRST) X(__memmove_chk, P1 | P2 | INTO_FIRST) \
     X(__memset_chk, P1 | INTO_FIRST) \
-    /* These hand their pointers to the kernel. */ \
-    X(read, P2) X(write, P2) X(pread, P2) X(pwrite, P2) X(pread64, P2) X(pwrite64, P2) \
-    X(__read_chk, P2) X(__pread_chk, P2) X(__fread_chk, P1) \
-    X(fread, P1) X(fwrite, P1) X(fread_unlocked, P1) X(fwrite_unlocked, P1) \
-    X(puts, P1) X(fputs, P1) X(setbuf, P2) X(setvbuf, P2) X(setbuffer, P2) \
-    X(open, P1) X(open64, P1) X(openat, P2) X(creat, P1) X(fopen, P1) X(fopen64, P1) \
-    X(tmpnam, P1 | INTO_FIRST) X(system, P1) X(freopen64, P1) \
-    X(freopen, P1) X(mkstemp, P1) X(access, P1) X(chdir, P1) X(chmod, P1) X(mkdir, P1) \
-    X(rmdir, P1) X(remove, P1) X(unlink, P1) X(link, P1 | P2) X(rename, P1 | P2) \
-    X(readlink, P1 | P2) X(getcwd, P1 | INTO_FIRST) X(pipe, P1) X(poll, P1) \
-    X(stat, P1 | P2) X(lstat, P1 | P2) X(fstat, P2) X(times, P1) X(uname, P1) \
-    X(gethostname, P1) X(getrandom, P1) X(getentropy, P1) X(nanosleep, P1 | P2) \
-    X(clock_nanosleep, P3 | P4) X(getrusage, P2) X(pipe2, P1) X(socketpair, P4) \
-    X(send, P2) X(recv, P2) X(select, P2 | P3 | P4 | P5) \
-    X(sendto, P2 | P5) X(fputs_unlocked, P1) X(perror, P1) X(ioctl, P3) X(opendir, P1) \
-    X(stat64, P1 | P2) X(lstat64, P1 | P2) X(fstat64, P2) X(fstatat, P2 | P3) \
-    X(fstatat64, P2 | P3) X(openat64, P2) X(creat64, P1) X(truncate, P1) X(truncate64, P1) \
-    X(symlink, P1 | P2) X(unlinkat, P2) X(mkfifo, P1) X(getrlimit, P2) X(getrlimit64, P2) \
-    X(__open_2, P1) X(__open64_2, P1) X(__pread64_chk, P2) X(__fread_unlocked_chk, P1)
+    X(fread, P1) X(fwrite, P1) X(puts, P1) X(fputs, P1) \
+    X(write, P2) /* by which sim/util/safe_point.c knows that this library has a part in writes */
 /* clang-format on */
 
 /* On i386 every argument is words on the stack, and a function ignores those beyond its own. */
@@ -120,72 +96,9 @@ static inline void show_to_tools(const char *name, unsigned kinds, uintptr_t to,
     }
 FUNCTIONS(DEFINE)
 
-static unsigned pointers_of_system_call(long number)
-{
-    switch (number) {
-    case SYS_read:
-    case SYS_write:
-    case SYS_pread64:
-    case SYS_pwrite64:
-    case SYS_openat:
-    case SYS_clock_gettime:
-        return P2;
-    case SYS_open:
-    case SYS_unlink:
-    case SYS_getcwd:
-    case SYS_getrandom:
-    case SYS_pipe:
-    case SYS_uname:
-        return P1;
-    case SYS_gettimeofday:
-    case SYS_nanosleep:
-        return P1 | P2;
-    default:
-        return 0;
-    }
-}
-
-typedef long system_call(long number, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
-                         uintptr_t);
-static system_call *real_syscall;
-
-SIM_EXPORTED system_call sim_libc_syscall __asm__("syscall");
-
-long sim_libc_syscall(long number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e,
-                      uintptr_t f)
-{
-    uintptr_t words[] = {a, b, c, d, e, f};
-    make_reachable(pointers_of_system_call(number), words);
-    system_call *const function =
-        real_syscall ? real_syscall : (system_call *)sim_libc_find("syscall");
-    return function(number, words[0], words[1], words[2], words[3], words[4], words[5]);
-}
-
-static ssize_t transfer_parts(long number, int fd, const struct iovec *parts, int count)
-{
-    const size_t used = count > 0 && count <= IOV_MAX && parts ? (size_t)count : 0;
-    struct iovec copies[IOV_MAX];
-    for (size_t i = 0; i < used; i++)
-        copies[i] = (struct iovec){(void *)sim_libc_reachable((uintptr_t)parts[i].iov_base),
-                                   parts[i].iov_len};
-    return sim_libc_syscall(number, (uintptr_t)fd, (uintptr_t)(used ? copies : parts),
-                            (uintptr_t)count, 0, 0, 0);
-}
-
-SIM_EXPORTED ssize_t readv(int fd, const struct iovec *iovec, int count)
-{
-    return transfer_parts(SYS_readv, fd, iovec, count);
-}
-
-SIM_EXPORTED ssize_t writev(int fd, const struct iovec *iovec, int count)
-{
-    return transfer_parts(SYS_writev, fd, iovec, count);
-}
-
 /* A signal handler could not look them up. */
 __attribute__((constructor(101))) static void find_all(void)
 {
 #define FIND(name, kinds) real_##name = sim_libc_find(#name);
     FUNCTIONS(FIND)
-    real_syscall = sim_libc_find("syscall");
 }

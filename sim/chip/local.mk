@@ -22,6 +22,7 @@ chip_sources = \
 	sim/chip/progress.c sim/chip/progress.h \
 	sim/chip/run.c \
 	sim/chip/sram.c sim/chip/sram.h \
+	sim/chip/system_calls.c \
 	sim/chip/tick.c sim/chip/tick.h \
 	sim/chip/together.c sim/chip/together.h \
 	sim/chip/trampoline.c \

@@ -1,7 +1,6 @@
 /*
- * printf hands a long string straight to the kernel, which cannot reach a local address. So the
- * functions that print to a file get their format and their strings by global addresses.
- * Under --seed, those that print to memory must not overtake the program's own stores there.
+ * As in libc.c, the functions that print to a file get their format and their strings by global
+ * addresses. Under --seed, none of these may overtake the program's own stores to a string.
  */
 #include <printf.h>
 #include <stdarg.h>

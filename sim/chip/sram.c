@@ -124,6 +124,19 @@ void sim_sram_install(void)
     __asm__ volatile("mov %0, %%fs" : : "r"(selectors.mirrored)); /* i386 glibc leaves it alone */
 }
 
+static bool make_writable(struct text *text)
+{
+    text->writable = text->writable || mprotect((void *)text->begin, text->end - text->begin,
+                                                PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
+    return text->writable;
+}
+
+char *sim_sram_open_program_code(size_t *bytes)
+{
+    *bytes = make_writable(&texts[0]) ? texts[0].end - texts[0].begin : 0;
+    return (char *)texts[0].begin;
+}
+
 /*
  * The prefix that chooses this instruction's segment, or null if it has none that we may change.
  * The assembler gave it two, of which the last counts: gdb puts its breakpoints over the first.
@@ -134,9 +147,7 @@ static uint8_t *prefix_of(uint8_t *code)
         if (!text_has(text, (uintptr_t)code) || (code[0] != PREFIX_DS && code[0] != BREAKPOINT) ||
             (code[1] != PREFIX_DS && code[1] != PREFIX_ES && code[1] != PREFIX_FS))
             continue;
-        text->writable = text->writable || mprotect((void *)text->begin, text->end - text->begin,
-                                                    PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
-        return text->writable ? &code[1] : NULL;
+        return make_writable(text) ? &code[1] : NULL;
     }
     return NULL;
 }
@@ -219,6 +230,12 @@ static bool leave_sram(greg_t *registers)
         is_flat(registers[REG_DS]) && is_flat(registers[REG_ES]) && is_flat(registers[REG_SS]);
     registers[REG_DS] = registers[REG_ES] = registers[REG_SS] = selectors.flat;
     return !were_flat;
+}
+
+void sim_sram_flatten(void)
+{
+    if (mirror.base)
+        __asm__ volatile("mov %0, %%ds; mov %0, %%es; mov %0, %%ss" : : "r"(selectors.flat));
 }
 
 static bool sets_vector(const greg_t *registers, uintptr_t address)

@@ -34,12 +34,18 @@ uintptr_t sim_sram_widen(uintptr_t address, uintptr_t stack_pointer);
 /* Whether this is in the program's own code, and not a shared library's. */
 bool sim_sram_is_program_code(const void *address);
 
+/* Makes all of that writable. It has no bytes if the system refuses, or under Valgrind. */
+char *sim_sram_open_program_code(size_t *bytes);
+
 /* Sets up the segments, or ends the job. */
 void sim_sram_install(void);
 
 /* True if the instruction should run again. If not, `info` has the address that the program used.
  */
 bool sim_sram_redirect(siginfo_t *info, ucontext_t *context);
+
+/* Before signals are blocked, as posix_spawn does: the fault that would do this is then fatal. */
+void sim_sram_flatten(void);
 
 /* For SIGTRAP: true if it ends a single step that sim_sram_redirect began. */
 bool sim_sram_end_step(ucontext_t *context);

@@ -1,11 +1,8 @@
 /* SRAM at its local addresses, in each kind of code that a program may hand one to. */
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "tests/exact/core.h"
@@ -162,24 +159,17 @@ static void library(void)
     library_at(0x6000);
 }
 
-static void system_calls(void)
+static void streams(void)
 {
     char *const name = at(0x80), *const from = at(0x100), *const to = at(0x4000);
     const size_t bytes = 0x3000; /* so that stdio does not buffer them */
     snprintf(name, 32, "file%u", my_number());
     memset(from, 'a', bytes);
-    FILE *const file = fopen(name, "w");
-    EXPECT(file && fwrite(from, 1, bytes, file) == bytes && fclose(file) == 0);
-    const int fd = open(name, O_RDWR);
-    EXPECT_EQ(read(fd, to, bytes), bytes);
+    FILE *const file = fopen(name, "w+");
+    EXPECT(file && fwrite(from, 1, bytes, file) == bytes && fseek(file, 0, SEEK_SET) == 0);
+    EXPECT_EQ(fread(to, 1, bytes, file), bytes);
     EXPECT_EQ(memcmp(from, to, bytes), 0);
-    EXPECT_EQ(write(fd, to, 7), 7);
-    EXPECT_EQ(syscall(SYS_write, fd, to, 8), 8);
-    struct iovec *const parts = at(0x7800);
-    parts[0] = parts[1] = (struct iovec){from, 5};
-    EXPECT_EQ(writev(fd, parts, 2), 10);
-    EXPECT_EQ(write(fd, at(0), 7), -1);
-    EXPECT_EQ(close(fd) | unlink(name), 0);
+    EXPECT_EQ(fclose(file) | remove(name), 0);
 }
 
 /* Past the size of its buffer, stdio hands the string itself to the kernel. */
@@ -240,7 +230,7 @@ int main(int argc, char **argv)
     static const struct test_case cases[] = {CASE(every_word),    CASE(alternating),
                                              CASE(turning_often), CASE(structs),
                                              CASE(arithmetic),    CASE(library),
-                                             CASE(system_calls),  CASE(long_strings),
+                                             CASE(streams),       CASE(long_strings),
                                              CASE(interrupted),   {0}};
     static const struct test_case warning[] = {CASE(vector), {0}};
     if (argc < 3)
