@@ -16,6 +16,7 @@ chip_sources = \
 	sim/chip/mirror.c sim/chip/mirror.h \
 	sim/chip/multicast.c sim/chip/multicast.h \
 	sim/chip/place.c \
+	sim/chip/polling.c sim/chip/polling.h \
 	sim/chip/printf.c \
 	sim/chip/program.h \
 	sim/chip/probes.c \

@@ -2,6 +2,7 @@
 
 #include "sim/chip/exact.h"
 #include "sim/sync/wait.h"
+#include "sim/util/size.h"
 
 enum {
     LOOKS = 2 /* one tick may come before a turn of the loop is over */
@@ -12,32 +13,36 @@ static struct sim_progress *own(void)
     return sim_progress_of(sim_self.slot);
 }
 
-/* Fletcher's sum. */
-static uint32_t checksum(uint32_t begin, uint32_t end)
+/* Fletcher's, in four lanes for speed. */
+uint32_t sim_progress_sum(const void *begin, size_t bytes)
 {
-    const volatile uint32_t *const words = (void *)sim_chip_address(sim_self.slot, begin);
-    uint32_t sum = 0, sum_of_sums = 0;
-    for (size_t i = 0; i < (end - begin) / sizeof *words; i++) {
+    typedef uint32_t lanes __attribute__((vector_size(16), aligned(4), may_alias));
+    const volatile lanes *const words = begin;
+    lanes sum = {0}, sum_of_sums = {0};
+    for (size_t i = 0; i < bytes / sizeof *words; i++) {
         sum += words[i];
         sum_of_sums += sum;
     }
-    return sum ^ sum_of_sums << 1;
+    uint32_t hash = 0;
+    for (size_t i = 0; i < sizeof sum / sizeof sum[0]; i++)
+        hash = ((hash + sum[i]) * 0x9e3779b1U + sum_of_sums[i]) * 0x9e3779b1U;
+    return hash;
 }
 
-/* A loop that keeps its count in memory gets somewhere, though its registers repeat. */
-static bool memory_has_changed(void)
+bool sim_progress_memory_has_changed(uint32_t *sum)
 {
-    static uint32_t before;
-    const uint32_t now =
-        checksum(0, SIM_SRAM_BYTES) + checksum(SIM_GLOBALS_AT, sim_program.globals_end);
-    const bool changed = now != before;
-    before = now;
-    return changed;
+    const char *const window = (const char *)sim_chip_address(sim_self.slot, 0);
+    const size_t globals_bytes = size_round_up(sim_program.globals_end - SIM_GLOBALS_AT, 16);
+    const uint32_t before = *sum;
+    *sum = sim_progress_sum(window, SIM_SRAM_BYTES) +
+           sim_progress_sum(window + SIM_GLOBALS_AT, globals_bytes);
+    return *sum != before;
 }
 
 bool sim_progress_tick(bool is_spinning)
 {
     static bool was_spinning;
+    static uint32_t memory;
     static uint32_t question, looks; /* spinning ticks since the one that found the question */
     struct sim_progress *const progress = own();
     if (!is_spinning) {
@@ -52,7 +57,7 @@ bool sim_progress_tick(bool is_spinning)
     question = asked;
     if (looks < LOOKS)
         return true;
-    sim_add(&progress->moves, memory_has_changed());
+    sim_add(&progress->moves, sim_progress_memory_has_changed(&memory));
     sim_store(&progress->answered, question);
     return false;
 }

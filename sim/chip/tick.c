@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "sim/chip/exact.h"
+#include "sim/chip/polling.h"
 #include "sim/chip/progress.h"
 #include "sim/chip/together.h"
 #include "sim/pe/report.h"
@@ -17,6 +18,7 @@
 enum {
     TICK_US = 100,
     SPINNING_TICK_US = 30,
+    YIELDING_TICK_US = 400, /* for a core that yields by itself */
     RESUME_FLAG = 1 << 16,
     SLOWEST_TICK_US = 50000,
     DEBUGGED_TICK_US = 500000, /* any faster, and single steps would never get anywhere */
@@ -55,6 +57,11 @@ static bool is_debugged(void)
     debugged = sim_proc_status(SIM_PROC_SELF).tracer != 0;
     if (debugged)
         sim_together_end();
+    return debugged;
+}
+
+bool sim_tick_is_debugged(void)
+{
     return debugged;
 }
 
@@ -146,12 +153,15 @@ static bool has_run_since_last_tick(ucontext_t *context)
 void sim_tick_share_cpu(ucontext_t *context)
 {
     static size_t spinning_ticks, stalled_ticks;
+    static uint32_t wait;
     stalled_ticks = has_run_since_last_tick(context) ? 0 : stalled_ticks + 1;
     if (stalled_ticks > 0) {
         arm(size_min(stalled_ticks * TICK_US, LONGEST_NAP_US));
         return;
     }
-    spinning_ticks = is_spinning(context) ? spinning_ticks + 1 : 0;
+    const uint32_t last_wait = wait;
+    const bool yields = sim_polling_tick(&wait);
+    spinning_ticks = (yields ? wait == last_wait : is_spinning(context)) ? spinning_ticks + 1 : 0;
     sleeping_us = 0;
     const bool is_asked = sim_progress_tick(spinning_ticks > 0);
     /* A spinning core that has been asked keeps its CPU: its answer is only a few ticks away. */
@@ -159,6 +169,9 @@ void sim_tick_share_cpu(ucontext_t *context)
         const struct timespec nap =
             duration(size_min(spinning_ticks, LONGEST_NAP_US / NAP_US_PER_TICK) * NAP_US_PER_TICK);
         sigtimedwait(sim_tick_signals(), NULL, &nap); /* the caller serves whatever ends it */
+    } else if (yields && !is_asked) {
+        arm(YIELDING_TICK_US);
+        return;
     } else if (spinning_ticks > 0 ? !is_asked : sim_cycles_now() >= slice_ends) {
         end_time_slice();
     }

@@ -6,6 +6,7 @@
 #define SIM_CHIP_TICK_H
 
 #include <signal.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
 
@@ -13,6 +14,9 @@
 const sigset_t *sim_tick_signals(void);
 
 void sim_tick_start(void);
+
+/* As the last tick found it. */
+bool sim_tick_is_debugged(void);
 
 /* A hash of the interrupted program's registers and nearest frames. */
 uint32_t sim_tick_state(const ucontext_t *context);

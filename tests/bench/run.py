@@ -216,8 +216,9 @@ class Bench:
         ours, floor = self.medians(self.spin(), lambda: run(bare, 16))
         table("Barrier on 16 cores of the exact map", "Epimesh", "Bare processes that spin",
               "Times faster")
-        for work in ("e_barrier", "spin"):
-            row(work, duration(ours[work]), duration(floor["spin"]), ratio(floor["spin"], ours[work]))
+        for work in ("e_barrier", "spin", "scan"):
+            alone = floor.get(work, floor["spin"])
+            row(work, duration(ours[work]), duration(alone), ratio(alone, ours[work]))
 
     def product(self, *flags: str) -> Trial:
         """Its loops are aligned, or where each lies would decide."""

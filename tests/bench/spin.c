@@ -1,6 +1,6 @@
 /*
  * Barriers that spin in the program's own code. Built with `oshcc --chip=e16 -DON_CORES`, it times
- * one of those and e_barrier. Built plainly, `spin COUNT` times the first on bare processes.
+ * two of those and e_barrier. Built plainly, `spin COUNT` times the two on bare processes.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@ enum {
 };
 
 struct flags {
-    volatile long arrived[MOST_CORES], released, next_rounds;
+    volatile long arrived[MOST_CORES], released, reached, next_rounds;
 };
 
 static int me, cores;
@@ -29,6 +29,27 @@ static void spin_barrier(void)
     for (int core = 0; me == 0 && core < cores; core++)
         flags_of(core)->released = round;
     while (own->released < round)
+        continue;
+}
+
+static __attribute__((noinline)) long load(const volatile long *flag)
+{
+    return *flag;
+}
+
+static __attribute__((noinline)) int count_arrivals(long round)
+{
+    int count = 0;
+    for (int core = 0; core < cores; core++)
+        count += load(&flags_of(core)->reached) >= round;
+    return count;
+}
+
+/* A long loop, through several functions and over every core's flag. */
+static void scan_barrier(void)
+{
+    const long round = ++flags_of(me)->reached;
+    while (count_arrivals(round) < cores)
         continue;
 }
 
@@ -74,6 +95,7 @@ int main(void)
     e_barrier_init(barriers, targets);
     measure("e_barrier", library_barrier);
     measure("spin", spin_barrier);
+    measure("scan", scan_barrier);
 }
 #else
 #include <sys/mman.h>
@@ -99,6 +121,7 @@ int main(int argc, char **argv)
     for (me = cores - 1; me > 0 && fork() != 0;)
         me--;
     measure("spin", spin_barrier);
+    measure("scan", scan_barrier);
     while (wait(NULL) > 0)
         continue;
 }
