@@ -210,7 +210,7 @@ static bool has_had_its_time(const struct channel *channel)
 
 uint64_t sim_dma_deadline(void)
 {
-    return ends_at[0] && (!ends_at[1] || ends_at[0] < ends_at[1]) ? ends_at[0] : ends_at[1];
+    return sim_cycles_earlier(ends_at[0], ends_at[1]);
 }
 
 bool sim_dma_was_commanded(void)

@@ -60,11 +60,9 @@ static void latch_finished(void)
 static uint64_t next_alarm(void)
 {
     uint64_t first = 0;
-    for (unsigned timer = 0; timer < SIM_TIMERS; timer++) {
-        const uint64_t at = sim_timer_deadline(own(), timer);
-        if (at && (!first || at < first) && !(own()->imask >> (SIM_INTERRUPT_TIMER + timer) & 1))
-            first = at;
-    }
+    for (unsigned timer = 0; timer < SIM_TIMERS; timer++)
+        if (!(own()->imask >> (SIM_INTERRUPT_TIMER + timer) & 1))
+            first = sim_cycles_earlier(first, sim_timer_deadline(own(), timer));
     return first;
 }
 
@@ -128,7 +126,7 @@ uint64_t sim_interrupts_deadline(void)
                              sim_dma_deadline(), soon || action_soon ? soon_at : 0};
     uint64_t first = 0;
     for (size_t i = 0; i < sizeof ends / sizeof *ends; i++)
-        first = ends[i] && (!first || ends[i] < first) ? ends[i] : first;
+        first = sim_cycles_earlier(first, ends[i]);
     return first;
 }
 
@@ -319,8 +317,7 @@ void sim_interrupts_await_timer(unsigned timer)
                                     .argument = &timer,
                                     .eventcount = &sim_self.core->eventcount});
     for (uint64_t until; (until = sim_timer_deadline(own(), timer));) {
-        const uint64_t alarm = next_alarm();
-        sleep_until(alarm && alarm < until ? alarm : until,
+        sleep_until(sim_cycles_earlier(next_alarm(), until),
                     sim_load(&sim_self.core->eventcount.epoch));
     }
     sim_tick_resume();

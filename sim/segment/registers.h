@@ -95,6 +95,12 @@ bool sim_timer_explain_event(uint32_t config, char text[SIM_ERROR_BYTES]);
 
 /* The native clock, in the chip's cycles; or under --seed, the one that this points to. */
 uint64_t sim_cycles_now(void);
+
+/* Of two deadlines, where 0 is none. */
+static inline uint64_t sim_cycles_earlier(uint64_t one, uint64_t other)
+{
+    return one && (!other || one < other) ? one : other;
+}
 extern const sim_u64 *sim_cycles_clock;
 
 /* The cycle at which a timer runs out; 0 if it is not counting. */

@@ -70,14 +70,9 @@ static bool note_load(uintptr_t address, uint32_t weight)
     return repeats;
 }
 
-static uint64_t earlier_of(uint64_t a, uint64_t b)
-{
-    return a && (!b || a < b) ? a : b;
-}
-
 static uint64_t next_deadline(void)
 {
-    return earlier_of(sim_interrupts_deadline(), endless_until);
+    return sim_cycles_earlier(sim_interrupts_deadline(), endless_until);
 }
 
 /* In the library, with the token. */
@@ -124,7 +119,8 @@ static void serve(void)
         sim_interrupts_hold();
         sim_interrupts_release();
     }
-    due = earlier_of(earlier_of(sim_interrupts_deadline(), sim_stores_deadline()), UINT64_MAX);
+    due = sim_cycles_earlier(sim_cycles_earlier(sim_interrupts_deadline(), sim_stores_deadline()),
+                             UINT64_MAX);
 }
 
 static bool is_a_core(int target)
