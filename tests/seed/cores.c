@@ -5,6 +5,7 @@
 #include <e_lib.h>
 
 #include "tests/expect.h"
+#include "tests/named_cases.h"
 
 enum {
     CORES = 4,
@@ -39,7 +40,7 @@ static void await(const volatile int *word, int value)
         continue;
 }
 
-static void flag_on_another_core(void)
+NAMED_CASE(flag_on_another_core)
 {
     if (me == 0) {
         *word_on(3, &data) = 42;
@@ -52,7 +53,7 @@ static void flag_on_another_core(void)
     }
 }
 
-static void flag_before_dram(void)
+NAMED_CASE(flag_before_dram)
 {
     if (me == 0) {
         DRAM[0] = 42;
@@ -65,7 +66,7 @@ static void flag_before_dram(void)
     }
 }
 
-static void one_read_back(void)
+NAMED_CASE(one_read_back)
 {
     if (me != 0)
         return;
@@ -84,7 +85,7 @@ static void start_dma(volatile void *destination)
     e_dma_start(&descriptor, E_DMA_0);
 }
 
-static void dma_read_early(void)
+NAMED_CASE(dma_read_early)
 {
     start_dma(to);
     while (is_fixed && e_dma_busy(E_DMA_0))
@@ -92,7 +93,7 @@ static void dma_read_early(void)
     EXPECT_EQ(to[WORDS - 1], WORDS);
 }
 
-static void dma_source_reused(void)
+NAMED_CASE(dma_source_reused)
 {
     start_dma(to);
     if (is_fixed)
@@ -103,7 +104,7 @@ static void dma_source_reused(void)
 }
 
 /* An idle channel has sent its data, which need not have arrived. */
-static void dma_only_sent(void)
+NAMED_CASE(dma_only_sent)
 {
     if (me == 0) {
         start_dma(on(1, to));
@@ -115,7 +116,7 @@ static void dma_only_sent(void)
     }
 }
 
-static void lost_update(void)
+NAMED_CASE(lost_update)
 {
     for (int round = 0; round < ROUNDS; round++) {
         if (is_fixed)
@@ -143,7 +144,7 @@ static void attach(e_irq_type_t irq, void (*handler)(void))
 }
 
 /* The handler may come between the load and the store of an increment. */
-static void unmasked_update(void)
+NAMED_CASE(unmasked_update)
 {
     attach(E_USER_INT, count_tick);
     e_barrier(arrived, targets);
@@ -167,7 +168,7 @@ struct message {
 static struct message inbox;
 
 /* Stores to one core keep their order, however they are made, even one of what was there. */
-static void one_target(void)
+NAMED_CASE(one_target)
 {
     const unsigned right = (me + 1) % CORES, left = (me + CORES - 1) % CORES;
     for (int round = 1; round <= ROUNDS; round++) {
@@ -187,7 +188,7 @@ static void one_target(void)
 }
 
 /* By the time that the reads come to its end, that has landed too. */
-static void dma_read_back_in_order(void)
+NAMED_CASE(dma_read_back_in_order)
 {
     start_dma(on((me + 1) % CORES, to));
     e_dma_wait(E_DMA_0);
@@ -197,7 +198,7 @@ static void dma_read_back_in_order(void)
         EXPECT_EQ(*word_on((me + 1) % CORES, &to[i]), i + 1);
 }
 
-static void through_a_barrier(void)
+NAMED_CASE(through_a_barrier)
 {
     *word_on((me + 1) % CORES, &data) = 42;
     e_barrier(arrived, targets);
@@ -205,7 +206,7 @@ static void through_a_barrier(void)
 }
 
 /* Nobody's flag is set before it has been cleared. */
-static void cleared_at_the_start(void)
+NAMED_CASE(cleared_at_the_start)
 {
     flag = 0;
     *word_on((me + 1) % CORES, &flag) = 1;
@@ -213,7 +214,7 @@ static void cleared_at_the_start(void)
 }
 
 /* Nor if all first wait for one word, as they would for their host's. */
-static void cleared_after_a_word(void)
+NAMED_CASE(cleared_after_a_word)
 {
     if (me == 0) {
         for (volatile int delay = 0; delay < 500; delay++)
@@ -224,7 +225,7 @@ static void cleared_after_a_word(void)
     cleared_at_the_start();
 }
 
-static void own_dram(void)
+NAMED_CASE(own_dram)
 {
     struct message *const messages = (struct message *)DRAM + 4 * me;
     char *const text = (char *)&messages[2];
@@ -242,7 +243,7 @@ static void leave(void)
     exit(0);
 }
 
-static void endless_loop(void)
+NAMED_CASE(endless_loop)
 {
     attach(E_TIMER0_INT, leave);
     e_ctimer_set(E_CTIMER_0, 100000);
@@ -252,7 +253,7 @@ static void endless_loop(void)
 }
 
 /* What it prints depends on the order of every step, and on the timers. */
-static void chatter(void)
+NAMED_CASE(chatter)
 {
     attach(E_TIMER1_INT, count_tick);
     e_ctimer_set(E_CTIMER_0, E_CTIMER_MAX);
@@ -269,37 +270,12 @@ static void chatter(void)
     }
 }
 
-static const struct {
-    const char *name;
-    void (*run)(void);
-} programs[] = {
-    {"flag_on_another_core", flag_on_another_core},
-    {"flag_before_dram", flag_before_dram},
-    {"one_read_back", one_read_back},
-    {"dma_read_early", dma_read_early},
-    {"dma_source_reused", dma_source_reused},
-    {"dma_only_sent", dma_only_sent},
-    {"lost_update", lost_update},
-    {"unmasked_update", unmasked_update},
-    {"one_target", one_target},
-    {"dma_read_back_in_order", dma_read_back_in_order},
-    {"through_a_barrier", through_a_barrier},
-    {"cleared_at_the_start", cleared_at_the_start},
-    {"cleared_after_a_word", cleared_after_a_word},
-    {"own_dram", own_dram},
-    {"endless_loop", endless_loop},
-    {"chatter", chatter},
-};
-
 int main(int argc, char **argv)
 {
-    size_t chosen = 0;
-    EXPECT(argc > 1);
-    while (strcmp(programs[chosen].name, argv[1]) != 0)
-        EXPECT(++chosen < sizeof programs / sizeof *programs);
+    EXPECT(argc > 1 && find_case(argv[1]));
     me = e_group_config.core_col;
     is_fixed = argc > 2;
     e_barrier_init(arrived, targets);
-    programs[chosen].run();
+    find_case(argv[1])->run();
     return 0;
 }
