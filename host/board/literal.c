@@ -1,5 +1,4 @@
 /* A host's e_read or e_write has used an address that on the chip has code, globals or stack. */
-#include <stdlib.h>
 
 #include "host/board/board.h"
 #include "host/board/group.h"

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/daemon/spawn.h"
 #include "host/util/util.h"
 
 static void on_notice(uv_poll_t *handle, int status, int events)

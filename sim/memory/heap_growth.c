@@ -1,7 +1,6 @@
 #include "sim/memory/heap_growth.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <signal.h>
 #include <sys/single_threaded.h>
 

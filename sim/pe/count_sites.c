@@ -1,7 +1,6 @@
 /* Call sites, written down as a file and a place in it, which can be named after the process ends.
  */
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "sim/pe/call.h"

@@ -4,7 +4,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "sim/util/atomic.h"
 #include "sim/util/clock.h"
 #include "sim/util/cpu.h"
 

@@ -1,7 +1,6 @@
 #include "sim/token/watchdog.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/futex.h>
 #include <stdio.h>
 #include <stdlib.h>

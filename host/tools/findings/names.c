@@ -1,7 +1,6 @@
 #include "host/tools/findings/names.h"
 
 #include <ctype.h>
-#include <string.h>
 
 static bool is_spelling_of(const char *name, const char *typed)
 {

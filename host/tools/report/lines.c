@@ -3,7 +3,6 @@
 
 #include <dwarf.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {

@@ -3,7 +3,6 @@
  * the bytes that the chip's frames take down to there. The two compilers inline differently, so the
  * twin's map says what each call costs: see host/twin/calls.awk.
  */
-#include <stdio.h>
 #include <string.h>
 
 #include "sim/chip/exact.h"

@@ -7,7 +7,6 @@
 #include <sys/single_threaded.h>
 
 #include "sim/pe/report.h"
-#include "sim/tools/race/buffers.h"
 #include "sim/tools/race/context.h"
 #include "sim/tools/race/events.h"
 #include "sim/tools/race/memory.h"
