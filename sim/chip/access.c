@@ -100,6 +100,7 @@ void sim_access_see_call(const char *routine, uintptr_t address, size_t bytes, u
     struct sim_program_access *const last = &last_aggregates[use & SIM_USE_STORE];
     if (last->address != address || last->bytes != bytes ||
         (uintptr_t)site - (uintptr_t)last->site > SAME_STATEMENT_BYTES)
-        sim_access_see(&(struct sim_program_access){address, bytes, use, routine, site});
+        sim_access_see(
+            &(struct sim_program_access){address, bytes, use | SIM_USE_CALL, routine, site});
     last->bytes = 0;
 }

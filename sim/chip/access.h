@@ -18,6 +18,7 @@ enum sim_use {
     SIM_USE_ATOMIC = 1 << 3,
     SIM_USE_POLLING = 1 << 4,  /* a plain load, in a loop that does nothing else */
     SIM_USE_CONSTANT = 1 << 5, /* a store whose instruction has its value in it */
+    SIM_USE_CALL = 1 << 6,     /* made by a library's routine, and not by the program's own code */
 };
 
 struct sim_program_access {

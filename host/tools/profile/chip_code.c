@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "host/tools/profile/flow.h"
+#include "host/tools/profile/routines.h"
 #include "sim/segment/probes.h"
 #include "sim/util/elf.h"
 
@@ -253,7 +254,8 @@ static long lines_apart(const char *line, const char *place)
 static void link_divisions(const struct host_chip_code *code, const struct host_piece *call,
                            struct host_sum *probes)
 {
-    const bool is_long = strstr(call->routine, "di3");
+    const struct host_routine *const routine = host_routine_find(call);
+    const bool is_long = routine && routine->is_long;
     for (long distance = 0; distance <= NEAR_LINES && probes->count == 0; distance++)
         for (size_t i = 0; i < code->probe_count; i++)
             if (code->probes[i].record.kind != SIM_PROBE_STATEMENTS &&

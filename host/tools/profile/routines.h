@@ -8,7 +8,8 @@ struct host_routine {
     const char *name;
     const char *meaning; /* in C, if the compiler calls it and not the program */
     double instructions;
-    double per_quotient_bit, for_zero_quotient; /* of a 32-bit division */
+    double per_quotient_bit, for_zero_quotient; /* of a division */
+    bool is_long;                               /* a division of 64 bits */
     double per_byte;
 };
 

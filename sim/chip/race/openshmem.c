@@ -122,7 +122,7 @@ void sim_race_openshmem_access(const struct sim_program_access *access)
         sim_race_release_to_job();
     if (is_flag && stores)
         hooks.calls->release(access->address, access->bytes, access->site);
-    else if (strcmp(access->routine, stores ? "store" : "load") == 0)
+    else if (!(access->use & SIM_USE_CALL))
         hooks.calls->access(access->address, access->bytes, stores, access->site);
     else
         hooks.calls->call(access->address, access->bytes, stores, access->site, access->routine);

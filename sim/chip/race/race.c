@@ -156,7 +156,8 @@ void sim_race_access(const struct sim_program_access *access)
 
 static void see_by_library(unsigned actor, uintptr_t address, size_t bytes, unsigned use)
 {
-    see((struct sim_program_access){address, bytes, use, sim_call_routine(), sim_call_site()},
+    see((struct sim_program_access){address, bytes, use | SIM_USE_CALL, sim_call_routine(),
+                                    sim_call_site()},
         actor, false);
 }
 
