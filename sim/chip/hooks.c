@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "sim/chip/access.h"
+#include "sim/util/tsan_atomics.h"
 
 /* Begins a function that only the compiler's own references name. */
 #define HOOK(type, name, ...)                                                                      \
@@ -52,76 +53,23 @@ HOOK(void *, memset, void *to, int value, size_t bytes)
     return memset(to, value, bytes);
 }
 
-/* Every order of an atomic is made the strongest. One that updates is a load and a store. */
+/* An atomic that updates is a load and a store. */
 enum {
     ATOMIC_LOAD = SIM_USE_ALIGNED | SIM_USE_VOLATILE | SIM_USE_ATOMIC,
     ATOMIC_STORE = ATOMIC_LOAD | SIM_USE_STORE,
 };
 
-typedef uint8_t word8;
-typedef uint16_t word16;
-typedef uint32_t word32;
+#define SIM_TSAN_HOOK HOOK
+#define SIM_TSAN_BEFORE(word, loads, stores)                                                       \
+    ((loads) ? see(word, sizeof *(word), ATOMIC_LOAD) : (void)0,                                   \
+     (stores) ? see(word, sizeof *(word), ATOMIC_STORE) : (void)0)
+#define SIM_TSAN_AFTER(word) ((void)0)
+
 typedef uint64_t word64 __attribute__((aligned(8))); /* or clang would call libatomic */
 
-#define UPDATE_HOOK(bits, name, builtin)                                                           \
-    HOOK(word##bits, atomic##bits##_##name, volatile word##bits *word, word##bits value,           \
-         int order UNUSED)                                                                         \
-    {                                                                                              \
-        see(word, sizeof *word, ATOMIC_LOAD);                                                      \
-        see(word, sizeof *word, ATOMIC_STORE);                                                     \
-        return builtin(word, value, __ATOMIC_SEQ_CST);                                             \
-    }
-
-#define REPLACE_HOOK(bits, strength)                                                               \
-    HOOK(int, atomic##bits##_compare_exchange_##strength, volatile word##bits *word,               \
-         word##bits *expected, word##bits value, int order UNUSED, int otherwise UNUSED)           \
-    {                                                                                              \
-        see(word, sizeof *word, ATOMIC_LOAD);                                                      \
-        see(word, sizeof *word, ATOMIC_STORE);                                                     \
-        return __atomic_compare_exchange_n(word, expected, value, false, __ATOMIC_SEQ_CST,         \
-                                           __ATOMIC_SEQ_CST);                                      \
-    }
-
-#define ATOMIC_HOOKS(bits)                                                                         \
-    HOOK(word##bits, atomic##bits##_load, const volatile word##bits *word, int order UNUSED)       \
-    {                                                                                              \
-        see(word, sizeof *word, ATOMIC_LOAD);                                                      \
-        return __atomic_load_n(word, __ATOMIC_SEQ_CST);                                            \
-    }                                                                                              \
-    HOOK(void, atomic##bits##_store, volatile word##bits *word, word##bits value,                  \
-         int order UNUSED)                                                                         \
-    {                                                                                              \
-        see(word, sizeof *word, ATOMIC_STORE);                                                     \
-        __atomic_store_n(word, value, __ATOMIC_SEQ_CST);                                           \
-    }                                                                                              \
-    HOOK(word##bits, atomic##bits##_compare_exchange_val, volatile word##bits *word,               \
-         word##bits expected, word##bits value, int order UNUSED, int otherwise UNUSED)            \
-    {                                                                                              \
-        see(word, sizeof *word, ATOMIC_LOAD);                                                      \
-        see(word, sizeof *word, ATOMIC_STORE);                                                     \
-        return __sync_val_compare_and_swap(word, expected, value);                                 \
-    }                                                                                              \
-    REPLACE_HOOK(bits, strong)                                                                     \
-    REPLACE_HOOK(bits, weak)                                                                       \
-    UPDATE_HOOK(bits, exchange, __atomic_exchange_n)                                               \
-    UPDATE_HOOK(bits, fetch_add, __atomic_fetch_add)                                               \
-    UPDATE_HOOK(bits, fetch_sub, __atomic_fetch_sub)                                               \
-    UPDATE_HOOK(bits, fetch_and, __atomic_fetch_and)                                               \
-    UPDATE_HOOK(bits, fetch_or, __atomic_fetch_or)                                                 \
-    UPDATE_HOOK(bits, fetch_xor, __atomic_fetch_xor)                                               \
-    UPDATE_HOOK(bits, fetch_nand, __atomic_fetch_nand)
-
-ATOMIC_HOOKS(8)
-ATOMIC_HOOKS(16)
-ATOMIC_HOOKS(32)
-ATOMIC_HOOKS(64)
-
-HOOK(void, atomic_thread_fence, int order UNUSED)
-{
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-}
-
-HOOK(void, atomic_signal_fence, int order UNUSED)
-{
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
-}
+SIM_TSAN_ATOMICS(8, uint8_t)
+SIM_TSAN_ATOMICS(16, uint16_t)
+SIM_TSAN_ATOMICS(32, uint32_t)
+SIM_TSAN_ATOMICS(64, word64)
+SIM_TSAN_FENCE(thread)
+SIM_TSAN_FENCE(signal)

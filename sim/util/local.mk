@@ -16,5 +16,6 @@ sim_in_process_sources = \
 	sim/util/cpu.h \
 	sim/util/loaded.c sim/util/loaded.h \
 	sim/util/safe_point.c sim/util/safe_point.h \
+	sim/util/tsan_atomics.h \
 	sim/util/valgrind.c sim/util/valgrind.h
 sim_pe_sources += $(sim_in_process_sources)
