@@ -115,8 +115,7 @@ static void await_resume(void)
 {
     if (is_resumed(NULL))
         return;
-    sim_wait(&(struct sim_wait){
-        .kind = SIM_WAIT_BARRIER, .ready = is_resumed, .eventcount = &sim_self.core->eventcount});
+    sim_wait(SIM_OWN_WAIT(SIM_WAIT_BARRIER, is_resumed, NULL));
     sim_tick_resume();
 }
 
@@ -298,10 +297,7 @@ void sim_interrupts_release_and_idle(void)
     uint32_t before = served;
     sim_registers_set_active(own(), false);
     sim_interrupts_release();
-    sim_interrupts_wait(&(struct sim_wait){.kind = SIM_WAIT_BARRIER,
-                                           .ready = was_interrupted,
-                                           .argument = &before,
-                                           .eventcount = &sim_self.core->eventcount});
+    sim_interrupts_wait(SIM_OWN_WAIT(SIM_WAIT_BARRIER, was_interrupted, &before));
 }
 
 static bool has_stopped(void *timer)
@@ -312,10 +308,7 @@ static bool has_stopped(void *timer)
 void sim_interrupts_await_timer(unsigned timer)
 {
     if (sim_seed_is_on)
-        sim_wait(&(struct sim_wait){.kind = SIM_WAIT_BARRIER,
-                                    .ready = has_stopped,
-                                    .argument = &timer,
-                                    .eventcount = &sim_self.core->eventcount});
+        sim_wait(SIM_OWN_WAIT(SIM_WAIT_BARRIER, has_stopped, &timer));
     for (uint64_t until; (until = sim_timer_deadline(own(), timer));) {
         sleep_until(sim_cycles_earlier(next_alarm(), until),
                     sim_load(&sim_self.core->eventcount.epoch));

@@ -106,10 +106,7 @@ static bool try_lock(void *word)
 
 void sim_wait_for_lock(uint32_t *word)
 {
-    sim_wait(&(struct sim_wait){.kind = SIM_WAIT_REMOTE,
-                                .ready = try_lock,
-                                .argument = word,
-                                .eventcount = &sim_self.core->eventcount});
+    sim_wait(SIM_OWN_WAIT(SIM_WAIT_REMOTE, try_lock, word));
 }
 
 void sim_idle(void)

@@ -23,6 +23,10 @@ struct sim_wait {
     uint64_t watched, watched_bytes; /* offsets, for SIM_WAIT_MEMORY */
 };
 
+/* A wait on the core's own eventcount. */
+#define SIM_OWN_WAIT(kind, ready, argument)                                                        \
+    (&(struct sim_wait){kind, ready, argument, &sim_self.core->eventcount, 0, 0})
+
 /* Returns once `ready` has returned true, and does not call it again. */
 void sim_wait(const struct sim_wait *wait);
 

@@ -237,8 +237,7 @@ static inline void port_wait(port_ready *ready, void *argument, port_offset watc
 
 static inline void port_wait_remote(port_ready *ready, void *argument)
 {
-    sim_wait(
-        &(struct sim_wait){SIM_WAIT_REMOTE, ready, argument, &sim_self.core->eventcount, 0, 0});
+    sim_wait(SIM_OWN_WAIT(SIM_WAIT_REMOTE, ready, argument));
 }
 
 static inline void port_idle(void)

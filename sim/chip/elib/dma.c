@@ -36,10 +36,7 @@ static void await_channel(e_dma_id_t chan)
 {
     if (chan >= (unsigned)SIM_DMA_CHANNELS)
         sim_misuse("chan is %d: give E_DMA_0 or E_DMA_1", (int)chan);
-    sim_interrupts_wait(&(struct sim_wait){.kind = SIM_WAIT_REMOTE,
-                                           .ready = is_free,
-                                           .argument = &chan,
-                                           .eventcount = &sim_self.core->eventcount});
+    sim_interrupts_wait(SIM_OWN_WAIT(SIM_WAIT_REMOTE, is_free, &chan));
 }
 
 /* The eSDK ORs the whole of a source stride into the word that it shares with the destination's. */

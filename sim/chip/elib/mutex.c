@@ -56,10 +56,7 @@ void e_mutex_lock(unsigned row, unsigned col, e_mutex_t *mutex)
     ELIB_ENTER();
     uint32_t *const word = mutex_word(row, col, mutex);
     struct sim_count count = sim_count_begin(true);
-    sim_interrupts_wait(&(struct sim_wait){.kind = SIM_WAIT_REMOTE,
-                                           .ready = took,
-                                           .argument = word,
-                                           .eventcount = &sim_self.core->eventcount});
+    sim_interrupts_wait(SIM_OWN_WAIT(SIM_WAIT_REMOTE, took, word));
     sim_race_saw((uintptr_t)word, sizeof *word);
     count_testset(&count, word);
 }

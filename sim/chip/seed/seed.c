@@ -359,10 +359,7 @@ static void on_tick(ucontext_t *context, uint64_t absent_us)
     uint32_t before = sim_interrupts_served();
     sim_call_enter("an endless loop", site);
     endless_until = actor->time + ENDLESS_LOOP_CYCLES;
-    sim_wait(&(struct sim_wait){.kind = SIM_WAIT_BARRIER,
-                                .ready = has_waited_enough,
-                                .argument = &before,
-                                .eventcount = &sim_self.core->eventcount});
+    sim_wait(SIM_OWN_WAIT(SIM_WAIT_BARRIER, has_waited_enough, &before));
     endless_until = 0;
 }
 

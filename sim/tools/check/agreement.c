@@ -203,8 +203,7 @@ static void announce(const struct sim_event *event)
     if (!(word & ARRIVALS_MASK)) /* the first: interrupt any members that are in a barrier */
         sim_eventcount_notify(&barrier->released);
     if (word & MISMATCHED) /* another member is writing the report */
-        sim_wait(&(struct sim_wait){
-            .kind = SIM_WAIT_BARRIER, .ready = never, .eventcount = &sim_self.core->eventcount});
+        sim_wait(SIM_OWN_WAIT(SIM_WAIT_BARRIER, never, NULL));
     if (next & MISMATCHED)
         check_refuse_disagreement(event, round);
     if (event->kind == SIM_EVENT_COLLECT && !(next & ARRIVALS_MASK))
