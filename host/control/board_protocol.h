@@ -10,6 +10,8 @@
  *   program SLOT                   from anybody; the reply has the path last loaded there
  *   literal SLOT BEGIN END KIND PART_BEGIN PART_END SITE ROUTINE
  *                                  the host uses bytes that on the chip lie in that sim_part
+ *   race TEXT [polling]            the host's access races with a core's
+ *   interrupted                    the host has had SIGINT
  *   flush                          answered once the cores' output and reports are written
  *   leave                          the host ends of its own accord; the reply has the status
  *                                  that findings give it, or 0

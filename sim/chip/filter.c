@@ -50,7 +50,7 @@ static void open_sram(uint32_t begin, uint32_t end)
     end = size_round_up(end, GRAIN_BYTES);
     sim_store(&own->passes_end, size_max(own->passes_end, end));
     let_pass(begin, end);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    __atomic_thread_fence(__ATOMIC_SEQ_CST); /* pairs with the exchange of stack_floor in stack.c */
     for (uint32_t core = 0; core < sim_exact_core_count(); core++) {
         const struct sim_sram_use *const use = sim_twin_use_of(sim_exact_slot_of_core(core));
         const uint32_t top = sim_load(&use->stack_top); /* a script may leave data above it */

@@ -27,5 +27,5 @@ void hal_copy_out(void *shared, const void *from, size_t bytes)
         step = widest_step((uint8_t *)shared + at, bytes - at);
         sim_move((uint8_t *)shared + at, (const uint8_t *)from + at, step);
     }
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    __atomic_thread_fence(__ATOMIC_SEQ_CST); /* no later flag or load passes these stores */
 }

@@ -115,7 +115,7 @@ static void copy_in(struct job *job, size_t offset, void *to, size_t bytes)
 {
     if (e_read(&job->mailbox, 0, 0, (off_t)offset, to, bytes) != (ssize_t)bytes)
         errx(EXIT_OWN_FAILURE, "cannot read the mailbox");
-    __sync_synchronize();
+    __sync_synchronize(); /* a count is read before its text, which the core wrote first */
 }
 
 static void start(struct job *job)

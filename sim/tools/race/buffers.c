@@ -84,7 +84,7 @@ static void check_recent(const struct race_recent *entry, bool writes, struct ra
 {
     const uintptr_t address = __atomic_load_n(&entry->address, __ATOMIC_ACQUIRE);
     const struct race_recent old = *entry;
-    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    __atomic_thread_fence(__ATOMIC_ACQUIRE); /* pairs with the fence in race_note_recent */
     if (!address || address != __atomic_load_n(&entry->address, __ATOMIC_RELAXED) ||
         !race_range_meets(buffer, address, old.bytes))
         return;

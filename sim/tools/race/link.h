@@ -178,7 +178,7 @@ static inline struct race_recent *race_recent_at(struct race_recent *recent, uin
 static inline void race_note_recent(struct race_recent *entry, struct race_recent access)
 {
     __atomic_store_n(&entry->address, 0, __ATOMIC_RELAXED);
-    __atomic_thread_fence(__ATOMIC_RELEASE);
+    __atomic_thread_fence(__ATOMIC_RELEASE); /* pairs with the fence in check_recent */
     entry->stamp = access.stamp;
     entry->bytes = access.bytes;
     entry->frees = access.frees;
