@@ -91,7 +91,7 @@ static struct host_group *new_group(struct host_session *session,
     if (!opened) {
         host_close_all(group->fds, HOST_STANDARD_FDS);
         free(group);
-        host_fail(error, "the daemon is out of file descriptors (see ulimit -n)");
+        sim_error(error, "the daemon is out of file descriptors (see ulimit -n)");
         return NULL;
     }
     group->argv[0] = host_format("%s", session->name);

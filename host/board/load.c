@@ -138,7 +138,7 @@ static void rearm_once_free(struct host_session *session)
         if (!board_core->path) {
             session->claimed &= ~(rest & -rest);
         } else if (!is_same_program(board_core)) {
-            host_fail(error, "%s has changed since it was loaded: load it again", board_core->path);
+            sim_error(error, "%s has changed since it was loaded: load it again", board_core->path);
             host_session_answer(session, error);
             return;
         }

@@ -42,9 +42,9 @@ static bool apply_option(struct host_request *request, const char *word,
 {
     const struct host_option *option = host_option_find(word);
     if (!option)
-        return host_fail(error, "the board does not know the option %s", word);
+        return sim_error(error, "the board does not know the option %s", word);
     if (option->own_mesh)
-        return host_fail(error, "%s needs a mesh of its own: %s", option->name, option->own_mesh);
+        return sim_error(error, "%s needs a mesh of its own: %s", option->name, option->own_mesh);
     return host_option_apply(option, request, word, error);
 }
 
@@ -57,7 +57,7 @@ static bool read_request(struct host_request *request, const struct host_message
     if (message->count <= OPTIONS ||
         !host_parse_number(words[OPTION_COUNT], 0, message->count - OPTIONS, &options) ||
         !host_parse_number(words[ARGUMENT_COUNT], 1, message->count - OPTIONS - options, &argc))
-        return host_fail(error, "that is no job");
+        return sim_error(error, "that is no job");
     *request = (struct host_request){
         .argv = host_allocate(argc + 1, sizeof *request->argv),
         .path = words[PATH],
@@ -81,16 +81,16 @@ static bool plan(const struct host_board *board, struct host_request *request,
     if (!host_request_plan(request, error))
         return false;
     if (request->plan.map != SIM_MAP_EXACT)
-        return host_fail(error,
+        return sim_error(error,
                          "%s was not built with oshcc --chip, so it cannot run on a board: "
                          "unset " HOST_BOARD_VARIABLE,
                          request->argv[0]);
     if (request->plan.rows > header->rows)
-        return host_fail(error, "this job needs an e64, and the board has an %s",
+        return sim_error(error, "this job needs an e64, and the board has an %s",
                          sim_chip_name(sim_chip_of_mesh(header)));
     for (size_t area = 0; area < SIM_AREAS; area++)
         if (request->plan.area_bytes[area] > header->areas[area].bytes)
-            return host_fail(error, "this job needs a mesh of its own: unset " HOST_BOARD_VARIABLE);
+            return sim_error(error, "this job needs a mesh of its own: unset " HOST_BOARD_VARIABLE);
     return true;
 }
 
@@ -137,7 +137,7 @@ static bool claim_cores(struct host_remote_job *remote, bool any_shape, char err
             idle |= rest & -rest;
     struct sim_workgroup *group = &remote->request.workgroup;
     if (!place(board, idle, any_shape, group) && !place(board, available, any_shape, group))
-        return host_fail(error,
+        return sim_error(error,
                          "the board has no free rectangle for %u %s: %d of its %d cores are free "
                          "(see epimesh ps)",
                          group->pes, group->pes == 1 ? "PE" : "PEs",

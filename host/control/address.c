@@ -26,13 +26,13 @@ static bool find_folder(char path[PATH_BYTES], char error[SIM_ERROR_BYTES])
                            ? snprintf(path, PATH_BYTES, "%s", chosen)
                            : snprintf(path, PATH_BYTES, "/tmp/epimesh-%u", (unsigned)geteuid());
     if (length >= PATH_BYTES)
-        return host_fail(error, HOST_SOCKETS_VARIABLE " is too long for a socket's address");
+        return sim_error(error, HOST_SOCKETS_VARIABLE " is too long for a socket's address");
     struct stat folder;
     if ((mkdir(path, S_IRWXU) < 0 && errno != EEXIST) || lstat(path, &folder) < 0)
-        return host_fail(error, "cannot make %s: %s", path, strerror(errno));
+        return sim_error(error, "cannot make %s: %s", path, strerror(errno));
     if (!S_ISDIR(folder.st_mode) || folder.st_uid != geteuid() ||
         (folder.st_mode & (S_IRWXG | S_IRWXO)))
-        return host_fail(error, "%s is not a folder that only you can enter; set %s to one", path,
+        return sim_error(error, "%s is not a folder that only you can enter; set %s to one", path,
                          HOST_SOCKETS_VARIABLE);
     return true;
 }
@@ -42,11 +42,11 @@ bool host_address_of(const char *name, struct sockaddr_un *address, char error[S
     char folder[PATH_BYTES];
     *address = (struct sockaddr_un){.sun_family = AF_UNIX};
     if (*name == '\0' || *name == '.' || strchr(name, '/'))
-        return host_fail(error, "'%s' cannot be the name of a job or a board", name);
+        return sim_error(error, "'%s' cannot be the name of a job or a board", name);
     if (!find_folder(folder, error))
         return false;
     return snprintf(address->sun_path, PATH_BYTES, "%s/%s", folder, name) < PATH_BYTES ||
-           host_fail(error, "%s/%s is too long for a socket's address", folder, name);
+           sim_error(error, "%s/%s is too long for a socket's address", folder, name);
 }
 
 static int may_be_socket(const struct dirent *entry)
@@ -63,7 +63,7 @@ bool host_address_list(void (*visit)(const char *name, void *context), void *con
         return false;
     const int count = scandir(folder, &entries, may_be_socket, versionsort);
     if (count < 0)
-        return host_fail(error, "cannot read %s: %s", folder, strerror(errno));
+        return sim_error(error, "cannot read %s: %s", folder, strerror(errno));
     for (int i = 0; i < count; i++) {
         visit(entries[i]->d_name, context);
         free(entries[i]);

@@ -19,7 +19,7 @@ int host_board_connect(const char *name, char error[SIM_ERROR_BYTES])
     const int socket = host_client_connect(name, 0, error);
     if (socket < 0 && (errno == ENOENT || errno == ECONNREFUSED)) {
         host_address_sweep();
-        host_fail(error,
+        sim_error(error,
                   "board %s is not running: start it with `epimesh daemon %s`, or "
                   "unset " HOST_BOARD_VARIABLE,
                   name, name);

@@ -26,9 +26,9 @@ int host_client_connect(const char *name, unsigned timeout_ms, char error[SIM_ER
         return fd;
     host_close(&fd);
     if (cause == ENOENT || cause == ECONNREFUSED)
-        host_fail(error, "%s is not running", name);
+        sim_error(error, "%s is not running", name);
     else
-        host_fail(error, "cannot reach %s: %s", name, strerror(cause));
+        sim_error(error, "cannot reach %s: %s", name, strerror(cause));
     errno = cause;
     return -1;
 }
@@ -44,18 +44,18 @@ bool host_client_receive(int socket, struct host_message *reply, char error[SIM_
             is_ok = true;
         /* An old daemon says no more than this. */
         else if (strcmp(message.words[message.count - 1], "unknown command") == 0)
-            host_fail(error, HOST_UNKNOWN_COMMAND);
+            sim_error(error, HOST_UNKNOWN_COMMAND);
         else
-            host_fail(error, "%s", message.words[message.count - 1]);
+            sim_error(error, "%s", message.words[message.count - 1]);
         break;
     case HOST_MESSAGE_PARTIAL:
-        host_fail(error, HOST_NO_ANSWER);
+        sim_error(error, HOST_NO_ANSWER);
         break;
     case HOST_MESSAGE_BAD:
-        host_fail(error, "the daemon's reply makes no sense: %s", message.fault);
+        sim_error(error, "the daemon's reply makes no sense: %s", message.fault);
         break;
     case HOST_MESSAGE_ENDED:
-        host_fail(error, "the daemon has ended");
+        sim_error(error, "the daemon has ended");
         break;
     }
     if (!is_ok || !reply)

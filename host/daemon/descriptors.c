@@ -38,7 +38,7 @@ bool host_reserve_descriptors(size_t count, char error[SIM_ERROR_BYTES])
     getrlimit(RLIMIT_NOFILE, &limit);
     const size_t needed = count + SPARE + count / MANY * 2; /* the last are the mesh's lifelines */
     if (limit.rlim_max < needed)
-        return host_fail(error, "this job needs %zu file descriptors, but ulimit -Hn allows %zu",
+        return sim_error(error, "this job needs %zu file descriptors, but ulimit -Hn allows %zu",
                          needed, (size_t)limit.rlim_max);
     if (limit.rlim_cur < limit.rlim_max) {
         users_limit = limit;

@@ -14,7 +14,7 @@ bool host_options_split(const char *text, wordexp_t *words, char error[SIM_ERROR
     const int failure = wordexp(line, words, WRDE_NOCMD);
     free(line);
     return !failure ||
-           host_fail(error, "a quote is not closed, or a character such as ; or ( needs one");
+           sim_error(error, "a quote is not closed, or a character such as ; or ( needs one");
 }
 
 static bool inherit_option(struct host_request *request, char ***words, const char *where,
@@ -44,7 +44,7 @@ bool host_options_inherit(struct host_request *request, const char *text, const 
             good = inherit_option(request, &rest, where, notes, reason);
         wordfree(&words);
     }
-    return good || host_fail(error, SIM_OPTIONS_VARIABLE ": %s", reason);
+    return good || sim_error(error, SIM_OPTIONS_VARIABLE ": %s", reason);
 }
 
 void host_options_export(const struct host_request *request)

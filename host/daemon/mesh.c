@@ -55,7 +55,7 @@ bool host_mesh_open(struct host_mesh *mesh, uv_loop_t *loop, const struct sim_pl
     const struct sim_header *header = mesh->segment.header;
     mesh->slots = ((header->rows - 1) << header->col_bits) + header->cols;
     if (!open_descriptors(mesh)) {
-        host_fail(error, "cannot open the daemon's pipes: %s", strerror(errno));
+        sim_error(error, "cannot open the daemon's pipes: %s", strerror(errno));
         close_descriptors(mesh);
         return false;
     }

@@ -12,7 +12,7 @@ static bool set_pes(struct host_request *request, const char *value, char error[
 {
     uint64_t pes = 0;
     if (!host_parse_number(value, 1, SIM_MAX_PES, &pes))
-        return host_fail(error, "expected a number of PEs from 1 to %d", SIM_MAX_PES);
+        return sim_error(error, "expected a number of PEs from 1 to %d", SIM_MAX_PES);
     request->pes = (uint32_t)pes;
     return true;
 }
@@ -21,7 +21,7 @@ static bool set_mesh(struct host_request *request, const char *value, char error
 {
     if (!host_parse_pair(value, "xX", SIM_MAX_PES, &request->rows, &request->cols) ||
         request->rows * request->cols == 0 || request->rows * request->cols > SIM_MAX_PES)
-        return host_fail(error, "expected ROWSxCOLS, such as 4x4, with 1 to %d cores in all",
+        return sim_error(error, "expected ROWSxCOLS, such as 4x4, with 1 to %d cores in all",
                          SIM_MAX_PES);
     return true;
 }
@@ -30,7 +30,7 @@ static bool set_input(struct host_request *request, const char *value, char erro
 {
     uint64_t pe = HOST_NO_INPUT;
     if (strcasecmp(value, "none") != 0 && !host_parse_number(value, 0, SIM_MAX_PES - 1, &pe))
-        return host_fail(error, "expected a PE's number, or none");
+        return sim_error(error, "expected a PE's number, or none");
     request->input_pe = (uint32_t)pe;
     return true;
 }
@@ -62,7 +62,7 @@ static bool set_timeout(struct host_request *request, const char *value,
     char *unit = NULL;
     const double number = strtod(value, &unit), seconds = number * seconds_in(unit);
     if (!(seconds > 0 && seconds < 1e12))
-        return host_fail(error, "expected a number of seconds above 0, or a time such as 5m or 1h");
+        return sim_error(error, "expected a number of seconds above 0, or a time such as 5m or 1h");
     request->timeout_ms = seconds < 0.001 ? 1 : (uint64_t)(seconds * 1000 + 0.001);
     return true;
 }
@@ -73,7 +73,7 @@ static bool set_directory(struct host_request *request, const char *value,
     free(request->working_directory);
     request->working_directory = host_request_path(request, value);
     char *inside = host_format("%s/.", request->working_directory);
-    const bool good = access(inside, X_OK) == 0 || host_fail(error, "%s", strerror(errno));
+    const bool good = access(inside, X_OK) == 0 || sim_error(error, "%s", strerror(errno));
     free(inside);
     return good;
 }
@@ -134,8 +134,8 @@ bool host_option_is_for_compiler(const char *word)
 bool host_option_refuse(const char *word, char error[SIM_ERROR_BYTES])
 {
     if (host_option_is_for_compiler(word))
-        return host_fail(error, "%s is an option of oshcc: build the program with it", word);
-    return host_fail(error, "unknown option %s (see oshrun --help)", word);
+        return sim_error(error, "%s is an option of oshcc: build the program with it", word);
+    return sim_error(error, "unknown option %s (see oshrun --help)", word);
 }
 
 bool host_option_apply(const struct host_option *option, struct host_request *request,
@@ -144,13 +144,13 @@ bool host_option_apply(const struct host_option *option, struct host_request *re
     const int length = (int)strcspn(word, "=");
     const char *value = word[length] ? word + length + 1 : NULL;
     if (value && !option->value)
-        return host_fail(error, "%s takes no value", option->name);
+        return sim_error(error, "%s takes no value", option->name);
     if (!value && option->value)
-        return host_fail(error, "%s needs a value: %s", word, option->value);
+        return sim_error(error, "%s needs a value: %s", word, option->value);
     request->options = (request->options | option->sets) & ~option->clears;
     char wanted[SIM_ERROR_BYTES];
     return !option->apply || option->apply(request, value, wanted) ||
-           host_fail(error, "%.*s %.80s: %s", length, word, value ? value : "", wanted);
+           sim_error(error, "%.*s %.80s: %s", length, word, value ? value : "", wanted);
 }
 
 char *host_option_take(const struct host_option *option, char ***words)

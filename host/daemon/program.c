@@ -66,14 +66,14 @@ static void explain_interpreter(const char *path, char error[SIM_ERROR_BYTES])
     const char *name = script.text + 2 + strspn(script.text + 2, " \t");
     const int length = (int)strcspn(name, " \t\r\n");
     if (strncmp(script.text, "#!", 2) != 0)
-        host_fail(error, "cannot execute %s: its interpreter is missing", path);
+        sim_error(error, "cannot execute %s: its interpreter is missing", path);
     else if (name[length] == '\r')
-        host_fail(error,
+        sim_error(error,
                   "cannot execute %s: it has Windows line ends (CRLF), which spoil its #! line; "
                   "convert it with dos2unix",
                   path);
     else
-        host_fail(error, "cannot execute %s: its interpreter is missing: %.*s", path, length, name);
+        sim_error(error, "cannot execute %s: its interpreter is missing: %.*s", path, length, name);
 }
 
 int host_explain_spawn(const char *path, int cause, char error[SIM_ERROR_BYTES])
@@ -85,20 +85,20 @@ int host_explain_spawn(const char *path, int cause, char error[SIM_ERROR_BYTES])
             explain_interpreter(path, error);
             return SIM_EXIT_CANNOT_EXECUTE;
         }
-        host_fail(error, "program not found: %s", path);
+        sim_error(error, "program not found: %s", path);
         return SIM_EXIT_NOT_FOUND;
     case EAGAIN:
-        host_fail(error, "cannot start another process: too many already (see ulimit -u)");
+        sim_error(error, "cannot start another process: too many already (see ulimit -u)");
         return SIM_EXIT_FAILURE;
     case EMFILE:
     case ENFILE:
-        host_fail(error, "cannot start another process: out of file descriptors (see ulimit -n)");
+        sim_error(error, "cannot start another process: out of file descriptors (see ulimit -n)");
         return SIM_EXIT_FAILURE;
     case ENOMEM:
-        host_fail(error, "cannot start another process: out of memory");
+        sim_error(error, "cannot start another process: out of memory");
         return SIM_EXIT_FAILURE;
     default:
-        host_fail(error, "cannot execute %s: %s", path, strerror(cause));
+        sim_error(error, "cannot execute %s: %s", path, strerror(cause));
         return SIM_EXIT_CANNOT_EXECUTE;
     }
 }

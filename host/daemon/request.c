@@ -61,7 +61,7 @@ static bool choose_chip(struct host_request *request, char error[SIM_ERROR_BYTES
     enum sim_chip chip = chip_of(request, host_request_app(request, 0));
     for (size_t i = 1; i < request->app_count; i++)
         if (chip_of(request, request->apps[i]) != chip)
-            return host_fail(
+            return sim_error(
                 error,
                 "%.80s and %.80s cannot be one job: build both with the same --chip, or with none",
                 request->argv[0], request->apps[i].argv[0]);
@@ -73,10 +73,10 @@ static bool choose_chip(struct host_request *request, char error[SIM_ERROR_BYTES
         chip = SIM_CHIP_E64;
     const uint32_t side = sim_chip_side(chip);
     if (request->rows > side || request->cols > side)
-        return host_fail(error, "--mesh %ux%u does not fit on the %s, which is %ux%u",
+        return sim_error(error, "--mesh %ux%u does not fit on the %s, which is %ux%u",
                          request->rows, request->cols, sim_chip_name(chip), side, side);
     if (request->pes > side * side)
-        return host_fail(error, "%u PEs do not fit on the %s, which has %u cores", request->pes,
+        return sim_error(error, "%u PEs do not fit on the %s, which has %u cores", request->pes,
                          sim_chip_name(chip), side * side);
     if (request->rows == 0) {
         request->rows = side;
@@ -93,10 +93,10 @@ static bool settle_shape(struct host_request *request, char error[SIM_ERROR_BYTE
     if (pes == 0)
         pes = cores ? cores : DEFAULT_PES;
     if (cores && pes > cores)
-        return host_fail(error, "%u PEs do not fit on a %ux%u mesh, which has %u cores", pes,
+        return sim_error(error, "%u PEs do not fit on a %ux%u mesh, which has %u cores", pes,
                          request->rows, request->cols, cores);
     if (request->input_pe >= pes && request->input_pe != HOST_NO_INPUT)
-        return host_fail(error, "--stdin %u: the PEs are 0 to %u", request->input_pe, pes - 1);
+        return sim_error(error, "--stdin %u: the PEs are 0 to %u", request->input_pe, pes - 1);
 
     const uint32_t cols = cores ? request->cols : sim_grid_for(pes).cols;
     const uint32_t rows = (pes + cols - 1) / cols;

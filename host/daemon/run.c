@@ -32,7 +32,7 @@ static bool open_mesh(struct run *run, struct host_request *request, char error[
         return false;
     const int failure = uv_loop_init(&run->loop);
     if (failure)
-        return host_fail(error, "cannot start the daemon: %s", uv_strerror(failure));
+        return sim_error(error, "cannot start the daemon: %s", uv_strerror(failure));
     if (host_mesh_open(&run->mesh, &run->loop, &request->plan, error))
         return true;
     uv_loop_close(&run->loop);

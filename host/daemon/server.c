@@ -216,18 +216,18 @@ static bool listen_as(struct host_server *server, const char *name, char error[S
     host_address_sweep();
     server->fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (server->fd < 0)
-        return host_fail(error, "cannot make a socket: %s", strerror(errno));
+        return sim_error(error, "cannot make a socket: %s", strerror(errno));
     fchmod(server->fd, S_IRUSR | S_IWUSR); /* Linux gives the file the socket's mode */
     if (!bind_address(server->fd, address)) {
         if (errno != EADDRINUSE)
-            return host_fail(error, "cannot make %s: %s", address->sun_path, strerror(errno));
+            return sim_error(error, "cannot make %s: %s", address->sun_path, strerror(errno));
         if (!host_address_reclaim(address) || !bind_address(server->fd, address))
-            return host_fail(error, "%s is already running", name);
+            return sim_error(error, "%s is already running", name);
     }
     if (listen(server->fd, BACKLOG) < 0 ||
         uv_poll_init(server->mesh->loop, &server->poll, server->fd) != 0) {
         unlink(address->sun_path);
-        return host_fail(error, "cannot listen on %s", address->sun_path);
+        return sim_error(error, "cannot listen on %s", address->sun_path);
     }
     server->poll.data = server;
     uv_poll_start(&server->poll, UV_READABLE, on_caller);

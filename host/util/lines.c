@@ -41,7 +41,7 @@ static bool read_each(char *text, const char *path, host_line_reader *read, void
         char *line = without_comment(text);
         char reason[SIM_ERROR_BYTES];
         if (*line && !read(line, context, reason))
-            return host_fail(error, "%s:%zu: %s", basename(path), number, reason);
+            return sim_error(error, "%s:%zu: %s", basename(path), number, reason);
         text = next;
     }
     return true;
@@ -52,14 +52,14 @@ bool host_read_lines(const char *path, host_line_reader *read, void *context,
 {
     FILE *file = fopen(path, "re");
     if (!file)
-        return host_fail(error, "%s", strerror(errno));
+        return sim_error(error, "%s", strerror(errno));
     char *text = NULL;
     size_t room = 0;
     const ssize_t size = getdelim(&text, &room, '\0', file);
-    bool good = !ferror(file) || host_fail(error, "%s", strerror(errno));
+    bool good = !ferror(file) || sim_error(error, "%s", strerror(errno));
     if (good && size > 0)
         good = text[size - 1] ? read_each(text, path, read, context, error)
-                              : host_fail(error, "it is not plain text: save it as UTF-8");
+                              : sim_error(error, "it is not plain text: save it as UTF-8");
     free(text);
     fclose(file);
     return good;

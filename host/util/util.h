@@ -10,8 +10,6 @@
 #include "sim/segment/segment.h"
 #include "sim/util/string.h"
 
-#define host_fail sim_error
-
 /* Prints "epimesh: " and one line on standard error. Not for use while output is being relayed. */
 void host_complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -34,14 +34,14 @@ static bool parse(struct daemon *daemon, char **words, char error[SIM_ERROR_BYTE
             const char *const chip = strchr(*words, '=') ? *words + strlen(CHIP_OPTION) : *++words;
             daemon->chip = sim_chip_named(chip);
             if (daemon->chip == SIM_CHIP_NONE)
-                return host_fail(error, "--chip=%s: the chips are e16 and e64", chip);
+                return sim_error(error, "--chip=%s: the chips are e16 and e64", chip);
         } else if (strcmp(*words, HOST_PRIVATE_OPTION) == 0) {
             daemon->board.is_private = true;
         } else if (daemon->board.is_private &&
                    strncmp(*words, HOST_FRAMES_OPTION, strlen(HOST_FRAMES_OPTION)) == 0) {
             daemon->frames = *words + strlen(HOST_FRAMES_OPTION);
         } else if (**words == '-' || daemon->name) {
-            return host_fail(error, "usage: epimesh daemon [--chip=e16|e64] [NAME]");
+            return sim_error(error, "usage: epimesh daemon [--chip=e16|e64] [NAME]");
         } else {
             daemon->name = *words;
         }
@@ -50,7 +50,7 @@ static bool parse(struct daemon *daemon, char **words, char error[SIM_ERROR_BYTE
     if (!daemon->name || !*daemon->name)
         daemon->name = "default";
     if (!daemon->board.is_private && !daemon->name[strspn(daemon->name, "0123456789")])
-        return host_fail(error, "%s cannot be a board's name: numbers name jobs", daemon->name);
+        return sim_error(error, "%s cannot be a board's name: numbers name jobs", daemon->name);
     return true;
 }
 
@@ -58,7 +58,7 @@ static bool parse(struct daemon *daemon, char **words, char error[SIM_ERROR_BYTE
 static bool detach_from_host(char error[SIM_ERROR_BYTES])
 {
     if (!host_peer_is_owner(HOST_PRIVATE_FD))
-        return host_fail(error, HOST_PRIVATE_OPTION " is for e_init alone");
+        return sim_error(error, HOST_PRIVATE_OPTION " is for e_init alone");
     closefrom(HOST_PRIVATE_FD + 1);
     fcntl(HOST_PRIVATE_FD, F_SETFD, FD_CLOEXEC);
     const pid_t pid = fork();
@@ -66,7 +66,7 @@ static bool detach_from_host(char error[SIM_ERROR_BYTES])
         _exit(0);
     setpgid(0, 0);
     signal(SIGTTOU, SIG_IGN);
-    return pid == 0 || host_fail(error, "cannot start another process (see ulimit -u)");
+    return pid == 0 || sim_error(error, "cannot start another process (see ulimit -u)");
 }
 
 static void on_signal(uv_signal_t *handle, int number)
@@ -127,7 +127,7 @@ bool host_daemon(struct host_inventory *inventory, char **words, char error[SIM_
         return host_record_frames(HOST_PRIVATE_FD, daemon.name, daemon.frames, error);
     const int failure = uv_loop_init(&daemon.loop);
     if (failure)
-        return host_fail(error, "cannot start the daemon: %s", uv_strerror(failure));
+        return sim_error(error, "cannot start the daemon: %s", uv_strerror(failure));
     const bool opened =
         host_board_open(&daemon.board, &daemon.loop, daemon.chip, daemon.name, error);
     if (opened) {

@@ -33,7 +33,7 @@ static bool read_cores(struct host_seen_mesh *mesh, char error[SIM_ERROR_BYTES])
         return false;
     const bool mapped = reply.fd_count == 1
                             ? sim_segment_open(&mesh->segment, reply.fds[0], error)
-                            : host_fail(error, "the daemon did not pass its shared memory");
+                            : sim_error(error, "the daemon did not pass its shared memory");
     if (mapped)
         reply.fds[0] = -1;
     mesh->slots = (uint32_t)reply.count - 1;
@@ -195,7 +195,7 @@ const struct host_seen_job *host_inventory_find(struct host_inventory *inventory
         if (match(inventory, name, &found, numbers) == 1)
             return found;
         if (inventory->silent && is_listening(name)) {
-            host_fail(error, "cannot look into %s", name);
+            sim_error(error, "cannot look into %s", name);
             return NULL;
         }
         host_inventory_free(inventory);
@@ -207,10 +207,10 @@ const struct host_seen_job *host_inventory_find(struct host_inventory *inventory
     if (count == 1 && (name || !inventory->silent))
         return found;
     if (count > 0)
-        host_fail(error, "more than one job is running; name one:%s", numbers);
+        sim_error(error, "more than one job is running; name one:%s", numbers);
     else if (name)
-        host_fail(error, "you have no job %s (see epimesh ps)", name);
+        sim_error(error, "you have no job %s (see epimesh ps)", name);
     else
-        host_fail(error, "no job is running");
+        sim_error(error, "no job is running");
     return NULL;
 }

@@ -35,13 +35,13 @@ bool host_gdb(struct host_inventory *inventory, char **words, char error[SIM_ERR
     if (!job || !host_gdb_parse_target(*words, &job->group, &pe, error))
         return false;
     if (pe != HOST_ALL_PES && !host_seen_pid(job, pe))
-        return host_fail(error, "PE %u has exited", pe);
+        return sim_error(error, "PE %u has exited", pe);
     if (pe != HOST_ALL_PES && host_process_is_debugged(host_seen_pid(job, pe)))
-        return host_fail(error, "PE %u is already in a debugger", pe);
+        return sim_error(error, "PE %u is already in a debugger", pe);
     char **command = host_gdb_command(
         sim_format("mesh-attach %u %s", job->number, host_gdb_target(pe).text).text, NULL, error);
     if (command && execv(command[0], command) < 0)
-        host_fail(error, "cannot execute %s: %s", command[0], strerror(errno));
+        sim_error(error, "cannot execute %s: %s", command[0], strerror(errno));
     host_free_words(command);
     return false;
 }
@@ -78,5 +78,5 @@ bool host_stop(struct host_inventory *inventory, char **words, char error[SIM_ER
         if (!ask_to_stop(job, error))
             return strcmp(error, HOST_NO_ANSWER) != 0;
     }
-    return host_fail(error, "job %u was told to stop, but has not yet ended", job->number);
+    return sim_error(error, "job %u was told to stop, but has not yet ended", job->number);
 }

@@ -47,7 +47,7 @@ static bool check_for_strays(char **words, char error[SIM_ERROR_BYTES])
     const bool takes_chip = strcmp(*words, "daemon") == 0;
     for (; *words; words++)
         if (host_option_find(*words))
-            return host_fail(error, "%s is an option of oshrun, which starts jobs", *words);
+            return sim_error(error, "%s is an option of oshrun, which starts jobs", *words);
         else if (host_option_is_for_compiler(*words) && !takes_chip)
             return host_option_refuse(*words, error);
     return true;
@@ -57,7 +57,7 @@ static bool run(char **words, char error[SIM_ERROR_BYTES])
 {
     const size_t count = host_count_words(words);
     if (count == 0)
-        return host_fail(error, "no command (see epimesh --help)");
+        return sim_error(error, "no command (see epimesh --help)");
     if (asks_for_help(words[0]) || asks_for_help(words[1]) || strcmp(words[0], "help") == 0) {
         show_help();
         return true;
@@ -72,9 +72,9 @@ static bool run(char **words, char error[SIM_ERROR_BYTES])
     while (command < subcommands_end && strcmp(command->name, words[0]) != 0)
         command++;
     if (command == subcommands_end)
-        return host_fail(error, "unknown command %s (see epimesh --help)", words[0]);
+        return sim_error(error, "unknown command %s (see epimesh --help)", words[0]);
     if (count - 1 < command->least || count - 1 > command->most)
-        return host_fail(error, "usage: epimesh %s %s", command->name, command->arguments);
+        return sim_error(error, "usage: epimesh %s %s", command->name, command->arguments);
     struct host_inventory inventory = {0};
     const bool done = command->run(&inventory, words + 1, error);
     host_inventory_free(&inventory);

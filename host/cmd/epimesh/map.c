@@ -104,7 +104,7 @@ bool host_map(struct host_inventory *inventory, char **words, char error[SIM_ERR
     if (sim_chip_of_program(words[0], error) == SIM_CHIP_NONE)
         return false;
     if (!sim_sram_map_read(&map, words[0]))
-        return host_fail(error, "%s has no map: link it again, from C and without EPIMESH_TWIN=off",
+        return sim_error(error, "%s has no map: link it again, from C and without EPIMESH_TWIN=off",
                          words[0]);
     if (map.too_large)
         printf("The program %s.\n", map.too_large);

@@ -94,17 +94,17 @@ static bool resolve(struct place *place, const char *word, const struct host_see
 {
     uint32_t guide = 0;
     if (!is_chip(job) && !find_guide(job, pe, &guide))
-        return host_fail(error, "every PE of job %u has exited", job->number);
+        return sim_error(error, "every PE of job %u has exited", job->number);
     if (isdigit((unsigned char)*word)) {
         char *end = NULL;
         errno = 0;
         place->address = strtoull(word, &end, 0);
         place->bytes = ADDRESS_BYTES;
-        return (*end == '\0' && errno == 0) || host_fail(error, "%s is not an address", word);
+        return (*end == '\0' && errno == 0) || sim_error(error, "%s is not an address", word);
     }
     place->name = word;
     return find_variable(place, job, pe) || (is_chip(job) && find_register(place)) ||
-           host_fail(error, "the program has no global or static variable %s%s", word,
+           sim_error(error, "the program has no global or static variable %s%s", word,
                      is_chip(job) ? ", and no register of that name can be read" : "");
 }
 
@@ -166,10 +166,10 @@ static bool open_memory(struct place *place, const struct host_seen_job *job, ui
         return true;
     }
     if (guide != pe)
-        return host_fail(error, "PE %u has exited, and only its symmetric memory is left", pe);
+        return sim_error(error, "PE %u has exited, and only its symmetric memory is left", pe);
     place->fd = sim_proc_open(host_seen_pid(job, pe), "mem");
     place->at = place->address;
-    return place->fd >= 0 || host_fail(error, "cannot read PE %u: %s", pe, strerror(errno));
+    return place->fd >= 0 || sim_error(error, "cannot read PE %u: %s", pe, strerror(errno));
 }
 
 static void print_line(uint64_t address, const uint8_t *bytes, size_t count)
@@ -223,7 +223,7 @@ static bool dump(const struct place *place, uint32_t pe, char error[SIM_ERROR_BY
         if (got > 0)
             print_line(place->address + done, bytes, (size_t)got);
         if (got != (ssize_t)wanted)
-            return host_fail(error, "PE %u has no memory at 0x%" PRIx64, pe,
+            return sim_error(error, "PE %u has no memory at 0x%" PRIx64, pe,
                              place->address + done + (got > 0 ? (uint64_t)got : 0));
     }
     return true;
@@ -265,7 +265,7 @@ static bool open_place(struct place *place, const struct host_seen_job *job, uin
         return true;
     if (find_guide(job, pe, &guide))
         return open_memory(place, job, pe, guide, error);
-    return host_fail(error, "PE %u has exited, and has left no memory at 0x%" PRIx64, pe,
+    return sim_error(error, "PE %u has exited, and has left no memory at 0x%" PRIx64, pe,
                      place->address);
 }
 
@@ -284,7 +284,7 @@ bool host_peek(struct host_inventory *inventory, char **words, char error[SIM_ER
     const uint64_t whole = place.bytes;
     place.bytes = size_min(whole, SYMBOL_BYTES);
     if (words[2] && (!sim_parse_size(words[2], &place.bytes) || place.bytes == 0))
-        return host_fail(error, "%s is not a number of bytes", words[2]);
+        return sim_error(error, "%s is not a number of bytes", words[2]);
     place.is_sized = words[2] || place.name;
     place.slot = host_seen_slot(job, pe);
     const uint32_t offset = (uint32_t)(place.address % SIM_WINDOW_BYTES);

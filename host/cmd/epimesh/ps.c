@@ -79,7 +79,7 @@ bool host_ps(struct host_inventory *inventory, char **words, char error[SIM_ERRO
     const bool as_list = words[0] && strcmp(words[0], "--list") == 0;
     const char *name = words[as_list];
     if (name && (name[0] == '-' || words[as_list + 1]))
-        return host_fail(error, "ps takes only --list and a job");
+        return sim_error(error, "ps takes only --list and a job");
     if (name || as_list) {
         const struct host_seen_job *job = host_inventory_find(inventory, name, error);
         if (job && as_list)

@@ -59,7 +59,7 @@ bool host_print_registers(const struct sim_segment *segment, uint32_t slot, uint
     struct sim_registers copy;
     if (pread(segment->fd, &copy, sizeof copy,
               (off_t)(sim_window_at(segment->header, slot) + SIM_REGISTER_FILE_AT)) != sizeof copy)
-        return host_fail(error, "cannot read the registers: %s", strerror(errno));
+        return sim_error(error, "cannot read the registers: %s", strerror(errno));
     const struct sim_register_view view = {&copy, &segment->cores[slot], slot, segment};
     uint32_t value = 0;
     bool any = false;

@@ -88,7 +88,7 @@ int host_apps_settle(struct host_request *request, char error[SIM_ERROR_BYTES])
         pes += app->pes;
     }
     if (pes > SIM_MAX_PES) {
-        host_fail(error, "the programs have %llu PEs in all, and the most is %d",
+        sim_error(error, "the programs have %llu PEs in all, and the most is %d",
                   (unsigned long long)pes, SIM_MAX_PES);
         return SIM_EXIT_FAILURE;
     }

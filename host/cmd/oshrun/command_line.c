@@ -37,7 +37,7 @@ static bool apply(const struct reader *reader, char *word, char error[SIM_ERROR_
              host_option_matches(option, "--wdir"))
         good = host_option_apply(option, reader->request, word, error);
     else
-        good = host_fail(error, "%s is for the whole job: put it before the first program",
+        good = sim_error(error, "%s is for the whole job: put it before the first program",
                          option->name);
     if (own)
         free(word);
@@ -49,7 +49,7 @@ static bool apply(const struct reader *reader, char *word, char error[SIM_ERROR_
 static bool read_pes_per_node(struct reader *reader, const char *text, char error[SIM_ERROR_BYTES])
 {
     return host_parse_number(text, 1, UINT32_MAX, &reader->pes_per_node) ||
-           host_fail(error, "expected a number of PEs");
+           sim_error(error, "expected a number of PEs");
 }
 
 /* Of all the ways to map processes to a machine, only ppr:N:node says how many there are. */
@@ -68,7 +68,7 @@ static bool set_variable(const struct reader *reader, const struct host_foreign_
 {
     char *setting =
         values[1] ? host_format("%s=%s", values[0], values[1]) : host_format("%s", values[0]);
-    const bool good = *setting != '=' || host_fail(error, "expected a variable's name");
+    const bool good = *setting != '=' || sim_error(error, "expected a variable's name");
     if (good && flag->meaning == HOST_FOREIGN_VARIABLE)
         host_export(setting);
     else if (good)
@@ -107,10 +107,10 @@ static bool read_foreign_flag(struct reader *reader, const struct host_foreign_f
         flag->meaning == HOST_FOREIGN_VARIABLE || flag->meaning == HOST_FOREIGN_OWN_VARIABLE;
     const char *values[2] = {"", NULL};
     if (attached && flag->values == 0)
-        return host_fail(error, "%.*s takes no value", length, word);
+        return sim_error(error, "%.*s takes no value", length, word);
     for (unsigned i = 0; i < flag->values && !(sets_variable && strchr(values[0], '=')); i++) {
         if (!(i == 0 && attached) && !*reader->next)
-            return host_fail(error, "%.*s needs %s", length, word,
+            return sim_error(error, "%.*s needs %s", length, word,
                              flag->values == 1 ? "a value" : "a name and a value");
         values[i] = i == 0 && attached ? attached + 1 : *reader->next++;
     }
@@ -119,7 +119,7 @@ static bool read_foreign_flag(struct reader *reader, const struct host_foreign_f
                      error);
     char reason[SIM_ERROR_BYTES];
     return honour(reader, flag, values, reason) ||
-           host_fail(error, "%.*s %.60s: %s", length, word, values[0], reason);
+           sim_error(error, "%.*s %.60s: %s", length, word, values[0], reason);
 }
 
 static bool read_option(struct reader *reader, char error[SIM_ERROR_BYTES])
@@ -145,7 +145,7 @@ static bool read_environment(struct reader *reader, char error[SIM_ERROR_BYTES])
         wordfree(&words);
     }
     reader->next = reader->request->command + 1;
-    return good || host_fail(error, SIM_OPTIONS_VARIABLE ": %s", reason);
+    return good || sim_error(error, SIM_OPTIONS_VARIABLE ": %s", reason);
 }
 
 /* Its options and its words, up to the end or a colon. After "--", a colon is a word like others.
@@ -162,7 +162,7 @@ static bool read_program(struct reader *reader, char error[SIM_ERROR_BYTES])
     while (*reader->next && (takes_all || strcmp(*reader->next, ":") != 0))
         reader->next++;
     if (reader->next == words)
-        return host_fail(error, "no program to run%s (see oshrun --help)",
+        return sim_error(error, "no program to run%s (see oshrun --help)",
                          is_on_first_program(reader) ? "" : " after a colon");
     host_apps_complete(reader->request, words, (size_t)(reader->next - words));
     return true;

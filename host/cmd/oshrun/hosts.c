@@ -43,7 +43,7 @@ static bool add_slots(const char *text, uint64_t *slots, char error[SIM_ERROR_BY
 {
     uint64_t count = 0;
     if (!host_parse_number(text, 1, UINT32_MAX, &count))
-        return host_fail(error, "expected a number of slots, and not '%.40s'", text);
+        return sim_error(error, "expected a number of slots, and not '%.40s'", text);
     *slots += count;
     return true;
 }
@@ -52,7 +52,7 @@ static bool check_host(const char *name, char error[SIM_ERROR_BYTES])
 {
     const char *const user_end = strchr(name, '@');
     return is_this_machine(user_end ? user_end + 1 : name) ||
-           host_fail(error, "'%.60s' is not this machine, and all the PEs run here: name localhost",
+           sim_error(error, "'%.60s' is not this machine, and all the PEs run here: name localhost",
                      name);
 }
 

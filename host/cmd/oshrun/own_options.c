@@ -18,7 +18,7 @@ static bool export(struct host_request *request, const char *value, char error[S
 {
     (void)request;
     if (strcspn(value, "=") == 0)
-        return host_fail(error, "expected VAR or VAR=VALUE");
+        return sim_error(error, "expected VAR or VAR=VALUE");
     host_export(value);
     return true;
 }

@@ -112,7 +112,7 @@ static bool receive_status(int socket, uint64_t *status, char error[SIM_ERROR_BY
     const bool done =
         host_client_receive(socket, &reply, error) &&
         ((reply.count == 2 && host_parse_number(reply.words[1], 0, UINT8_MAX, status)) ||
-         host_fail(error, "the board's reply has no status"));
+         sim_error(error, "the board's reply has no status"));
     host_message_free(&reply);
     return done;
 }

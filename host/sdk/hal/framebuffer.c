@@ -55,7 +55,7 @@ static bool read_size(uint32_t *width, uint32_t *height)
     const uint32_t most = SIM_FRAMEBUFFER_BYTES / (PIXEL_BYTES * PAGES);
     return (host_parse_pair(compact, "xX", most, width, height) && *width > 0 && *height > 0 &&
             *width <= most / *height) ||
-           host_fail(problem,
+           sim_error(problem,
                      HOST_SCREEN_SIZE_VARIABLE "=%s: expected WIDTHxHEIGHT, such as 640x480, with "
                                                "at most %u pixels",
                      compact, most);
@@ -77,7 +77,7 @@ static void make_memory(void)
     if (memory < 0 || ftruncate(memory, (off_t)memory_bytes) != 0 ||
         fcntl(memory, F_ADD_SEALS, F_SEAL_GROW | F_SEAL_SHRINK) != 0 ||
         fstat(memory, &memory_file) != 0) {
-        host_fail(problem, "cannot make its memory: %s", strerror(errno));
+        sim_error(problem, "cannot make its memory: %s", strerror(errno));
         host_close(&memory);
     }
 }

@@ -63,7 +63,7 @@ static bool read_line(char *line, void *description, char error[SIM_ERROR_BYTES]
     char keyword[SIM_NAME_BYTES] = "", value[SIM_NAME_BYTES] = "";
     sscanf(line, "%63s %63s", keyword, value);
     const char *fault = take_line(keyword, value, description);
-    return !fault || host_fail(error, "`%s %s` %s", keyword, value, fault);
+    return !fault || sim_error(error, "`%s %s` %s", keyword, value, fault);
 }
 
 bool hal_describe(const char *path, struct hal_description *description,
@@ -75,8 +75,8 @@ bool hal_describe(const char *path, struct hal_description *description,
     if (!path)
         return true;
     if (access(path, R_OK) != 0)
-        return host_fail(error, "cannot open the platform description %s: %s", path,
+        return sim_error(error, "cannot open the platform description %s: %s", path,
                          strerror(errno));
     return host_read_lines(path, read_line, description, error) &&
-           (description->chip || host_fail(error, "%s names no CHIP", path));
+           (description->chip || sim_error(error, "%s names no CHIP", path));
 }

@@ -85,14 +85,14 @@ int hal_start_daemon(int type, const char *option, const char *name, char error[
 {
     int ends[2];
     if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends) < 0) {
-        host_fail(error, "cannot make a socket: %s", strerror(errno));
+        sim_error(error, "cannot make a socket: %s", strerror(errno));
         return -1;
     }
     pid_t pid = 0;
     const int failure = spawn_daemon(option, name, ends[1], &pid);
     close(ends[1]);
     if (failure) {
-        host_fail(error, "cannot start %s, or epimesh from PATH: %s", hal_daemon_path,
+        sim_error(error, "cannot start %s, or epimesh from PATH: %s", hal_daemon_path,
                   strerror(failure));
         host_close(&ends[0]);
     }
@@ -137,7 +137,7 @@ static bool map_memory(char error[SIM_ERROR_BYTES])
         hal_board.windows[host_index_of_slot(slot)] = window;
     }
     return mapped ||
-           host_fail(error, "cannot map the board's memory: %s (see ulimit -v)", strerror(errno));
+           sim_error(error, "cannot map the board's memory: %s (see ulimit -v)", strerror(errno));
 }
 
 static bool attach(char error[SIM_ERROR_BYTES])
@@ -203,7 +203,7 @@ bool hal_link_open(enum sim_chip chip, char error[SIM_ERROR_BYTES])
     if (link_is_reusable(chip))
         return true;
     if (hal_is_seeded())
-        return host_fail(error,
+        return sim_error(error,
                          "under --seed a host keeps to the board and chip that it first had");
     if (link_socket >= 0 && link_owner == getpid())
         leave();
@@ -228,7 +228,7 @@ int hal_ask(const char *caller, struct host_draft *request)
     const bool has_turn = sim_token_enter();
     pthread_mutex_lock(&link_lock);
     if (!is_linked() && hal_board.segment.header)
-        host_fail(error, "the program has closed the descriptor that links it to the board");
+        sim_error(error, "the program has closed the descriptor that links it to the board");
     const bool done = link_socket >= 0 && host_client_call(link_socket, request, NULL, error);
     pthread_mutex_unlock(&link_lock);
     if (has_turn)

@@ -14,14 +14,14 @@ bool host_finding_named(const char *name, enum sim_finding *finding, char error[
     for (*finding = 0; *finding < SIM_FINDINGS; ++*finding)
         if (is_spelling_of(sim_finding_rule(*finding)->name, name))
             return true;
-    return host_fail(error, "no finding is named '%.40s' (see oshrun --check list)", name);
+    return sim_error(error, "no finding is named '%.40s' (see oshrun --check list)", name);
 }
 
 bool host_finding_is_survivable(enum sim_finding finding, char error[SIM_ERROR_BYTES])
 {
     const struct sim_finding_rule *rule = sim_finding_rule(finding);
     return rule->level != SIM_LEVEL_FATAL ||
-           host_fail(error, "'%s' always stops the job, since a program cannot go on after it",
+           sim_error(error, "'%s' always stops the job, since a program cannot go on after it",
                      rule->name);
 }
 

@@ -29,7 +29,7 @@ static bool read_level(char *setting, enum sim_level levels[SIM_FINDINGS],
     while (level <= SIM_LEVEL_STOP && strcasecmp(word, host_level_name(level)) != 0)
         level++;
     if (level > SIM_LEVEL_STOP)
-        return host_fail(error, "expected NAME=off, NAME=warn or NAME=stop");
+        return sim_error(error, "expected NAME=off, NAME=warn or NAME=stop");
     if (!host_finding_is_survivable(finding, error))
         return level == SIM_LEVEL_STOP;
     levels[finding] = level;
@@ -60,7 +60,7 @@ static bool begin_sarif(struct host_request *request, const char *value,
                         char error[SIM_ERROR_BYTES])
 {
     if (strncmp(value, "--", 2) == 0)
-        return host_fail(error, "expected a file's name, and not an option");
+        return sim_error(error, "expected a file's name, and not an option");
     char *path = host_request_path(request, value);
     const char *begun = host_request_getenv(request, SIM_SARIF_VARIABLE);
     const bool good = (begun && strcmp(begun, path) == 0) || host_sarif_create(path, error);
@@ -92,7 +92,7 @@ static bool read_suppressions(struct host_policy *policy, const struct host_requ
     char *path = host_request_path(request, file);
     const bool good = host_suppressions_read(&policy->suppressions, path, reason);
     free(path);
-    return good || host_fail(error, "--suppress %.80s: %s", file, reason);
+    return good || sim_error(error, "--suppress %.80s: %s", file, reason);
 }
 
 bool host_policy_read(struct host_policy *policy, const struct host_request *request,

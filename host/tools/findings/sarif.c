@@ -76,18 +76,18 @@ static bool make_empty(int fd, char error[SIM_ERROR_BYTES])
 {
     struct stat status;
     if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
-        return host_fail(error, "expected a regular file, which is added to as the job runs");
+        return sim_error(error, "expected a regular file, which is added to as the job runs");
     if (is_program(fd))
-        return host_fail(error, "that is a program, and will not be overwritten");
+        return sim_error(error, "that is a program, and will not be overwritten");
     return (flock(fd, LOCK_EX) == 0 && ftruncate(fd, 0) == 0) ||
-           host_fail(error, "%s", strerror(errno));
+           sim_error(error, "%s", strerror(errno));
 }
 
 bool host_sarif_create(const char *path, char error[SIM_ERROR_BYTES])
 {
     const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (fd < 0)
-        return host_fail(error, "%s", strerror(errno));
+        return sim_error(error, "%s", strerror(errno));
     if (!make_empty(fd, error)) {
         close(fd);
         return false;
@@ -95,7 +95,7 @@ bool host_sarif_create(const char *path, char error[SIM_ERROR_BYTES])
     FILE *log = host_check_memory(fdopen(fd, "w"));
     write_empty_log(log);
     const bool failed = ferror(log);
-    return (fclose(log) == 0 && !failed) || host_fail(error, "%s", strerror(errno));
+    return (fclose(log) == 0 && !failed) || sim_error(error, "%s", strerror(errno));
 }
 
 static void write_uri(struct host_json *json, const char *path, const char *directory)
@@ -222,7 +222,7 @@ static bool replace_trailer(int fd, size_t at, bool is_first,
     fclose(out);
     errno = ENOSPC; /* what a short write means */
     const bool written = pwrite(fd, text, size, (off_t)at) == (ssize_t)size ||
-                         host_fail(error, "%s", strerror(errno));
+                         sim_error(error, "%s", strerror(errno));
     free(text);
     return written;
 }
@@ -232,7 +232,7 @@ static bool add_to(int fd, const char *text, const struct host_sarif_result *res
 {
     const size_t size = strlen(text), trailer = strlen(TRAILER);
     if (size <= trailer || strcmp(text + size - trailer, TRAILER) != 0)
-        return host_fail(error, "something else has changed it");
+        return sim_error(error, "something else has changed it");
     char fingerprint[sizeof(uint64_t) * 2 + 1];
     snprintf(fingerprint, sizeof fingerprint, "%016" PRIx64, result->fingerprint);
     return strstr(text, fingerprint) ||
@@ -245,7 +245,7 @@ bool host_sarif_add(const char *path, const struct host_sarif_result *result,
 {
     FILE *log = fopen(path, "r+e");
     if (!log)
-        return host_fail(error, "%s", strerror(errno));
+        return sim_error(error, "%s", strerror(errno));
     flock(fileno(log), LOCK_EX);
     char *text = NULL;
     size_t room = 0;

@@ -21,7 +21,7 @@ static bool read_line(char *line, void *context, char error[SIM_ERROR_BYTES])
     struct host_suppressions *suppressions = context;
     char *colon = strchr(line, ':');
     if (!colon || colon == line || !colon[1])
-        return host_fail(error, "expected NAME:PATTERN, such as race:flag*, and not '%.40s'", line);
+        return sim_error(error, "expected NAME:PATTERN, such as race:flag*, and not '%.40s'", line);
     *colon = '\0';
     enum sim_finding finding;
     if (!host_finding_named(host_trim(line), &finding, error) ||

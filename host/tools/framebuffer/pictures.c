@@ -19,7 +19,7 @@ bool host_pictures_open(struct host_pictures *pictures, const char *path,
         return true;
     DIR *folder = mkdir(path, 0777) == 0 || errno == EEXIST ? opendir(path) : NULL;
     if (!folder)
-        return host_fail(error, "cannot keep frames in the folder %s: %s", path, strerror(errno));
+        return sim_error(error, "cannot keep frames in the folder %s: %s", path, strerror(errno));
     for (const struct dirent *entry = NULL; (entry = readdir(folder));)
         if (strncmp(entry->d_name, PREFIX, strlen(PREFIX)) == 0) {
             const unsigned number = (unsigned)strtoul(entry->d_name + strlen(PREFIX), NULL, 10);
@@ -45,7 +45,7 @@ bool host_pictures_save(struct host_pictures *pictures, const struct host_pictur
     const bool written = png_image_write_to_file(&image, partial, 0, picture->rgb, 0, NULL);
     const bool saved = written && rename(partial, path) == 0;
     if (!saved) {
-        host_fail(error, "cannot save a frame as %s: %s", path,
+        sim_error(error, "cannot save a frame as %s: %s", path,
                   written ? strerror(errno) : image.message);
         unlink(partial);
     }

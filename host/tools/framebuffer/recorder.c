@@ -35,7 +35,7 @@ static bool map_memory(struct recorder *recorder, const char *path, char error[S
                            : MAP_FAILED;
     recorder->bytes = (size_t)file.st_size;
     if (recorder->memory == MAP_FAILED)
-        host_fail(error, "cannot map the framebuffer, %s: %s", path, strerror(errno));
+        sim_error(error, "cannot map the framebuffer, %s: %s", path, strerror(errno));
     host_close(&fd);
     return recorder->memory != MAP_FAILED;
 }

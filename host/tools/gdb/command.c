@@ -20,10 +20,10 @@ bool host_parse_pe(const char *text, const struct sim_workgroup *group, uint32_t
     if (host_parse_pair(text, ",", SIM_MAX_PES, &row, &col)) {
         number = (uint64_t)row * group->cols + col;
         if (col >= group->cols || number >= group->pes)
-            return host_fail(error, "no PE is at row %u, col %u: the job has %u on a %ux%u mesh",
+            return sim_error(error, "no PE is at row %u, col %u: the job has %u on a %ux%u mesh",
                              row, col, group->pes, group->rows, group->cols);
     } else if (!host_parse_number(text, 0, group->pes - 1, &number)) {
-        return host_fail(error, "%s is no PE: give a number from 0 to %u, or ROW,COL", text,
+        return sim_error(error, "%s is no PE: give a number from 0 to %u, or ROW,COL", text,
                          group->pes - 1);
     }
     *pe = (uint32_t)number;
@@ -53,7 +53,7 @@ static char *find_script(char error[SIM_ERROR_BYTES])
     free(path);
     if (access(HOST_GDB_SCRIPT, R_OK) == 0)
         return host_format("%s", HOST_GDB_SCRIPT);
-    host_fail(error, "the mesh's commands for gdb are missing: %s", HOST_GDB_SCRIPT);
+    sim_error(error, "the mesh's commands for gdb are missing: %s", HOST_GDB_SCRIPT);
     return NULL;
 }
 
@@ -63,7 +63,7 @@ char **host_gdb_command(const char *first, const struct host_request *host,
     const char *chosen = getenv(GDB_VARIABLE);
     char *gdb = NULL;
     if (host_find_program(chosen ? chosen : "gdb", &gdb, error) != 0 && !chosen)
-        host_fail(error, "gdb is not installed (Debian: gdb)");
+        sim_error(error, "gdb is not installed (Debian: gdb)");
     char *script = gdb ? find_script(error) : NULL;
     if (!script) {
         free(gdb);
@@ -96,6 +96,6 @@ pid_t host_gdb_start(char *const *command, const char *directory, int fd,
         .lifeline = -1,
     });
     if (pid < 0)
-        host_fail(error, "cannot execute %s: %s", command[0], strerror(errno));
+        sim_error(error, "cannot execute %s: %s", command[0], strerror(errno));
     return pid;
 }

@@ -148,14 +148,14 @@ static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
     request->input_pe = HOST_NO_INPUT; /* the input is gdb's */
     return (host_gdb_parse_target(target, &request->workgroup, &pe, why) &&
             host_address_of("gdb", &address, why)) ||
-           host_fail(error, "--gdb: %s", why);
+           sim_error(error, "--gdb: %s", why);
 }
 
 static bool open_session(struct session *session, char error[SIM_ERROR_BYTES])
 {
     const struct host_job *job = session->job;
     if (pipe2(session->detach_pipe, O_CLOEXEC | O_NONBLOCK) < 0)
-        return host_fail(error, "cannot open a pipe for gdb: %s", strerror(errno));
+        return sim_error(error, "cannot open a pipe for gdb: %s", strerror(errno));
     if (!host_gdb_parse_target(host_option_value(job->request, "--gdb"), &job->workgroup,
                                &session->pe, error))
         return false;

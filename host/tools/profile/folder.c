@@ -28,7 +28,7 @@ bool host_folder_open(struct host_folder *folder, const char *path, char error[S
     if (make_folders(folder->path))
         folder->fd = open(folder->path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     return (folder->fd >= 0 && access(folder->path, W_OK | X_OK) == 0) ||
-           host_fail(error, "cannot write a profile in %.150s: %s", folder->path, strerror(errno));
+           sim_error(error, "cannot write a profile in %.150s: %s", folder->path, strerror(errno));
 }
 
 void host_folder_close(struct host_folder *folder)
@@ -49,7 +49,7 @@ bool host_folder_admits(const struct host_folder *folder, const struct host_form
     struct stat status;
     return fstatat(folder->fd, format->name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
            (S_ISREG(status.st_mode) && has_mark(folder, format)) ||
-           host_fail(error, "%.150s/%s is not from a profile: move it, or name another folder",
+           sim_error(error, "%.150s/%s is not from a profile: move it, or name another folder",
                      folder->path, format->name);
 }
 
@@ -72,7 +72,7 @@ bool host_folder_write(const struct host_folder *folder, const struct host_forma
     const bool done = fd >= 0 && fill(fd, format, totals) &&
                       renameat(folder->fd, draft, folder->fd, format->name) == 0;
     if (!done)
-        host_fail(error, "cannot write %.150s/%s: %s", folder->path, format->name, strerror(errno));
+        sim_error(error, "cannot write %.150s/%s: %s", folder->path, format->name, strerror(errno));
     if (!done && fd >= 0)
         unlinkat(folder->fd, draft, 0);
     free(draft);

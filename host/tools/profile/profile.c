@@ -34,7 +34,7 @@ void host_profile_plan(struct sim_plan *plan)
 bool host_profile_parse_callers(const char *text, uint64_t *callers, char error[SIM_ERROR_BYTES])
 {
     return host_parse_number(text, 0, SIM_COUNTERS_CALLERS, callers) ||
-           host_fail(error, "expected a number of callers from 0 to %d", SIM_COUNTERS_CALLERS);
+           sim_error(error, "expected a number of callers from 0 to %d", SIM_COUNTERS_CALLERS);
 }
 
 static bool set_limits(struct host_subject *subject, char error[SIM_ERROR_BYTES])
@@ -42,19 +42,19 @@ static bool set_limits(struct host_subject *subject, char error[SIM_ERROR_BYTES]
     const char *asked = getenv(TRACE_VARIABLE);
     uint64_t limit = size_max(TRACED_CALLS / subject->group.pes, LEAST_TRACED_CALLS);
     if (asked && *asked && !host_parse_number(asked, 0, SIM_COUNTERS_CALLS, &limit))
-        return host_fail(error, TRACE_VARIABLE "=%.80s: expected a number of calls from 0 to %d",
+        return sim_error(error, TRACE_VARIABLE "=%.80s: expected a number of calls from 0 to %d",
                          asked, SIM_COUNTERS_CALLS);
     subject->call_limit = (uint32_t)limit;
     uint64_t callers = 0;
     char why[SIM_ERROR_BYTES];
     asked = getenv(HOST_CALLERS_VARIABLE);
     if (asked && *asked && !host_profile_parse_callers(asked, &callers, why))
-        return host_fail(error, HOST_CALLERS_VARIABLE "=%.80s: %.80s", asked, why);
+        return sim_error(error, HOST_CALLERS_VARIABLE "=%.80s: %.80s", asked, why);
     for (uint32_t pe = 0; pe < subject->group.pes; pe++) {
         struct sim_counters *counters = sim_counters_map(
             subject->segment, sim_slot_of_pe(subject->segment->header, &subject->group, pe));
         if (!counters)
-            return host_fail(error, "cannot map the profile's counters: %s", strerror(errno));
+            return sim_error(error, "cannot map the profile's counters: %s", strerror(errno));
         counters->call_limit = subject->call_limit;
         counters->callers = (uint32_t)callers;
         sim_mapping_close(counters, SIM_COUNTERS_BYTES);

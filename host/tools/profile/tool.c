@@ -14,7 +14,7 @@ extern const struct host_tool host_profile_tool;
 static bool set_folder(struct host_request *request, const char *value, char error[SIM_ERROR_BYTES])
 {
     request->options |= SIM_OPTION_PROFILE;
-    return *value || host_fail(error, "expected a folder");
+    return *value || sim_error(error, "expected a folder");
 }
 
 static bool set_callers(struct host_request *request, const char *value,
@@ -31,7 +31,7 @@ static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
     if (request->options & SIM_OPTION_PROFILE)
         host_profile_plan(&request->plan);
     else if (host_option_value(request, "--profile-callers"))
-        return host_fail(error, "--profile-callers needs --profile DIR");
+        return sim_error(error, "--profile-callers needs --profile DIR");
     return true;
 }
 

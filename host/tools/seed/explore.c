@@ -269,7 +269,7 @@ static int explore(struct host_request *request)
     search.runs = host_allocate(search.width, sizeof *search.runs);
 
     char error[SIM_ERROR_BYTES];
-    bool going = (search.exits >= 0 || host_fail(error, "cannot explore: %s", strerror(errno))) &&
+    bool going = (search.exits >= 0 || sim_error(error, "cannot explore: %s", strerror(errno))) &&
                  (search.findings = host_findings_new(request, error));
     while (going && (going = start_runs(&search, error)) && search.running > 0) {
         await_events(&search);
@@ -294,5 +294,5 @@ bool host_explore_option(struct host_request *request, const char *value,
     uint64_t count = 0;
     request->run = explore;
     return host_parse_number(value, 1, UINT64_MAX, &count) ||
-           host_fail(error, "expected a number of seeds above 0");
+           sim_error(error, "expected a number of seeds above 0");
 }

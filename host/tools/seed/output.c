@@ -159,7 +159,7 @@ static bool planned(struct host_request *request, char error[SIM_ERROR_BYTES])
 {
     const struct host_output_judge judge = host_output_judge_for(request);
     return (!judge.wants_same && !judge.command) || host_option_value(request, "--explore") ||
-           host_fail(error, "%s judges the seeds of --explore: add --explore COUNT",
+           sim_error(error, "%s judges the seeds of --explore: add --explore COUNT",
                      judge.wants_same ? "--same-output" : "--verify");
 }
 
@@ -167,7 +167,7 @@ static bool check_command(struct host_request *request, const char *value,
                           char error[SIM_ERROR_BYTES])
 {
     (void)request;
-    return value[strspn(value, " \t")] || host_fail(error, "expected a shell command");
+    return value[strspn(value, " \t")] || sim_error(error, "expected a shell command");
 }
 
 static const struct host_option options[] = {

@@ -42,7 +42,7 @@ static bool set_seed(struct host_request *request, const char *value, char error
     uint64_t seed = 0;
     request->options |= SIM_OPTION_SEED;
     return host_parse_number(value, 0, UINT64_MAX, &seed) ||
-           host_fail(error, "expected a whole number");
+           sim_error(error, "expected a whole number");
 }
 
 void host_seed_plan(struct sim_plan *plan)
@@ -119,10 +119,10 @@ static bool start(struct host_job *job, char error[SIM_ERROR_BYTES])
     if (!(job->request->options & SIM_OPTION_SEED))
         return true;
     if (bytes == 0)
-        return host_fail(error, "--seed needs a mesh of its own: " HOST_UNSET_BOARD);
+        return sim_error(error, "--seed needs a mesh of its own: " HOST_UNSET_BOARD);
     struct sim_scheduler *const scheduler = sim_segment_map_area(segment, SIM_AREA_SCHEDULE);
     if (!scheduler)
-        return host_fail(error, "cannot map the schedule: %s", strerror(errno));
+        return sim_error(error, "cannot map the schedule: %s", strerror(errno));
     if (scheduler->now == 0) /* a host's workgroups share it */
         start_scheduler(scheduler, job);
     struct seeded *const seeded = host_allocate(1, sizeof *seeded);

@@ -65,7 +65,7 @@ bool host_seed_run_start(struct host_seed_run *run, struct host_request *request
     run->input = ends[1];
     if (pid < 0) {
         host_seed_run_close(run);
-        return host_fail(error, "cannot start a run: %s", strerror(cause));
+        return sim_error(error, "cannot start a run: %s", strerror(cause));
     }
     run->pid = pid;
     fcntl(run->input, F_SETFL, O_NONBLOCK);
