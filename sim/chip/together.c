@@ -29,7 +29,8 @@ static void protect_others(int protection)
     for (int pe = 0; pe < sim_self.pes; pe++)
         if (pe != sim_self.pe) {
             mprotect(sim_window_of(pe), SIM_SRAM_BYTES, protection);
-            mprotect(sim_window_of(pe) + SIM_GLOBALS_AT, SIM_STACK_AT - SIM_GLOBALS_AT, protection);
+            mprotect(sim_window_of(pe) + SIM_GLOBALS_AT, SIM_STACK_END - SIM_GLOBALS_AT,
+                     protection);
         }
 }
 

@@ -54,9 +54,8 @@ static void work(void)
 }
 
 /* Right only if the first core clears its table before any other has signed in. */
-static void check_in(unsigned me)
+static void check_in(unsigned me, volatile unsigned table[CORES])
 {
-    static volatile unsigned table[CORES];
     while (!WORD(e_emem_config.base))
         continue;
     for (unsigned core = 0; core < CORES; core++)
@@ -94,8 +93,10 @@ int main(void)
         return 1;
     while (game == ASK && me != 0 && !WORD(FLAG_AT))
         continue;
-    if (game == CHECK_IN)
-        check_in(me);
+    static volatile unsigned in_globals[CORES];
+    volatile unsigned on_stack[CORES];
+    if (game == CHECK_IN || game == CHECK_IN_ON_STACK)
+        check_in(me, game == CHECK_IN ? in_globals : on_stack);
     while (WORD(GAME_AT) == ECHO)
         WORD(RESULT_AT) = WORD(FLAG_AT);
     while (WORD(GAME_AT) == ENDLESS)

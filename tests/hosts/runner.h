@@ -15,6 +15,7 @@ enum game {
     ASK,      /* the first core asks each other one, and gives it an e_wait to answer */
     ECHO,     /* copies each new flag to the result */
     CHECK_IN, /* at the flag in DRAM, clears a table and signs in at the first core's */
-    ENDLESS,  /* counts for ever */
+    CHECK_IN_ON_STACK,
+    ENDLESS, /* counts for ever */
     STAND_STILL,
 };

@@ -85,9 +85,9 @@ static void read_answers_at_once(void)
     }
 }
 
-static void release_by_pointer(void)
+static void release_by_pointer(enum game game)
 {
-    start(CHECK_IN);
+    start(game);
     usleep(1000);
     *(volatile unsigned *)dram.base = 1;
     usleep(SLEEP_MS * 1000);
@@ -155,7 +155,9 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "echo") == 0)
         read_answers_at_once();
     if (strcmp(argv[1], "together") == 0)
-        release_by_pointer();
+        release_by_pointer(CHECK_IN);
+    if (strcmp(argv[1], "stacks") == 0)
+        release_by_pointer(CHECK_IN_ON_STACK);
     if (strcmp(argv[1], "endless") == 0)
         outlast_cores();
     if (strcmp(argv[1], "libc") == 0)
