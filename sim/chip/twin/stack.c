@@ -16,7 +16,7 @@
 
 enum {
     MOST_FRAMES = (SIM_STACK_END - SIM_STACK_AT) / sizeof(uintptr_t) + 1,
-    REMEMBERED_STEPS = 1024,
+    REMEMBERED_STEPS = 4096,
     CALL_OPCODE = 0xe8,
     CALL_BYTES = 5,
     LONGEST_PROLOGUE_BYTES = 24, /* with the call of the hook */
@@ -210,10 +210,17 @@ INLINE_KEEPING_SSE bool is_on_stack(uintptr_t address)
     return address >= SIM_STACK_AT && address < SIM_STACK_END;
 }
 
+/* Its place in a hash table with linear probing; the site there is 0 if it is new. */
 INLINE_KEEPING_SSE struct step *step_for(uintptr_t site, uintptr_t return_address,
                                          const struct frame *caller)
 {
-    return &steps[(site ^ return_address ^ (uintptr_t)caller->function) % REMEMBERED_STEPS];
+    for (size_t at = site ^ return_address ^ (uintptr_t)caller->function;; at++) {
+        struct step *const step = &steps[at % REMEMBERED_STEPS];
+        if ((step->site == site && step->return_address == return_address &&
+             step->caller == caller->function) ||
+            !step->site)
+            return step;
+    }
 }
 
 INLINE_KEEPING_SSE void push(struct frame *caller, const struct step *step, uintptr_t slot)
@@ -234,8 +241,7 @@ KEEPS_SSE bool sim_twin_try_enter(uintptr_t site, const uintptr_t *slot)
         return true;
     struct frame *const caller = unwind((uintptr_t)slot);
     const struct step *const step = step_for(site, *slot, caller);
-    if (step->site != site || step->return_address != *slot || step->caller != caller->function ||
-        caller->depth + step->reach > peak)
+    if (!step->site || caller->depth + step->reach > peak)
         return false;
     push(caller, step, (uintptr_t)slot);
     return true;
@@ -295,6 +301,9 @@ void sim_twin_enter(uintptr_t site, const uintptr_t *slot)
 {
     struct frame *const caller = unwind((uintptr_t)slot);
     const struct step step = plan_step(site, *slot, caller->function);
+    static size_t planned;
+    if (++planned % (REMEMBERED_STEPS / 2) == 0) /* so that the table never fills */
+        memset(steps, 0, sizeof steps);
     *step_for(site, *slot, caller) = step;
     push(caller, &step, (uintptr_t)slot);
     reach(caller->depth + step.reach, site);
