@@ -12,6 +12,7 @@
 #include "sim/chip/together.h"
 #include "sim/pe/report.h"
 #include "sim/util/atomic.h"
+#include "sim/util/cpu.h"
 #include "sim/util/proc.h"
 #include "sim/util/size.h"
 
@@ -95,15 +96,13 @@ static uint32_t mix(uint32_t hash, const void *words, size_t bytes)
 uint32_t sim_tick_state(const ucontext_t *context)
 {
     enum {
-        SSE_REGISTERS_AT = 272, /* in the kernel's frame, after the x87's */
-        SSE_REGISTER_BYTES = 128,
         FRAME_BYTES = 256,
     };
     const greg_t *const general = context->uc_mcontext.gregs;
     uint32_t state = mix(1, &general[REG_EDI], (REG_EAX + 1 - REG_EDI) * sizeof *general);
     if (context->uc_mcontext.fpregs)
-        state = mix(state, (const char *)context->uc_mcontext.fpregs + SSE_REGISTERS_AT,
-                    SSE_REGISTER_BYTES);
+        state = mix(state, (const char *)context->uc_mcontext.fpregs + SIM_CPU_VECTORS_AT,
+                    SIM_CPU_VECTOR_BYTES);
     const uintptr_t stack = (uintptr_t)general[REG_ESP];
     if (stack >= SIM_STACK_AT && stack < SIM_STACK_END)
         state = mix(state, (const void *)stack, size_min(FRAME_BYTES, SIM_STACK_END - stack));
