@@ -82,6 +82,29 @@ NAMED_CASE(reload)
     }
 }
 
+/* Returns what a load leaves of a word that was written before it. */
+static int32_t write_and_load(const char *program)
+{
+    EXPECT_EQ(ee_write_word(&dev, 0, 0, 0x7ffc, 5), 4);
+    EXPECT_EQ(e_load(program, &dev, 0, 0, E_TRUE), E_OK);
+    return ee_read_word(&dev, 0, 0, 0x7ffc);
+}
+
+NAMED_CASE(early_writes)
+{
+    EXPECT_EQ(write_and_load("core.srec"), 5);
+    EXPECT_EQ(write_and_load("core.srec"), 0); /* that one was for the earlier program */
+    EXPECT_EQ(e_reset_core(&dev, 0, 0), E_OK);
+    EXPECT_EQ(write_and_load("core.srec"), 5);
+    EXPECT_EQ(e_reset_core(&dev, 0, 0), E_OK);
+    EXPECT_EQ(write_and_load(CORE_PROGRAM), 0);
+    EXPECT_EQ(e_reset_core(&dev, 0, 0), E_OK);
+    EXPECT_EQ(ee_write_word(&dev, 0, 0, 0x7ffc, 5), 4);
+    EXPECT_EQ(e_start(&dev, 0, 0), E_OK);
+    EXPECT_EQ(e_load("core.srec", &dev, 0, 0, E_FALSE), E_OK);
+    EXPECT_EQ(ee_read_word(&dev, 0, 0, 0x7ffc), 0);
+}
+
 NAMED_CASE(rerun)
 {
     start_all(&dev, TASK_SUM);

@@ -54,6 +54,7 @@ int hal_start(const char *caller, host_core_mask mask, host_core_mask group)
         if (hal_ask(caller, &request) != E_OK)
             return E_ERR;
         hal_announce_cores(group);
+        hal_early_writes_forget(hal_in_state(group, SIM_CORE_LOADED));
     }
     if (hal_in_state(mask, SIM_CORE_EXITED) == mask)
         hal_fail(caller,
@@ -186,6 +187,7 @@ int ee_reset_core(e_epiphany_t *dev, unsigned row, unsigned col)
 }
 
 __typeof__(ee_reset_core) ee_soft_reset_core __attribute__((alias("ee_reset_core")));
+__typeof__(ee_reset_core) e_reset_core __attribute__((weak, alias("ee_reset_core")));
 
 int hal_read_register(const char *caller, uint32_t slot, uint32_t offset, uint32_t *value)
 {

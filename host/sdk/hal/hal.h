@@ -77,6 +77,11 @@ struct sim_workgroup hal_workgroup(const e_epiphany_t *dev);
 void hal_check_literal(const char *caller, const void *site, uint32_t slot, uint32_t begin,
                        size_t bytes, const void *written);
 
+/* early_writes.c. Call these after a write to a core's memory, a load and a start. */
+void hal_early_writes_note(uint32_t slot, uint32_t offset, size_t bytes);
+void hal_early_writes_restore(const char *caller, const char *path, host_core_mask mask);
+void hal_early_writes_forget(host_core_mask mask);
+
 /* loader.c */
 int hal_load(const char *caller, const char *path, const struct sim_workgroup *group,
              host_core_mask mask);

@@ -35,6 +35,7 @@ int hal_load(const char *caller, const char *path, const struct sim_workgroup *g
     hal_draft_add_context(&request);
     if (hal_ask(caller, &request) != E_OK)
         return E_ERR;
+    hal_early_writes_restore(caller, path, mask);
     hal_announce_cores(mask);
     return hal_seed_join(caller, mask);
 }

@@ -16,6 +16,7 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/copy.c \
     host/sdk/hal/debugger.c \
     host/sdk/hal/devices.c \
+    host/sdk/hal/early_writes.c \
     host/sdk/hal/framebuffer.c host/sdk/hal/framebuffer.h \
     host/sdk/hal/group.c \
     host/sdk/hal/hal.h \
@@ -26,7 +27,7 @@ hal_sources = $(host_util_sources) $(host_control_sources) \
     host/sdk/hal/log.c \
     host/sdk/hal/lower.c \
     host/sdk/hal/order.c host/sdk/hal/order.h \
-	host/sdk/hal/platform.c \
+    host/sdk/hal/platform.c \
     host/sdk/hal/polling.c \
     host/sdk/hal/regions.c \
     host/sdk/hal/seed.c host/sdk/hal/seed.h \

@@ -72,8 +72,10 @@ static ssize_t with_slot(const struct transfer *transfer, uint32_t slot)
     const ssize_t moved =
         move(transfer, hal_window(slot) + offset,
              (uint32_t)sim_chip_address(slot, (uint32_t)offset), host_mask_of_slot(slot));
-    if (transfer->writes)
+    if (transfer->writes && moved > 0) {
+        hal_early_writes_note(slot, (uint32_t)offset, transfer->bytes);
         sim_eventcount_notify(&hal_board.segment.cores[slot].eventcount);
+    }
     return moved;
 }
 

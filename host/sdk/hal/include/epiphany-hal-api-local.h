@@ -31,6 +31,7 @@ ssize_t ee_read_abs(unsigned address, void *buf, size_t size);
 ssize_t ee_write_abs(unsigned address, void *buf, size_t size);
 
 int ee_reset_core(e_epiphany_t *dev, unsigned row, unsigned col);
+int e_reset_core(e_epiphany_t *dev, unsigned row, unsigned col); /* its older name */
 int ee_soft_reset_core(e_epiphany_t *dev, unsigned row, unsigned col);
 int ee_reset_group(e_epiphany_t *dev, unsigned row, unsigned col, unsigned rows, unsigned cols);
 int ee_start_group(e_epiphany_t *dev, unsigned row, unsigned col, unsigned rows, unsigned cols);

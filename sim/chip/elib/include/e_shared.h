@@ -101,6 +101,8 @@ typedef enum {
     E_REG_MEMSTATUS = 0xf0604,
     E_REG_MEMPROTECT = 0xf0608,
     E_REG_MESHCFG = 0xf0700,
+    E_REG_MEM_PROTECT = E_REG_MEMPROTECT, /* these two as an older SDK named them */
+    E_REG_MESH_CONFIG = E_REG_MESHCFG,
     E_REG_COREID = 0xf0704,
 #ifdef E_HAL_REGS_H /* the eSDK gives these names to hosts alone */
     E_REG_MESHCONFIG = 0xf0700,
