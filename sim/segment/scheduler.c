@@ -6,6 +6,7 @@
 enum {
     HIGH = 1 << 30, /* drawn priorities lie above this, and those that PCT lowers below */
     BUSY_STEPS = 1 << 12,
+    LOOK_ROUNDS = 4,
     POLL_CYCLES = 32,
     LONGEST_POLL = 256, /* the number in a row from which a poll takes no longer */
 };
@@ -100,18 +101,23 @@ uint64_t sim_scheduler_switch_interval(const struct sim_scheduler *scheduler)
     return 1 + scheduler->steps / BUSY_STEPS;
 }
 
-void sim_scheduler_step(struct sim_scheduler *scheduler, uint32_t actor, uint32_t other)
+bool sim_scheduler_step(struct sim_scheduler *scheduler, uint32_t actor, uint32_t other)
 {
     scheduler->steps++;
+    const uint64_t interval = sim_scheduler_switch_interval(scheduler);
     if (scheduler->strategy == SIM_STRATEGY_PCT) {
-        if (scheduler->steps >= scheduler->next_lowering)
-            lower_priority(scheduler, actor);
-    } else if (sim_scheduler_draw(scheduler, sim_scheduler_switch_interval(scheduler)) == 0) {
-        draw_priority(scheduler, actor);
-        if (scheduler->strategy == SIM_STRATEGY_WALK)
-            other = sim_scheduler_draw(scheduler, scheduler->used);
-        draw_priority(scheduler, other);
+        if (scheduler->steps < scheduler->next_lowering)
+            return interval == 1 || sim_scheduler_draw(scheduler, interval) == 0;
+        lower_priority(scheduler, actor);
+        return true;
     }
+    if (sim_scheduler_draw(scheduler, interval) != 0)
+        return false;
+    draw_priority(scheduler, actor);
+    if (scheduler->strategy == SIM_STRATEGY_WALK)
+        other = sim_scheduler_draw(scheduler, scheduler->used);
+    draw_priority(scheduler, other);
+    return true;
 }
 
 void sim_scheduler_yield(struct sim_scheduler *scheduler, uint32_t actor)
@@ -232,20 +238,23 @@ void sim_scheduler_advance(struct sim_scheduler *scheduler, const struct sim_seg
 
 /*
  * Higher runs first; 0 has nothing to do. Those that have yielded go last, in turn. In a long run
- * so do most that are woken: at once, they would often only reach their next wait.
+ * so do most that are woken: at once, they would often only reach their next wait. And those that
+ * would only look fall back by up to a few rounds, as a look seldom finds anything.
  */
 static uint64_t urgency_of(const struct sim_scheduler *scheduler, const struct sim_actor *actor,
-                           const struct sim_segment *segment)
+                           bool awake)
 {
-    const uint64_t first = UINT64_C(1) << 63, queued = first - 1 - actor->yielded_at;
-    if (actor->state == SIM_ACTOR_READY && actor->yielded_at)
+    const uint64_t first = UINT64_C(1) << 63, queued = first - 1 - actor->yielded_at,
+                   interval = sim_scheduler_switch_interval(scheduler);
+    if (!awake && !must_look(scheduler, actor))
+        return 0;
+    if (!awake && !actor->has_pending)
+        return queued - scheduler->used * size_min(interval - 1, LOOK_ROUNDS);
+    if (!awake || (actor->state == SIM_ACTOR_READY && actor->yielded_at) ||
+        (actor->state == SIM_ACTOR_BLOCKED && !is_due(scheduler, actor) &&
+         actor->yielded_at % interval != 0))
         return queued;
-    if (actor->state == SIM_ACTOR_BLOCKED && !is_due(scheduler, actor) &&
-        actor->yielded_at % sim_scheduler_switch_interval(scheduler) != 0)
-        return must_look(scheduler, actor) || was_notified(actor, segment) ? queued : 0;
-    if (is_awake(scheduler, actor, segment))
-        return first + ((uint64_t)(actor->is_starting != 0) << 32) + actor->priority;
-    return must_look(scheduler, actor) ? queued : 0;
+    return first + ((uint64_t)(actor->is_starting != 0) << 32) + actor->priority;
 }
 
 uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
@@ -256,9 +265,10 @@ uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
     bool all_only_look = true;
     for (uint32_t i = 0, count = actors_of(scheduler, segment); i < count; i++) {
         const struct sim_actor *const actor = &scheduler->actors[i];
-        const uint64_t urgency = process == SIM_SCHEDULER_ANY || process == actor->process
-                                     ? urgency_of(scheduler, actor, segment)
-                                     : 0;
+        if (process != SIM_SCHEDULER_ANY && process != actor->process)
+            continue;
+        const bool awake = is_awake(scheduler, actor, segment);
+        const uint64_t urgency = urgency_of(scheduler, actor, awake);
         if (urgency > best) {
             best = urgency;
             chosen = i;
@@ -267,7 +277,7 @@ uint32_t sim_scheduler_choose(const struct sim_scheduler *scheduler,
             best_deliverer = urgency;
             deliverer = i;
         }
-        all_only_look = all_only_look && (!urgency || !is_awake(scheduler, actor, segment));
+        all_only_look = all_only_look && !awake;
     }
     /* A look is seldom worth its switch while something is still to be delivered. */
     return all_only_look && best_deliverer ? deliverer : chosen;

@@ -4,7 +4,8 @@
  * that only the holder draws from, so a seed gives one run. Time is counted in the chip's cycles,
  * and passes only as actors take steps.
  *
- * Lives in the segment's SIM_AREA_SCHEDULE. All but `holder` and the notes are guarded by `lock`.
+ * Lives in the segment's SIM_AREA_SCHEDULE. All but `holder`, `home` and the notes are guarded by
+ * `lock`.
  */
 #ifndef SIM_SEGMENT_SCHEDULER_H
 #define SIM_SEGMENT_SCHEDULER_H
@@ -72,6 +73,7 @@ struct sim_scheduler {
     uint32_t lock;
     uint32_t holder;                  /* an actor, or SIM_SCHEDULER_NOBODY */
     uint32_t used;                    /* no actor from this one on has ever existed */
+    uint32_t home;                    /* a CPU, plus 1: see sim/token/affinity.h */
     struct sim_eventcount host_token; /* what sim_core.run_token is to a core */
 
     /* Notes for the user. */
@@ -140,8 +142,11 @@ uint32_t sim_scheduler_draw(struct sim_scheduler *scheduler, uint64_t bound);
 /* From 1 up: a long run switches this many times less often, to stay quick. */
 uint64_t sim_scheduler_switch_interval(const struct sim_scheduler *scheduler);
 
-/* Counts a step of the holder's, which touches actor `other`, and lets the strategy act on it. */
-void sim_scheduler_step(struct sim_scheduler *scheduler, uint32_t actor, uint32_t other);
+/*
+ * Counts a step of the holder's, which touches actor `other`, and lets the strategy act on it.
+ * Returns whether to choose again who runs, which a long run does at few of its steps.
+ */
+bool sim_scheduler_step(struct sim_scheduler *scheduler, uint32_t actor, uint32_t other);
 
 /* Puts the actor behind all others that have anything to do, until it next runs. */
 void sim_scheduler_yield(struct sim_scheduler *scheduler, uint32_t actor);

@@ -11,6 +11,7 @@
 
 #include "sim/segment/chip.h"
 #include "sim/segment/eventcount.h"
+#include "sim/token/affinity.h"
 #include "sim/token/signals.h"
 #include "sim/token/watchdog.h"
 #include "sim/util/clock.h"
@@ -27,7 +28,8 @@ struct sim_scheduler *sim_scheduler;
 struct sim_token_client sim_token_client;
 
 static struct sim_eventcount *own_eventcount;
-static bool was_away; /* the token has left this process since one of its threads last ran */
+static bool was_away;        /* the token has left this process since one of its threads last ran */
+static bool awaits_starters; /* they must run at its next step */
 static SIM_THREAD_LOCAL unsigned depth;
 static SIM_THREAD_LOCAL bool is_left_out;
 
@@ -189,6 +191,8 @@ static void resume(void)
 /* A blocked thread that wakes also takes the token if it is free, to test its condition again. */
 void sim_token_await(bool looks_when_idle)
 {
+    if (!sim_token_is_held_by(sim_this_thread))
+        sim_affinity_go_home();
     while (!sim_token_is_held_by(sim_this_thread)) {
         const uint32_t epoch = sim_eventcount_prepare_wait(own_eventcount);
         if (sim_token_is_held_by(sim_this_thread))
@@ -198,6 +202,7 @@ void sim_token_await(bool looks_when_idle)
         if (looks_when_idle && take_if_free())
             break;
     }
+    sim_affinity_restore();
     resume();
 }
 
@@ -307,7 +312,13 @@ void sim_token_step(uint32_t other, enum sim_step step)
 {
     const uint32_t own = sim_this_thread->actor;
     sim_token_lock();
-    sim_scheduler_step(sim_scheduler, own, other == SIM_SCHEDULER_NOBODY ? own : other);
+    const bool chooses =
+        sim_scheduler_step(sim_scheduler, own, other == SIM_SCHEDULER_NOBODY ? own : other);
+    if (!chooses && step == SIM_STEP_ON && !awaits_starters) {
+        sim_token_unlock();
+        return;
+    }
+    awaits_starters = false;
     if (step == SIM_STEP_YIELD)
         sim_scheduler_yield(sim_scheduler, own);
     else if (step == SIM_STEP_POLL)
@@ -323,6 +334,7 @@ void sim_token_end_start(void)
         return;
     sim_token_lock();
     sim_scheduler_end_start(sim_scheduler, sim_this_thread->actor);
+    awaits_starters = true;
     sim_token_unlock();
 }
 

@@ -5,4 +5,4 @@ EXTRA_DIST += tests/seed/chatter.c tests/seed/cores.c tests/seed/faults.c tests/
 	tests/seed/no_personality.c tests/seed/openmp.c tests/seed/pointers.c tests/seed/seeds.sh \
 	tests/seed/squarer.c tests/seed/threads.c
 shell_tests += tests/seed/output.test
-EXTRA_DIST += tests/seed/.lint-flags tests/seed/nested.c tests/seed/output.c
+EXTRA_DIST += tests/seed/.lint-flags tests/seed/long_run.c tests/seed/nested.c tests/seed/output.c

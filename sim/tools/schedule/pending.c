@@ -23,7 +23,7 @@ struct operation {
     uint64_t call, fence;          /* the first fence after it, or 0 */
     size_t copied_bytes;
     size_t elements; /* of a strided put; otherwise 1 */
-    uint64_t stride; /* in bytes at the target. It wraps if it is negative */
+    ptrdiff_t step;  /* between them at the target, in bytes */
     _Alignas(8) uint8_t copy[];
 };
 
@@ -31,7 +31,7 @@ static struct operation *operations[CAPACITY]; /* in the order of issue */
 static size_t count, copied_bytes;
 static uint64_t calls;
 static SIM_THREAD_LOCAL uint64_t this_call;
-static SIM_THREAD_LOCAL size_t elements_so_far;           /* in this call */
+static SIM_THREAD_LOCAL bool has_all_elements;            /* of this call */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* the watchdog delivers too */
 
 static bool is_get(const struct operation *operation)
@@ -48,14 +48,17 @@ static void land_store(const struct sim_access *store)
                            store->bytes);
 }
 
-static void perform(const struct operation *operation)
+static void land_elements(const struct operation *operation)
 {
-    struct sim_access element = operation->access;
-    for (size_t i = 0; i < operation->elements; i++) {
-        sim_perform(&element);
-        element.offset += operation->stride;
-        element.local = (uint8_t *)element.local + element.bytes;
-    }
+    const struct sim_access *const put = &operation->access;
+    const ptrdiff_t step = operation->step, last = step * (ptrdiff_t)(operation->elements - 1);
+    const uint8_t *from = operation->copy;
+    uint8_t *to = sim_address(put->pe, put->offset);
+    for (size_t left = operation->elements, bytes = put->bytes; left > 0;
+         left--, to += step, from += bytes)
+        sim_move(to, from, bytes);
+    sim_announce_write(sim_core_of(put->pe), put->offset + (uint64_t)(last < 0 ? last : 0),
+                       (size_t)(last < 0 ? -last : last) + put->bytes);
 }
 
 static void deliver(size_t index, bool with_gets)
@@ -68,8 +71,10 @@ static void deliver(size_t index, bool with_gets)
         operation->task(operation->copy);
     else if (operation->access.ctx == SIM_CTX_STORES)
         land_store(&operation->access);
+    else if (operation->elements > 1)
+        land_elements(operation);
     else if (with_gets || !is_get(operation))
-        perform(operation);
+        sim_perform(&operation->access);
     sim_call.delivering = false;
     sim_scheduler_note_change(sim_scheduler);
     copied_bytes -= operation->copied_bytes;
@@ -107,7 +112,7 @@ static void issue(struct operation *operation)
 void sim_pending_next_call(void)
 {
     this_call = ++calls;
-    elements_so_far = 0;
+    has_all_elements = false;
 }
 
 static void add_piece(struct sim_access piece, size_t begin, size_t end, bool nonblocking)
@@ -118,28 +123,25 @@ static void add_piece(struct sim_access piece, size_t begin, size_t end, bool no
     issue(create(&piece, piece.local, nonblocking ? 0 : piece.bytes, 1));
 }
 
-/* A strided put comes one element at a time. They travel in pieces, each longer than the last. */
-static void add_element(const struct sim_access *element)
+/* A strided put is taken whole at its first element. It goes in pieces, each longer than the last.
+ */
+static void add_elements(struct sim_access element, const struct sim_event *put)
 {
-    static SIM_THREAD_LOCAL struct operation *piece; /* issued once it is full */
-    static SIM_THREAD_LOCAL size_t filled;
-    if (filled == 0) {
-        const size_t more =
-            elements_so_far
-                ? size_min(sim_scheduler_draw(sim_scheduler, PIECE_GROWTH * elements_so_far),
-                           sim_call.event->blocks - elements_so_far - 1)
-                : 0;
-        piece = create(element, element->local, element->bytes, 1 + more);
-    } else {
-        if (filled == 1)
-            piece->stride = element->offset - piece->access.offset;
-        sim_move(piece->copy + filled * element->bytes, element->local, element->bytes);
-    }
-    elements_so_far++;
-    if (++filled == piece->elements) {
-        filled = 0;
+    const size_t size = sim_element_size(put->flags), bytes = element.bytes;
+    const ptrdiff_t step = (ptrdiff_t)((size_t)put->dest_stride * size),
+                    source_step = (ptrdiff_t)((size_t)put->source_stride * size);
+    const uint8_t *from = element.local;
+    for (size_t done = 0, length; done < put->blocks; done += length) {
+        length = 1 + (done ? sim_scheduler_draw(sim_scheduler, PIECE_GROWTH * done) : 0);
+        length = size_min(length, put->blocks - done);
+        struct operation *const piece = create(&element, from, bytes, length);
+        piece->step = step;
+        for (size_t i = 0; i < length; i++, from += source_step)
+            sim_move(piece->copy + i * bytes, from, bytes);
+        element.offset += (uint64_t)(step * (ptrdiff_t)length);
         issue(piece);
     }
+    has_all_elements = true;
 }
 
 /* In two pieces, as nothing says that the end of a transfer arrives last. */
@@ -147,8 +149,9 @@ void sim_pending_add_transfer(const struct sim_access *access, bool nonblocking)
 {
     const size_t lead = INDIVISIBLE_BYTES - access->offset % INDIVISIBLE_BYTES;
     size_t cut = 0;
-    if (!nonblocking && access->bytes <= INDIVISIBLE_BYTES) {
-        add_element(access);
+    if (!nonblocking && access->bytes <= INDIVISIBLE_BYTES && sim_call.event->blocks > 1) {
+        if (!has_all_elements)
+            add_elements(*access, sim_call.event);
         return;
     }
     if (access->bytes > size_max(lead, INDIVISIBLE_BYTES)) {

@@ -1,0 +1,59 @@
+/* A long run takes short cuts, which the program must not notice. For 3 PEs or more. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <sched.h>
+#include <shmem.h>
+#include <stdio.h>
+
+#include "tests/expect.h"
+
+enum {
+    ROUNDS = 1000,
+    COUNT = 20
+};
+
+static long tickets, asked, answered, column[2 * COUNT];
+
+int main(void)
+{
+    cpu_set_t own, seen;
+    EXPECT_EQ(sched_getaffinity(0, sizeof own, &own), 0);
+    shmem_init();
+    const int me = shmem_my_pe(), next = (me + 1) % shmem_n_pes();
+    long sum = 0, values[COUNT];
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int i = 0; i < COUNT; i++)
+            values[i] = round + i;
+        shmem_long_iput(column, values, 2, 1, COUNT, next);
+        sum += shmem_long_atomic_fetch_inc(&tickets, 0);
+        shmem_barrier_all();
+        for (int i = 0; i < 2 * COUNT; i++)
+            EXPECT_EQ(column[i], i % 2 ? 0 : round + i / 2);
+        shmem_barrier_all();
+
+        EXPECT_EQ(sched_getaffinity(0, sizeof seen, &seen), 0);
+        EXPECT(CPU_EQUAL(&seen, &own));
+        if (me == 1 && round == ROUNDS / 2) {
+            CPU_ZERO(&own);
+            CPU_SET(sched_getcpu(), &own);
+            EXPECT_EQ(sched_setaffinity(0, sizeof own, &own), 0);
+        }
+    }
+
+    /* A store tells nobody, and the PE that waits for it must look although another polls. */
+    if (me == 0) {
+        long *const question = shmem_ptr(&asked, 1);
+        for (int i = 0; i < COUNT; i++)
+            EXPECT(!shmem_long_test(&answered, SHMEM_CMP_EQ, 1));
+        *question = 1;
+        while (!shmem_long_test(&answered, SHMEM_CMP_EQ, 1))
+            continue;
+    } else if (me == 1) {
+        shmem_long_wait_until(&asked, SHMEM_CMP_EQ, 1);
+        shmem_long_p(&answered, 1, 0);
+    }
+    printf("PE %d: %ld\n", me, sum);
+    shmem_finalize();
+    return 0;
+}
