@@ -114,8 +114,9 @@ void sim_race_reach(struct race_span span, race_kind kind, race_ref operation)
 {
     const struct race_operation *const own = race_operation(operation);
     const struct race_access access = {kind, own->site, operation, own->target};
-    span.address = sim_offset_of((const void *)span.address);
-    if (span.bytes > 0)
+    const uint64_t offset = sim_offset_of((const void *)span.address);
+    span.address = (uintptr_t)offset;
+    if (span.bytes > 0 && offset < SIM_OFFSET_CONTROL)
         sim_race_shadow_access(span, &access);
 }
 

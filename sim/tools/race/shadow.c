@@ -244,7 +244,7 @@ __attribute__((flatten)) void sim_race_shadow_access(struct race_span span,
                                                      const struct race_access *access)
 {
     race_hold(access->pe);
-    for (uint64_t at = span.address; span.runs > 0; span.runs--, at += span.step) {
+    for (uintptr_t at = span.address; span.runs > 0; span.runs--, at += span.step) {
         if (!is_in_window(at, span.bytes))
             continue;
         if (span.runs > RUNS_AHEAD)
