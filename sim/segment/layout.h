@@ -25,7 +25,7 @@
 typedef uint64_t sim_u64 __attribute__((aligned(8)));
 
 enum {
-    SIM_VERSION = 5,
+    SIM_VERSION = 4,
     SIM_CACHE_LINE = 64,
     SIM_THREAD_RECORDS = 1024,     /* of each core */
     SIM_EXACT_THREAD_RECORDS = 64, /* a 32-bit process has less room */

@@ -4,8 +4,7 @@
  * that only the holder draws from, so a seed gives one run. Time is counted in the chip's cycles,
  * and passes only as actors take steps.
  *
- * Lives in the segment's SIM_AREA_SCHEDULE. All but `holder`, `home` and the notes are guarded by
- * `lock`.
+ * Lives in the segment's SIM_AREA_SCHEDULE. All but `holder` and the notes are guarded by `lock`.
  */
 #ifndef SIM_SEGMENT_SCHEDULER_H
 #define SIM_SEGMENT_SCHEDULER_H
@@ -73,7 +72,6 @@ struct sim_scheduler {
     uint32_t lock;
     uint32_t holder;                  /* an actor, or SIM_SCHEDULER_NOBODY */
     uint32_t used;                    /* no actor from this one on has ever existed */
-    uint32_t home;                    /* a CPU, plus 1: see sim/token/affinity.h */
     struct sim_eventcount host_token; /* what sim_core.run_token is to a core */
 
     /* Notes for the user. */

@@ -1,6 +1,5 @@
 # Taking turns under --seed, for a PE and a host program alike.
 sim_token_sources = \
-	sim/token/affinity.c sim/token/affinity.h \
 	sim/token/run_token.c sim/token/run_token.h \
 	sim/token/signals.c sim/token/signals.h \
 	sim/token/thread.c sim/token/thread.h \

@@ -11,7 +11,6 @@
 
 #include "sim/segment/chip.h"
 #include "sim/segment/eventcount.h"
-#include "sim/token/affinity.h"
 #include "sim/token/signals.h"
 #include "sim/token/watchdog.h"
 #include "sim/util/clock.h"
@@ -191,8 +190,6 @@ static void resume(void)
 /* A blocked thread that wakes also takes the token if it is free, to test its condition again. */
 void sim_token_await(bool looks_when_idle)
 {
-    if (!sim_token_is_held_by(sim_this_thread))
-        sim_affinity_go_home();
     while (!sim_token_is_held_by(sim_this_thread)) {
         const uint32_t epoch = sim_eventcount_prepare_wait(own_eventcount);
         if (sim_token_is_held_by(sim_this_thread))
@@ -202,7 +199,6 @@ void sim_token_await(bool looks_when_idle)
         if (looks_when_idle && take_if_free())
             break;
     }
-    sim_affinity_restore();
     resume();
 }
 

@@ -1,8 +1,4 @@
 /* A long run takes short cuts, which the program must not notice. For 3 PEs or more. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#include <sched.h>
 #include <shmem.h>
 #include <stdio.h>
 
@@ -17,8 +13,6 @@ static long tickets, asked, answered, column[2 * COUNT];
 
 int main(void)
 {
-    cpu_set_t own, seen;
-    EXPECT_EQ(sched_getaffinity(0, sizeof own, &own), 0);
     shmem_init();
     const int me = shmem_my_pe(), next = (me + 1) % shmem_n_pes();
     long sum = 0, values[COUNT];
@@ -31,14 +25,6 @@ int main(void)
         for (int i = 0; i < 2 * COUNT; i++)
             EXPECT_EQ(column[i], i % 2 ? 0 : round + i / 2);
         shmem_barrier_all();
-
-        EXPECT_EQ(sched_getaffinity(0, sizeof seen, &seen), 0);
-        EXPECT(CPU_EQUAL(&seen, &own));
-        if (me == 1 && round == ROUNDS / 2) {
-            CPU_ZERO(&own);
-            CPU_SET(sched_getcpu(), &own);
-            EXPECT_EQ(sched_setaffinity(0, sizeof own, &own), 0);
-        }
     }
 
     /* A store tells nobody, and the PE that waits for it must look although another polls. */
