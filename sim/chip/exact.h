@@ -63,13 +63,10 @@ bool sim_exact_load(const struct sim_region *pages, uintptr_t *sram_end,
 /* probes.c. Under --profile, turns each of the program's probes into a call that counts. */
 void sim_probes_install(void);
 
-/* trampoline.c. Makes the SA_SIGINFO handlers that are installed now return through code of our
- * own. */
+/* trampoline.c. Makes the SA_SIGINFO handlers that are installed now return through our code. */
 void sim_trampoline_install(void);
 
-/* vectors.c. Whether the x86 instruction at `opcode` stores the chip's `rti`, or a branch, of which
- * it warns.
- */
+/* vectors.c. Whether this x86 instruction stores the chip's `rti`, or a branch, which warns. */
 bool sim_vector_is_set_by(const uint8_t *opcode, const greg_t *registers);
 
 /* framebuffer.c. Does nothing for a core that has no host. */

@@ -29,9 +29,10 @@ static const struct subcommand *const subcommands_end =
 static void show_help(void)
 {
     puts("Usage: epimesh COMMAND [ARGUMENT]...\nLook into your running jobs.\n\nCommands:");
-    for (const struct subcommand *each = subcommands; each->help; each++)
-        printf("  %s %-*s %s\n", each->name, 37 - (int)strlen(each->name), each->arguments,
-               each->help);
+    for (const struct subcommand *each = subcommands; each < subcommands_end; each++)
+        if (each->help)
+            printf("  %s %-*s %s\n", each->name, 37 - (int)strlen(each->name), each->arguments,
+                   each->help);
     puts("\nJOB is the number that ps shows, a PE's pid or the program's name, and can be left\n"
          "out if only one job is running. PE is a number, or ROW,COL. On a chip, SYMBOL\n"
          "may be a register's name, or `registers` for all.");

@@ -3,7 +3,7 @@
 
 [[ -z ${chosen[race]} ]] || die "--race takes no value"
 compile_flags+=(-g) # reports name lines, and findings are told apart by them
-if [[ -n ${chosen[chip]+set} ]]; then # chip.sh has given it hooks; this turns on sim/chip/race.c
+if [[ -n ${chosen[chip]+set} ]]; then # chip.sh has given it hooks; this turns on sim/chip/race
     [[ -z ${chosen["no-hooks"]+set} ]] || die "--race and --no-hooks do not go together"
     link_flags+=("-Wl,--defsym=epimesh_chip_race=1")
     return

@@ -12,7 +12,7 @@
  */
 int host_command_line_read(struct host_request *request, char error[SIM_ERROR_BYTES]);
 
-/* apps.c. Begins another. The request's -np and --wdir are then this program's, and start unset. */
+/* apps.c. Begins another program. The request's -np and --wdir are then its, and start unset. */
 void host_apps_add(struct host_request *request);
 
 /* Sets a variable for one program alone. NAME without =VALUE changes nothing. */
@@ -38,8 +38,7 @@ const struct host_option *host_own_option_find(const char *word);
  */
 void host_export(const char *setting);
 
-/* hosts.c. These add the slots that they give to `*slots`. A list is HOST[:SLOTS], with commas
- * between. */
+/* hosts.c. These add the hosts' slots to `*slots`. A list is HOST[:SLOTS], with commas between. */
 bool host_read_host_list(const char *list, uint64_t *slots, char error[SIM_ERROR_BYTES]);
 
 /* A file has a host on each line, and perhaps :SLOTS or slots=SLOTS after it. */

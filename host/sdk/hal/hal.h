@@ -124,8 +124,7 @@ static inline uint8_t *hal_window(uint32_t slot)
 /* For --race: see order.h. */
 void hal_order_after_sleep(void);
 
-/* stop.c. From now on that signal flushes the host's streams and exits, unless the host uses it
- * itself. */
+/* stop.c. Lets the board end the host, with its streams flushed, unless it uses that signal. */
 void hal_stop_when_told(void);
 
 #endif
