@@ -40,6 +40,42 @@ static __attribute__((noinline)) double sum_by(long stride)
     return sum;
 }
 
+static inline void add_up(double *total, const double *terms, long count)
+{
+    for (long i = 0; i < count; i++)
+        *total += terms[i];
+}
+
+/* The total has no hook, and looks like a spilled register. But it is also one of the terms. */
+static __attribute__((noinline)) double sum_into_a_term(long count)
+{
+    double terms[LENGTH];
+    for (long i = 0; i < LENGTH; i++)
+        terms[i] = reals[i];
+    add_up(&terms[50], terms, count);
+    return terms[50];
+}
+
+/* -fstack-clash-protection probes a large frame in a loop, and %rbp is still no frame pointer. */
+static __attribute__((noinline)) double dot_in_a_large_frame(long count)
+{
+    char text[1 << 16];
+    snprintf(text, sizeof text, "%ld", count);
+    double sum = 0;
+    for (long i = 0; i < count; i++)
+        sum += reals[i] * results[i];
+    return sum + (double)strlen(text);
+}
+
+CASE(arithmetic)
+{
+    for (int i = 0; i < LENGTH; i++)
+        reals[i] = results[i] = i;
+    sink = 100;
+    EXPECT_EQ((long)sum_into_a_term(sink), 2 * (50 * 51 / 2) + (51 + 99) * 49 / 2);
+    EXPECT_EQ((long)dot_in_a_large_frame(sink), 99 * 100 * 199 / 6 + 3);
+}
+
 /* At every place in a line and for many lengths, while PE 1 writes the elements on either side. */
 CASE(stored_between_puts) /* cure: missing a barrier */
 {

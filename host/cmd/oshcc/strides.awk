@@ -120,7 +120,8 @@ $1 == ".loc" {
     if (match($0, /is_stmt [01]/))
         is_statement = substr($0, RSTART + 8, 1)
 }
-$1 == ".cfi_def_cfa_register" || $1 == ".cfi_escape" { is_framed = 1 }
+# DWARF's number for the frame pointer is 5 or 6. A function that realigns its stack has the escape.
+/^\t\.cfi_(def_cfa_register [56]$|escape 0x10,0x[56],)/ { is_framed = 1 }
 $1 == ".cfi_endproc" { is_framed = 0 }
 
 $1 == ".p2align" {

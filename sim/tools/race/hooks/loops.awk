@@ -55,23 +55,27 @@ function may_be_copied(    i, loads, stores) {
 function slot_of(i) {
     if (name[i] == "")
         return ""
+    if (is_slot(target[i]))
+        return target[i]
     return is_slot(source[i]) ? source[i] : is_slot(last_source[i]) ? last_source[i] : ""
 }
 
 # Reals go to the stack and back around each hook, which takes longer than the arithmetic. So a slot
 # gets a spare register, if nothing but the arithmetic of one kind of real comes near it.
-function choose_spares(    i, j, at, kind, count) {
+function choose_spares(    i, j, at, kind) {
     split("", spare)
-    for (i = 1; i <= lines && count < 8; i++) {
+    spares = 0
+    for (i = 1; i <= lines && spares < 8; i++) {
         at = slot_of(i)
         if (at == "" || at in spare || !(name[i] in copy))
             continue
         kind = "^v?(mov|add|sub|mul|div)" substr(name[i], length(name[i]) - 1) "$"
         for (j = 1; j <= lines; j++)
-            if (slot_of(j) == at ? name[j] !~ kind : slot_of(j) != "" && may_overlap(i, j))
+            if (slot_of(j) != "" && may_overlap(i, j) &&
+                (slot_of(j) != at || name[j] !~ kind || body[j] ~ /%k/))
                 break
         if (j > lines) {
-            spare[at] = "%xmm" 8 + count++
+            spare[at] = "%xmm" 8 + spares++
             move[at] = name[i]
         }
     }
@@ -101,11 +105,13 @@ function print_original(    i, hook) {
         }
 }
 
+# A slot may be an element of a local array, so with spares every access must be below the stack.
 function print_trial(    i) {
     print_place(first_place, 0)
     for (i = 1; i <= lines; i++)
         if (width[i])
-            print "\tcmpq %rdi, " end_of(i) "(%rip)\n\tjne .LHOOK" hooks + i \
+            print (spares ? "\tcmpq %rsp, %rdi\n\tjae .LHOOK" hooks + i "\n" : "") \
+                "\tcmpq %rdi, " end_of(i) "(%rip)\n\tjne .LHOOK" hooks + i \
                 "\n\taddq $" width[i] ", %rdi\n\tmovq %rdi, " end_of(i) "(%rip)"
         else
             print_copy(i)
@@ -144,9 +150,9 @@ function rewrite(jump,    i, at) {
     print_original()
     print "\t" opposite(jump) " " head "end"
     print "\tmovq epimesh_skips_hooks@GOTPCREL(%rip), %r11\n\tcmpb $0, (%r11)\n\tje " head
+    choose_spares()
     print_trial()
     print "\t" opposite(jump) " " head "end\n\tmovl $0, %r11d"
-    choose_spares()
     for (at in spare)
         print "\t" move[at] " " at ", " spare[at]
     print loop_alignment head "bare:"
