@@ -34,9 +34,8 @@ else
     compile_flags+=(-fno-tree-loop-distribute-patterns)
     if [[ $("${compiler[@]}" -dumpmachine 2>/dev/null) == x86_64* ]]; then
         compile_flags+=(-mstringop-strategy=libcall)
-        # With -pipe, an assembler that is given a file would not read the compiler's output.
         race_words=" ${compiler[*]} ${arguments[*]} "
-        if [[ ! $race_words =~ \ -(pipe|m32|mx32|masm=intel|mcmodel=large)\  ]]; then
+        if [[ ! $race_words =~ \ -(m32|mx32|masm=intel|mcmodel=large)\  ]]; then
             compile_flags+=(-Xassembler "$race_dir/x86_64.s" -B"$race_dir/")
             EPIMESH_REAL_AS=$("${compiler[@]}" -print-prog-name=as) && export EPIMESH_REAL_AS
             [[ $race_words != *" -fopenmp "* ]] || compile_flags+=(-fno-inline-atomics)
