@@ -24,12 +24,14 @@ function place_stubs(jump_over) {
 }
 
 # The hook's argument is on top of the stack, or about to be put there from a register.
-function filter(hook,    bytes, from) {
+# Only a load jumps by jb, which is how polling.c knows one.
+function filter(hook,    bytes, from, stores) {
     bytes = hook !~ /unaligned/ && match(hook, /[0-9]+/) ? substr(hook, RSTART, RLENGTH) + 0 : 1
     from = argument == "" ? "(%esp)" : "%" substr(argument, index(argument, "%") + 2, 2)
     printf "%s", held
-    print "\tmovzwl " from ", %eax; cmpb $" (bytes < 8 ? bytes : 8) ", epimesh_passes(%eax)"
-    print "\tjb .Lstub" ++hooks "\n.Lhooked" hooks ":"
+    stores = hook ~ /write/
+    print "\tmovzwl " from ", %eax; cmpb $" ((bytes < 8 ? bytes : 8) - stores) ", epimesh_passes(%eax)"
+    print "\t" (stores ? "jbe" : "jb") " .Lstub" ++hooks "\n.Lhooked" hooks ":"
     stubs = stubs (place == "" ? "" : "\t.loc " place " is_stmt 0\n") ".Lstub" hooks ":\n" \
         argument "\tmovl $.Lhooked" hooks ", %eax; call epimesh_" hook "; jmp .Lhooked" hooks "\n"
     argument = held = ""

@@ -1,8 +1,8 @@
 #include "sim/chip/polling.h"
 
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/single_threaded.h>
 #include <time.h>
 
@@ -28,6 +28,7 @@ enum {
     /* Naps take the place of yields after such a one, and for longer if the next is slow too. */
     SHORTEST_BAN_CYCLES = 4 * SLOW_YIELD_CYCLES,
     LONGEST_BAN_CYCLES = 64 * SHORTEST_BAN_CYCLES,
+    TICKS_BEFORE_NAPS = 32,
     FIRST_NAP_US = 60,
     NAP_GROWTH_US = 8,
     LONGEST_NAP_US = 1000,
@@ -57,7 +58,7 @@ static struct point {
     uint8_t width;
     uint8_t unchecked_yields; /* that are left */
 } * points;
-static size_t missing_points = 1; /* until they are first set */
+static size_t missing_points;
 static char *code;
 static size_t code_bytes;
 
@@ -66,7 +67,9 @@ static struct {
     uint32_t state, passes, span;
     uintptr_t stack;
 } mark;
-static uint32_t waits, naps; /* in the last */
+static struct wait {
+    size_t ticks, naps;
+} wait;
 static volatile bool has_yielded;
 
 /* What the entry has pushed. The program's frames follow. */
@@ -132,8 +135,7 @@ static bool has_come_round(const struct frame *frame)
     mark.state = state;
     mark.stack = stack;
     mark.passes = 0;
-    waits++;
-    naps = 0;
+    wait = (struct wait){0};
     return false;
 }
 
@@ -146,8 +148,8 @@ static void give_way(void)
     static uint64_t banned_until;
     static size_t ban;
     const uint64_t before = sim_cycles_now();
-    if (before < banned_until) {
-        const size_t nap_us = size_min(FIRST_NAP_US + NAP_GROWTH_US * naps++, LONGEST_NAP_US);
+    if (before < banned_until || wait.ticks > TICKS_BEFORE_NAPS) {
+        const size_t nap_us = size_min(FIRST_NAP_US + NAP_GROWTH_US * wait.naps++, LONGEST_NAP_US);
         clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){0, (long)nap_us * 1000}, NULL);
         return;
     }
@@ -168,6 +170,7 @@ static void yield_if_idle(struct point *point)
         point->unchecked_yields--;
     } else if (sim_progress_memory_has_changed(&memory)) {
         point->credit -= CHECK_COST;
+        wait = (struct wait){0};
         return;
     } else {
         point->unchecked_yields = YIELDS_PER_CHECK;
@@ -200,36 +203,41 @@ static void set_point(struct instruction *site)
     rewrite(site, (struct instruction){.opcode = 0x3e3e, .call = 0xe8, .distance = distance});
 }
 
+static bool is_jump_if_below(const uint8_t *jump)
+{
+    return jump[0] == 0x72 || (jump[0] == 0x0f && jump[1] == 0x82);
+}
+
 static void set_points(void)
 {
-    if (!points) {
-        code = sim_sram_open_program_code(&code_bytes);
-        void *const room =
-            mmap(NULL, code_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (room == MAP_FAILED)
-            return;
-        points = room;
-    }
+    if (!__libc_single_threaded || sim_tick_is_debugged())
+        return;
     const char *const end = code + code_bytes;
     for (char *at = code; (at = memmem(at, (size_t)(end - at), &comparison, sizeof comparison - 1));
          at++)
-        if (((struct instruction *)at)->width > 0) /* 0 tests a range, and by another flag */
+        if (is_jump_if_below((const uint8_t *)at + sizeof comparison))
             set_point((struct instruction *)at);
 }
 
-bool sim_polling_tick(uint32_t *wait)
+void sim_polling_start(void)
+{
+    code = sim_sram_open_program_code(&code_bytes);
+    points = calloc(code_bytes / sizeof comparison, sizeof *points);
+    if (points)
+        set_points();
+}
+
+size_t sim_polling_tick(void)
 {
     static size_t ticks, ticks_per_point = TICKS_PER_POINT;
-    *wait = waits;
     if (has_yielded) {
         has_yielded = false;
-        return true;
+        return ++wait.ticks;
     }
-    if (missing_points > 0 && ++ticks >= missing_points * ticks_per_point &&
-        __libc_single_threaded && !sim_tick_is_debugged()) {
+    if (missing_points > 0 && ++ticks >= missing_points * ticks_per_point) {
         ticks_per_point = size_min(2 * ticks_per_point, MOST_TICKS_PER_POINT);
         ticks = missing_points = 0;
         set_points();
     }
-    return false;
+    return 0;
 }

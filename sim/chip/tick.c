@@ -81,6 +81,8 @@ void sim_tick_start(void)
                  strerror(errno));
     prctl(PR_SET_TIMERSLACK, 1000); /* nanoseconds: programs wait for a few hundred cycles */
     started = true;
+    is_debugged();
+    sim_polling_start();
     arm(TICK_US);
 }
 
@@ -152,25 +154,25 @@ static bool has_run_since_last_tick(ucontext_t *context)
 void sim_tick_share_cpu(ucontext_t *context)
 {
     static size_t spinning_ticks, stalled_ticks;
-    static uint32_t wait;
     stalled_ticks = has_run_since_last_tick(context) ? 0 : stalled_ticks + 1;
     if (stalled_ticks > 0) {
         arm(size_min(stalled_ticks * TICK_US, LONGEST_NAP_US));
         return;
     }
-    const uint32_t last_wait = wait;
-    const bool yields = sim_polling_tick(&wait);
-    spinning_ticks = (yields ? wait == last_wait : is_spinning(context)) ? spinning_ticks + 1 : 0;
+    const size_t yielding_ticks = sim_polling_tick();
+    spinning_ticks =
+        (yielding_ticks ? yielding_ticks > 1 : is_spinning(context)) ? spinning_ticks + 1 : 0;
     sleeping_us = 0;
     const bool is_asked = sim_progress_tick(spinning_ticks > 0);
+    if (yielding_ticks) {
+        arm(is_asked ? SPINNING_TICK_US : YIELDING_TICK_US);
+        return;
+    }
     /* A spinning core that has been asked keeps its CPU: its answer is only a few ticks away. */
     if (spinning_ticks > TICKS_BEFORE_NAPS && !is_asked) {
         const struct timespec nap =
             duration(size_min(spinning_ticks, LONGEST_NAP_US / NAP_US_PER_TICK) * NAP_US_PER_TICK);
         sigtimedwait(sim_tick_signals(), NULL, &nap); /* the caller serves whatever ends it */
-    } else if (yields && !is_asked) {
-        arm(YIELDING_TICK_US);
-        return;
     } else if (spinning_ticks > 0 ? !is_asked : sim_cycles_now() >= slice_ends) {
         end_time_slice();
     }
