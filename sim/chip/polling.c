@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/single_threaded.h>
+#include <sys/uio.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "sim/chip/exact.h"
 #include "sim/chip/filter.h"
@@ -18,12 +20,13 @@ enum {
     /* A point goes after this many passes with no yield: */
     FIRST_CREDIT = 1024,
     PROVEN_CREDIT = 4096,
-    CHECK_COST = 128,
     YIELDS_PER_CHECK = 255,
     /* A point that goes has cost about half a tick, so they are set again ever more rarely. */
     TICKS_PER_POINT = 8,
     MOST_TICKS_PER_POINT = 256,
     FRAME_BYTES = 256,
+    MOST_LOADS = 16,
+    TICKS_PER_RENEWAL = 256, /* in a wait, which may be work that only a missing point would show */
     SLOW_YIELD_CYCLES = 1000 * SIM_CHIP_MEGAHERTZ,
     /* Naps take the place of yields after such a one, and for longer if the next is slow too. */
     SHORTEST_BAN_CYCLES = 4 * SLOW_YIELD_CYCLES,
@@ -68,14 +71,16 @@ static struct {
     uintptr_t stack;
 } mark;
 static struct wait {
-    size_t ticks, naps;
+    size_t ticks, naps, loads;
+    size_t working_laps; /* since a check first found a change */
 } wait;
+static struct iovec loads[MOST_LOADS]; /* in this lap, from DRAM and malloc's memory */
 static volatile bool has_yielded;
 
 /* What the entry has pushed. The program's frames follow. */
 struct frame {
     uint32_t vectors[32];
-    uint32_t edi, esi, ebp, esp, ebx, edx, ecx, eax;
+    uint32_t general[7], eax; /* from %edi down */
     struct instruction *after;
 };
 
@@ -162,20 +167,55 @@ static void give_way(void)
     }
 }
 
-/* Reading all the memory takes longer than a yield, so it is done only now and then. */
-static void yield_if_idle(struct point *point)
+/* The last byte of the movzwl before a point names the address's register, or (%esp). */
+static void note_load(const struct frame *frame, const struct point *point)
 {
-    static uint32_t memory;
+    const uint8_t operand = ((const uint8_t *)(frame->after - 1))[-1];
+    const uintptr_t address =
+        operand == 0x24 ? *(const uintptr_t *)(frame + 1) : frame->general[7 - operand % 8];
+    const size_t count = wait.loads;
+    uint32_t slot;
+    if (count < MOST_LOADS && !sim_exact_slot_of(address, &slot)) {
+        loads[count] = (struct iovec){(void *)address, point->width};
+        wait.loads = count + 1;
+    }
+}
+
+/* A loop's count may be anywhere. The kernel repeats the loads, as a block may have gone. */
+static bool has_got_anywhere(const struct frame *frame)
+{
+    static uint32_t memory, rest;
+    uint64_t values[MOST_LOADS] = {0};
+    if (wait.loads > 0)
+        process_vm_readv(getpid(), &(struct iovec){values, sizeof values}, 1, loads, wait.loads, 0);
+    const uint32_t before = rest;
+    rest = sim_progress_sum(values, sizeof values) +
+           sim_progress_sum(frame, SIM_STACK_END - (uintptr_t)frame);
+    return sim_progress_memory_has_changed(&memory) || rest != before;
+}
+
+/*
+ * Reading all the memory takes longer than a yield, so it is done only now and then. In a loop that
+ * works it is done ever more rarely, until the points have gone together: any may show the work.
+ */
+static void yield_if_idle(const struct frame *frame, struct point *point)
+{
+    const size_t laps = wait.working_laps;
+    if (laps & (laps - 1)) {
+        wait = (struct wait){.working_laps = (laps + 1) % FIRST_CREDIT};
+        return;
+    }
     if (point->unchecked_yields > 0) {
         point->unchecked_yields--;
-    } else if (sim_progress_memory_has_changed(&memory)) {
-        point->credit -= CHECK_COST;
-        wait = (struct wait){0};
+    } else if (has_got_anywhere(frame)) {
+        point->credit = (int16_t)size_min((size_t)point->credit, FIRST_CREDIT);
+        wait = (struct wait){.working_laps = laps + 1};
         return;
     } else {
         point->unchecked_yields = YIELDS_PER_CHECK;
     }
     point->credit = PROVEN_CREDIT;
+    wait.loads = wait.working_laps = 0;
     has_yielded = true;
     give_way();
 }
@@ -190,8 +230,10 @@ __attribute__((used)) bool sim_polling_pass(const struct frame *frame)
         restored.width = point->width;
         rewrite(site, restored);
         missing_points++;
-    } else if (has_come_round(frame)) {
-        yield_if_idle(point);
+    } else {
+        note_load(frame, point);
+        if (has_come_round(frame))
+            yield_if_idle(frame, point);
     }
     return sim_filter()->passes[frame->eax] < point->width;
 }
@@ -232,6 +274,8 @@ size_t sim_polling_tick(void)
     static size_t ticks, ticks_per_point = TICKS_PER_POINT;
     if (has_yielded) {
         has_yielded = false;
+        if ((wait.ticks + 1) % TICKS_PER_RENEWAL == 0)
+            set_points();
         return ++wait.ticks;
     }
     if (missing_points > 0 && ++ticks >= missing_points * ticks_per_point) {
