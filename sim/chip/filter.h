@@ -10,8 +10,6 @@
 
 #include "sim/chip/program.h"
 
-#define SIM_FILTER_AT 0x3b7e0000
-
 /* Beside enum sim_use: a whole struct, or what gcc knows may be misaligned, as a packed member. */
 #define SIM_FILTER_RANGE 0x100
 

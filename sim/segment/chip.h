@@ -41,6 +41,9 @@ enum {
     SIM_WINDOW_BYTES = 1 << SIM_CHIP_WINDOW_BITS,
 };
 
+/* In a core's process: the table that each hook looks at first (sim/chip/filter.h). */
+#define SIM_FILTER_AT 0x3b7e0000
+
 /* SIM_AREA_DRAM, as cores address it. */
 #define SIM_DRAM_ADDRESS UINT32_C(0x8e000000)
 #define SIM_DRAM_BYTES (UINT32_C(32) << 20)

@@ -5,6 +5,7 @@
 
 static volatile e_barrier_t arrived[4], *targets[4];
 static volatile int go;
+static volatile int *volatile mailbox = (volatile int *)0x8f000000;
 
 /* In 7 s, which is the most, and longer than it takes to find a stall. */
 static void set_alarm(int signum)
@@ -25,6 +26,7 @@ int main(void)
     while (order == SPIN && is_last && !go) continue;
     for (volatile unsigned tries = 0; order == COUNT_TRIES && is_last && !go; tries++) continue;
     while (order == PACE && is_last && !go) e_wait(E_CTIMER_0, 1000 * 1000);
+    while (order == POLL_DRAM && is_last && !*mailbox) continue;
     /* clang-format on */
     for (int left = 10000; order == KEEP_TIME && is_last && !go && left > 0; left--)
         e_wait(E_CTIMER_0, 100 * 1000 * 1000);

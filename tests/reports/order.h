@@ -15,7 +15,8 @@ enum order {
     KEEP_TIME,
     AWAIT_ALARM,
     COUNT_TRIES,
-    PACE
+    PACE,
+    POLL_DRAM,
 };
 
 #endif

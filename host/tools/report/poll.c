@@ -41,6 +41,7 @@ struct follower {
     uint64_t began_ns;
     int patience_ms;
     bool has_read;
+    bool has_tested_hook;      /* so the next branch is no decision of the program's */
     bool is_seen[SEEN_PLACES]; /* by the low bits of the address */
 
     /* The last branch, and what has run since; see ends_delay. */
@@ -108,7 +109,10 @@ static bool return_from_routine(struct follower *follower, enum report_routine_k
     if (kind == REPORT_ROUTINE_WORKS ||
         !report_stepper_run_to(&follower->stepper, return_address, milliseconds_left(follower)))
         return false;
-    follower->leftovers = follower->stepper.registers;
+    /* Such tests come and go, and a loop must look the same with and without them. */
+    follower->has_tested_hook = kind == REPORT_ROUTINE_TESTS_HOOK;
+    if (!follower->has_tested_hook)
+        follower->leftovers = follower->stepper.registers;
     return true;
 }
 
@@ -262,7 +266,11 @@ static bool advance(struct follower *follower)
     const struct report_registers live = live_registers(follower);
     lap->path = sim_hash(lap->path, &pc, sizeof pc);
     lap->detail = sim_hash(lap->detail, live.general, sizeof live.general);
-    if (decoded.effect == REPORT_LOADS && is_shared(follower, decoded.address)) {
+    const bool follows_hook_test = follower->has_tested_hook;
+    follower->has_tested_hook = decoded.effect == REPORT_LOADS && follower->windows.is_exact_core &&
+                                decoded.address - SIM_FILTER_AT <= UINT16_MAX;
+    if (decoded.effect == REPORT_LOADS && !follower->has_tested_hook &&
+        is_shared(follower, decoded.address)) {
         follower->last_load = (struct report_read){
             .address = decoded.address, .bytes = decoded.bytes, .pe = REPORT_OWN_PE};
         follower->last_load_pc = pc;
@@ -271,7 +279,8 @@ static bool advance(struct follower *follower)
     if (decoded.effect == REPORT_COUNTS &&
         report_tracee_read(stepper->thread, decoded.address, &counter, decoded.bytes))
         lap->detail = sim_hash(lap->detail, &counter, sizeof counter);
-    if (decoded.effect == REPORT_BRANCHES || decoded.effect == REPORT_DECIDES) {
+    if ((decoded.effect == REPORT_BRANCHES && !follows_hook_test) ||
+        decoded.effect == REPORT_DECIDES) {
         lap->path = sim_hash(lap->path, &stepper->flags, sizeof stepper->flags);
         if (follower->last_load.bytes)
             note_read(follower, &follower->last_load, follower->last_load_pc);

@@ -54,6 +54,7 @@ static const struct routine {
     {"tsan_*", .kind = REPORT_ROUTINE_IS_IDLE},         /* the hooks of --race */
     {"epimesh_*read*", .kind = REPORT_ROUTINE_IS_HOOK}, /* and of --chip */
     {"epimesh_*write*", .kind = REPORT_ROUTINE_IS_HOOK},
+    {"epimesh_poll_point", .kind = REPORT_ROUTINE_TESTS_HOOK},
     {"epimesh_*", .kind = REPORT_ROUTINE_IS_IDLE},
     {"shmem_ptr", .kind = REPORT_ROUTINE_IS_IDLE},
     {"shmem_udcflush*", .kind = REPORT_ROUTINE_IS_IDLE},

@@ -12,7 +12,8 @@ enum report_routine_kind {
     REPORT_ROUTINE_AWAITS_FILES, /* and sleeps if it is given none */
     REPORT_ROUTINE_IS_IDLE, /* it locks, orders, or answers a question that has only one answer */
     REPORT_ROUTINE_IS_HOOK, /* idle too, but it goes on at the address in its first register */
-    REPORT_ROUTINE_WORKS,   /* any other of OpenSHMEM's or the eSDK's */
+    REPORT_ROUTINE_TESTS_HOOK, /* it stands for a hook's test, and changes only the flags */
+    REPORT_ROUTINE_WORKS,      /* any other of OpenSHMEM's or the eSDK's */
 };
 
 /* `symbol` may be null. */
