@@ -55,8 +55,11 @@ static void untrace(int thread, void *unused)
 /* A thread can have only one tracer, so the stall watch must let go before gdb attaches. */
 bool host_untrace(struct host_inventory *inventory, char **words, char error[SIM_ERROR_BYTES])
 {
-    (void)inventory, (void)error;
-    sim_proc_list((pid_t)strtol(*words, NULL, 10), "task", untrace, NULL);
+    (void)inventory;
+    uint64_t pid;
+    if (!host_parse_number(*words, 1, INT32_MAX, &pid))
+        return sim_error(error, "'%s' is not a pid", *words);
+    sim_proc_list((pid_t)pid, "task", untrace, NULL);
     return true;
 }
 

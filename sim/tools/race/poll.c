@@ -5,8 +5,6 @@
 #include "sim/tools/race/shadow.h"
 #include "sim/util/atomic.h"
 
-static const char volatile_load[] = "a load";
-
 /* A hook runs before its load, so the flag may arrive between the two. */
 static SIM_THREAD_LOCAL struct poll {
     const void *address, *site;
@@ -27,8 +25,7 @@ void sim_race_poll(uintptr_t address, size_t bytes, const void *site)
     const uint64_t value = sim_load_scalar(flag, bytes), time = race_now();
     /* A loop that finds nothing new takes no lock, and so cannot starve the writer. */
     if (last.address != flag || last.site != site || last.value != value || last.time != time) {
-        sim_race_touch(race_span(flag, bytes), RACE_READS,
-                       sim_race_site_of_call(site, volatile_load));
+        sim_race_touch(race_span(flag, bytes), RACE_READS, sim_race_site_of_poll(site));
         sim_race_see(flag, bytes);
     }
     last = (struct poll){flag, site, bytes, value, time, true};
@@ -62,8 +59,7 @@ bool sim_race_loads_flag(const struct race_party *load, const struct race_party 
 /* A plain load of what a put writes looks just the same if that is data, so it counts as a race. */
 bool sim_race_is_polling(const struct race_party *load, const struct race_party *write)
 {
-    const char *const routine = sim_race_routine_of(load->site);
-    if (routine && strcmp(routine, volatile_load) == 0)
+    if (sim_race_site_is_poll(load->site))
         return !(write->kind & (RACE_BUFFER | RACE_PSYNC));
     return sim_race_loads_flag(load, write) && write->kind & RACE_ATOMIC;
 }

@@ -19,10 +19,16 @@ enum {
     MOST_PATHS = 1 << 17, /* after so many sites, new ones have no callers */
 };
 
+enum site_kind {
+    SITE_PROGRAM,
+    SITE_LIBRARY,
+    SITE_POLL,
+};
+
 struct call {
     struct sim_stack stack;
     char routine[SIM_NAME_BYTES - 2 * sizeof(uint64_t)];
-    bool is_librarys;
+    uint8_t kind; /* enum site_kind */
 };
 
 struct known_call {
@@ -103,7 +109,7 @@ static void copy_callers(struct sim_stack *stack)
     }
 }
 
-static race_site add_site(const struct known_call *known, bool is_librarys)
+static race_site add_site(const struct known_call *known, enum site_kind kind)
 {
     if (known->routine)
         sim_race_note_code((uintptr_t)known->address);
@@ -112,7 +118,7 @@ static race_site add_site(const struct known_call *known, bool is_librarys)
         return (race_site)((uintptr_t)known->address & ((1U << ADDRESS_BITS) - 1)) << 1;
     struct call *const call = race_at(place);
     call->stack.returns[0] = (uintptr_t)known->address;
-    call->is_librarys = is_librarys;
+    call->kind = (uint8_t)kind;
     snprintf(call->routine, sizeof call->routine, "%s", known->routine ? known->routine : "");
     if (known->path && has_frames())
         copy_callers(&call->stack);
@@ -132,7 +138,7 @@ static struct known_call **find(const void *address, const char *routine, uint64
     return link;
 }
 
-static race_site site_of(const void *address, const char *routine, bool is_librarys)
+static race_site site_of(const void *address, const char *routine, enum site_kind kind)
 {
     uint64_t path =
         has_frames() ? sim_race_self->local->path : (uintptr_t)sim_stack_capture(address);
@@ -144,7 +150,7 @@ static race_site site_of(const void *address, const char *routine, bool is_libra
     if (!*link) {
         *link = sim_race_private(1, sizeof **link);
         **link = (struct known_call){.address = address, .routine = routine, .path = path};
-        (*link)->site = add_site(*link, is_librarys);
+        (*link)->site = add_site(*link, kind);
         known_count++;
     }
     return (*link)->site;
@@ -152,7 +158,7 @@ static race_site site_of(const void *address, const char *routine, bool is_libra
 
 race_site sim_race_site_of_access(const void *address)
 {
-    const race_site site = site_of(address, NULL, false);
+    const race_site site = site_of(address, NULL, SITE_PROGRAM);
     const uint64_t key = race_site_key(sim_race_self->local->path, address);
     if (!sim_race_is_old())
         __atomic_store_n(&sim_race_link->sites[key % RACE_CACHED_SITES],
@@ -162,12 +168,17 @@ race_site sim_race_site_of_access(const void *address)
 
 race_site sim_race_site_of_call(const void *address, const char *routine)
 {
-    return site_of(address, routine, false);
+    return site_of(address, routine, SITE_PROGRAM);
 }
 
 race_site sim_race_site_of_library_call(const void *address, const char *routine)
 {
-    return site_of(address, routine, true);
+    return site_of(address, routine, SITE_LIBRARY);
+}
+
+race_site sim_race_site_of_poll(const void *address)
+{
+    return site_of(address, "a load", SITE_POLL);
 }
 
 static const struct call *call_of(race_site site)
@@ -182,7 +193,12 @@ const char *sim_race_routine_of(race_site site)
 
 bool sim_race_site_is_librarys(race_site site)
 {
-    return call_of(site) && call_of(site)->is_librarys;
+    return call_of(site) && call_of(site)->kind == SITE_LIBRARY;
+}
+
+bool sim_race_site_is_poll(race_site site)
+{
+    return call_of(site) && call_of(site)->kind == SITE_POLL;
 }
 
 /* Where that PE's code is in this process, or 0. Of `address`, only the bits of `known` count. */

@@ -21,10 +21,12 @@ static inline uint64_t race_stamp(race_site site)
 race_site sim_race_site_of_access(const void *address);
 race_site sim_race_site_of_call(const void *address, const char *routine);
 race_site sim_race_site_of_library_call(const void *address, const char *routine);
+race_site sim_race_site_of_poll(const void *address); /* a volatile load */
 
 /* Null for a load or a store. */
 const char *sim_race_routine_of(race_site site);
 bool sim_race_site_is_librarys(race_site site);
+bool sim_race_site_is_poll(race_site site);
 
 /* Publishes where the file that holds this code is loaded. */
 void sim_race_note_code(uintptr_t address);
