@@ -113,6 +113,9 @@ AC_CACHE_CHECK([whether $CC builds 32-bit x86 programs, for oshcc --chip], [epim
 ])
 AM_CONDITIONAL([EXACT], [test $epimesh_cv_m32 = yes && test "$enable_launcher" != no])
 
+# Automake would take a function of make's in TESTS for a test's name, so it must not see this one.
+AC_SUBST([QUICK_SHELL_TESTS], ['$(quick_shell_tests)'])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 

@@ -1,5 +1,5 @@
-# Tests speak TAP. A topic's local.mk adds its shell tests to shell_tests, its C unit tests to
-# unit_tests, and the files that they use to EXTRA_DIST.
+# Tests speak TAP. Shell tests, and the sources that they use, are found by their suffixes. A topic
+# needs a local.mk only to add C unit tests to unit_tests, or for a target of its own.
 TEST_EXTENSIONS = .test
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 LOG_COMPILER = timeout -k 5 600
@@ -7,42 +7,26 @@ TEST_LOG_DRIVER = $(LOG_DRIVER)
 TEST_LOG_COMPILER = $(LOG_COMPILER) bash
 AM_TESTS_ENVIRONMENT = export EPIMESH_BUILD='$(abs_builddir)';
 
-shell_tests =
+test_files = $(sort $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/tests/,$1))))
+test_suffixes = awk c cc cpp f f90 F90 h js pml py S sh test txt
+EXTRA_DIST += $(call test_files,*.h *.sh */.lint-flags $(test_suffixes:%=*/*.%))
+
+shell_tests = $(call test_files,*/*.test)
+quick_shell_tests = $(sort $(filter-out $(install_tests) $(system_tests),$(shell_tests)))
 unit_tests =
-EXTRA_DIST += $(shell_tests) tests/expect.h tests/named_cases.h tests/random.h tests/tap.h tests/tap.sh
 
 if !FOR_CHIP
 if LAUNCHER
-TESTS += $(shell_tests) $(unit_tests)
+TESTS += @QUICK_SHELL_TESTS@ $(unit_tests)
 check_PROGRAMS += $(unit_tests)
 
-include tests/api/local.mk
 include tests/bench/local.mk
 include tests/check/local.mk
 include tests/chip/local.mk
 include tests/control/local.mk
-include tests/exact/local.mk
-include tests/examples/local.mk
-include tests/gdb/local.mk
-include tests/generator/local.mk
-include tests/launcher/local.mk
-include tests/findings/local.mk
-include tests/fortran/local.mk
-include tests/harness/local.mk
-include tests/hosts/local.mk
 include tests/install/local.mk
-include tests/interface/local.mk
-include tests/litmus/local.mk
-include tests/manual/local.mk
-include tests/model/local.mk
-include tests/process/local.mk
 include tests/profile/local.mk
-include tests/race/local.mk
-include tests/reports/local.mk
-include tests/seed/local.mk
 include tests/systems/local.mk
-include tests/trust/local.mk
-include tests/twin/local.mk
 include tests/unit/local.mk
 endif
 endif

@@ -4,13 +4,7 @@ tests_chip_format_SOURCES = tests/chip/format.c libshmem/port/epiphany/libc/digi
 	libshmem/port/epiphany/libc/format.c
 tests_chip_format_LDADD = -lm
 
-shell_tests += tests/chip/extensions.test tests/chip/hardware.test
-EXTRA_DIST += tests/chip/copies.c tests/chip/extensions.c tests/chip/farm.c tests/chip/faults.c \
-	tests/chip/global_exit.c tests/chip/kernel.c tests/chip/lock_faults.c tests/chip/ring.c \
-	tests/chip/runtime.c tests/chip/stencil.c tests/chip/elib.c tests/chip/.lint-flags
-
 # The core, twice, on the port in posted/. Its PEs swap the globals, which would upset a sanitizer.
-shell_tests += tests/chip/posted.test
 check_PROGRAMS += tests/chip/posted/drained tests/chip/posted/undrained
 posted_sources = $(osh_sources) $(osh_drain_sources) tests/chip/posted/main.c \
 	tests/chip/posted/network.c tests/chip/posted/network.h \

@@ -1,8 +1,5 @@
-shell_tests += tests/install/projects.test tests/install/commands.test
-
 # These build Epimesh again, or need Open MPI, so `make check` leaves them to `make check-install`.
 install_tests = tests/install/sources.test tests/install/package.test tests/install/openmpi.test
-EXTRA_DIST += $(install_tests) tests/install/stage.sh tests/install/works.sh
 
 check-install: all
 	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(install_tests)' check_PROGRAMS= \

@@ -1,7 +1,6 @@
 # These build Epimesh for other systems, so `make check` leaves them to `make check-systems`.
-system_tests = $(addprefix tests/systems/,debian-13.test aarch64.test arm.test clang.test \
-	glibc-2.28.test musl.test action.test)
-EXTRA_DIST += $(system_tests) $(addprefix tests/systems/,emulate.sh guest smoke.c smoke.sh systems.sh)
+system_tests = $(call test_files,systems/*.test)
+EXTRA_DIST += tests/systems/guest
 
 check-systems: all
 	$(MAKE) $(AM_MAKEFLAGS) check-TESTS TESTS='$(system_tests)' check_PROGRAMS= \

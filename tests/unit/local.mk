@@ -15,6 +15,3 @@ tests_unit_eventcount_LDADD = sim/libsim.a
 unit_tests += tests/unit/segment
 tests_unit_segment_SOURCES = tests/unit/segment.c
 tests_unit_segment_LDADD = sim/libsim.a
-
-shell_tests += tests/unit/layout.test
-EXTRA_DIST += tests/unit/layout.txt

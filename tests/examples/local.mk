@@ -1,1 +1,0 @@
-shell_tests += tests/examples/examples.test tests/examples/run.test

@@ -1,1 +1,0 @@
-shell_tests += tests/harness/harness.test tests/harness/layers.test

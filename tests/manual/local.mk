@@ -1,1 +1,0 @@
-shell_tests += tests/manual/pages.test tests/manual/tutorial.test
