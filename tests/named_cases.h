@@ -7,12 +7,14 @@
 struct named_case {
     const char *name;
     void (*run)(void);
+    int line; /* the compiler may reorder them */
 };
 
 #define NAMED_CASE(name)                                                                           \
     static void name(void);                                                                        \
     __attribute__((used, section("named_cases"),                                                   \
-                   aligned(sizeof(void *)))) static struct named_case name##_case = {#name, name}; \
+                   aligned(sizeof(void *)))) static struct named_case name##_case = {#name, name,  \
+                                                                                     __LINE__};    \
     static void name(void)
 
 extern struct named_case named_cases[] __asm__("__start_named_cases");

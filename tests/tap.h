@@ -1,23 +1,28 @@
-/* TAP for unit tests in C. A case passes by returning; a failed assertion ends the program. */
+/*
+ * The main of a unit test in C, which runs each NAMED_CASE in the file's order and prints TAP. A
+ * case passes by returning; a failed assertion ends the program. A constructor can set things up.
+ */
 #ifndef TESTS_TAP_H
 #define TESTS_TAP_H
 
 #include "tests/expect.h"
+#include "tests/named_cases.h"
 
-#define TAP_RUN(function) tap_run(#function, function)
-
-static int tap_count;
-
-static inline void tap_run(const char *name, void (*function)(void))
+static int by_line(const void *a, const void *b)
 {
-    function();
-    printf("ok %d - %s\n", ++tap_count, name);
-    fflush(stdout);
+    return ((const struct named_case *)a)->line - ((const struct named_case *)b)->line;
 }
 
-static inline int tap_finish(void)
+int main(void)
 {
-    printf("1..%d\n", tap_count);
+    const size_t count = (size_t)(named_cases_end - named_cases);
+    qsort(named_cases, count, sizeof *named_cases, by_line);
+    printf("1..%zu\n", count);
+    for (size_t i = 0; i < count; i++) {
+        fflush(stdout);
+        named_cases[i].run();
+        printf("ok %zu - %s\n", i + 1, named_cases[i].name);
+    }
     return 0;
 }
 

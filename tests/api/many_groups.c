@@ -2,9 +2,9 @@
  * Short broadcasts on more teams at once than there are bounce buffers. Each thread goes round its
  * own teams, so the entries of the barrier pool keep changing hands, and only some have a buffer.
  */
-#include <pthread.h>
 #include <shmem.h>
-#include <stdio.h>
+
+#include "tests/threads.h"
 
 enum {
     THREADS = 160,
@@ -25,10 +25,7 @@ static void *broadcast_rounds(void *argument)
         const long sent = (lane - lanes + 1) * ROUNDS + round;
         lane->source = shmem_my_pe() == root ? sent : -1;
         shmem_long_broadcast(lane->teams[round % TEAMS_EACH], &lane->dest, &lane->source, 1, root);
-        if (lane->dest != sent) {
-            fprintf(stderr, "PE %d got %ld, not %ld\n", shmem_my_pe(), lane->dest, sent);
-            shmem_global_exit(1);
-        }
+        EXPECT_EQ(lane->dest, sent);
     }
     return NULL;
 }
@@ -39,13 +36,11 @@ int main(void)
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
     for (int i = 0; i < THREADS; i++)
         for (int team = 0; team < TEAMS_EACH; team++)
-            if (shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, shmem_n_pes(), NULL, 0,
-                                         &lanes[i].teams[team]) != 0)
-                return 2;
+            EXPECT(shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, shmem_n_pes(), NULL, 0,
+                                            &lanes[i].teams[team]) == 0);
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
-        if (pthread_create(&threads[i], NULL, broadcast_rounds, &lanes[i]) != 0)
-            return 3;
+        threads[i] = start_thread(broadcast_rounds, &lanes[i]);
     for (int i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
     shmem_finalize();

@@ -19,63 +19,54 @@ static long *freed_block(void)
     return gone;
 }
 
-SCENARIO(put_to_stack)
+SCENARIO_OF_PE_0(put_to_stack)
 {
     long inbox = 0;
-    if (me == 0)
-        shmem_long_p(&inbox, 1, 1); // here
+    shmem_long_p(&inbox, 1, 1); // here
 }
 
-SCENARIO(get_from_malloc)
+SCENARIO_OF_PE_0(get_from_malloc)
 {
     long *private = calloc(8, sizeof(long));
-    if (me == 0)
-        shmem_long_get(local, private, 8, 1); // here
+    shmem_long_get(local, private, 8, 1); // here
     free(private);
 }
 
-SCENARIO(put_to_mapping)
+SCENARIO_OF_PE_0(put_to_mapping)
 {
     long *pages = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (me == 0)
-        shmem_long_p(pages, 1, 1); // here
+    shmem_long_p(pages, 1, 1); // here
 }
 
-SCENARIO(put_to_library)
+SCENARIO_OF_PE_0(put_to_library)
 {
-    if (me == 0)
-        shmem_char_p((char *)stdin, 1, 1); // here
+    shmem_char_p((char *)stdin, 1, 1); // here
 }
 
-SCENARIO(put_to_thread_local)
+SCENARIO_OF_PE_0(put_to_thread_local)
 {
     static _Thread_local long mine;
-    if (me == 0)
-        shmem_long_p(&mine, 1, 1); // here
+    shmem_long_p(&mine, 1, 1); // here
 }
 
-SCENARIO(put_to_null)
+SCENARIO_OF_PE_0(put_to_null)
 {
-    if (me == 0)
-        shmem_putmem(opaque(NULL), local, 1, 1); // here
+    shmem_putmem(opaque(NULL), local, 1, 1); // here
 }
 
-SCENARIO(put_from_null)
+SCENARIO_OF_PE_0(put_from_null)
 {
-    if (me == 0)
-        shmem_putmem(global, opaque(NULL), 1, 1); // here
+    shmem_putmem(global, opaque(NULL), 1, 1); // here
 }
 
-SCENARIO(put_to_wild_pointer)
+SCENARIO_OF_PE_0(put_to_wild_pointer)
 {
-    if (me == 0)
-        shmem_long_p(opaque((void *)0x12340), 1, 1); // here
+    shmem_long_p(opaque((void *)0x12340), 1, 1); // here
 }
 
-SCENARIO(put_to_remote_pointer)
+SCENARIO_OF_PE_0(put_to_remote_pointer)
 {
-    if (me == 0)
-        shmem_long_p(shmem_ptr(global, 1), 1, 1); // here
+    shmem_long_p(shmem_ptr(global, 1), 1, 1); // here
 }
 
 SCENARIO(put_to_constant)
@@ -84,10 +75,9 @@ SCENARIO(put_to_constant)
         shmem_long_p(opaque(&table[1]), 1, 1); // here
 }
 
-SCENARIO(put_past_globals)
+SCENARIO_OF_PE_0(put_past_globals)
 {
-    if (me == 0)
-        shmem_putmem(global, global, (size_t)1 << 30, 1); // here
+    shmem_putmem(global, global, (size_t)1 << 30, 1); // here
 }
 
 SCENARIO(bytes_for_elements)
@@ -119,18 +109,16 @@ SCENARIO(one_element_before)
         shmem_long_g(row - 1, 1); // here
 }
 
-SCENARIO(negative_count)
+SCENARIO_OF_PE_0(negative_count)
 {
     const volatile int count = -1;
-    if (me == 0)
-        shmem_long_put(global, local, (size_t)count, 1); // here
+    shmem_long_put(global, local, (size_t)count, 1); // here
 }
 
-SCENARIO(count_that_wraps)
+SCENARIO_OF_PE_0(count_that_wraps)
 {
     const volatile size_t count = SIZE_MAX / 8 + 2;
-    if (me == 0)
-        shmem_put64(global, local, count, 1); // here
+    shmem_put64(global, local, count, 1); // here
 }
 
 SCENARIO(local_buffer_too_small)
@@ -192,67 +180,57 @@ SCENARIO(blocks_leave_block)
         shmem_long_ibget(local, row, 3, 3, 3, 3, 1); // here
 }
 
-SCENARIO(stride_that_wraps)
+SCENARIO_OF_PE_0(stride_that_wraps)
 {
-    if (me == 0)
-        shmem_long_iput(global, local, PTRDIFF_MAX / 4 + 1, 1, 2, 1); // here
+    shmem_long_iput(global, local, PTRDIFF_MAX / 4 + 1, 1, 2, 1); // here
 }
 
-SCENARIO(stride_zero)
+SCENARIO_OF_PE_0(stride_zero)
 {
-    if (me == 0)
-        shmem_long_iget(local, global, 1, 0, 4, 1); // here
+    shmem_long_iget(local, global, 1, 0, 4, 1); // here
 }
 
-SCENARIO(stride_below_block)
+SCENARIO_OF_PE_0(stride_below_block)
 {
-    if (me == 0)
-        shmem_long_ibput(global, local, 2, 4, 4, 2, 1); // here
+    shmem_long_ibput(global, local, 2, 4, 4, 2, 1); // here
 }
 
-SCENARIO(misaligned_atomic)
+SCENARIO_OF_PE_0(misaligned_atomic)
 {
-    if (me == 0)
-        shmem_long_atomic_add(opaque((char *)global + 4), 1, 1); // here
+    shmem_long_atomic_add(opaque((char *)global + 4), 1, 1); // here
 }
 
-SCENARIO(signal_on_stack)
+SCENARIO_OF_PE_0(signal_on_stack)
 {
     uint64_t arrived = 0;
-    if (me == 0)
-        shmem_putmem_signal(global, local, 0, &arrived, 1, SHMEM_SIGNAL_SET, 1); // here
+    shmem_putmem_signal(global, local, 0, &arrived, 1, SHMEM_SIGNAL_SET, 1); // here
 }
 
-SCENARIO(signal_inside_dest)
+SCENARIO_OF_PE_0(signal_inside_dest)
 {
-    if (me == 0)
-        shmem_long_put_signal(global, local, 8, opaque(&global[7]), 1, SHMEM_SIGNAL_SET, 1); // here
+    shmem_long_put_signal(global, local, 8, opaque(&global[7]), 1, SHMEM_SIGNAL_SET, 1); // here
 }
 
-SCENARIO(signal_operator)
+SCENARIO_OF_PE_0(signal_operator)
 {
-    if (me == 0)
-        shmem_long_put_signal(global, local, 8, &flag, 1, 77, 1); // here
+    shmem_long_put_signal(global, local, 8, &flag, 1, 77, 1); // here
 }
 
-SCENARIO(signal_fetch_on_stack)
+SCENARIO_OF_PE_0(signal_fetch_on_stack)
 {
     uint64_t arrived = 0;
-    if (me == 0)
-        shmem_signal_fetch(&arrived); // here
+    shmem_signal_fetch(&arrived); // here
 }
 
-SCENARIO(wait_on_stack)
+SCENARIO_OF_PE_0(wait_on_stack)
 {
     int ready = 0;
-    if (me == 0)
-        shmem_int_wait_until(&ready, SHMEM_CMP_EQ, 1); // here
+    shmem_int_wait_until(&ready, SHMEM_CMP_EQ, 1); // here
 }
 
-SCENARIO(wait_comparison)
+SCENARIO_OF_PE_0(wait_comparison)
 {
-    if (me == 0)
-        shmem_long_test(global, 42, 0); // here
+    shmem_long_test(global, 42, 0); // here
 }
 
 SCENARIO(wait_past_block)
@@ -262,10 +240,9 @@ SCENARIO(wait_past_block)
         shmem_long_wait_until_all(flags, 5, NULL, SHMEM_CMP_EQ, 0); // here
 }
 
-SCENARIO(wait_without_values)
+SCENARIO_OF_PE_0(wait_without_values)
 {
-    if (me == 0)
-        shmem_long_test_all_vector(global, 4, NULL, SHMEM_CMP_EQ, opaque(NULL)); // here
+    shmem_long_test_all_vector(global, 4, NULL, SHMEM_CMP_EQ, opaque(NULL)); // here
 }
 
 SCENARIO(double_free)
@@ -282,21 +259,18 @@ SCENARIO(free_inside_block)
         shmem_free(row + 1); // here
 }
 
-SCENARIO(free_global)
+SCENARIO_OF_PE_0(free_global)
 {
-    if (me == 0)
-        shmem_free(opaque(global)); // here
+    shmem_free(opaque(global)); // here
 }
 
-SCENARIO(reallocate_stack)
+SCENARIO_OF_PE_0(reallocate_stack)
 {
     long row[2] = {0};
-    if (me == 0)
-        shmem_realloc(opaque(row), 64); // here
+    shmem_realloc(opaque(row), 64); // here
 }
 
-SCENARIO(bad_alignment)
+SCENARIO_OF_PE_0(bad_alignment)
 {
-    if (me == 0)
-        shmem_align(24, 64); // here
+    shmem_align(24, 64); // here
 }

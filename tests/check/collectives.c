@@ -1,7 +1,6 @@
 /* Wrong collectives, and ones that disagree. See collectives.txt. */
-#include <pthread.h>
-
 #include "scenario.h"
+#include "tests/threads.h"
 
 static long dest[64], source[64], other[64], psync[SHMEM_SYNC_SIZE];
 
@@ -103,10 +102,9 @@ SCENARIO(differing_within_team)
         shmem_long_sum_inscan(odd, dest, source, me == 3 ? 5 : 4); // here
 }
 
-SCENARIO(root_outside_team)
+SCENARIO_OF_PE_0(root_outside_team)
 {
-    if (me == 0)
-        shmem_long_broadcast(SHMEM_TEAM_WORLD, dest, source, 1, pes); // here
+    shmem_long_broadcast(SHMEM_TEAM_WORLD, dest, source, 1, pes); // here
 }
 
 SCENARIO(root_outside_active_set)
@@ -115,22 +113,19 @@ SCENARIO(root_outside_active_set)
         shmem_broadcast64(dest, source, 1, 2, 2, 0, 2, psync); // here
 }
 
-SCENARIO(active_set_too_large)
+SCENARIO_OF_PE_0(active_set_too_large)
 {
-    if (me == 0)
-        shmem_barrier(0, 1, pes, psync); // here
+    shmem_barrier(0, 1, pes, psync); // here
 }
 
-SCENARIO(active_set_empty)
+SCENARIO_OF_PE_0(active_set_empty)
 {
-    if (me == 0)
-        shmem_barrier(0, 0, 0, psync); // here
+    shmem_barrier(0, 0, 0, psync); // here
 }
 
-SCENARIO(active_set_bad_stride)
+SCENARIO_OF_PE_0(active_set_bad_stride)
 {
-    if (me == 0)
-        shmem_barrier(0, -1, 2, psync); // here
+    shmem_barrier(0, -1, 2, psync); // here
 }
 
 SCENARIO(outside_active_set)
@@ -138,43 +133,37 @@ SCENARIO(outside_active_set)
     shmem_barrier(0, 0, pes - 1, psync); // here
 }
 
-SCENARIO(psync_on_stack)
+SCENARIO_OF_PE_0(psync_on_stack)
 {
     long mine[SHMEM_SYNC_SIZE] = {0};
-    if (me == 0)
-        shmem_barrier(0, 0, pes, mine); // here
+    shmem_barrier(0, 0, pes, mine); // here
 }
 
-SCENARIO(psync_null)
+SCENARIO_OF_PE_0(psync_null)
 {
-    if (me == 0)
-        shmem_barrier(0, 0, pes, opaque(NULL)); // here
+    shmem_barrier(0, 0, pes, opaque(NULL)); // here
 }
 
-SCENARIO(work_array_on_stack)
+SCENARIO_OF_PE_0(work_array_on_stack)
 {
     long work[SHMEM_REDUCE_MIN_WRKDATA_SIZE] = {0};
-    if (me == 0)
-        shmem_long_sum_to_all(dest, source, 1, 0, 0, pes, work, psync); // here
+    shmem_long_sum_to_all(dest, source, 1, 0, 0, pes, work, psync); // here
 }
 
-SCENARIO(reduce_from_stack)
+SCENARIO_OF_PE_0(reduce_from_stack)
 {
     const long mine = me;
-    if (me == 0)
-        shmem_long_sum_reduce(SHMEM_TEAM_WORLD, dest, &mine, 1); // here
+    shmem_long_sum_reduce(SHMEM_TEAM_WORLD, dest, &mine, 1); // here
 }
 
-SCENARIO(reduce_overlap)
+SCENARIO_OF_PE_0(reduce_overlap)
 {
-    if (me == 0)
-        shmem_long_sum_reduce(SHMEM_TEAM_WORLD, dest + 1, dest, 2); // here
+    shmem_long_sum_reduce(SHMEM_TEAM_WORLD, dest + 1, dest, 2); // here
 }
 
-SCENARIO(alltoall_in_place)
+SCENARIO_OF_PE_0(alltoall_in_place)
 {
-    if (me == 0)
-        shmem_long_alltoall(SHMEM_TEAM_WORLD, dest, dest, 2); // here
+    shmem_long_alltoall(SHMEM_TEAM_WORLD, dest, dest, 2); // here
 }
 
 SCENARIO(fcollect_dest_too_small)
@@ -205,9 +194,8 @@ static void *synchronize(void *unused)
 SCENARIO(two_threads_in_one_team)
 {
     static long never;
-    pthread_t thread;
     if (me == 0) {
-        pthread_create(&thread, NULL, synchronize, NULL);
+        start_thread(synchronize, NULL);
         synchronize(NULL);
     }
     shmem_long_wait_until(&never, SHMEM_CMP_NE, 0);

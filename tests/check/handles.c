@@ -1,7 +1,6 @@
 /* Wrong PEs, teams, contexts and locks, and calls at the wrong time. See handles.txt. */
-#include <pthread.h>
-
 #include "scenario.h"
+#include "tests/threads.h"
 
 static long inbox, lock;
 
@@ -59,29 +58,25 @@ SCENARIO(pe_outside_team)
         shmem_ctx_long_g(context_of(team, 0), &inbox, 3); // here
 }
 
-SCENARIO(pe_of_empty_put)
+SCENARIO_OF_PE_0(pe_of_empty_put)
 {
-    if (me == 0)
-        shmem_putmem(NULL, NULL, 0, 9); // here
+    shmem_putmem(NULL, NULL, 0, 9); // here
 }
 
-SCENARIO(quiet_bad_pe)
+SCENARIO_OF_PE_0(quiet_bad_pe)
 {
     const int targets[] = {1, 2};
-    if (me == 0)
-        shmem_pe_quiet(targets, 2); // here
+    shmem_pe_quiet(targets, 2); // here
 }
 
-SCENARIO(invalid_context)
+SCENARIO_OF_PE_0(invalid_context)
 {
-    if (me == 0)
-        shmem_ctx_long_p(SHMEM_CTX_INVALID, &inbox, 1, 1); // here
+    shmem_ctx_long_p(SHMEM_CTX_INVALID, &inbox, 1, 1); // here
 }
 
-SCENARIO(garbage_context)
+SCENARIO_OF_PE_0(garbage_context)
 {
-    if (me == 0)
-        shmem_ctx_quiet((shmem_ctx_t)0x7777); // here
+    shmem_ctx_quiet((shmem_ctx_t)0x7777); // here
 }
 
 SCENARIO(destroyed_context)
@@ -110,10 +105,9 @@ SCENARIO(context_of_destroyed_team)
         shmem_ctx_fence(ctx); // here
 }
 
-SCENARIO(destroy_default_context)
+SCENARIO_OF_PE_0(destroy_default_context)
 {
-    if (me == 0)
-        shmem_ctx_destroy(SHMEM_CTX_DEFAULT); // here
+    shmem_ctx_destroy(SHMEM_CTX_DEFAULT); // here
 }
 
 static void *use_context(void *ctx)
@@ -122,13 +116,9 @@ static void *use_context(void *ctx)
     return NULL;
 }
 
-SCENARIO(private_context_shared)
+SCENARIO_OF_PE_0(private_context_shared)
 {
-    pthread_t thread;
-    if (me == 0) {
-        pthread_create(&thread, NULL, use_context, context_of(SHMEM_TEAM_WORLD, SHMEM_CTX_PRIVATE));
-        pthread_join(thread, NULL);
-    }
+    pthread_join(start_thread(use_context, context_of(SHMEM_TEAM_WORLD, SHMEM_CTX_PRIVATE)), NULL);
 }
 
 SCENARIO(private_context_outlives_team)
@@ -144,10 +134,9 @@ SCENARIO(invalid_team)
     shmem_team_sync(first_two()); // here
 }
 
-SCENARIO(garbage_team)
+SCENARIO_OF_PE_0(garbage_team)
 {
-    if (me == 0)
-        shmem_team_my_pe((shmem_team_t)0x7777); // here
+    shmem_team_my_pe((shmem_team_t)0x7777); // here
 }
 
 SCENARIO(destroyed_team)
@@ -168,16 +157,14 @@ SCENARIO(team_after_restart)
         shmem_team_n_pes(team); // here
 }
 
-SCENARIO(destroy_world)
+SCENARIO_OF_PE_0(destroy_world)
 {
-    if (me == 0)
-        shmem_team_destroy(SHMEM_TEAM_WORLD); // here
+    shmem_team_destroy(SHMEM_TEAM_WORLD); // here
 }
 
-SCENARIO(clear_free_lock)
+SCENARIO_OF_PE_0(clear_free_lock)
 {
-    if (me == 0)
-        shmem_clear_lock(&lock); // here
+    shmem_clear_lock(&lock); // here
 }
 
 SCENARIO(clear_others_lock)
@@ -189,9 +176,8 @@ SCENARIO(clear_others_lock)
         shmem_clear_lock(&lock); // here
 }
 
-SCENARIO(lock_on_stack)
+SCENARIO_OF_PE_0(lock_on_stack)
 {
     long mine = 0;
-    if (me == 0)
-        shmem_set_lock(&mine); // here
+    shmem_set_lock(&mine); // here
 }

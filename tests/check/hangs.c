@@ -1,10 +1,9 @@
 /* Programs that never end, or crash. See hangs.txt. */
 #include <assert.h>
-#include <pthread.h>
 #include <signal.h>
-#include <unistd.h>
 
 #include "scenario.h"
+#include "tests/threads.h"
 
 static int flag, flags[12];
 static long locks[2], psync[2][SHMEM_SYNC_SIZE];
@@ -107,9 +106,8 @@ static void *wait_for_flag(void *unused)
 
 SCENARIO(two_threads)
 {
-    pthread_t thread;
     if (me == 0) {
-        pthread_create(&thread, NULL, wait_for_flag, NULL);
+        start_thread(wait_for_flag, NULL);
         shmem_barrier_all(); // barrier
     }
 }

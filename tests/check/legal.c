@@ -1,10 +1,9 @@
 /* What may look wrong and is not. Every scenario must end in silence. */
-#include <pthread.h>
 #include <signal.h>
 #include <sys/time.h>
-#include <unistd.h>
 
 #include "scenario.h"
+#include "tests/threads.h"
 
 enum {
     LONGER_THAN_A_DEADLOCK_TAKES_US = 700000
@@ -230,9 +229,8 @@ static void *raise_flag_later(void *unused)
 
 SCENARIO(a_sleeping_thread_is_no_deadlock)
 {
-    pthread_t thread;
     if (me == 0) {
-        pthread_create(&thread, NULL, raise_flag_later, NULL);
+        const pthread_t thread = start_thread(raise_flag_later, NULL);
         shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 1);
         pthread_join(thread, NULL);
     }
@@ -276,10 +274,9 @@ static void *reduce_in_own_team(void *team)
 
 SCENARIO(threads_meet_in_teams_of_their_own)
 {
-    pthread_t thread;
     for (int i = 0; i < 2; i++)
         shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, pes, NULL, 0, &twins[i]);
-    pthread_create(&thread, NULL, reduce_in_own_team, &twins[1]);
+    const pthread_t thread = start_thread(reduce_in_own_team, &twins[1]);
     reduce_in_own_team(&twins[0]);
     pthread_join(thread, NULL);
 }

@@ -1,13 +1,10 @@
 /* The short spelling of a set of PEs. */
 #include "sim/util/pe_list.h"
 
-#include <stdlib.h>
-
-#include "tests/expect.h"
 #include "tests/random.h"
 #include "tests/tap.h"
 
-static void sets_are_short(void)
+NAMED_CASE(sets_are_short)
 {
     EXPECT_STR_EQ(sim_set_format(&(struct sim_set){3, 1, 1}).text, "PE 3");
     EXPECT_STR_EQ(sim_set_format(&(struct sim_set){0, 1, SIM_MAX_PES}).text, "PEs 0-4095");
@@ -31,7 +28,7 @@ static unsigned long read_list(char *text, struct sim_pes *pes)
     return *text ? strtoul(text + 5, NULL, 10) : 0;
 }
 
-static void a_list_reads_back(void)
+NAMED_CASE(a_list_reads_back)
 {
     struct random random = {1};
     for (int trial = 0; trial < 500; trial++) {
@@ -49,11 +46,4 @@ static void a_list_reads_back(void)
         for (uint32_t pe = 0; pe < 256; pe++)
             EXPECT(!sim_pes_has(&named, pe) || sim_pes_has(&pes, pe));
     }
-}
-
-int main(void)
-{
-    TAP_RUN(sets_are_short);
-    TAP_RUN(a_list_reads_back);
-    return tap_finish();
 }

@@ -1,7 +1,6 @@
 /* What works here and fails on other libraries. Each scenario named legal_ is another's twin. */
-#include <pthread.h>
-
 #include "scenario.h"
+#include "tests/threads.h"
 
 static long sync_a[SHMEM_SYNC_SIZE], sync_b[SHMEM_SYNC_SIZE];
 static long part[20], total[20], work[11];
@@ -92,9 +91,7 @@ static void *finalize(void *unused)
 
 static void in_thread(void *(*function)(void *))
 {
-    pthread_t thread;
-    EXPECT_EQ(pthread_create(&thread, NULL, function, NULL), 0);
-    pthread_join(thread, NULL);
+    pthread_join(start_thread(function, NULL), NULL);
 }
 
 /* Starts again at that level, with a first transfer that opens the fast paths. */
@@ -122,10 +119,8 @@ static void *wait_for_flag(void *unused)
 SCENARIO(two_at_once_when_serialized)
 {
     restart(SHMEM_THREAD_SERIALIZED);
-    pthread_t threads[2];
-    for (int i = 0; i < 2; i++)
-        EXPECT_EQ(pthread_create(&threads[i], NULL, wait_for_flag, NULL), 0);
-    pthread_join(threads[0], NULL);
+    start_thread(wait_for_flag, NULL);
+    in_thread(wait_for_flag);
 }
 
 SCENARIO(finalize_in_another_thread)

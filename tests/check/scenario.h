@@ -13,6 +13,16 @@
     void name(void);                                                                               \
     void name(void)
 
+/* The other PEs go straight on to shmem_finalize. */
+#define SCENARIO_OF_PE_0(name)                                                                     \
+    static void name##_on_pe_0(void);                                                              \
+    SCENARIO(name)                                                                                 \
+    {                                                                                              \
+        if (me == 0)                                                                               \
+            name##_on_pe_0();                                                                      \
+    }                                                                                              \
+    static void name##_on_pe_0(void)
+
 static int me, pes;
 
 /* Hides a wrong argument from the compiler. */

@@ -17,7 +17,7 @@ static struct arena make(size_t start, size_t end)
     return (struct arena){.start = (uintptr_t)memory + start, .blocks = top, .end = top};
 }
 
-static void neighbouring_banks_can_be_filled(void)
+NAMED_CASE(neighbouring_banks_can_be_filled)
 {
     struct arena arena = make(0x1000, 0x7800);
     EXPECT(arena_allocate(&arena, BANK, BANK) == memory + BANK);
@@ -26,7 +26,7 @@ static void neighbouring_banks_can_be_filled(void)
     EXPECT(arena_allocate(&arena, 0, 0x1000) == memory + 0x1000);
 }
 
-static void all_but_one_record_can_be_had(void)
+NAMED_CASE(all_but_one_record_can_be_had)
 {
     struct arena arena = make(0, 256);
     EXPECT(arena_allocate(&arena, 0, 256 - RECORD + 1) == NULL);
@@ -42,7 +42,7 @@ static void all_but_one_record_can_be_had(void)
     EXPECT(arena_allocate(&arena, 0, 1) == NULL);
 }
 
-static void the_break_moves_by_bytes(void)
+NAMED_CASE(the_break_moves_by_bytes)
 {
     struct arena arena = make(8, 256);
     EXPECT(arena_allocate(&arena, 0, 5) == memory + 8);
@@ -61,7 +61,7 @@ static void the_break_moves_by_bytes(void)
     EXPECT_EQ(arena_block_bytes(&arena, memory + 8), 5);
 }
 
-static void blocks_never_overlap(void)
+NAMED_CASE(blocks_never_overlap)
 {
     struct arena arena = make(24, 4096);
     struct random random = {7};
@@ -95,13 +95,4 @@ static void blocks_never_overlap(void)
     for (int slot = 0; slot < LIVE; slot++)
         arena_release(&arena, blocks[slot]);
     EXPECT(arena_allocate(&arena, 0, 4096 - 24 - RECORD) == memory + 24);
-}
-
-int main(void)
-{
-    TAP_RUN(neighbouring_banks_can_be_filled);
-    TAP_RUN(all_but_one_record_can_be_had);
-    TAP_RUN(the_break_moves_by_bytes);
-    TAP_RUN(blocks_never_overlap);
-    return tap_finish();
 }

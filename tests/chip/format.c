@@ -31,14 +31,14 @@ static void __attribute__((format(printf, 1, 2))) same(const char *format, ...)
     EXPECT_EQ(count, expected);
 }
 
-static void text_and_characters(void)
+NAMED_CASE(text_and_characters)
 {
     same("plain 100%% %c%3c%-3c|", 'a', 'B', 'c');
     same("%s %8s %-8s| %.2s %.0s|%*s|%.*s", "a", "bc", "def", "ghi", "j", -4, "k", -1, "lmn");
     same("%p %20p", (void *)ours, (void *)ours);
 }
 
-static void integers_at_their_limits(void)
+NAMED_CASE(integers_at_their_limits)
 {
     same("%d %d %u %i", INT_MIN, INT_MAX, UINT_MAX, 0);
     same("%lld %llu %llo %llX", LLONG_MIN, ULLONG_MAX, ULLONG_MAX, ULLONG_MAX);
@@ -47,7 +47,7 @@ static void integers_at_their_limits(void)
     same("%.0d|%#.0o|%#x|%#o", 0, 0U, 0U, 0U);
 }
 
-static void reals_at_their_limits(void)
+NAMED_CASE(reals_at_their_limits)
 {
     same("%e %e %e %g", DBL_MAX, DBL_MIN, DBL_TRUE_MIN, DBL_TRUE_MIN);
     same("%f %e %g %f %#g", 0.0, 0.0, 0.0, -0.0, 0.0);
@@ -68,7 +68,7 @@ static void make_format(struct random *random, char format[static 16], const cha
     snprintf(at, 10, "*.*%s", ending);
 }
 
-static void random_conversions(void)
+NAMED_CASE(random_conversions)
 {
     static const char *const integers[] = {"lld", "llu", "llo", "llx", "llX"};
     static const char *const reals[] = {"f", "e", "E", "g", "G"};
@@ -85,13 +85,4 @@ static void random_conversions(void)
         same(format, width, precision, ldexp((double)value, random_between(&random, -80, 0)));
         same("%.17g", ldexp((double)value, random_between(&random, -1100, 950)));
     }
-}
-
-int main(void)
-{
-    TAP_RUN(text_and_characters);
-    TAP_RUN(integers_at_their_limits);
-    TAP_RUN(reals_at_their_limits);
-    TAP_RUN(random_conversions);
-    return tap_finish();
 }

@@ -39,7 +39,7 @@ static size_t feed(struct host_message *message, const struct host_bytes *bytes)
     return used;
 }
 
-static void words_come_back_and_the_next_message_is_left(void)
+NAMED_CASE(words_come_back_and_the_next_message_is_left)
 {
     for (int round = 0; round < ROUNDS / 10; round++) {
         char words[MOST_WORDS][WORD_BYTES];
@@ -68,6 +68,7 @@ static void damage(struct host_bytes *bytes)
                                      INT32_MAX,
                                      UINT32_MAX - HOST_HEADER_BYTES + 1,
                                      UINT32_MAX};
+    EXPECT(bytes->data);
     const uint32_t at = random_below(&dice, (uint32_t)bytes->size);
     const uint64_t noise = random_next(&dice);
     switch (random_below(&dice, 5)) {
@@ -106,7 +107,7 @@ static enum host_message_state model(const char *bytes, size_t size)
     return bytes[HOST_HEADER_BYTES + body - 1] ? HOST_MESSAGE_BAD : HOST_MESSAGE_WHOLE;
 }
 
-static void damaged_messages_are_judged_as_by_the_model(void)
+NAMED_CASE(damaged_messages_are_judged_as_by_the_model)
 {
     int seen[HOST_MESSAGE_ENDED] = {0};
     for (int round = 0; round < ROUNDS; round++) {
@@ -132,7 +133,7 @@ static void damaged_messages_are_judged_as_by_the_model(void)
         EXPECT_LE(ROUNDS / 10, seen[state]);
 }
 
-static void descriptors_travel_with_their_own_message(void)
+NAMED_CASE(descriptors_travel_with_their_own_message)
 {
     int pair[2];
     int ends[2];
@@ -160,12 +161,4 @@ static void descriptors_travel_with_their_own_message(void)
     EXPECT_EQ(read(ends[0], &byte, 1), 0); /* freeing the message closed the last write end */
     host_message_receive(&message, pair[1]);
     EXPECT_EQ(message.state, HOST_MESSAGE_ENDED);
-}
-
-int main(void)
-{
-    TAP_RUN(words_come_back_and_the_next_message_is_left);
-    TAP_RUN(damaged_messages_are_judged_as_by_the_model);
-    TAP_RUN(descriptors_travel_with_their_own_message);
-    return tap_finish();
 }

@@ -1,6 +1,5 @@
 /* e-lib's ids, copies, mutexes, sections and timers. */
-#include <time.h>
-
+#include "tests/clock.h"
 #include "tests/exact/core.h"
 
 static int in_bank1[2] SECTION(".data_bank1") = {11, 12};
@@ -112,23 +111,16 @@ static void spinning(void)
     EXPECT_EQ(token, 3);
 }
 
-static long long nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
-
 static void timers(void)
 {
     EXPECT_EQ(e_ctimer_set(E_CTIMER_0, E_CTIMER_MAX), UINT32_MAX);
-    const long long before = nanoseconds();
+    const long long before = nanoseconds(CLOCK_MONOTONIC);
     EXPECT_EQ(e_ctimer_start(E_CTIMER_0, E_CTIMER_CLK), UINT32_MAX);
     e_wait(E_CTIMER_1, 600000);
     const unsigned left = e_ctimer_stop(E_CTIMER_0);
     EXPECT_LE(600000, UINT32_MAX - left);
     if (!getenv("SEEDED")) /* or the timers go by the scheduler's clock */
-        EXPECT_LE(UINT32_MAX - left, (nanoseconds() - before) * 6 / 10 + 3);
+        EXPECT_LE(UINT32_MAX - left, (nanoseconds(CLOCK_MONOTONIC) - before) * 6 / 10 + 3);
     EXPECT_EQ(e_ctimer_get(E_CTIMER_1), 0);
     e_wait(E_CTIMER_1, 1000);
     EXPECT_EQ(e_ctimer_get(E_CTIMER_0), left);

@@ -9,7 +9,8 @@ static e_mem_t dram;
 static const char *const task_names[] = {
     [TASK_ANSWER] = "answer", [TASK_SPIN] = "spin",   [TASK_IDLE] = "idle",
     [TASK_WAIT] = "wait",     [TASK_PRINT] = "print", [TASK_CRASH] = "crash",
-    [TASK_MISUSE] = "misuse", [TASK_DRAM] = "dram",
+    [TASK_MISUSE] = "misuse", [TASK_DRAM] = "dram",   [TASK_OVERLAP] = "overlap",
+    [TASK_APART] = "apart",
 };
 
 static bool run_task(const char *name)
@@ -35,6 +36,15 @@ static void take_step(const char *step)
     } else if (strcmp(step, "join") == 0) {
         for (unsigned core = 0; core < dev.num_cores; core++)
             await_exit(&dev, core);
+    } else if (strcmp(step, "close") == 0) {
+        answer(&dev, 0);
+        EXPECT_EQ(e_close(&dev), E_OK);
+    } else if (strcmp(step, "finalize") == 0) {
+        e_finalize();
+    } else if (strcmp(step, "count") == 0) { /* as fast as it can, while its core goes wrong */
+        start_all(&dev, TASK_OVERLAP);
+        for (long number = 1; printf("%ld\n", number) > 0; number++)
+            fflush(stdout);
     } else if (strcmp(step, "show") == 0) {
         const uint32_t *words = dram.base;
         printf("id 0x%x, runs %u, dram 0x%x\n", look(&dev, 0).id, look(&dev, 0).runs, words[0]);

@@ -11,7 +11,7 @@
 
 static volatile struct order *order;
 uint32_t runs = 100;
-static int summand, sum;
+static int summand, sum, cells[4];
 
 static void count_interrupt(int number)
 {
@@ -41,6 +41,9 @@ static void use_shmem(void)
         shmem_uint32_wait_until(&runs, SHMEM_CMP_EQ, 7);
     if (order->task == TASK_MISUSE)
         shmem_int_p(&sum, 1, 99);
+    int *const sums = cells + (order->task == TASK_OVERLAP ? 1 : 2);
+    if (order->task == TASK_OVERLAP || order->task == TASK_APART)
+        shmem_int_sum_reduce(SHMEM_TEAM_WORLD, sums, cells, 2); /* overlap */
     if (order->task == TASK_EXIT_ALL && shmem_my_pe() == 1)
         shmem_global_exit(0);
     order->result = (uint32_t)sum;

@@ -22,7 +22,9 @@ enum task {
     TASK_CRASH,
     TASK_MISUSE,
     TASK_EXIT_ALL,
-    TASK_TRAP, /* counts in `result`, and halts after each */
+    TASK_OVERLAP, /* OpenSHMEM: a mistake that it can survive */
+    TASK_APART,   /* the same call, corrected */
+    TASK_TRAP,    /* counts in `result`, and halts after each */
 };
 
 struct order {

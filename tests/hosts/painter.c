@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "tests/expect.h"
+#include "tests/named_cases.h"
 
 enum {
     RED = 0xff0000,
@@ -26,7 +27,7 @@ static struct fb_var_screeninfo mode;
 static uint32_t *pixels;
 
 /* The first pixels of the second row: by a mapping, writes, and streams left unflushed. */
-static void draw_in_each_way(void)
+NAMED_CASE(draw)
 {
     pixels[mode.xres] = RED;
     const int second = open64("/dev/fb0", O_WRONLY | O_TRUNC);
@@ -43,7 +44,7 @@ static void draw_in_each_way(void)
     EXPECT_EQ(pwrite(fb, pixels, 4, memory.smem_len), -1);
 }
 
-static void flip_pages(void)
+NAMED_CASE(flip)
 {
     mode.yres_virtual = 2 * mode.yres;
     EXPECT_EQ(ioctl(fb, FBIOPUT_VSCREENINFO, &mode), 0);
@@ -59,7 +60,7 @@ static void flip_pages(void)
     EXPECT_EQ(errno, EINVAL);
 }
 
-static void change_mode(void)
+NAMED_CASE(change_mode)
 {
     struct fb_var_screeninfo wanted = {.xres = 8000, .yres = 4000, .bits_per_pixel = 16};
     EXPECT_EQ(ioctl(fb, FBIOPUT_VSCREENINFO, &wanted), -1);
@@ -70,7 +71,7 @@ static void change_mode(void)
 }
 
 /* Its own files take the numbers of e-hal's descriptors. */
-static void close_everything(void)
+NAMED_CASE(close_everything)
 {
     for (int fd = STDERR_FILENO + 1; fd < DESCRIPTORS; fd++)
         close(fd);
@@ -80,9 +81,15 @@ static void close_everything(void)
     EXPECT_EQ(ioctl(fb, FBIOGET_VSCREENINFO, &mode), -1);
 }
 
+NAMED_CASE(die)
+{
+    pixels[0] = GREEN;
+    raise(SIGKILL);
+}
+
 int main(int argc, char **argv)
 {
-    EXPECT_EQ(argc, 2);
+    EXPECT(argc == 2 && find_case(argv[1]));
     fb = open("/dev/fb0", O_RDWR);
     if (fb < 0)
         return 3;
@@ -92,17 +99,6 @@ int main(int argc, char **argv)
     EXPECT_EQ(ioctl(STDOUT_FILENO, FBIOGET_VSCREENINFO, &mode), -1);
     pixels = mmap(NULL, memory.smem_len, PROT_READ | PROT_WRITE, MAP_SHARED, fb, 0);
     EXPECT(pixels != MAP_FAILED);
-    if (strcmp(argv[1], "draw") == 0)
-        draw_in_each_way();
-    if (strcmp(argv[1], "flip") == 0)
-        flip_pages();
-    if (strcmp(argv[1], "mode") == 0)
-        change_mode();
-    if (strcmp(argv[1], "close") == 0)
-        close_everything();
-    if (strcmp(argv[1], "die") == 0) {
-        pixels[0] = GREEN;
-        raise(SIGKILL);
-    }
+    find_case(argv[1])->run();
     return 0;
 }

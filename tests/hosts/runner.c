@@ -1,8 +1,8 @@
 /* The cores of sleeper.c. Each sets its result to 1 when it is done, and then spins. */
 #include <e-lib.h>
 #include <stdbool.h>
-#include <time.h>
 
+#include "tests/clock.h"
 #include "tests/hosts/runner.h"
 
 enum {
@@ -39,16 +39,10 @@ static void pass_token(unsigned me)
     }
 }
 
-static long cpu_us(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return now.tv_sec * 1000000 + now.tv_nsec / 1000;
-}
-
 static void work(void)
 {
-    for (const long began = cpu_us(); cpu_us() - began < WORK_MS * 1000;)
+    const long long end = nanoseconds(CLOCK_PROCESS_CPUTIME_ID) + WORK_MS * 1000000LL;
+    while (nanoseconds(CLOCK_PROCESS_CPUTIME_ID) < end)
         for (volatile int step = 0; step < 20000; step++)
             continue;
 }

@@ -2,13 +2,12 @@
  * PE 0 ends the job while each other PE does one thing, with numbered lines in its file's buffer.
  * Arguments: how the job ends, then what each PE does. PE 0 only starts its thread, if it has one.
  */
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/time.h>
-#include <unistd.h>
 
 #include "tests/api/job.h"
+#include "tests/threads.h"
 
 enum {
     FIRST_LINES = 1000,
@@ -63,12 +62,6 @@ static FILE *silent_pipe(void)
     int ends[2];
     EXPECT_EQ(pipe(ends), 0);
     return fdopen(ends[0], "r");
-}
-
-static void start_thread(void *(*run)(void *), void *argument)
-{
-    pthread_t thread;
-    EXPECT_EQ(pthread_create(&thread, NULL, run, argument), 0);
 }
 
 static void ignore(int number)

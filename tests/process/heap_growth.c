@@ -1,11 +1,9 @@
 /* heap_growth SIZE [one | again | thread | hang]   Sets it, and prints whether 24 MiB fit. */
-#include <pthread.h>
 #include <shmem.h>
 #include <stdlib.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "tests/expect.h"
+#include "tests/threads.h"
 
 enum {
     BYTES = 24 << 20
@@ -17,12 +15,6 @@ static char sparse[1 << 20], early[1 << 16];
 __attribute__((constructor(102))) static void store_early(void)
 {
     early[sizeof early / 2] = 5;
-}
-
-static void *rest(void *unused)
-{
-    pause();
-    return unused;
 }
 
 static void expect_globals(int pe)
@@ -46,9 +38,8 @@ static void expect_private_child(void)
 int main(int argc, char **argv)
 {
     const char *const how = argc > 2 ? argv[2] : "", *const pe = getenv("EPIMESH_PE");
-    pthread_t thread;
     if (strcmp(how, "thread") == 0)
-        EXPECT_EQ(pthread_create(&thread, NULL, rest, NULL), 0);
+        start_thread(pause_until_a_signal, NULL);
     if (strcmp(how, "again") == 0) {
         shmem_init();
         shmem_char_p(&sparse[sizeof sparse / 2], 4, (shmem_my_pe() + 1) % shmem_n_pes());

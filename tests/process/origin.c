@@ -29,18 +29,9 @@ __attribute__((constructor)) static void announce(void)
 #include <errno.h>
 #include <shmem.h>
 #include <signal.h>
-#include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/auxv.h>
 
-#define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition))
-
-static void give_up(const char *condition)
-{
-    fprintf(stderr, "PE %d: not %s\n", shmem_my_pe(), condition);
-    shmem_global_exit(1);
-}
+#include "tests/expect.h"
 
 #ifdef ALLOCATOR
 static pid_t first_allocator;
@@ -80,9 +71,9 @@ static void check_environment(char **environment)
     const size_t length = (size_t)snprintf(own, sizeof own, "EPIMESH_PE=%d", shmem_my_pe());
     while (*environment && strcmp(*environment, own) != 0)
         environment++;
-    REQUIRE(*environment && getenv("EPIMESH_PE") == strchr(*environment, '=') + 1);
-    REQUIRE(memmem(text, read_own("/proc/self/environ", text, sizeof text), own, length + 1));
-    REQUIRE(!getenv("EPIMESH_FORK") || !*getenv("EPIMESH_FORK"));
+    EXPECT(*environment && getenv("EPIMESH_PE") == strchr(*environment, '=') + 1);
+    EXPECT(memmem(text, read_own("/proc/self/environ", text, sizeof text), own, length + 1));
+    EXPECT(!getenv("EPIMESH_FORK") || !*getenv("EPIMESH_FORK"));
 }
 
 static volatile sig_atomic_t signalled;
@@ -96,9 +87,9 @@ static void on_signal(int number)
 /* These use the id and the list that the C library keeps for the main thread. */
 static void *outlive(void *main_thread)
 {
-    REQUIRE(pthread_kill(*(pthread_t *)main_thread, SIGUSR1) == 0);
-    REQUIRE(pthread_mutex_lock(&robust) == EOWNERDEAD);
-    REQUIRE(pthread_join(*(pthread_t *)main_thread, NULL) == 0);
+    EXPECT(pthread_kill(*(pthread_t *)main_thread, SIGUSR1) == 0);
+    EXPECT(pthread_mutex_lock(&robust) == EOWNERDEAD);
+    EXPECT(pthread_join(*(pthread_t *)main_thread, NULL) == 0);
     shmem_finalize();
     exit(0);
 }
@@ -128,12 +119,12 @@ int main(int argc, char **argv, char **environment)
     int provided;
     shmem_init_thread(SHMEM_THREAD_SERIALIZED, &provided);
     const int me = shmem_my_pe();
-    REQUIRE(getpgrp() == getpid() && shmem_long_g(&parent, 0) == parent);
+    EXPECT(getpgrp() == getpid() && shmem_long_g(&parent, 0) == parent);
     for (int pe = 0; pe < me && pe < 4; pe++)
-        REQUIRE(shmem_long_g(&random_bytes, pe) != random_bytes);
+        EXPECT(shmem_long_g(&random_bytes, pe) != random_bytes);
     check_environment(environment);
 #ifdef ALLOCATOR
-    REQUIRE(first_allocator == getpid());
+    EXPECT(first_allocator == getpid());
 #endif
     char input[16] = "";
     if (strcmp(what, "input") == 0 && !fgets(input, sizeof input, stdin))

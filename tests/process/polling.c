@@ -11,13 +11,11 @@
 #include <dirent.h>
 #include <poll.h>
 #include <shmem.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/select.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "tests/clock.h"
+#include "tests/expect.h"
 
 enum {
     MOST_PES = 64,
@@ -34,13 +32,6 @@ static struct post {
     long far_boxes[MOST_PES];
 } post;
 static int me, pes;
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static bool daemon_has_wakers(void)
 {
@@ -88,14 +79,12 @@ static long exchange_mail(long round, bool are_far)
 
 static void sleep_in_full(long round)
 {
-    const double start = seconds_now();
+    const long long start = nanoseconds(CLOCK_MONOTONIC);
     const int result = round % 3 == 0   ? nanosleep(&(struct timespec){0, NAP_US * 1000L}, NULL)
                        : round % 3 == 1 ? poll(NULL, 0, 1)
                                         : select(0, NULL, NULL, NULL, &(struct timeval){0, NAP_US});
-    if (result != 0 || seconds_now() - start < NAP_US * 1e-6) {
-        perror("a sleep was cut short");
-        shmem_global_exit(1);
-    }
+    EXPECT_EQ(result, 0);
+    EXPECT_LE(NAP_US * 1000, nanoseconds(CLOCK_MONOTONIC) - start);
 }
 
 int main(int argc, char **argv)
@@ -106,12 +95,13 @@ int main(int argc, char **argv)
     if (argc != 3 || pes < 2 || pes > MOST_PES || !shmem_ptr(&post, (me + 1) % pes))
         return 2;
     const bool computes = strcmp(argv[1], "compute") == 0, are_far = strcmp(argv[1], "far") == 0;
-    const double end = seconds_now() + strtod(argv[2], NULL);
+    const long long end = nanoseconds(CLOCK_MONOTONIC) + (long long)(1e9 * strtod(argv[2], NULL));
     int shortened_rounds = 0;
     for (long round = 1, found = 0; found != LAST; round++) {
         if (me == 0)
             shortened_rounds += daemon_has_wakers();
-        if ((me == 0 || computes) && (shortened_rounds >= ENOUGH_ROUNDS || seconds_now() > end))
+        if ((me == 0 || computes) &&
+            (shortened_rounds >= ENOUGH_ROUNDS || nanoseconds(CLOCK_MONOTONIC) > end))
             round = LAST;
         if (strcmp(argv[1], "sleepers") == 0)
             sleep_in_full(round + me);

@@ -30,7 +30,7 @@ static double write_and_reply(uint64_t bytes, unsigned other_flows)
     return start + host_cost_together(alone, (1 + other_flows) * bytes) + copy(SIM_WAY_STORE, 1, 4);
 }
 
-static void constants_fit_their_sources(void)
+NAMED_CASE(constants_fit_their_sources)
 {
     expect_within(FITTED, copy(SIM_WAY_STORE, 1, 4), 14.5);
     expect_within(FITTED, copy(SIM_WAY_STORE, 6, 4), 21.7);
@@ -48,7 +48,7 @@ static void constants_fit_their_sources(void)
     expect_within(BULK, host_cost_on_mesh(SIM_WAY_DMA_WRITE, 1, dma(8192)), 2404);
 }
 
-static void other_latencies_are_predicted(void)
+NAMED_CASE(other_latencies_are_predicted)
 {
     static const double writes[] = {[2] = 15.9, 17.4, 19.1, 20.1};
     for (uint32_t hops = 2; hops <= 5; hops++)
@@ -57,7 +57,7 @@ static void other_latencies_are_predicted(void)
         expect_within(LATENCY, copy(SIM_WAY_LOAD, hops, 4), 18 + 3 * hops);
 }
 
-static void other_bulk_transfers_are_predicted(void)
+NAMED_CASE(other_bulk_transfers_are_predicted)
 {
     expect_within(BULK, write_and_reply(512, 0), 657 - FB_OVERHEAD);
     expect_within(BULK, write_and_reply(2048, 0), 1199 - FB_OVERHEAD);
@@ -66,7 +66,7 @@ static void other_bulk_transfers_are_predicted(void)
     expect_within(BULK, copy(SIM_WAY_LOAD, 1, 8192), 40531);
 }
 
-static void other_contention_is_predicted(void)
+NAMED_CASE(other_contention_is_predicted)
 {
     expect_within(BULK, write_and_reply(4096, 1), 2075 - FB_OVERHEAD);
     expect_within(BULK, write_and_reply(4096, 2), 2125 - FB_OVERHEAD);
@@ -74,13 +74,13 @@ static void other_contention_is_predicted(void)
     EXPECT(write_and_reply(4096, 2) > write_and_reply(4096, 1));
 }
 
-static void own_memory_costs_nothing(void)
+NAMED_CASE(own_memory_costs_nothing)
 {
     for (enum sim_way way = 0; way < SIM_WAYS; way++)
         EXPECT_REAL_EQ(copy(way, 0, 4096), 0);
 }
 
-static void packets_take_the_row_first(void)
+NAMED_CASE(packets_take_the_row_first)
 {
     const uint32_t cols = 4, there[] = {1, 2, 3, 7, 11}, back[] = {10, 9, 8, 4, 0};
     uint32_t at = 0;
@@ -88,15 +88,4 @@ static void packets_take_the_row_first(void)
         EXPECT_EQ(at = host_link_to(cols, host_route_link(cols, at, 11)), there[i]);
     for (size_t i = 0; i < sizeof back / sizeof *back; i++)
         EXPECT_EQ(at = host_link_to(cols, host_route_link(cols, at, 0)), back[i]);
-}
-
-int main(void)
-{
-    TAP_RUN(constants_fit_their_sources);
-    TAP_RUN(other_latencies_are_predicted);
-    TAP_RUN(other_bulk_transfers_are_predicted);
-    TAP_RUN(other_contention_is_predicted);
-    TAP_RUN(own_memory_costs_nothing);
-    TAP_RUN(packets_take_the_row_first);
-    return tap_finish();
 }

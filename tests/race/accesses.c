@@ -180,8 +180,7 @@ CASE(flag_through_a_pointer) /* cure: missing shmem_fence */
 {
     if (me == 0) {
         shmem_long_p(data, 1, 1); /* RACE */
-        if (right)
-            shmem_fence();
+        fence_if_right();
         __atomic_store_n((long *)shmem_ptr(flags, 1), 1, __ATOMIC_RELEASE);
     }
     while (me == 1 && !__atomic_load_n(flags, __ATOMIC_ACQUIRE))

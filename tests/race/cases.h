@@ -36,6 +36,12 @@ static inline void barrier_if_right(void)
         shmem_barrier_all();
 }
 
+static inline void fence_if_right(void)
+{
+    if (right)
+        shmem_fence();
+}
+
 int main(int argc, char **argv)
 {
     EXPECT_EQ(argc, 3);

@@ -5,8 +5,7 @@ CASE(flag_by_p_polled_with_fetch) /* cure: missing shmem_fence on PE 0 */
 {
     if (me == 0) {
         shmem_long_put(data, other, COUNT, 1); /* RACE */
-        if (right)
-            shmem_fence();
+        fence_if_right();
         shmem_long_p(flags, 1, 1);
     } else if (me == 1) {
         while (!shmem_long_atomic_fetch(flags, 1))
@@ -46,8 +45,7 @@ CASE(array_tests_that_fail) /* cure: missing shmem_fence on PE 0 */
 {
     for (int pe = 1; me == 0 && pe < PES; pe++) {
         shmem_long_p(data, 1, pe); /* RACE */
-        if (right)
-            shmem_fence();
+        fence_if_right();
         shmem_long_atomic_set(&flags[1], 1, pe);
     }
     while (me > 0 && is_still_zero(me))
@@ -58,8 +56,7 @@ CASE(array_tests_that_fail) /* cure: missing shmem_fence on PE 0 */
 CASE(fetch_after_a_fence) /* cure: missing shmem_fence between them */
 {
     shmem_long_p(&data[me], 1, 1); /* RACE */
-    if (right)
-        shmem_fence();
+    fence_if_right();
     shmem_long_atomic_fetch_nbi(other, &data[me], 1); /* RACE */
     shmem_quiet();
 }
@@ -67,8 +64,7 @@ CASE(fetch_after_a_fence) /* cure: missing shmem_fence between them */
 CASE(fetch_before_a_fence) /* cure: missing shmem_fence between them */
 {
     shmem_long_atomic_fetch_nbi(other, &data[me], 1); /* RACE */
-    if (right)
-        shmem_fence();
+    fence_if_right();
     shmem_long_p(&data[me], 1, 1); /* RACE */
     shmem_quiet();
 }
@@ -99,8 +95,7 @@ CASE(fetch_completed_by_a_barrier) /* cure: nothing orders them */
 CASE(store_after_a_put_to_oneself) /* cure: missing shmem_quiet between them */
 {
     shmem_long_p(data, 1, me); /* RACE */
-    if (right)
-        shmem_fence();
+    fence_if_right();
     *(volatile long *)data = 2; /* RACE */
     sink = *(volatile long *)data;
 }
@@ -129,8 +124,7 @@ CASE(delivery_is_passed_on) /* cure: on PE 0 between the first and its flag */
 {
     if (me == 0) {
         shmem_long_p(data, 1, 1); /* RACE */
-        if (right)
-            shmem_fence();
+        fence_if_right();
         shmem_long_atomic_inc(flags, 1);
         return;
     }
@@ -145,8 +139,7 @@ CASE(signal_covers_only_its_data) /* cure: missing shmem_fence */
 {
     if (me == 0) {
         shmem_long_p(other, 1, 1); /* RACE */
-        if (right)
-            shmem_fence();
+        fence_if_right();
         for (int i = 0; i < COUNT; i++)
             shmem_long_put_signal(&data[i], other, 1, signals, 1, SHMEM_SIGNAL_ADD, 1);
     } else if (me == 1) {
@@ -234,8 +227,7 @@ CASE(lock_of_atomics) /* cure: on PE 0 */
 CASE(last_to_arrive) /* cure: missing shmem_ */
 {
     shmem_long_p(&data[me], 1, 0); /* RACE */
-    if (right)
-        shmem_fence();
+    fence_if_right();
     if (shmem_long_atomic_fetch_inc(flags, 0) == PES - 1)
         shmem_long_get(other, data, PES, 0); /* RACE */
 }
@@ -272,8 +264,7 @@ CASE(get_after_a_fence) /* cure: missing shmem_quiet between them */
 CASE(puts_to_one_place) /* cure: missing shmem_fence between them */
 {
     shmem_long_p(&data[me], 1, 1); /* RACE */
-    if (right)
-        shmem_fence();
+    fence_if_right();
     shmem_long_put_nbi(&data[me], other, 1, 1); /* RACE */
 }
 
@@ -340,8 +331,7 @@ CASE(source_is_free_after_an_answer) /* cure: may still be reading it */
 {
     if (me == 0) {
         shmem_long_put_nbi(data, other, COUNT, 1); /* RACE */
-        if (right)
-            shmem_fence();
+        fence_if_right();
         shmem_long_atomic_set(flags, 1, 1);
     }
     if (me < 2)

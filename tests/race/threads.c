@@ -99,8 +99,7 @@ CASE(fence_by_another) /* cure: missing shmem_fence on PE 0 */
     if (me == 0) {
         start(put, NULL);
         pthread_join(worker, NULL);
-        if (right)
-            shmem_fence();
+        fence_if_right();
         shmem_long_atomic_set(flags, 1, 1);
     } else if (me == 1) {
         shmem_long_wait_until(flags, SHMEM_CMP_EQ, 1);

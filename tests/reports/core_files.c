@@ -1,9 +1,8 @@
 /* PE 1 fails with a large heap and large globals, of which it has used little. */
-#include <pthread.h>
 #include <signal.h>
-#include <unistd.h>
 
 #include "tests/check/scenario.h"
+#include "tests/threads.h"
 
 enum {
     WORDS = 25 * 1000 * 1000
@@ -24,16 +23,10 @@ static void fill(size_t words)
     shmem_barrier_all();
 }
 
-static void *idle(void *unused)
-{
-    pause();
-    return unused;
-}
-
 SCENARIO(crash)
 {
     fill(WORDS);
-    pthread_create(&(pthread_t){0}, NULL, idle, NULL); /* which may take the daemon's signal */
+    start_thread(pause_until_a_signal, NULL); /* which may take the daemon's signal */
     if (me == 1)
         abort();
 }

@@ -1,7 +1,6 @@
 /* Faults behind wrappers that every caller shares. See stacks.txt. */
-#include <pthread.h>
-
 #include "tests/check/scenario.h"
+#include "tests/threads.h"
 
 #define WRAPPER static __attribute__((noinline))
 
@@ -106,8 +105,7 @@ static void *overrun_in_thread(void *block)
 SCENARIO(thread)
 {
     long *block = allocate(); // shared
-    pthread_t thread;
-    if (me == 0 && pthread_create(&thread, NULL, overrun_in_thread, block) == 0)
-        pthread_join(thread, NULL);
+    if (me == 0)
+        pthread_join(start_thread(overrun_in_thread, block), NULL);
     synchronize();
 }

@@ -1,12 +1,11 @@
 /* Deadlocks with threads that are blocked outside the library, and programs that only look so. */
-#include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <sys/time.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "tests/check/scenario.h"
+#include "tests/threads.h"
 
 enum {
     LONG_US = 900 * 1000 /* several times what it takes to prove a deadlock */
@@ -19,10 +18,9 @@ static sem_t semaphore;
 
 static void in_thread(void *(*function)(void *))
 {
-    pthread_t thread;
-    if (me == 0 && pthread_create(&thread, NULL, function, NULL) == 0)
-        pthread_join(thread, NULL); // join
-    shmem_barrier_all();            // barrier
+    if (me == 0)
+        pthread_join(start_thread(function, NULL), NULL); // join
+    shmem_barrier_all();                                  // barrier
 }
 
 SCENARIO(idle_workers)
@@ -99,8 +97,8 @@ static void *take_turns(void *own)
 
 SCENARIO(legal_turns)
 {
-    pthread_t thread;
-    if (me == 0 && pthread_create(&thread, NULL, take_turns, &flag) == 0) {
+    if (me == 0) {
+        const pthread_t thread = start_thread(take_turns, &flag);
         take_turns(NULL);
         pthread_join(thread, NULL);
     }

@@ -101,43 +101,37 @@ static void broadcast(uint32_t round)
     EXPECT_EQ(*word, round);
 }
 
-static void nobody_leaves_early(void)
+NAMED_CASE(nobody_leaves_early)
 {
     run(pass, PES);
 }
 
-static void one_member_works_between_arrival_and_release(void)
+NAMED_CASE(one_member_works_between_arrival_and_release)
 {
     run(elect, PES);
 }
 
-static void first_member_works_in_a_large_job(void)
+NAMED_CASE(first_member_works_in_a_large_job)
 {
     run(elect, SIM_MAX_PES);
 }
 
-static void bounce_buffer_holds_its_own_round(void)
+NAMED_CASE(bounce_buffer_holds_its_own_round)
 {
     run(broadcast, PES);
 }
 
-static void announced_call_interrupts_a_wait(void)
+NAMED_CASE(announced_call_interrupts_a_wait)
 {
     world->agreement = SIM_AGREEMENT_ROUNDS + 1;
     EXPECT(!sim_barrier_wait(world, &everyone, true));
 }
 
-int main(void)
+__attribute__((constructor)) static void set_up(void)
 {
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     EXPECT(shared != MAP_FAILED);
     sim_self.cores = &shared->core;
     sim_self.segment.bounce_buffers = &shared->bounce_buffer;
     world = &shared->core.world;
-    TAP_RUN(nobody_leaves_early);
-    TAP_RUN(one_member_works_between_arrival_and_release);
-    TAP_RUN(first_member_works_in_a_large_job);
-    TAP_RUN(bounce_buffer_holds_its_own_round);
-    TAP_RUN(announced_call_interrupts_a_wait);
-    return tap_finish();
 }

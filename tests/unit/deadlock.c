@@ -49,7 +49,7 @@ static void start_probe(void)
     answer(0);
 }
 
-static void deadlock_needs_every_answer(void)
+NAMED_CASE(deadlock_needs_every_answer)
 {
     start_probe();
     for (int tick = 0; tick < 5; tick++)
@@ -58,7 +58,7 @@ static void deadlock_needs_every_answer(void)
     EXPECT(report_watch_tick(watch));
 }
 
-static void running_pe_is_no_deadlock(void)
+NAMED_CASE(running_pe_is_no_deadlock)
 {
     start_probe();
     answer(1);
@@ -79,7 +79,7 @@ static void expect_second_probe(void)
     EXPECT(report_watch_tick(watch));
 }
 
-static void new_wait_voids_the_answers(void)
+NAMED_CASE(new_wait_voids_the_answers)
 {
     start_probe();
     answer(1);
@@ -87,21 +87,16 @@ static void new_wait_voids_the_answers(void)
     expect_second_probe();
 }
 
-static void exit_voids_the_answers(void)
+NAMED_CASE(exit_voids_the_answers)
 {
     start_probe();
     processes[1] = REPORT_EXITED;
     expect_second_probe();
 }
 
-int main(void)
+__attribute__((constructor)) static void set_up(void)
 {
     char error[SIM_ERROR_BYTES];
     EXPECT(sim_segment_create(&segment,
                               &(struct sim_plan){.rows = 1, .cols = 2, .heap_bytes = 4096}, error));
-    TAP_RUN(deadlock_needs_every_answer);
-    TAP_RUN(running_pe_is_no_deadlock);
-    TAP_RUN(new_wait_voids_the_answers);
-    TAP_RUN(exit_voids_the_answers);
-    return tap_finish();
 }

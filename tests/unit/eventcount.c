@@ -13,14 +13,15 @@ enum {
 static struct sim_eventcount eventcount;
 static uint32_t passes;
 
-static void notify_does_nothing_without_a_waiter(void)
+NAMED_CASE(notify_does_nothing_without_a_waiter)
 {
     sim_eventcount_notify(&eventcount);
     EXPECT_EQ(eventcount.epoch, 0);
 }
 
-static void notify_before_the_sleep_is_not_lost(void)
+NAMED_CASE(notify_before_the_sleep_is_not_lost)
 {
+    alarm(60); /* from here on, a lost wake-up is a hang */
     const uint32_t epoch = sim_eventcount_prepare_wait(&eventcount);
     sim_eventcount_notify(&eventcount);
     sim_futex_wait(&eventcount.epoch, epoch, 0);
@@ -28,7 +29,7 @@ static void notify_before_the_sleep_is_not_lost(void)
     EXPECT_EQ(eventcount.has_waiters, 0);
 }
 
-static void timed_sleep_ends_unnotified(void)
+NAMED_CASE(timed_sleep_ends_unnotified)
 {
     const uint32_t epoch = sim_eventcount_prepare_wait(&eventcount);
     sim_futex_wait(&eventcount.epoch, epoch, 100);
@@ -47,7 +48,7 @@ static void *pass_token(void *first)
     return NULL;
 }
 
-static void token_goes_round_sleeping_threads(void)
+NAMED_CASE(token_goes_round_sleeping_threads)
 {
     uint32_t firsts[THREADS] = {0, 1, 2};
     pthread_t threads[THREADS];
@@ -56,14 +57,4 @@ static void token_goes_round_sleeping_threads(void)
     for (size_t i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
     EXPECT_EQ(passes, PASSES);
-}
-
-int main(void)
-{
-    alarm(60); /* a lost wake-up is a hang */
-    TAP_RUN(notify_does_nothing_without_a_waiter);
-    TAP_RUN(notify_before_the_sleep_is_not_lost);
-    TAP_RUN(timed_sleep_ends_unnotified);
-    TAP_RUN(token_goes_round_sleeping_threads);
-    return tap_finish();
 }

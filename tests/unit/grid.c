@@ -8,7 +8,7 @@ enum {
     MOST_PES = 4096
 };
 
-static void default_shape_is_the_smallest_square(void)
+NAMED_CASE(default_shape_is_the_smallest_square)
 {
     for (uint32_t pes = 1; pes <= MOST_PES; pes++) {
         const struct sim_workgroup group = sim_grid_for(pes);
@@ -20,7 +20,7 @@ static void default_shape_is_the_smallest_square(void)
     }
 }
 
-static void workgroups_translate_both_ways(void)
+NAMED_CASE(workgroups_translate_both_ways)
 {
     static struct sim_header header;
     struct random random = {1};
@@ -44,7 +44,7 @@ static void workgroups_translate_both_ways(void)
     }
 }
 
-static void reciprocal_is_exact_for_every_shape(void)
+NAMED_CASE(reciprocal_is_exact_for_every_shape)
 {
     for (uint32_t cols = 1; cols <= MOST_PES; cols++) {
         const unsigned bits = size_bits_for(cols);
@@ -52,12 +52,4 @@ static void reciprocal_is_exact_for_every_shape(void)
         for (uint32_t pe = 0; pe < MOST_PES; pe++)
             EXPECT_EQ(sim_grid_slot(&grid, pe), (pe / cols << bits) + pe % cols);
     }
-}
-
-int main(void)
-{
-    TAP_RUN(default_shape_is_the_smallest_square);
-    TAP_RUN(workgroups_translate_both_ways);
-    TAP_RUN(reciprocal_is_exact_for_every_shape);
-    return tap_finish();
 }

@@ -26,7 +26,7 @@ static uint8_t byte_at(uint64_t at)
     return byte;
 }
 
-static void window_is_cleared_without_holes(void)
+NAMED_CASE(window_is_cleared_without_holes)
 {
     const uint64_t begin = sim_window_at(segment.header, 1), end = begin + SIM_WINDOW_BYTES;
     const uint64_t places[] = {begin - 1, begin, begin + 70000, end - 1, end};
@@ -47,7 +47,7 @@ static bool is_writable(const void *address)
     return pread(segment.fd, (void *)address, 1, (off_t)segment.header->windows_at) == 1;
 }
 
-static void what_pes_only_read_is_read_only(void)
+NAMED_CASE(what_pes_only_read_is_read_only)
 {
     struct sim_segment view;
     EXPECT(sim_segment_open(&view, dup(segment.fd), error));
@@ -58,7 +58,7 @@ static void what_pes_only_read_is_read_only(void)
     sim_segment_close(&view);
 }
 
-static void overwritten_header_is_refused_until_restored(void)
+NAMED_CASE(overwritten_header_is_refused_until_restored)
 {
     struct sim_segment view;
     EXPECT_EQ(pwrite(segment.fd, "x", 1, offsetof(struct sim_header, rows)), 1);
@@ -69,7 +69,7 @@ static void overwritten_header_is_refused_until_restored(void)
     sim_segment_close(&view);
 }
 
-static void broken_list_of_barriers_is_dropped(void)
+NAMED_CASE(broken_list_of_barriers_is_dropped)
 {
     const struct sim_workgroup group = sim_grid_for(1);
     const uint32_t seconds[] = {0, 1, SIM_BARRIERS + 1}; /* an end, a loop, and out of the pool */
@@ -81,7 +81,7 @@ static void broken_list_of_barriers_is_dropped(void)
     }
 }
 
-static void pid_is_only_a_claim(void)
+NAMED_CASE(pid_is_only_a_claim)
 {
     segment.cores[0].pid = getpid();
     EXPECT_EQ(sim_core_pid(&segment, 0), getpid());
@@ -91,14 +91,8 @@ static void pid_is_only_a_claim(void)
     EXPECT_EQ(sim_core_pid(&segment, 0), 0);
 }
 
-int main(void)
+__attribute__((constructor)) static void set_up(void)
 {
     const struct sim_plan plan = sim_chip_plan(SIM_CHIP_E16);
     EXPECT(sim_segment_create(&segment, &plan, error));
-    TAP_RUN(window_is_cleared_without_holes);
-    TAP_RUN(what_pes_only_read_is_read_only);
-    TAP_RUN(overwritten_header_is_refused_until_restored);
-    TAP_RUN(broken_list_of_barriers_is_dropped);
-    TAP_RUN(pid_is_only_a_claim);
-    return tap_finish();
 }

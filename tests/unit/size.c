@@ -28,7 +28,7 @@ static size_t saturated(wide value)
     return value > SIZE_MAX ? SIZE_MAX : (size_t)value;
 }
 
-static void sums_and_products_saturate(void)
+NAMED_CASE(sums_and_products_saturate)
 {
     for (int trial = 0; trial < TRIALS; trial++) {
         const size_t a = any_size(), b = any_size(), limit = any_size();
@@ -40,7 +40,7 @@ static void sums_and_products_saturate(void)
     }
 }
 
-static void rounding_saturates(void)
+NAMED_CASE(rounding_saturates)
 {
     for (int trial = 0; trial < TRIALS; trial++) {
         const size_t size = any_size(), unit = (size_t)1 << random_below(&source, BITS);
@@ -49,19 +49,11 @@ static void rounding_saturates(void)
     }
 }
 
-static void bits_are_counted(void)
+NAMED_CASE(bits_are_counted)
 {
     for (int trial = 0; trial < TRIALS; trial++) {
         const size_t size = any_size();
         EXPECT_EQ(size_is_power_of_two(size), __builtin_popcountll(size) == 1);
         EXPECT_EQ(size_bits_for(size), size < 2 ? 0 : 64 - __builtin_clzll(size - 1));
     }
-}
-
-int main(void)
-{
-    TAP_RUN(sums_and_products_saturate);
-    TAP_RUN(rounding_saturates);
-    TAP_RUN(bits_are_counted);
-    return tap_finish();
 }

@@ -1,0 +1,23 @@
+/* Starting a thread, and threads that are only to be there. */
+#ifndef TESTS_THREADS_H
+#define TESTS_THREADS_H
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include "tests/expect.h"
+
+static inline pthread_t start_thread(void *(*run)(void *), void *argument)
+{
+    pthread_t thread;
+    EXPECT_EQ(pthread_create(&thread, NULL, run, argument), 0);
+    return thread;
+}
+
+static inline void *pause_until_a_signal(void *unused)
+{
+    pause();
+    return unused;
+}
+
+#endif
