@@ -1,8 +1,6 @@
 /* Puts and gets at every alignment of both ends, of lengths around each of the copy loops' steps.
  */
-#include <shmem.h>
-
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 enum {
     ROOM = 288,
@@ -33,14 +31,14 @@ static void put_and_look(size_t to, size_t from, size_t bytes, int last, int blo
 int main(void)
 {
     static const size_t lengths[] = {0, 1, 2, 3, 4, 6, 8, 15, 23, 24, 39, 63, 64, 66, 76, 128, 271};
-    shmem_init();
-    const int last = shmem_n_pes() - 1;
+    start_job();
+    const int last = pes - 1;
     for (size_t i = 0; i < ROOM; i++) {
-        source[i] = (i + (size_t)shmem_my_pe()) % 128;
+        source[i] = (i + (size_t)me) % 128;
         dest[i] = UNTOUCHED;
     }
     shmem_barrier_all();
-    for (size_t ends = 0; shmem_my_pe() == 0 && ends < 64; ends++) {
+    for (size_t ends = 0; me == 0 && ends < 64; ends++) {
         const size_t to = ends / 8, from = ends % 8;
         for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
             for (int blocking = 0; blocking <= 1; blocking++) {
@@ -52,6 +50,5 @@ int main(void)
             }
         }
     }
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

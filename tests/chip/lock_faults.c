@@ -1,13 +1,13 @@
 /* Usage: lock_faults range|stolen|crossed. Misuses a lock that lives on one PE; needs two PEs. */
 #include <shmemx.h>
-#include <string.h>
+
+#include "tests/api/job.h"
 
 static long lock;
 
 int main(int argc, char **argv)
 {
-    shmem_init();
-    const int me = shmem_my_pe();
+    start_job();
     shmemx_set_lock_pe(&lock, me);
     shmem_barrier_all();
     if (argc < 2 || strcmp(argv[1], "range") == 0)
@@ -16,6 +16,5 @@ int main(int argc, char **argv)
         shmemx_set_lock_pe(&lock, 1 - me);
     else if (me == 0)
         shmemx_clear_lock_pe(&lock, 1);
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

@@ -1,21 +1,17 @@
 /* Commits the faults that its arguments name, in that order. After "fixed", it does each rightly.
  */
-#include <shmem.h>
 #include <shmemx.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tests/expect.h"
+#include "tests/api/job.h"
 #include "tests/named_cases.h"
 
 enum {
     CELLS = 8
 };
 
-static int me, right, wrong = 1;
+static int wrong = 1;
 static long flag, first[CELLS], second[CELLS];
 
 NAMED_CASE(overrun)
@@ -107,9 +103,7 @@ NAMED_CASE(child)
 
 int main(int argc, char **argv)
 {
-    shmem_init();
-    me = shmem_my_pe();
-    right = (me + 1) % shmem_n_pes();
+    start_job();
     for (int i = 1; i < argc; i++) {
         wrong &= strcmp(argv[i], "fixed") != 0;
         if (find_case(argv[i]))
@@ -118,6 +112,5 @@ int main(int argc, char **argv)
     }
     if (me == 0)
         puts("done");
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

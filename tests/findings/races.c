@@ -1,12 +1,11 @@
 /* Races and polled flags, on two PEs or more. The second argument, "fixed", adds what is missing.
  */
-#include <shmem.h>
 #include <shmemx.h>
-#include <string.h>
 
-#include "tests/expect.h"
+#include "tests/api/job.h"
+#include "tests/named_cases.h"
 
-static int me, fixed;
+static int fixed;
 static long first, second, data, count;
 static volatile long flag;
 
@@ -17,7 +16,7 @@ static __attribute__((noinline)) void store(long *cell)
     shmem_barrier_all();
 }
 
-static void several(void)
+NAMED_CASE(several)
 {
     long *cell = shmem_calloc(1, sizeof *cell);
     shmemx_set_name(cell, "halo");
@@ -36,7 +35,7 @@ static void send(void)
         shmem_fence();
 }
 
-static void poll_volatile(void)
+NAMED_CASE(poll_volatile)
 {
     if (me == 0) {
         send();
@@ -48,7 +47,7 @@ static void poll_volatile(void)
     }
 }
 
-static void poll_plain(void)
+NAMED_CASE(poll_plain)
 {
     if (me == 0) {
         send();
@@ -62,16 +61,9 @@ static void poll_plain(void)
 
 int main(int argc, char **argv)
 {
-    shmem_init();
-    me = shmem_my_pe();
+    start_job();
     fixed = argc > 2;
     shmem_barrier_all();
-    if (strcmp(argv[1], "several") == 0)
-        several();
-    else if (strcmp(argv[1], "volatile") == 0)
-        poll_volatile();
-    else
-        poll_plain();
-    shmem_finalize();
-    return 0;
+    find_case(argv[1])->run();
+    return finish_job();
 }

@@ -3,16 +3,14 @@
 #include <e-loader.h>
 #include <errno.h>
 #include <poll.h>
-#include <pthread.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/select.h>
 #include <sys/time.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "tests/expect.h"
 #include "tests/hosts/runner.h"
+#include "tests/named_cases.h"
+#include "tests/threads.h"
 
 enum {
     CORES = 16,
@@ -54,7 +52,7 @@ static void play(enum game game)
     expect_done();
 }
 
-static void sleep_in_each_way(void)
+NAMED_CASE(sleeps)
 {
     const struct timespec time = {.tv_nsec = SLEEP_MS * 1000000L};
     struct timeval limit = {.tv_usec = SLEEP_MS * 1000L};
@@ -73,7 +71,7 @@ static void sleep_in_each_way(void)
     expect_done();
 }
 
-static void read_answers_at_once(void)
+NAMED_CASE(echo)
 {
     start(ECHO);
     for (unsigned question = 1; question <= 2 * CORES; question++) {
@@ -94,7 +92,7 @@ static void release_by_pointer(enum game game)
     expect_done();
 }
 
-static void outlast_cores(void)
+NAMED_CASE(endless)
 {
     start(ENDLESS);
     e_halt(&chip, 1, 1);
@@ -122,7 +120,7 @@ static void ignore(int signal)
     (void)signal;
 }
 
-static void keep_the_c_librarys_ways(void)
+NAMED_CASE(libc)
 {
     struct timespec left = {.tv_nsec = -1};
     EXPECT_EQ(nanosleep(&left, NULL), -1);
@@ -134,8 +132,7 @@ static void keep_the_c_librarys_ways(void)
     EXPECT(left.tv_sec > 900);
     EXPECT(sleep(1000) > 900);
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
-    pthread_t thread;
-    pthread_create(&thread, NULL, sleep_for_ever, NULL);
+    const pthread_t thread = start_thread(sleep_for_ever, NULL);
     pthread_cancel(thread);
     EXPECT_EQ(pthread_join(thread, NULL), 0);
 }
@@ -150,17 +147,11 @@ int main(int argc, char **argv)
     for (enum game game = BARRIERS; game <= ASK; game++)
         if (strcmp(argv[1], games[game]) == 0)
             play(game);
-    if (strcmp(argv[1], "sleeps") == 0)
-        sleep_in_each_way();
-    if (strcmp(argv[1], "echo") == 0)
-        read_answers_at_once();
     if (strcmp(argv[1], "together") == 0)
         release_by_pointer(CHECK_IN);
     if (strcmp(argv[1], "stacks") == 0)
         release_by_pointer(CHECK_IN_ON_STACK);
-    if (strcmp(argv[1], "endless") == 0)
-        outlast_cores();
-    if (strcmp(argv[1], "libc") == 0)
-        keep_the_c_librarys_ways();
+    if (find_case(argv[1]))
+        find_case(argv[1])->run();
     return 0;
 }

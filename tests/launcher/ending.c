@@ -1,10 +1,8 @@
 /* Every PE prints its pid and half a line; then the last one ends in the way that is named. */
-#include <shmem.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
+
+#include "tests/api/job.h"
 
 static volatile sig_atomic_t caught;
 
@@ -23,8 +21,7 @@ int main(int argc, char **argv)
 {
     const char *ending = argv[1];
     const int number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
-    shmem_init();
-    const int me = shmem_my_pe();
+    start_job();
     if (strcmp(ending, "catch") == 0)
         signal(number, note);
     if (strcmp(ending, "deaf") == 0) {
@@ -36,7 +33,7 @@ int main(int argc, char **argv)
     printf("ready %d\nhalf of %d", (int)getpid(), me);
     shmem_barrier_all();
 
-    if (me == shmem_n_pes() - 1) {
+    if (me == pes - 1) {
         if (strcmp(ending, "exit") == 0 || (strcmp(ending, "deaf") == 0 && number))
             exit(number);
         if (strcmp(ending, "raise") == 0)
@@ -50,6 +47,5 @@ int main(int argc, char **argv)
         usleep(10000);
     if (caught)
         printf(" caught %d", (int)caught);
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

@@ -1,8 +1,7 @@
 /* heap_growth SIZE [one | again | thread | hang]   Sets it, and prints whether 24 MiB fit. */
-#include <shmem.h>
-#include <stdlib.h>
 #include <sys/wait.h>
 
+#include "tests/api/job.h"
 #include "tests/threads.h"
 
 enum {
@@ -41,15 +40,14 @@ int main(int argc, char **argv)
     if (strcmp(how, "thread") == 0)
         start_thread(pause_until_a_signal, NULL);
     if (strcmp(how, "again") == 0) {
-        shmem_init();
-        shmem_char_p(&sparse[sizeof sparse / 2], 4, (shmem_my_pe() + 1) % shmem_n_pes());
+        start_job();
+        shmem_char_p(&sparse[sizeof sparse / 2], 4, right);
         shmem_finalize();
     }
     sparse[sizeof sparse - 1] = 9;
     if (strcmp(how, "one") != 0 || (pe && strcmp(pe, "1") == 0))
         setenv("SHMEM_SYMMETRIC_SIZE", argv[1], 1);
-    shmem_init();
-    const int me = shmem_my_pe(), right = (me + 1) % shmem_n_pes();
+    start_job();
     expect_globals(right);
     EXPECT_EQ(sparse[sizeof sparse / 2], strcmp(how, "again") == 0 ? 4 : 0);
     char *const block = shmem_malloc(BYTES);
@@ -64,6 +62,5 @@ int main(int argc, char **argv)
         puts(block ? "fits" : "full");
     if (strcmp(how, "hang") == 0)
         shmem_long_wait_until(&initialized, SHMEM_CMP_EQ, 0);
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

@@ -10,15 +10,13 @@
  */
 #include <dirent.h>
 #include <poll.h>
-#include <shmem.h>
 #include <sys/select.h>
 #include <unistd.h>
 
+#include "tests/api/job.h"
 #include "tests/clock.h"
-#include "tests/expect.h"
 
 enum {
-    MOST_PES = 64,
     NAP_US = 200,
     DAEMONS_OWN_THREADS = 4, /* the loop, two writers, and the one that decides */
     ENOUGH_ROUNDS = 12,
@@ -31,7 +29,6 @@ static struct post {
     char letters[300 << 10];
     long far_boxes[MOST_PES];
 } post;
-static int me, pes;
 
 static bool daemon_has_wakers(void)
 {
@@ -56,7 +53,7 @@ static long pass_token(long round)
         continue;
     const long found = *own;
     if (me != 0)
-        shmem_long_p(&token, found, (me + 1) % pes);
+        shmem_long_p(&token, found, right);
     return found;
 }
 
@@ -89,10 +86,8 @@ static void sleep_in_full(long round)
 
 int main(int argc, char **argv)
 {
-    shmem_init();
-    me = shmem_my_pe();
-    pes = shmem_n_pes();
-    if (argc != 3 || pes < 2 || pes > MOST_PES || !shmem_ptr(&post, (me + 1) % pes))
+    start_job();
+    if (argc != 3 || pes < 2 || !shmem_ptr(&post, right))
         return 2;
     const bool computes = strcmp(argv[1], "compute") == 0, are_far = strcmp(argv[1], "far") == 0;
     const long long end = nanoseconds(CLOCK_MONOTONIC) + (long long)(1e9 * strtod(argv[2], NULL));
@@ -111,6 +106,5 @@ int main(int argc, char **argv)
     }
     if (me == 0)
         puts(shortened_rounds > 0 ? "shortened" : "left alone");
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

@@ -1,8 +1,5 @@
 /* Ways to poll a flag that only a suppression allows: `polling WAY [unfenced]`. */
-#include <shmem.h>
-#include <string.h>
-
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 static long data, flag;
 
@@ -23,8 +20,8 @@ static long look(const char *way)
 
 int main(int argc, char **argv)
 {
-    shmem_init();
-    if (shmem_my_pe() == 0) {
+    start_job();
+    if (me == 0) {
         shmem_long_p(&data, 42, 1); /* RACE */
         if (argc == 2)
             shmem_fence();
@@ -35,6 +32,5 @@ int main(int argc, char **argv)
         EXPECT_EQ(data, 42); /* RACE */
         flag = 0;
     }
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

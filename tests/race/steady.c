@@ -1,9 +1,7 @@
 /* Loops that never call quiet or a barrier must not make the detector grow. */
-#include <shmem.h>
-#include <stdio.h>
 #include <sys/resource.h>
 
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 enum {
     SLOTS = 4,
@@ -23,31 +21,29 @@ static long used_kb(void)
 
 static void stream(long from, long to)
 {
-    const int pes = shmem_n_pes(), next = (shmem_my_pe() + 1) % pes, last = (next + pes - 2) % pes;
     static const long payload = 7;
     for (long round = from; round < to; round++) {
         shmem_long_wait_until(&answered, SHMEM_CMP_GT, round - SLOTS);
         shmem_long_put_signal_nbi(&slots[round % SLOTS], &payload, 1, &sent, 1, SHMEM_SIGNAL_ADD,
-                                  next);
+                                  right);
         if (round % 3 == 0)
             shmem_fence();
         shmem_signal_wait_until(&sent, SHMEM_CMP_GT, (uint64_t)round);
         EXPECT_EQ(slots[round % SLOTS], payload);
-        shmem_long_atomic_inc(&answered, last);
+        shmem_long_atomic_inc(&answered, left);
         shmem_long_atomic_inc(&tally, 0);
         shmem_long_atomic_fetch_inc(&counter, 0);
-        EXPECT_EQ(shmem_long_g(&table[round % SLOTS], next), 0);
+        EXPECT_EQ(shmem_long_g(&table[round % SLOTS], right), 0);
     }
 }
 
 int main(void)
 {
-    shmem_init();
+    start_job();
     used_kb();
     stream(0, ROUNDS);
     const long before = used_kb();
     stream(ROUNDS, 10 * ROUNDS);
     EXPECT_LE(used_kb(), before + SLACK_KB);
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

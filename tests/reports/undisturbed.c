@@ -1,16 +1,14 @@
 /* Each PE is in a system call until the FIFO "go" is written to. See undisturbed.test. */
 #include <fcntl.h>
-#include <shmem.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 static void say_ready(void)
 {
-    printf("ready %d %d\n", shmem_my_pe(), (int)getpid());
+    printf("ready %d %d\n", me, (int)getpid());
     fflush(stdout);
 }
 
@@ -38,11 +36,10 @@ static void await_spawn(void)
 
 int main(void)
 {
-    shmem_init();
-    if (shmem_my_pe() == 0)
+    start_job();
+    if (me == 0)
         await_event();
     else
         await_spawn();
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

@@ -1,15 +1,12 @@
 /* Prints in an order that the schedule alone decides. `fail` makes one PE stop the job midway. */
-#include <shmem.h>
-#include <stdio.h>
-#include <string.h>
+#include "tests/api/job.h"
 
 static long tickets, inbox;
 
 int main(int argc, char **argv)
 {
     int on_stack = 0;
-    shmem_init();
-    const int me = shmem_my_pe(), right = (me + 1) % shmem_n_pes();
+    start_job();
     for (int round = 0; round < 12; round++) {
         const long ticket = shmem_long_atomic_fetch_inc(&tickets, 0);
         shmem_long_atomic_set(&inbox, ticket, right);
@@ -20,7 +17,7 @@ int main(int argc, char **argv)
             fflush(stdout);
             shmem_barrier_all();
         }
-        if (argc > 1 && strcmp(argv[1], "fail") == 0 && ticket == 6L * shmem_n_pes())
+        if (argc > 1 && strcmp(argv[1], "fail") == 0 && ticket == 6L * pes)
             return 9;
     }
     shmem_finalize();

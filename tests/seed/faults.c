@@ -1,10 +1,8 @@
 /* Programs that are wrong under some seeds or all. The argument picks one. */
 #include <poll.h>
-#include <shmem.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
+
+#include "tests/api/job.h"
 
 enum {
     ELEMENTS = 300
@@ -13,7 +11,7 @@ enum {
 static long data[8], never, winner;
 
 /* The last word of a put need not arrive last. */
-static int tail_as_flag(int me)
+static int tail_as_flag(void)
 {
     const long ones[8] = {1, 1, 1, 1, 1, 1, 1, 1};
     if (me == 0)
@@ -24,7 +22,7 @@ static int tail_as_flag(int me)
 }
 
 /* Nor need the last element of a strided one. The rest must land where they belong. */
-static int strided_tail_as_flag(int me, bool waits_for_all)
+static int strided_tail_as_flag(bool waits_for_all)
 {
     static long grid[2 * ELEMENTS];
     long counting[ELEMENTS];
@@ -44,14 +42,14 @@ static int strided_tail_as_flag(int me, bool waits_for_all)
 }
 
 /* Every operation is complete at once, so only a switch between the two calls shows it. */
-static int check_then_act(int me)
+static int check_then_act(void)
 {
     if (shmem_long_atomic_fetch(&winner, 0) != 0)
         return 0;
     return shmem_long_atomic_swap(&winner, me + 1, 0) != 0;
 }
 
-static int echo_input(int me)
+static int echo_input(void)
 {
     char line[32] = "";
     if (me == 0 && (!fgets(line, sizeof line, stdin) || strcmp(line, "input\n") != 0))
@@ -62,8 +60,7 @@ static int echo_input(int me)
 int main(int argc, char **argv)
 {
     const char *const fault = argc > 1 ? argv[1] : "";
-    shmem_init();
-    const int me = shmem_my_pe();
+    start_job();
     printf("PE %d runs %s\n", me, fault);
     if (strcmp(fault, "deadlock") == 0 && me == 1) {
         shmem_long_p(&data[0], 1, 0);
@@ -73,10 +70,10 @@ int main(int argc, char **argv)
         pause();
     if (strcmp(fault, "slow") == 0 && shmem_long_atomic_fetch_inc(&winner, 0) == 0 && me == 0)
         poll(NULL, 0, 2000); /* under some seeds only */
-    const int status = strcmp(fault, "tail") == 0    ? tail_as_flag(me)
-                       : strcmp(fault, "iput") == 0  ? strided_tail_as_flag(me, argc > 2)
-                       : strcmp(fault, "act") == 0   ? check_then_act(me)
-                       : strcmp(fault, "input") == 0 ? echo_input(me)
+    const int status = strcmp(fault, "tail") == 0    ? tail_as_flag()
+                       : strcmp(fault, "iput") == 0  ? strided_tail_as_flag(argc > 2)
+                       : strcmp(fault, "act") == 0   ? check_then_act()
+                       : strcmp(fault, "input") == 0 ? echo_input()
                                                      : 0;
     if (status == 0)
         shmem_finalize();

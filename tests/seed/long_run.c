@@ -1,8 +1,5 @@
 /* A long run takes short cuts, which the program must not notice. For 3 PEs or more. */
-#include <shmem.h>
-#include <stdio.h>
-
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 enum {
     ROUNDS = 1000,
@@ -13,13 +10,12 @@ static long tickets, asked, answered, column[2 * COUNT];
 
 int main(void)
 {
-    shmem_init();
-    const int me = shmem_my_pe(), next = (me + 1) % shmem_n_pes();
+    start_job();
     long sum = 0, values[COUNT];
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < COUNT; i++)
             values[i] = round + i;
-        shmem_long_iput(column, values, 2, 1, COUNT, next);
+        shmem_long_iput(column, values, 2, 1, COUNT, right);
         sum += shmem_long_atomic_fetch_inc(&tickets, 0);
         shmem_barrier_all();
         for (int i = 0; i < 2 * COUNT; i++)
@@ -40,6 +36,5 @@ int main(void)
         shmem_long_p(&answered, 1, 0);
     }
     printf("PE %d: %ld\n", me, sum);
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

@@ -4,12 +4,9 @@
  * With "counts" the loop has a counter, with "gives_up" it also tests that, and with "rotates" it
  * sends to one PE in each round.
  */
-#include <shmem.h>
-
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 enum {
-    MOST_PES = 8,
     MESSAGES = 20,
     PHASES = 50, /* so that the loop repeats only after thousands of instructions */
 };
@@ -17,7 +14,7 @@ enum {
 static volatile long mailboxes[MOST_PES]; /* by sender; 0 if empty */
 static volatile long *theirs[MOST_PES];
 static long sent[MOST_PES];
-static int me, pes, received;
+static int received;
 static volatile int phase;
 static bool rotates;
 
@@ -55,10 +52,7 @@ int main(int argc, char **argv)
     const bool counts = argc > 1 && strstr(argv[1], "counts");
     const bool gives_up = argc > 1 && strstr(argv[1], "gives_up");
     rotates = argc > 1 && strstr(argv[1], "rotates");
-    shmem_init();
-    me = shmem_my_pe();
-    pes = shmem_n_pes();
-    EXPECT_LE(pes, MOST_PES);
+    start_job();
     for (int pe = 0; pe < pes; pe++)
         theirs[pe] = shmem_ptr((const long *)mailboxes, pe);
     shmem_barrier_all();
@@ -66,6 +60,5 @@ int main(int argc, char **argv)
     while (advance() && !(gives_up && turns > UINT64_MAX / 4))
         if (counts)
             turns++;
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

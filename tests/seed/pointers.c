@@ -1,16 +1,14 @@
 /* OpenSHMEM on the exact map: a store through a pointer, and a flag by the library on another PE.
  */
-#include <shmem.h>
-
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 static long data, flag;
 
 int main(int argc, char **argv)
 {
     const char *const cure = argc > 1 ? argv[1] : "";
-    shmem_init();
-    if (shmem_my_pe() == 0) {
+    start_job();
+    if (me == 0) {
         *(long *)shmem_ptr(&data, 2) = 42;
         if (strcmp(cure, "quiet") == 0)
             shmem_quiet();
@@ -18,11 +16,10 @@ int main(int argc, char **argv)
     }
     if (strcmp(cure, "sync") == 0)
         shmem_sync_all();
-    if (shmem_my_pe() == 1) {
+    if (me == 1) {
         while (!*(volatile long *)&flag)
             continue;
         EXPECT_EQ(shmem_long_g(&data, 2), 42);
     }
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

@@ -1,7 +1,5 @@
 /* Usage: programs SCENARIO. Built twice, with its globals in either order. PE 1 runs the second. */
-#include <shmem.h>
-
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 #ifdef SECOND
 static long limit = 1, inbox = 2;
@@ -14,7 +12,6 @@ static const long constant = 3;
 
 static void use_what_is_symmetric(long *block, bool mixed)
 {
-    const int me = shmem_my_pe();
     if (me == 0) {
         shmem_long_put(block, &limit, 1, 1);
         shmem_long_put(&inbox, &limit, 0, 1);
@@ -63,13 +60,13 @@ static void reach_global(const char *scenario, long *block)
 int main(int argc, char **argv)
 {
     EXPECT_EQ(argc, 2);
-    shmem_init();
+    start_job();
     long *const block = shmem_calloc(2, sizeof *block);
     if (strcmp(argv[1], "mixed") == 0 || strcmp(argv[1], "alike") == 0)
         use_what_is_symmetric(block, strcmp(argv[1], "mixed") == 0);
-    else if (shmem_my_pe() == 0)
+    else if (me == 0)
         reach_global(argv[1], block);
     else
         shmem_long_wait_until(block + 1, SHMEM_CMP_EQ, 1);
-    shmem_finalize();
+    return finish_job();
 }
