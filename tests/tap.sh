@@ -24,6 +24,8 @@ read -ra sanitizers <<<"$(configured SANITIZERS)"
 read -ra warnings <<<"$(configured WARNINGS)"
 time_limit=${TEST_SECONDS:-60}
 random_addresses=$(setarch -R true 2>&1) # not empty in Docker, where --seed always has a note
+all_cpus=$(sed -n 's/^Cpus_allowed_list:\s*//p' /proc/self/status)
+one_cpu=${all_cpus%%[-,]*}
 status=0 tap_count=0 tap_failures=0
 
 pass() { # NAME
@@ -66,6 +68,13 @@ need() { # COMMAND...: false, and a skip, unless all are installed
 need_chip() { # NAME: false, and a skip, unless --chip and the SDK were built
     [[ ! -e $build/lib/epimesh/chip/libshmem-chip.so ]] || return 0
     missing "$1" "the compiler cannot build 32-bit x86 programs"
+    return 1
+}
+
+need_libomp() { # false, and a skip, unless clang can build OpenMP programs for this build
+    unsanitized "clang cannot link gcc's sanitizers" && need clang || return
+    clang -fopenmp -include omp.h -x c - -o /dev/null 2>/dev/null <<<'int main(void) {}' && return
+    missing "tests that need libomp" "clang has no OpenMP runtime"
     return 1
 }
 
@@ -164,10 +173,24 @@ expect_clean() { # NAME: exit status 0 and nothing on standard error
     fi
 }
 
+passes() { # NAME oshrun arguments: a clean run
+    launch "${@:2}"
+    expect_clean "$1"
+}
+
+reports() { # NAME STATUS REGEX oshrun arguments: a run that says so on standard error
+    launch "${@:4}"
+    expect_status "$1" "$2" "$3"
+}
+
+succeeds() { # NAME COMMAND...: a clean run of anything else
+    capture "${@:2}"
+    expect_clean "$1"
+}
+
 passes_at() { # "PES..." [oshrun options] PROGRAM [arguments]: a clean run at each count
     local pes what=${*:2}
     for pes in $1; do
-        launch -np "$pes" "${@:2}"
-        expect_clean "${what//.\//} at $pes PEs"
+        passes "${what//.\//} at $pes PEs" -np "$pes" "${@:2}"
     done
 }

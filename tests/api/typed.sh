@@ -54,7 +54,7 @@ unite() { # FILE REGEX: prints a program that runs FILE for each type whose row 
     printf '#undef main\nint main(void) { shmem_init(); %sreturn finish_job(); }\n' "$calls"
 }
 
-typed() { # NAME REGEX: tests NAME.c
+typed() { # NAME REGEX [oshcc arguments]: tests NAME.c
     unite "$top/tests/api/$1.c" "$2" >"$1.c"
-    compile "$scratch/$1.c" -O0 -g1 && passes_at "$every_count" "./$1"
+    compile "$scratch/$1.c" -O0 -g1 "${@:3}" && passes_at "$every_count" "./$1"
 }

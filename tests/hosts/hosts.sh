@@ -14,9 +14,8 @@ compile_host() { # OUTPUT SOURCE [compiler arguments]: with the eSDK's usual lin
 }
 
 compile_core() { # OUTPUT SOURCE [oshcc arguments]
-    capture "$bin/oshcc" --chip=e16 -std=gnu11 -g -O1 -I"$top" "${warnings[@]}" -o "$1" \
-        "$here/$2" "${@:3}"
-    ((status == 0)) || fail "$1 compiles"
+    local sanitizers=() # a core has no room for them
+    compile "$2" --chip=e16 -o "$1" "${@:3}"
 }
 
 pids_of() { # JOB: of its cores

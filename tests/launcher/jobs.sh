@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034,SC2154,SC2317
+# shellcheck shell=bash disable=SC2034,SC2154
 # For tests that watch a job while it runs. Source it after tap.sh.
 
 export EPIMESH_SOCKETS=$scratch/sockets

@@ -26,7 +26,6 @@ run_cases() { # PROGRAM LABEL [oshrun options]
     while read -r name cure; do
         launch -np "${pes:-4}" "${@:3}" "./$1" "$name" wrong </dev/null
         expect_race "$name is found, $2" "$here/$1.c" "$name" "$cure"
-        launch -np "${pes:-4}" "${@:3}" "./$1" "$name" right </dev/null
-        expect_clean "$name is silent when right, $2"
+        passes "$name is silent when right, $2" -np "${pes:-4}" "${@:3}" "./$1" "$name" right </dev/null
     done < <(sed -n 's|^CASE(\(.*\)) /\* cure: \(.*\) \*/$|\1 \2|p' "$here/$1.c")
 }

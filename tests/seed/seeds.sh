@@ -1,7 +1,5 @@
 # shellcheck shell=bash disable=SC2154
 # What the tests of seeds share. Source it after tap.sh.
-all_cpus=$(sed -n 's/^Cpus_allowed_list:\s*//p' /proc/self/status)
-one_cpu=${all_cpus%%[-,]*}
 
 expect_passed() { # NAME SEEDS oshrun arguments: every seed orders the whole run, and passes
     launch --explore "$2" "${@:3}"
@@ -9,8 +7,7 @@ expect_passed() { # NAME SEEDS oshrun arguments: every seed orders the whole run
 }
 
 expect_found() { # NAME oshrun arguments: some seed fails, and its command replays it
-    launch --explore 100 "${@:2}"
-    expect_status "$1 fails within 100 seeds" 1 'explore: seed [0-9]+ failed with status 1'
+    reports "$1 fails within 100 seeds" 1 'explore: seed [0-9]+ failed with status 1' --explore 100 "${@:2}"
     local found replay
     found=$(cat out && sed '/^epimesh: explore: /,$d' <(grep -v 'seeds passed' err))
     replay=$(tail -n 1 err)

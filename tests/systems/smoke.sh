@@ -25,19 +25,14 @@ smoke_run() {
     launch -np 2 --profile profile ./hello
     check "--profile" test "$status" = 0 -a -s profile/report.html
 
-    launch -np 2 ./smoke misuse
-    expect_status "misuse names its line" 120 "shmem_int_p at .*$(at misuse)"
-    launch -np 2 ./smoke deadlock
-    expect_status "a deadlock names its line" 121 "shmem_int_wait_until .*$(at deadlock)"
-    launch -np 2 ./smoke crash
-    expect_status "a crash has a stack" 139 "^ +main at .*$(at 'call crash')"
+    reports "misuse names its line" 120 "shmem_int_p at .*$(at misuse)" -np 2 ./smoke misuse
+    reports "a deadlock names its line" 121 "shmem_int_wait_until .*$(at deadlock)" -np 2 ./smoke deadlock
+    reports "a crash has a stack" 139 "^ +main at .*$(at 'call crash')" -np 2 ./smoke crash
     check "which starts where the signal came" grep -q "crash at .*$(at crash)" <(grep -m 1 '^    ' err)
-    launch -np 2 ./smoke jump
-    expect_status "so has a call through a null pointer" 139 "^ +main at .*$(at 'call jump')"
+    reports "so has a call through a null pointer" 139 "^ +main at .*$(at 'call jump')" -np 2 ./smoke jump
 
     launch -np 3 ./smoke global_exit
     expect_equal "shmem_global_exit flushes a PE that waits" "$status $(<waited)" "7 1"
-    # shellcheck disable=SC2016
     check "and one that is writing, once" awk '$0 != NR { exit 1 } END { if (NR < 1000) exit 1 }' written
     check "and runs its caller's exit handlers" grep -qx handled out
 }

@@ -40,7 +40,6 @@ create_conda_environment() { # PACKAGE...: fills $folder
 
 bootstrap_debian_13() { # mmdebstrap options: fills $folder, from this machine's Debian mirror
     local mirror
-    # shellcheck disable=SC2016
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | grep -m 1 '/debian/$') ||
         { echo "apt has no Debian mirror" && return 1; }
     mmdebstrap --aptopt='Acquire::Retries "5"' --dpkgopt=force-unsafe-io "$@" trixie "$folder" "$mirror"

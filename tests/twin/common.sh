@@ -14,9 +14,12 @@ chip() {
 }
 strictly() { launch -np 1 --strict "$@"; }
 run() { chip "$@" -o program && strictly ./program; }
+has_no_finding() { # NAME oshcc arguments
+    run "${@:2}"
+    expect_clean "$1"
+}
 
 pair() { # FLAG...: builds core.c and host.c as an eSDK project would, and runs the host
-    # shellcheck disable=SC2016 # the inner shell expands them
     capture bash -c '. "$0/setup.sh" && e-gcc "$@" core.c -o core.elf -le-lib &&
         "${CROSS_COMPILE}gcc" "$@" host.c -o host -le-hal && ./host' "$esdk" "$@"
 }
