@@ -9,7 +9,7 @@ AM_TESTS_ENVIRONMENT = export EPIMESH_BUILD='$(abs_builddir)';
 
 test_files = $(sort $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/tests/,$1))))
 test_suffixes = awk c cc cpp f f90 F90 h js pml py S sh test txt
-EXTRA_DIST += $(call test_files,*.h *.sh */.lint-flags $(test_suffixes:%=*/*.%))
+EXTRA_DIST += $(call test_files,*.h *.sh */*/*.h */.lint-flags $(test_suffixes:%=*/*.%))
 
 shell_tests = $(call test_files,*/*.test)
 quick_shell_tests = $(sort $(filter-out $(install_tests) $(system_tests),$(shell_tests)))

@@ -1,3 +1,2 @@
 unit_tests += tests/check/pe_list
-tests_check_pe_list_SOURCES = tests/check/pe_list.c
 tests_check_pe_list_LDADD = sim/libsim.a

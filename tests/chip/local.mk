@@ -7,13 +7,7 @@ tests_chip_format_LDADD = -lm
 # The core, twice, on the port in posted/. Its PEs swap the globals, which would upset a sanitizer.
 check_PROGRAMS += tests/chip/posted/drained tests/chip/posted/undrained
 posted_sources = $(osh_sources) $(osh_drain_sources) tests/chip/posted/main.c \
-	tests/chip/posted/network.c tests/chip/posted/network.h \
-	tests/chip/posted/one_sided.c \
-	tests/chip/posted/port_entry.h \
-	tests/chip/posted/port_inline.h \
-	tests/chip/posted/port_types.h \
-	tests/chip/posted/scenario.h \
-	tests/chip/posted/together.c
+	tests/chip/posted/network.c tests/chip/posted/one_sided.c tests/chip/posted/together.c
 posted_cppflags = $(AM_CPPFLAGS) -I$(srcdir)/tests/chip/posted
 # What no scenario calls is dropped, so the port needs no heap.
 posted_cflags = $(AM_CFLAGS) -fno-sanitize=all -ffunction-sections

@@ -1,3 +1,2 @@
 unit_tests += tests/control/parser
-tests_control_parser_SOURCES = tests/control/parser.c
 tests_control_parser_LDADD = host/libhost.a

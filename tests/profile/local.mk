@@ -1,3 +1,2 @@
 unit_tests += tests/profile/cost
-tests_profile_cost_SOURCES = tests/profile/cost.c
 tests_profile_cost_LDADD = host/libhost.a
