@@ -1,4 +1,4 @@
-/* Starting a thread, and threads that are only to be there. */
+/* Starting a thread, and a thread that is only to be there. */
 #ifndef TESTS_THREADS_H
 #define TESTS_THREADS_H
 
@@ -14,9 +14,10 @@ static inline pthread_t start_thread(void *(*run)(void *), void *argument)
     return thread;
 }
 
-static inline void *pause_until_a_signal(void *unused)
+static inline void *sleep_for_ever(void *unused)
 {
-    pause();
+    for (;;)
+        sleep(1000);
     return unused;
 }
 

@@ -13,14 +13,25 @@ enum {
 
 static int me, pes, left, right;
 
-static inline void start_job(void)
+static inline void find_own_place(void)
 {
-    shmem_init();
     me = shmem_my_pe();
     pes = shmem_n_pes();
     left = me == 0 ? pes - 1 : me - 1;
     right = me == pes - 1 ? 0 : me + 1;
+}
+
+static inline void start_job(void)
+{
+    shmem_init();
+    find_own_place();
     EXPECT_LE(pes, MOST_PES);
+}
+
+static inline void start_threaded_job(void)
+{
+    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0});
+    find_own_place();
 }
 
 static inline int finish_job(void)

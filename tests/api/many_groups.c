@@ -2,8 +2,7 @@
  * Short broadcasts on more teams at once than there are bounce buffers. Each thread goes round its
  * own teams, so the entries of the barrier pool keep changing hands, and only some have a buffer.
  */
-#include <shmem.h>
-
+#include "tests/api/job.h"
 #include "tests/threads.h"
 
 enum {
@@ -21,9 +20,9 @@ static void *broadcast_rounds(void *argument)
 {
     struct lane *const lane = argument;
     for (int round = 0; round < ROUNDS; round++) {
-        const int root = round % shmem_n_pes();
+        const int root = round % pes;
         const long sent = (lane - lanes + 1) * ROUNDS + round;
-        lane->source = shmem_my_pe() == root ? sent : -1;
+        lane->source = me == root ? sent : -1;
         shmem_long_broadcast(lane->teams[round % TEAMS_EACH], &lane->dest, &lane->source, 1, root);
         EXPECT_EQ(lane->dest, sent);
     }
@@ -32,17 +31,15 @@ static void *broadcast_rounds(void *argument)
 
 int main(void)
 {
-    int provided;
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
+    start_threaded_job();
     for (int i = 0; i < THREADS; i++)
         for (int team = 0; team < TEAMS_EACH; team++)
-            EXPECT(shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, shmem_n_pes(), NULL, 0,
+            EXPECT(shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, pes, NULL, 0,
                                             &lanes[i].teams[team]) == 0);
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
         threads[i] = start_thread(broadcast_rounds, &lanes[i]);
     for (int i = 0; i < THREADS; i++)
         pthread_join(threads[i], NULL);
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

@@ -112,6 +112,13 @@ SCENARIO(two_threads)
     }
 }
 
+SCENARIO(labelled_overrun)
+{
+    long *block = shmem_malloc(sizeof *block); // label
+    shmemx_set_name(block, getenv("LABEL"));
+    shmem_long_p(block + 1, 1, 0);
+}
+
 /* With sibling calls, the call becomes a jump, and its return address is in `tail_call`. */
 static __attribute__((noinline)) void end_step(void)
 {

@@ -1,17 +1,14 @@
-/* A program of scenarios runs the one that its argument names. Link it with -rdynamic. */
+/* A program of scenarios runs the one that its argument names. */
 #ifndef TESTS_CHECK_SCENARIO_H
 #define TESTS_CHECK_SCENARIO_H
 
-#include <dlfcn.h>
 #include <shmem.h>
 #include <shmemx.h>
-#include <stdlib.h>
 
 #include "tests/expect.h"
+#include "tests/named_cases.h"
 
-#define SCENARIO(name)                                                                             \
-    void name(void);                                                                               \
-    void name(void)
+#define SCENARIO NAMED_CASE
 
 /* The other PEs go straight on to shmem_finalize. */
 #define SCENARIO_OF_PE_0(name)                                                                     \
@@ -34,10 +31,8 @@ static inline void *opaque(const volatile void *pointer)
 
 int main(int argc, char **argv)
 {
-    EXPECT_EQ(argc, 2);
-    void (*scenario)(void);
-    *(void **)&scenario = dlsym(RTLD_DEFAULT, argv[1]);
-    EXPECT(scenario != NULL);
+    EXPECT(argc == 2 && find_case(argv[1]));
+    void (*const scenario)(void) = find_case(argv[1])->run;
     if (strstr(argv[1], "before_init"))
         scenario();
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0}); // init

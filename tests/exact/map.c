@@ -1,16 +1,12 @@
 /* OpenSHMEM at the chip's addresses. The argument is the chip's side. */
-#include <shmem.h>
-#include <stdint.h>
-
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 static int global;
 static char ballast[6000];
-static int me, next, previous;
 
 static void addresses(int side)
 {
-    for (int pe = 0; pe < shmem_n_pes(); pe++) {
+    for (int pe = 0; pe < pes; pe++) {
         const uintptr_t id = (uintptr_t)(32 + pe / side) << 6 | (uintptr_t)(8 + pe % side);
         EXPECT_EQ((uintptr_t)shmem_ptr(&global, pe), id << 20 | (uintptr_t)&global);
         EXPECT_EQ((uintptr_t)shmem_ptr((void *)0x6000, pe), id << 20 | 0x6000);
@@ -21,10 +17,10 @@ static void addresses(int side)
 static void reaches(int *place)
 {
     shmem_barrier_all();
-    shmem_int_p(place, me, next);
+    shmem_int_p(place, me, right);
     shmem_barrier_all();
-    EXPECT_EQ(*place, previous);
-    EXPECT_EQ(*(int *)shmem_ptr(place, next), me);
+    EXPECT_EQ(*place, left);
+    EXPECT_EQ(*(int *)shmem_ptr(place, right), me);
     shmem_barrier_all();
 }
 
@@ -46,9 +42,7 @@ int main(int argc, char **argv)
 {
     int provided, on_stack;
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
-    me = shmem_my_pe();
-    next = (me + 1) % shmem_n_pes();
-    previous = (me + shmem_n_pes() - 1) % shmem_n_pes();
+    find_own_place();
     EXPECT_EQ(provided, SHMEM_THREAD_SINGLE);
     EXPECT_EQ(sizeof(void *), 4);
     EXPECT_EQ((char)-1, 255);
@@ -70,6 +64,6 @@ int main(int argc, char **argv)
     volatile int *const dram = (int *)0x8e000000;
     dram[me] = me + 100;
     shmem_barrier_all();
-    EXPECT_EQ(dram[next], next + 100);
+    EXPECT_EQ(dram[right], right + 100);
     shmem_finalize();
 }

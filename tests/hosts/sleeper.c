@@ -108,13 +108,6 @@ NAMED_CASE(endless)
     expect_done();
 }
 
-static void *sleep_for_ever(void *unused)
-{
-    for (;;)
-        sleep(1000);
-    return unused;
-}
-
 static void ignore(int signal)
 {
     (void)signal;

@@ -3,9 +3,9 @@
  * thread, and writes to the file `queued` how many have piled up after a while.
  */
 #include <fcntl.h>
-#include <shmem.h>
 #include <signal.h>
 
+#include "tests/api/job.h"
 #include "tests/clock.h"
 #include "tests/threads.h"
 
@@ -31,9 +31,8 @@ static void *count_signals(void *unused)
 
 int main(int argc, char **argv)
 {
-    int level;
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
-    if (shmem_my_pe() != 0) {
+    start_threaded_job();
+    if (me != 0) {
         shmem_barrier_all();
         shmem_global_exit(0);
     } else if (argc > 1 && strcmp(argv[1], "thread") == 0) {

@@ -131,10 +131,8 @@ static void end(const char *ending)
 
 int main(int argc, char **argv)
 {
-    int level;
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
-    me = shmem_my_pe();
-    EXPECT_EQ(argc, shmem_n_pes() + 2);
+    start_threaded_job();
+    EXPECT_EQ(argc, pes + 2);
     const char *const activity = argv[me + 2];
     char name[64];
     snprintf(name, sizeof name, "file.%d.%s", me, activity);

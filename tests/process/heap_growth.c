@@ -38,7 +38,7 @@ int main(int argc, char **argv)
 {
     const char *const how = argc > 2 ? argv[2] : "", *const pe = getenv("EPIMESH_PE");
     if (strcmp(how, "thread") == 0)
-        start_thread(pause_until_a_signal, NULL);
+        start_thread(sleep_for_ever, NULL);
     if (strcmp(how, "again") == 0) {
         start_job();
         shmem_char_p(&sparse[sizeof sparse / 2], 4, right);

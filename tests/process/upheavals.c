@@ -61,9 +61,7 @@ int main(int argc, char **argv)
 {
     EXPECT_EQ(argc, 2);
     way = argv[1];
-    int level;
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
-    me = shmem_my_pe();
+    start_threaded_job();
     if (is("print"))
         print_much();
     else if (!is("pthread_exit"))

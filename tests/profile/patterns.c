@@ -1,11 +1,10 @@
 /* patterns NAME...: traffic that can be worked out on paper, and ways to end. */
 #include <pthread.h>
-#include <shmem.h>
 #include <shmemx.h>
 #include <signal.h>
 #include <unistd.h>
 
-#include "tests/expect.h"
+#include "tests/api/job.h"
 #include "tests/named_cases.h"
 
 enum {
@@ -18,16 +17,15 @@ static char inbox[BYTES], outbox[BYTES];
 static int64_t words[16], counter;
 static uint64_t flag;
 static long lock;
-static int me, pes, next;
 
 NAMED_CASE(ring)
 {
     static char given[BYTES], taken[BYTES];
     memset(given, me % 100, BYTES);
     for (int lap = 0; lap < 3; lap++)
-        shmem_putmem(taken, given, BYTES, next); /* the ring's put */
+        shmem_putmem(taken, given, BYTES, right); /* the ring's put */
     shmem_barrier_all();
-    EXPECT_EQ(taken[BYTES - 1], (me + pes - 1) % pes % 100);
+    EXPECT_EQ(taken[BYTES - 1], left % 100);
 }
 
 NAMED_CASE(transpose)
@@ -65,13 +63,13 @@ NAMED_CASE(forms)
 NAMED_CASE(team)
 {
     shmem_team_t odd;
-    shmem_ctx_t ctx;
+    shmem_ctx_t context;
     shmem_team_split_strided(SHMEM_TEAM_WORLD, 1, 2, pes / 2, NULL, 0, &odd);
     if (me != 1)
         return;
-    EXPECT_EQ(shmem_team_create_ctx(odd, 0, &ctx), 0);
-    shmem_ctx_putmem(ctx, inbox, outbox, BYTES, 1);
-    shmem_ctx_destroy(ctx);
+    EXPECT_EQ(shmem_team_create_ctx(odd, 0, &context), 0);
+    shmem_ctx_putmem(context, inbox, outbox, BYTES, 1);
+    shmem_ctx_destroy(context);
 }
 
 NAMED_CASE(library)
@@ -85,7 +83,7 @@ NAMED_CASE(library)
 static void *put_often(void *slot)
 {
     for (int i = 0; i < REPEATS; i++)
-        shmem_int64_p(slot, i, next);
+        shmem_int64_p(slot, i, right);
     return NULL;
 }
 
@@ -131,20 +129,15 @@ NAMED_CASE(misuse)
 
 int main(int argc, char **argv)
 {
-    int provided;
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
-    me = shmem_my_pe();
-    pes = shmem_n_pes();
-    next = (me + 1) % pes;
+    start_threaded_job();
     for (int word = 1; word < argc; word++)
         if (find_case(argv[word]))
             find_case(argv[word])->run();
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }
 
 NAMED_CASE(odd_name)
 {
 #line 7 "<img src=x onerror=document.body.remove()><!--<script>\"&.c"
-    shmem_putmem(inbox, outbox, 1, next);
+    shmem_putmem(inbox, outbox, 1, right);
 }

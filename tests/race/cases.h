@@ -5,19 +5,13 @@
 #ifndef TESTS_RACE_CASES_H
 #define TESTS_RACE_CASES_H
 
-#include <dlfcn.h>
 #include <shmem.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "tests/expect.h"
+#include "tests/named_cases.h"
 
-#define CASE(name)                                                                                 \
-    void name(void);                                                                               \
-    void name(void)
+#define CASE NAMED_CASE
 
 enum {
     PES = 4,
@@ -44,14 +38,12 @@ static inline void fence_if_right(void)
 
 int main(int argc, char **argv)
 {
-    EXPECT_EQ(argc, 3);
-    void (*const run)(void) = (void (*)(void))dlsym(RTLD_DEFAULT, argv[1]);
-    EXPECT(run);
+    EXPECT(argc == 3 && find_case(argv[1]));
     right = strcmp(argv[2], "right") == 0;
     int provided;
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
     me = shmem_my_pe();
-    run();
+    find_case(argv[1])->run();
     shmem_finalize();
     sink = data[0] + other[0] + flags[0] + lock + (long)signals[0];
     return 0;

@@ -1,4 +1,6 @@
 /* A PE skips a collective, and the job fails only later. See collectives.txt. */
+#include <unistd.h>
+
 #include "tests/check/scenario.h"
 
 static long psync[2][SHMEM_SYNC_SIZE], total;
@@ -31,4 +33,11 @@ SCENARIO(skipped_before_a_sum)
         shmem_barrier_all();                                    // missed
     synchronize();                                              // caller
     shmem_long_sum_reduce(SHMEM_TEAM_WORLD, &total, &total, 1); // sum
+}
+
+SCENARIO(one_pauses)
+{
+    if (me == 1)
+        pause();         // pauses
+    shmem_barrier_all(); // waits
 }

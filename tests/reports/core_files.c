@@ -26,7 +26,7 @@ static void fill(size_t words)
 SCENARIO(crash)
 {
     fill(WORDS);
-    start_thread(pause_until_a_signal, NULL); /* which may take the daemon's signal */
+    start_thread(sleep_for_ever, NULL); /* which may take the daemon's signal */
     if (me == 1)
         abort();
 }

@@ -1,9 +1,9 @@
 /* Correct ways to pass data on, each of which must work under any seed. The argument picks one. */
 #include <sched.h>
-#include <shmem.h>
 #include <sys/syscall.h>
 #include <time.h>
 
+#include "tests/api/job.h"
 #include "tests/named_cases.h"
 #include "tests/threads.h"
 
@@ -14,7 +14,6 @@ enum {
 
 static long data[LENGTH], source[LENGTH], flag, counter, lock, lap;
 static uint64_t signal_word;
-static int me, pes, right, left;
 
 static void fill_source(void)
 {
@@ -83,13 +82,13 @@ NAMED_CASE(by_late_pointer)
 
 NAMED_CASE(by_context)
 {
-    shmem_ctx_t ctx;
-    EXPECT_EQ(shmem_ctx_create(0, &ctx), 0);
-    shmem_ctx_long_put_nbi(ctx, data, source, LENGTH, right);
+    shmem_ctx_t context;
+    EXPECT_EQ(shmem_ctx_create(0, &context), 0);
+    shmem_ctx_long_put_nbi(context, data, source, LENGTH, right);
     if (lap % 2)
-        shmem_ctx_pe_quiet(ctx, &right, 1);
+        shmem_ctx_pe_quiet(context, &right, 1);
     else
-        shmem_ctx_destroy(ctx);
+        shmem_ctx_destroy(context);
     shmem_sync_all();
 }
 
@@ -163,12 +162,7 @@ NAMED_CASE(by_thread)
 
 int main(int argc, char **argv)
 {
-    int level;
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
-    me = shmem_my_pe();
-    pes = shmem_n_pes();
-    right = (me + 1) % pes;
-    left = (me + pes - 1) % pes;
+    start_threaded_job();
     EXPECT(argc == 2 && find_case(argv[1]));
     for (lap = 1; lap <= LAPS; lap++) {
         fill_source();
@@ -176,6 +170,5 @@ int main(int argc, char **argv)
         expect_data();
         shmem_barrier_all();
     }
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

@@ -4,13 +4,12 @@
  */
 #include <pthread.h>
 #include <semaphore.h>
-#include <shmem.h>
 #include <signal.h>
 #include <threads.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 enum {
     THREADS = 3,
@@ -19,7 +18,6 @@ enum {
 
 static const char *manner;
 static long tickets, data[THREADS], flags[THREADS];
-static int me, right;
 static volatile int turn;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
@@ -118,7 +116,7 @@ static int play_in_c11(void *argument)
     return play(argument) ? 1 : 7;
 }
 
-static void *sleep_for_ever(void *unused)
+static void *nap_for_ever(void *unused)
 {
     for (;;)
         usleep(1000);
@@ -142,14 +140,11 @@ static void run_threads(void)
 
 int main(int argc, char **argv)
 {
-    int level;
     sigset_t all;
     pthread_t sleeper = {0};
     EXPECT_EQ(argc, 2);
     manner = argv[1];
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
-    me = shmem_my_pe();
-    right = (me + 1) % shmem_n_pes();
+    start_threaded_job();
     pthread_barrier_init(&barrier, NULL, THREADS);
     pthread_spin_init(&spin_lock, PTHREAD_PROCESS_PRIVATE);
     sem_init(&semaphore, 0, 1);
@@ -160,10 +155,9 @@ int main(int argc, char **argv)
     if (is("main_exits"))
         atexit(shmem_finalize);
     if (is("cancel"))
-        EXPECT_EQ(pthread_create(&sleeper, NULL, sleep_for_ever, NULL), 0);
+        EXPECT_EQ(pthread_create(&sleeper, NULL, nap_for_ever, NULL), 0);
     run_threads();
     if (is("cancel"))
         EXPECT(pthread_cancel(sleeper) == 0 && pthread_join(sleeper, NULL) == 0);
-    shmem_finalize();
-    return 0;
+    return finish_job();
 }

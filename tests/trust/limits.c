@@ -1,11 +1,10 @@
 /* Usage: limits SCENARIO [COUNT]. Programs that come near a limit of the simulator, or pass it. */
 #include <pthread.h>
-#include <shmem.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "tests/expect.h"
+#include "tests/api/job.h"
 
 enum {
     MOST_TEAMS = 32,
@@ -54,7 +53,7 @@ static void *sync_active_set(void *psync)
 static void crowd_of_collectives(int threads)
 {
     long(*const psyncs)[SHMEM_SYNC_SIZE] = shmem_calloc((size_t)threads, sizeof *psyncs);
-    for (int i = 0; i < threads && shmem_my_pe() == 0; i++)
+    for (int i = 0; i < threads && me == 0; i++)
         start_thread(sync_active_set, psyncs[i]);
     pause();
 }
@@ -66,7 +65,7 @@ static void collect_in_crowd(int others, bool overruns)
         EXPECT_EQ(shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, 2, NULL, 0, &teams[i]), 0);
     long *const source = shmem_calloc(4, sizeof *source);
     long *const dest = shmem_calloc(overruns ? 6 : 8, sizeof *dest);
-    for (int i = 0; i < others && shmem_my_pe() == 0; i++)
+    for (int i = 0; i < others && me == 0; i++)
         start_thread(sync_team, &teams[i]);
     usleep(200000);
     shmem_long_collect(SHMEM_TEAM_WORLD, dest, source, 4);
@@ -96,7 +95,7 @@ static void overrun(bool of_heap)
 {
     static volatile char *at;
     at = of_heap ? shmem_malloc(1) : malloc(1 << 20);
-    if (shmem_my_pe() == 0)
+    if (me == 0)
         for (;; at += of_heap ? -1 : 1)
             *at = 0;
 }
@@ -105,8 +104,7 @@ int main(int argc, char **argv)
 {
     const char *const scenario = argv[1];
     const int count = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
-    int level;
-    shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
+    start_threaded_job();
     if (strcmp(scenario, "deadlock") == 0)
         deadlock(count);
     else if (strcmp(scenario, "crowd") == 0)
@@ -117,5 +115,5 @@ int main(int argc, char **argv)
         print_heap();
     else
         overrun(strcmp(scenario, "underrun") == 0);
-    shmem_finalize();
+    return finish_job();
 }
