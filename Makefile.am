@@ -35,6 +35,9 @@ package_link_paths = $(foreach link,$(package_links),$(firstword $(subst =, ,$(l
 noinst_DATA += $(package_link_paths)
 CLEANFILES += $(package_link_paths)
 
+# $(call files_in,FOLDER,PATTERNS): the sources that match.
+files_in = $(sort $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/$1/,$2))))
+
 copy = $(AM_V_at)$(MKDIR_P) $(@D) && cp -f $< $@
 
 include sim/local.mk

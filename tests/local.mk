@@ -7,7 +7,7 @@ TEST_LOG_DRIVER = $(LOG_DRIVER)
 TEST_LOG_COMPILER = $(LOG_COMPILER) bash
 AM_TESTS_ENVIRONMENT = export EPIMESH_BUILD='$(abs_builddir)';
 
-test_files = $(sort $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/tests/,$1))))
+test_files = $(call files_in,tests,$1)
 test_suffixes = awk c cc cpp f f90 F90 h js pml py S sh test txt
 EXTRA_DIST += $(call test_files,*.h *.sh */*/*.h */.lint-flags $(test_suffixes:%=*/*.%))
 

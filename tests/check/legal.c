@@ -12,11 +12,6 @@ enum {
 static long dest[64], source[64], psync[2][SHMEM_SYNC_SIZE], flag;
 static const long primes[4] = {2, 3, 5, 7};
 
-static int right(void)
-{
-    return (me + 1) % pes;
-}
-
 SCENARIO(barriers_pair_with_each_other)
 {
     for (int round = 0; round < 4; round++) {
@@ -112,12 +107,12 @@ SCENARIO(length_zero_needs_no_pointers)
 {
     long on_stack[1] = {0}, *any = opaque(me % 2 ? on_stack : NULL);
     static uint64_t arrived;
-    shmem_putmem(any, any, 0, right());
-    shmem_long_get_nbi(any, any, 0, right());
-    shmem_long_iput(any, any, 2, 2, 0, right());
-    shmem_long_ibget(any, any, 2, 2, 0, 3, right());
-    shmem_long_ibput(any, any, 2, 2, 2, 0, right());
-    shmem_putmem_signal(any, any, 0, &arrived, 1, SHMEM_SIGNAL_ADD, right());
+    shmem_putmem(any, any, 0, right);
+    shmem_long_get_nbi(any, any, 0, right);
+    shmem_long_iput(any, any, 2, 2, 0, right);
+    shmem_long_ibget(any, any, 2, 2, 0, 3, right);
+    shmem_long_ibput(any, any, 2, 2, 2, 0, right);
+    shmem_putmem_signal(any, any, 0, &arrived, 1, SHMEM_SIGNAL_ADD, right);
     shmem_long_wait_until_all(any, 0, NULL, SHMEM_CMP_EQ, 1);
     shmem_long_test_any_vector(any, 0, NULL, SHMEM_CMP_EQ, any);
     shmem_pe_quiet(NULL, 0);
@@ -135,10 +130,10 @@ SCENARIO(transfers_reach_the_last_byte)
     long *wide = shmem_calloc(2 * (size_t)pes - 1, sizeof(long));
     shmem_ctx_t ctx;
     shmem_ctx_create(0, &ctx);
-    shmem_ctx_putmem(ctx, text + 1, (char *)source + 3, 12, right());
-    shmem_ctx_long_iput(ctx, row, source, 3, 1, 3, right());
-    shmem_ctx_long_ibget(ctx, dest, row, 3, 4, 3, 2, right());
-    shmem_ctx_long_iget(ctx, dest, row + 6, 1000, 1000, 1, right());
+    shmem_ctx_putmem(ctx, text + 1, (char *)source + 3, 12, right);
+    shmem_ctx_long_iput(ctx, row, source, 3, 1, 3, right);
+    shmem_ctx_long_ibget(ctx, dest, row, 3, 4, 3, 2, right);
+    shmem_ctx_long_iget(ctx, dest, row + 6, 1000, 1000, 1, right);
     shmem_ctx_destroy(ctx);
     shmem_long_alltoalls(SHMEM_TEAM_WORLD, wide, source, 2, 1, 1);
 }
@@ -159,8 +154,8 @@ SCENARIO(strided_buffers_may_interleave)
 
 SCENARIO(constants_are_symmetric)
 {
-    EXPECT_EQ(shmem_long_g(&primes[3], right()), 7);
-    EXPECT_EQ(shmem_long_atomic_fetch(&primes[2], right()), 5);
+    EXPECT_EQ(shmem_long_g(&primes[3], right), 7);
+    EXPECT_EQ(shmem_long_atomic_fetch(&primes[2], right), 5);
     shmem_long_broadcast(SHMEM_TEAM_WORLD, dest, primes, 4, 0);
     EXPECT_EQ(dest[1], 3);
     shmem_long_fcollect(SHMEM_TEAM_WORLD, dest, primes, 1);
@@ -183,7 +178,7 @@ SCENARIO(invalid_handles_where_they_are_allowed)
     EXPECT(shmem_team_split_strided(SHMEM_TEAM_INVALID, 0, 1, 1, NULL, 0, &team) != 0);
     EXPECT(shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, pes + 1, NULL, 0, &team) != 0);
     EXPECT(!shmem_pe_accessible(pes) && !shmem_addr_accessible(&team, 0));
-    EXPECT(shmem_ptr(&team, right()) == NULL);
+    EXPECT(shmem_ptr(&team, right) == NULL);
 }
 
 SCENARIO(blocks_keep_their_names)

@@ -47,7 +47,6 @@ static void exchange(unsigned char *block, size_t bytes)
     } padded;
     padded.letter = 'a';
     padded.number = me;
-    const int right = (me + 1) % pes;
     shmem_putmem(block, &padded, sizeof padded, right);
     shmem_barrier_all();
     memset(block, 7, bytes);
@@ -62,7 +61,7 @@ SCENARIO(correct)
 {
     static long total;
     long *inbox = shmem_malloc(sizeof(long));
-    shmem_long_p(inbox, 1, (me + 1) % pes);
+    shmem_long_p(inbox, 1, right);
     shmem_barrier_all();
     EXPECT_EQ(*inbox, 1);
     shmem_long_max_reduce(SHMEM_TEAM_WORLD, &total, inbox, 1);

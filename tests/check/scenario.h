@@ -20,7 +20,7 @@
     }                                                                                              \
     static void name##_on_pe_0(void)
 
-static int me, pes;
+static int me, pes, right;
 
 /* Hides a wrong argument from the compiler. */
 static inline void *opaque(const volatile void *pointer)
@@ -38,6 +38,7 @@ int main(int argc, char **argv)
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &(int){0}); // init
     me = shmem_my_pe();
     pes = shmem_n_pes();
+    right = (me + 1) % pes;
     scenario();       // main
     shmem_finalize(); // finalize
     return 0;

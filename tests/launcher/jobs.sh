@@ -44,6 +44,11 @@ expect_refusal() { # NAME STATUS REGEX: one line on standard error, and nothing 
     fi
 }
 
+refuses() { # STATUS REGEX oshrun arguments
+    launch "${@:3}"
+    expect_refusal "refuses: ${*:3}" "$1" "$2"
+}
+
 as_nobody() { # sets $nobody to a prefix that runs a command as another user, if that can be done
     nobody=(setpriv --reuid=65534 --regid=65534 --clear-groups)
     "${nobody[@]}" true 2>/dev/null && return

@@ -1,16 +1,14 @@
 /* On a 2x2 workgroup, each core sends to the one beside it in e-lib's ways, and uses DRAM. */
-#include <e-lib.h>
+#include "tests/exact/core.h"
 
 static char inbox[256] ALIGN(8), outbox[256] ALIGN(8), fetched[256] ALIGN(8);
 static e_dma_desc_t descriptor;
-static volatile e_barrier_t flags[4];
-static volatile e_barrier_t *targets[4];
 static e_mutex_t mutex;
 
 int main(void)
 {
     const unsigned row = e_group_config.core_row, col = e_group_config.core_col ^ 1;
-    e_barrier_init(flags, targets);
+    e_barrier_init(barriers, barrier_targets);
     e_write(&e_group_config, outbox, row, col, inbox, 1);
     e_read(&e_group_config, fetched, row, col, outbox, 2);
     e_dma_copy(e_get_global_address(row, col, inbox), outbox, 64);
@@ -22,7 +20,7 @@ int main(void)
     e_read(&e_emem_config, fetched, 0, 0, (void *)0x2000, 100);
     e_mutex_lock(0, 0, &mutex);
     e_mutex_unlock(0, 0, &mutex);
-    e_barrier(flags, targets);
+    meet();
     *(volatile int *)e_get_global_address(row, col ^ 1, (void *)0x7000) = 1;
     return 0;
 }

@@ -2,9 +2,7 @@
  * Programs of e-lib on 4 cores. The first argument picks one. Each of the first kind has a bug that
  * some seed must show, unless there is a second argument; the rest must pass under every seed.
  */
-#include <e_lib.h>
-
-#include "tests/expect.h"
+#include "tests/exact/core.h"
 #include "tests/named_cases.h"
 
 enum {
@@ -20,18 +18,12 @@ static int from[WORDS] ALIGN(8);
 static volatile int to[WORDS] ALIGN(8);
 static e_dma_desc_t descriptor;
 static e_mutex_t mutex;
-static volatile e_barrier_t arrived[CORES], *targets[CORES];
 static unsigned me;
 static bool is_fixed;
 
-static void *on(unsigned core, const volatile void *address)
-{
-    return e_get_global_address(0, core, (const void *)address);
-}
-
 static volatile int *word_on(unsigned core, const volatile int *address)
 {
-    return on(core, address);
+    return on_core(core, address);
 }
 
 static void await(const volatile int *word, int value)
@@ -107,7 +99,7 @@ NAMED_CASE(dma_source_reused)
 NAMED_CASE(dma_only_sent)
 {
     if (me == 0) {
-        start_dma(on(1, to));
+        start_dma(on_core(1, to));
         e_dma_wait(E_DMA_0);
         *word_on(is_fixed ? 1 : 0, &flag) = 1;
     } else if (me == 1) {
@@ -125,7 +117,7 @@ NAMED_CASE(lost_update)
         *word_on(0, &counter) = next;
         if (is_fixed)
             e_mutex_unlock(0, 0, &mutex);
-        e_barrier(arrived, targets);
+        meet();
     }
     EXPECT_EQ(*word_on(0, &counter), CORES * ROUNDS);
 }
@@ -147,7 +139,7 @@ static void attach(e_irq_type_t irq, void (*handler)(void))
 NAMED_CASE(unmasked_update)
 {
     attach(E_USER_INT, count_tick);
-    e_barrier(arrived, targets);
+    meet();
     if (me == 0)
         e_irq_set(0, 1, E_USER_INT);
     if (me != 1)
@@ -176,32 +168,32 @@ NAMED_CASE(one_target)
         outbox.words[5] = round * CORES + (int)me;
         *word_on(right, &data) = 7;
         *word_on(right, &data) = 0;
-        *(struct message *)on(right, &inbox) = outbox;
-        memcpy(on(right, to), &outbox, sizeof outbox);
+        *(struct message *)on_core(right, &inbox) = outbox;
+        memcpy(on_core(right, to), &outbox, sizeof outbox);
         *word_on(right, &flag) = round;
         await(&flag, round);
         EXPECT_EQ(data, 0);
         EXPECT_EQ(inbox.words[5], round * CORES + (int)left);
         EXPECT_EQ(to[5], round * CORES + (int)left);
-        e_barrier(arrived, targets);
+        meet();
     }
 }
 
 /* By the time that the reads come to its end, that has landed too. */
 NAMED_CASE(dma_read_back_in_order)
 {
-    start_dma(on((me + 1) % CORES, to));
+    start_dma(on_core(me + 1, to));
     e_dma_wait(E_DMA_0);
     for (int i = 0; i < WORDS / 2; i++)
-        EXPECT_EQ(*word_on((me + 1) % CORES, &to[i]), i + 1);
+        EXPECT_EQ(*word_on(me + 1, &to[i]), i + 1);
     for (int i = 0; i < WORDS; i++)
-        EXPECT_EQ(*word_on((me + 1) % CORES, &to[i]), i + 1);
+        EXPECT_EQ(*word_on(me + 1, &to[i]), i + 1);
 }
 
 NAMED_CASE(through_a_barrier)
 {
-    *word_on((me + 1) % CORES, &data) = 42;
-    e_barrier(arrived, targets);
+    *word_on(me + 1, &data) = 42;
+    meet();
     EXPECT_EQ(data, 42);
 }
 
@@ -209,7 +201,7 @@ NAMED_CASE(through_a_barrier)
 NAMED_CASE(cleared_at_the_start)
 {
     flag = 0;
-    *word_on((me + 1) % CORES, &flag) = 1;
+    *word_on(me + 1, &flag) = 1;
     await(&flag, 1);
 }
 
@@ -234,7 +226,7 @@ NAMED_CASE(own_dram)
     EXPECT_EQ(messages[1].words[0], 5);
     *(volatile char *)text = 'x';
     snprintf(text, sizeof *messages, "core %u", me % CORES);
-    e_barrier(arrived, targets);
+    meet();
     EXPECT_EQ(text[0], 'c');
 }
 
@@ -262,7 +254,7 @@ NAMED_CASE(chatter)
         unsigned spins = 0;
         e_ctimer_set(E_CTIMER_1, 500 * (me + 1));
         e_ctimer_start(E_CTIMER_1, E_CTIMER_CLK);
-        start_dma(on((me + 1) % CORES, to));
+        start_dma(on_core(me + 1, to));
         for (; ticks == round; spins++)
             ++*word_on(0, &data);
         printf("core %u: %u spins, data %d, timer %u\n", me, spins, *word_on(0, &data),
@@ -275,7 +267,7 @@ int main(int argc, char **argv)
     EXPECT(argc > 1 && find_case(argv[1]));
     me = e_group_config.core_col;
     is_fixed = argc > 2;
-    e_barrier_init(arrived, targets);
+    e_barrier_init(barriers, barrier_targets);
     find_case(argv[1])->run();
     return 0;
 }
