@@ -97,17 +97,15 @@ static uint32_t mix(uint32_t hash, const void *words, size_t bytes)
 
 uint32_t sim_tick_state(const ucontext_t *context)
 {
-    enum {
-        FRAME_BYTES = 256,
-    };
     const greg_t *const general = context->uc_mcontext.gregs;
     uint32_t state = mix(1, &general[REG_EDI], (REG_EAX + 1 - REG_EDI) * sizeof *general);
     if (context->uc_mcontext.fpregs)
         state = mix(state, (const char *)context->uc_mcontext.fpregs + SIM_CPU_VECTORS_AT,
                     SIM_CPU_VECTOR_BYTES);
     const uintptr_t stack = (uintptr_t)general[REG_ESP];
-    if (stack >= SIM_STACK_AT && stack < SIM_STACK_END)
-        state = mix(state, (const void *)stack, size_min(FRAME_BYTES, SIM_STACK_END - stack));
+    if (stack >= SIM_STACK_AT && stack < SIM_STACK_END) /* a count may lie above a large array */
+        state +=
+            sim_progress_sum((const void *)stack, size_min(SIM_SRAM_BYTES, SIM_STACK_END - stack));
     return state;
 }
 

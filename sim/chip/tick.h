@@ -18,7 +18,7 @@ void sim_tick_start(void);
 /* As the last tick found it. */
 bool sim_tick_is_debugged(void);
 
-/* A hash of the interrupted program's registers and nearest frames. */
+/* A hash of the interrupted program's registers and stack. */
 uint32_t sim_tick_state(const ucontext_t *context);
 
 /* For a tick that found the program running: lets other cores run. */

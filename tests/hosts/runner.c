@@ -47,6 +47,14 @@ static void work(void)
             continue;
 }
 
+static void count(void)
+{
+    int step;
+    volatile char array[1024];
+    for (step = array[0] = 0; step < 500000; step++)
+        continue;
+}
+
 /* Right only if the first core clears its table before any other has signed in. */
 static void check_in(unsigned me, volatile unsigned table[CORES])
 {
@@ -81,6 +89,8 @@ int main(void)
         pass_token(me);
     if (game == WORK)
         work();
+    if (game == COUNT)
+        count();
     if (game == PAUSE)
         e_wait(E_CTIMER_0, WORK_MS * 600000);
     if (game == ASK && me == 0 && !all_answer_in_time())

@@ -13,6 +13,7 @@ enum game {
     WORK,     /* WORK_MS of CPU time */
     PAUSE,    /* e_wait for WORK_MS */
     ASK,      /* the first core asks each other one, and gives it an e_wait to answer */
+    COUNT,    /* about a millisecond of counting that shows only far up the stack */
     ECHO,     /* copies each new flag to the result */
     CHECK_IN, /* at the flag in DRAM, clears a table and signs in at the first core's */
     CHECK_IN_ON_STACK,

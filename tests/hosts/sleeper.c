@@ -136,8 +136,8 @@ int main(int argc, char **argv)
     EXPECT_EQ(e_init(NULL), E_OK);
     EXPECT_EQ(e_open(&chip, 0, 0, 4, 4), E_OK);
     EXPECT_EQ(e_alloc(&dram, 0, sizeof(unsigned)), E_OK);
-    static const char *const games[] = {"barriers", "ring", "work", "pause", "ask"};
-    for (enum game game = BARRIERS; game <= ASK; game++)
+    static const char *const games[] = {"barriers", "ring", "work", "pause", "ask", "count"};
+    for (enum game game = BARRIERS; game <= COUNT; game++)
         if (strcmp(argv[1], games[game]) == 0)
             play(game);
     if (strcmp(argv[1], "together") == 0)
