@@ -26,6 +26,17 @@ $1 == "call" && $2 ~ /^__u?(divdi3|moddi3|divmoddi4)/ && place != "" {
     is_signed[probes] = $2 !~ /^__u/
 }
 
+# gdb drops a line's later entries if they have a discriminator, though the first may be no statement.
+$1 == ".loc" && !inline_assembly {
+    if ($2 ":" $3 != line)
+        lacks_statement = /is_stmt 0/ || (!is_statement && !/is_stmt 1/)
+    line = $2 ":" $3
+    if (lacks_statement)
+        sub(/ discriminator [0-9]+/, "")
+    if (/is_stmt 1/)
+        lacks_statement = 0
+}
+
 { print }
 
 $1 == "#APP" || $1 == "#NO_APP" { inline_assembly = $1 == "#APP" }
