@@ -1,4 +1,4 @@
-/* Starting a thread, and a thread that is only to be there. */
+/* Starting a thread, and a thread and a handler that are only to be there. */
 #ifndef TESTS_THREADS_H
 #define TESTS_THREADS_H
 
@@ -19,6 +19,11 @@ static inline void *sleep_for_ever(void *unused)
     for (;;)
         sleep(1000);
     return unused;
+}
+
+static inline void do_nothing(int signal_number)
+{
+    (void)signal_number;
 }
 
 #endif

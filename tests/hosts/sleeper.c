@@ -108,17 +108,12 @@ NAMED_CASE(endless)
     expect_done();
 }
 
-static void ignore(int signal)
-{
-    (void)signal;
-}
-
 NAMED_CASE(libc)
 {
     struct timespec left = {.tv_nsec = -1};
     EXPECT_EQ(nanosleep(&left, NULL), -1);
     EXPECT_EQ(errno, EINVAL);
-    signal(SIGALRM, ignore);
+    signal(SIGALRM, do_nothing);
     setitimer(ITIMER_REAL, &(struct itimerval){{.tv_usec = 10000}, {.tv_usec = 10000}}, NULL);
     EXPECT_EQ(nanosleep(&(struct timespec){.tv_sec = 1000}, &left), -1);
     EXPECT_EQ(errno, EINTR);

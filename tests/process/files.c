@@ -64,11 +64,6 @@ static FILE *silent_pipe(void)
     return fdopen(ends[0], "r");
 }
 
-static void ignore(int number)
-{
-    (void)number;
-}
-
 static void prepare(const char *activity)
 {
     sigset_t all;
@@ -80,7 +75,8 @@ static void prepare(const char *activity)
     if (strcmp(activity, "thread_prints") == 0)
         start_thread(keep_printing, NULL);
     if (strcmp(activity, "prints_with_timer") == 0) {
-        sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore, .sa_flags = SA_RESTART}, NULL);
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = do_nothing, .sa_flags = SA_RESTART},
+                  NULL);
         setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
     }
 }
