@@ -92,7 +92,10 @@ static int32_t write_and_load(const char *program)
 
 NAMED_CASE(early_writes)
 {
+    const int core_row_at = 0x44;
+    EXPECT_EQ(ee_write_word(&dev, 0, 0, core_row_at, 5), 4);
     EXPECT_EQ(write_and_load("core.srec"), 5);
+    EXPECT_EQ(ee_read_word(&dev, 0, 0, core_row_at), 0);
     EXPECT_EQ(write_and_load("core.srec"), 0); /* that one was for the earlier program */
     EXPECT_EQ(e_reset_core(&dev, 0, 0), E_OK);
     EXPECT_EQ(write_and_load("core.srec"), 5);

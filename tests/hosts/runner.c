@@ -50,7 +50,7 @@ static void work(void)
 static void count(void)
 {
     int step;
-    volatile char array[1024];
+    volatile int array[256];
     for (step = array[0] = 0; step < 500000; step++)
         continue;
 }

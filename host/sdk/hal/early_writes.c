@@ -29,11 +29,11 @@ void hal_early_writes_forget(host_core_mask mask)
     }
 }
 
-/* Where the program has filled SRAM itself, it wins. Returns whether any byte has changed. */
+/* The configuration wins, and so does any byte that the load has set. True if any has changed. */
 static bool restore(uint8_t *sram, const uint8_t *copy)
 {
     bool changed = false;
-    for (size_t at = 0; copy && at < SIM_SRAM_BYTES; at++)
+    for (size_t at = SIM_PROGRAM_AT; copy && at < SIM_SRAM_BYTES; at++)
         if (copy[at] && !sram[at]) {
             sram[at] = copy[at];
             changed = true;
