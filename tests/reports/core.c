@@ -1,9 +1,7 @@
 /* A core that never says that it is done. */
-#include <e-lib.h>
-
+#include "tests/exact/core.h"
 #include "tests/reports/order.h"
 
-static volatile e_barrier_t arrived[4], *targets[4];
 static volatile int go;
 static volatile int *volatile mailbox = (volatile int *)0x8f000000;
 
@@ -18,10 +16,10 @@ static void set_alarm(int signum)
 int main(void)
 {
     const enum order order = *(volatile enum order *)ORDER_AT;
-    const int is_last = e_group_config.core_row == 1 && e_group_config.core_col == 1;
-    e_barrier_init(arrived, targets);
+    const int is_last = my_number() == core_count() - 1;
+    e_barrier_init(barriers, barrier_targets);
     if (order == SKIP_BARRIER && !is_last)
-        e_barrier(arrived, targets);
+        e_barrier(barriers, barrier_targets);
     /* clang-format off */
     while (order == SPIN && is_last && !go) continue;
     for (volatile unsigned tries = 0; order == COUNT_TRIES && is_last && !go; tries++) continue;
