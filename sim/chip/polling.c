@@ -26,6 +26,7 @@ enum {
     MOST_TICKS_PER_POINT = 256,
     FRAME_BYTES = 256,
     MOST_LOADS = 16,
+    MOST_ROWS = 8,
     TICKS_PER_RENEWAL = 256, /* in a wait, which may be work that only a missing point would show */
     SLOW_YIELD_CYCLES = 1000 * SIM_CHIP_MEGAHERTZ,
     /* Naps take the place of yields after such a one, and for longer if the next is slow too. */
@@ -167,6 +168,14 @@ static void give_way(void)
     }
 }
 
+/* sim_exact_slot_of reads the segment's header, which makes each handover a tenth slower. */
+static bool may_be_in_core(uintptr_t address)
+{
+    const uintptr_t row = address >> (SIM_CHIP_WINDOW_BITS + SIM_CHIP_COL_BITS);
+    return sim_exact_is_local(address) ||
+           (row - SIM_CHIP_FIRST_ROW < MOST_ROWS && !sim_exact_is_dram(address));
+}
+
 /* The last byte of the movzwl before a point names the address's register, or (%esp). */
 static void note_load(const struct frame *frame, const struct point *point)
 {
@@ -174,8 +183,7 @@ static void note_load(const struct frame *frame, const struct point *point)
     const uintptr_t address =
         operand == 0x24 ? *(const uintptr_t *)(frame + 1) : frame->general[7 - operand % 8];
     const size_t count = wait.loads;
-    uint32_t slot;
-    if (count < MOST_LOADS && !sim_exact_slot_of(address, &slot)) {
+    if (count < MOST_LOADS && !may_be_in_core(address)) {
         loads[count] = (struct iovec){(void *)address, point->width};
         wait.loads = count + 1;
     }
