@@ -2,17 +2,8 @@
 #ifndef E_HAL_REGS_H
 #define E_HAL_REGS_H
 
+#define EPIMESH_HOST_NAMES
 #include "e_shared.h"
-
-/* The eSDK gives these names to hosts alone. */
-enum {
-    E_REG_MESHCONFIG = 0xf0700,
-    E_REG_MULTICAST = 0xf0708,
-    E_REG_RESETCORE = 0xf070c,
-    E_REG_CMESHROUTE = 0xf0710,
-    E_REG_XMESHROUTE = 0xf0714,
-    E_REG_RMESHROUTE = 0xf0718
-};
 
 typedef enum {
     E_REG_LINKCFG = 0xf0300,

@@ -104,6 +104,14 @@ typedef enum {
     E_REG_MEM_PROTECT = E_REG_MEMPROTECT, /* these two as an older SDK named them */
     E_REG_MESH_CONFIG = E_REG_MESHCFG,
     E_REG_COREID = 0xf0704,
+#ifdef EPIMESH_HOST_NAMES /* the eSDK gives these to hosts alone; C++ needs them in this type */
+    E_REG_MESHCONFIG = 0xf0700,
+    E_REG_MULTICAST = 0xf0708,
+    E_REG_RESETCORE = 0xf070c,
+    E_REG_CMESHROUTE = 0xf0710,
+    E_REG_XMESHROUTE = 0xf0714,
+    E_REG_RMESHROUTE = 0xf0718,
+#endif
     E_REG_CORE_RESET = 0xf070c
 } e_core_reg_id_t;
 
