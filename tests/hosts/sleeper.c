@@ -92,6 +92,16 @@ static void release_by_pointer(enum game game)
     expect_done();
 }
 
+NAMED_CASE(together)
+{
+    release_by_pointer(CHECK_IN);
+}
+
+NAMED_CASE(stacks)
+{
+    release_by_pointer(CHECK_IN_ON_STACK);
+}
+
 NAMED_CASE(endless)
 {
     start(ENDLESS);
@@ -133,13 +143,11 @@ int main(int argc, char **argv)
     EXPECT_EQ(e_alloc(&dram, 0, sizeof(unsigned)), E_OK);
     static const char *const games[] = {"barriers", "ring", "work", "pause", "ask", "count"};
     for (enum game game = BARRIERS; game <= COUNT; game++)
-        if (strcmp(argv[1], games[game]) == 0)
+        if (strcmp(argv[1], games[game]) == 0) {
             play(game);
-    if (strcmp(argv[1], "together") == 0)
-        release_by_pointer(CHECK_IN);
-    if (strcmp(argv[1], "stacks") == 0)
-        release_by_pointer(CHECK_IN_ON_STACK);
-    if (find_case(argv[1]))
-        find_case(argv[1])->run();
+            return 0;
+        }
+    EXPECT(find_case(argv[1]));
+    find_case(argv[1])->run();
     return 0;
 }
