@@ -1,4 +1,4 @@
-/* What the API tests share: who is who, and the forms in which a routine can be called. */
+/* Who is who in a job, and for the API tests the forms in which a routine can be called. */
 #ifndef TESTS_API_JOB_H
 #define TESTS_API_JOB_H
 
