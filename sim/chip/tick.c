@@ -33,6 +33,7 @@ enum {
 
 static timer_t timer;
 static bool started, debugged;
+static volatile sig_atomic_t is_yielding;
 static uint64_t slice_ends;
 static size_t sleeping_us; /* the last interval, while the program sleeps */
 
@@ -149,9 +150,21 @@ static bool has_run_since_last_tick(ucontext_t *context)
     return has_run;
 }
 
+void sim_tick_yield(void)
+{
+    is_yielding = true;
+    sched_yield();
+    is_yielding = false;
+}
+
 void sim_tick_share_cpu(ucontext_t *context)
 {
     static size_t spinning_ticks, stalled_ticks;
+    if (is_yielding) {
+        is_yielding = false; /* an interrupt's handler may run next, and spin */
+        arm(YIELDING_TICK_US);
+        return;
+    }
     stalled_ticks = has_run_since_last_tick(context) ? 0 : stalled_ticks + 1;
     if (stalled_ticks > 0) {
         arm(size_min(stalled_ticks * TICK_US, LONGEST_NAP_US));

@@ -24,7 +24,10 @@ uint32_t sim_tick_state(const ucontext_t *context);
 /* For a tick that found the program running: lets other cores run. */
 void sim_tick_share_cpu(ucontext_t *context);
 
-/* For one that found it asleep: the next comes later, but by the cycle `alarm` unless that is 0. */
+/* A yield in a wait of the library's. A tick that comes during it does not take it for a spin. */
+void sim_tick_yield(void);
+
+/* For a tick that found it asleep: the next comes later, but by the cycle `alarm` if not 0. */
 void sim_tick_slow_down(uint64_t alarm);
 
 /* The program runs again. */

@@ -1,7 +1,6 @@
 /* Mutexes and the barrier, in the program's own variables as on the chip. */
-#include <sched.h>
-
 #include "sim/chip/elib/elib.h"
+#include "sim/chip/tick.h"
 #include "sim/memory/access.h"
 #include "sim/sync/yield.h"
 
@@ -123,7 +122,7 @@ static void take_flags(struct flags flags)
     /* A yield or two is usually enough, and after a switch all other code runs with cold caches. */
     for (int yields = 0;
          yields < 2 && !sim_seed_is_on && !all_set(&flags) && sim_yield_is_likely_quick(); yields++)
-        sched_yield();
+        sim_tick_yield();
     sim_call.event = &event; /* so that a report can say who is missing */
     sim_interrupts_wait(&(struct sim_wait){SIM_WAIT_MEMORY, all_set, &flags,
                                            &sim_self.core->eventcount,
@@ -153,7 +152,7 @@ static void let_others_leave(volatile e_barrier_t *flags[])
     const uint64_t limit = sim_cycles_now() + LONGEST_WAIT_CYCLES;
     for (int pe = 1; pe < sim_self.pes && !sim_seed_is_on; pe++)
         while (*flags[pe] && sim_cycles_now() < limit)
-            sched_yield();
+            sim_tick_yield();
 }
 
 void e_barrier(volatile e_barrier_t *bar_array, volatile e_barrier_t *tgt_bar_array[])
