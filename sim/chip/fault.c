@@ -66,7 +66,7 @@ static void begin_step(uint32_t *address, uint32_t slot, ucontext_t *context)
     address[1] = step.next_word = value_if_readable(address + 1, slot);
     step.address = address;
     step.writes = writes;
-    registers[REG_EFL] |= SIM_CPU_TRAP_FLAG;
+    sim_cpu_set_stepping(context, true);
 }
 
 static void pass_on(const struct sigaction *earlier, int number, siginfo_t *info, void *context)

@@ -26,7 +26,6 @@ enum {
     MOST_TICKS_PER_POINT = 256,
     FRAME_BYTES = 256,
     MOST_LOADS = 16,
-    MOST_ROWS = 8,
     TICKS_PER_RENEWAL = 256, /* in a wait, which may be work that only a missing point would show */
     SLOW_YIELD_CYCLES = 1000 * SIM_CHIP_MEGAHERTZ,
     /* Naps take the place of yields after such a one, and for longer if the next is slow too. */
@@ -173,7 +172,7 @@ static bool may_be_in_core(uintptr_t address)
 {
     const uintptr_t row = address >> (SIM_CHIP_WINDOW_BITS + SIM_CHIP_COL_BITS);
     return sim_exact_is_local(address) ||
-           (row - SIM_CHIP_FIRST_ROW < MOST_ROWS && !sim_exact_is_dram(address));
+           (row - SIM_CHIP_FIRST_ROW < sim_chip_side(SIM_CHIP_E64) && !sim_exact_is_dram(address));
 }
 
 /* The last byte of the movzwl before a point names the address's register, or (%esp). */

@@ -198,7 +198,7 @@ bool sim_sram_end_step(ucontext_t *context)
     greg_t *const registers = context->uc_mcontext.gregs;
     if (steps_begun == 0 || !(registers[REG_EFL] & SIM_CPU_TRAP_FLAG))
         return false;
-    registers[REG_EFL] &= ~SIM_CPU_TRAP_FLAG;
+    sim_cpu_set_stepping(context, false);
     registers[REG_DS] = registers[REG_ES] = registers[REG_SS] = selectors.flat;
     return true;
 }

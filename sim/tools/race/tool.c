@@ -8,7 +8,7 @@
 
 extern struct race_link epimesh_race_1 __attribute__((weak, visibility("default")));
 #pragma weak epimesh_race_2
-extern bool epimesh_skips_hooks __attribute__((weak, visibility("default")));
+extern bool epimesh_skips_hooks SIM_IF_LINKED;
 
 enum {
     ALIGNMENT = 1 << 16
