@@ -6,9 +6,11 @@
 #include "sim/memory/blocks.h"
 #include "sim/memory/programs.h"
 #include "sim/memory/variables.h"
+#include "sim/pe/descriptors.h"
 #include "sim/pe/hooks.h"
 #include "sim/pe/singleton.h"
 #include "sim/segment/settings.h"
+#include "sim/segment/trace_lock.h"
 
 struct sim_self sim_self = {.notify.fd = -1};
 
@@ -59,6 +61,7 @@ void sim_self_start(void)
     if (!introduced && !sim_self.daemon_pid)
         sim_singleton_check_launcher();
     introduced = true;
+    sim_trace_lock_take_at_exit(sim_segment_descriptor);
     sim_variables_start();
     if (!sim_self.observed)
         sim_blocks_trust((struct sim_span){sim_self.heap.begin, sim_self.heap.bytes});

@@ -14,6 +14,7 @@ sim_shared_sources += \
 	sim/segment/scheduler.c sim/segment/scheduler.h \
 	sim/segment/segment.c sim/segment/segment.h \
 	sim/segment/settings.c sim/segment/settings.h \
-	sim/segment/sram_map.c sim/segment/sram_map.h
+	sim/segment/sram_map.c sim/segment/sram_map.h \
+	sim/segment/trace_lock.c sim/segment/trace_lock.h
 
 include sim/segment/order/local.mk

@@ -80,6 +80,11 @@ SCENARIO(through_a_pointer)
     while (me == 1 && *remote == 0) usleep(2000); // pointer
 }
 
+SCENARIO(atomic_load)
+{
+    while (me == 1 && __atomic_load_n(&credit, __ATOMIC_ACQUIRE) == 0) usleep(2000);
+}
+
 SCENARIO(alone)
 {
     while (!shmem_long_test(&credit, SHMEM_CMP_GT, 0)) usleep(2000);

@@ -17,6 +17,7 @@
 #include "host/sdk/hal/framebuffer.h"
 #include "host/sdk/hal/seed.h"
 #include "sim/segment/mapping.h"
+#include "sim/segment/trace_lock.h"
 
 struct hal_board hal_board;
 
@@ -156,6 +157,7 @@ static bool attach(char error[SIM_ERROR_BYTES])
     fstat(link_socket, &link_file);
     /* Under Yama only an ancestor may see whether this process polls, and the daemon is none. */
     prctl(PR_SET_PTRACER, opened ? hal_board.segment.header->creator : 0, 0, 0, 0);
+    sim_trace_lock_take_at_exit(hal_segment_descriptor);
     return opened && fstat(hal_board.segment.fd, &segment_file) == 0 && map_memory(error);
 }
 

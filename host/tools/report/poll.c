@@ -180,41 +180,6 @@ static void note_read(struct follower *follower, const struct report_read *read,
     }
 }
 
-/* A loop may count by a fetch-and-add, whose result live_registers would take for a leftover. */
-static void note_sum(struct follower *follower, const struct report_read *read)
-{
-    struct report_lap *lap = &follower->laps[follower->lap_count];
-    const uint64_t *const sum = &follower->stepper.registers.general[0];
-    const size_t bytes = read->bytes == sizeof *sum ? sizeof *sum : sizeof(uint32_t);
-    lap->path = sim_hash(lap->path, sum, bytes);
-    lap->detail = sim_hash(lap->detail, sum, bytes);
-}
-
-static bool pass_routine(struct follower *follower, const struct target *target)
-{
-    const struct report_stepper *stepper = &follower->stepper;
-    const uint64_t site = target->kind == REPORT_ROUTINE_IS_HOOK
-                              ? (uint32_t)stepper->registers.general[0]
-                              : report_stepper_return_address(stepper);
-    struct report_read read = {0};
-    if (target->kind == REPORT_ROUTINE_POLLS)
-        read = follower->poll->pe == REPORT_HOST ? report_host_read(stepper)
-                                                 : report_routine_read(target->symbol, stepper);
-    if ((target->kind == REPORT_ROUTINE_AWAITS_FILES &&
-         report_routine_has_files(target->symbol, stepper)) ||
-        !return_from_routine(follower, target->kind, site))
-        return false;
-    follower->laps[follower->lap_count].sleeps |= sleeps(target->kind);
-    if (read.adds)
-        note_sum(follower, &read);
-    if (read.buffer)
-        report_tracee_read(stepper->thread, read.buffer, &read.value,
-                           size_min(read.bytes, sizeof read.value));
-    if (target->kind == REPORT_ROUTINE_POLLS)
-        note_read(follower, &read, site - 1);
-    return true;
-}
-
 static bool is_local(const struct follower *follower, uint64_t address)
 {
     const uint64_t top = follower->stepper.registers.general[REPORT_STACK_POINTER];
@@ -227,6 +192,63 @@ static bool is_shared(const struct follower *follower, uint64_t address)
     struct report_location location;
     return !is_local(follower, address) &&
            report_windows_locate(&follower->windows, address, &location);
+}
+
+/* It counts as a read of the loop's if a decision follows. */
+static void note_load(struct follower *follower, uint64_t address, size_t bytes, uint64_t pc)
+{
+    if (!is_shared(follower, address))
+        return;
+    follower->last_load =
+        (struct report_read){.address = address, .bytes = bytes, .pe = REPORT_OWN_PE};
+    follower->last_load_pc = pc;
+}
+
+/* A loop may count by a fetch-and-add, whose result live_registers would take for a leftover. */
+static void note_sum(struct follower *follower, const struct report_read *read)
+{
+    struct report_lap *lap = &follower->laps[follower->lap_count];
+    const uint64_t *const sum = &follower->stepper.registers.general[0];
+    const size_t bytes = read->bytes == sizeof *sum ? sizeof *sum : sizeof(uint32_t);
+    lap->path = sim_hash(lap->path, sum, bytes);
+    lap->detail = sim_hash(lap->detail, sum, bytes);
+}
+
+/* The same for a C atomic that a hook performs. That counter, like any, may decide nothing. */
+static void note_counter(struct follower *follower)
+{
+    struct report_lap *lap = &follower->laps[follower->lap_count];
+    lap->detail = sim_hash(lap->detail, &follower->stepper.registers.general[0], sizeof(uint32_t));
+}
+
+static bool pass_routine(struct follower *follower, const struct target *target)
+{
+    const struct report_stepper *stepper = &follower->stepper;
+    const uint64_t site = target->kind == REPORT_ROUTINE_IS_HOOK
+                              ? (uint32_t)stepper->registers.general[0]
+                              : report_stepper_return_address(stepper);
+    struct report_read read = {0};
+    if (target->kind == REPORT_ROUTINE_POLLS && follower->poll->pe == REPORT_HOST)
+        read = report_host_read(stepper);
+    else if (target->kind == REPORT_ROUTINE_POLLS || target->kind == REPORT_ROUTINE_LOADS)
+        read = report_routine_read(target->symbol, stepper);
+    if ((target->kind == REPORT_ROUTINE_AWAITS_FILES &&
+         report_routine_has_files(target->symbol, stepper)) ||
+        !return_from_routine(follower, target->kind, site))
+        return false;
+    follower->laps[follower->lap_count].sleeps |= sleeps(target->kind);
+    if (read.adds)
+        note_sum(follower, &read);
+    if (target->kind == REPORT_ROUTINE_COUNTS)
+        note_counter(follower);
+    if (target->kind == REPORT_ROUTINE_LOADS)
+        note_load(follower, read.address, read.bytes, site - 1);
+    if (read.buffer)
+        report_tracee_read(stepper->thread, read.buffer, &read.value,
+                           size_min(read.bytes, sizeof read.value));
+    if (target->kind == REPORT_ROUTINE_POLLS)
+        note_read(follower, &read, site - 1);
+    return true;
 }
 
 /* Whether it has just been round a loop that has one branch, and only counts: that is a sleep. */
@@ -269,12 +291,8 @@ static bool advance(struct follower *follower)
     const bool follows_hook_test = follower->has_tested_hook;
     follower->has_tested_hook = decoded.effect == REPORT_LOADS && follower->windows.is_exact_core &&
                                 decoded.address - SIM_FILTER_AT <= UINT16_MAX;
-    if (decoded.effect == REPORT_LOADS && !follower->has_tested_hook &&
-        is_shared(follower, decoded.address)) {
-        follower->last_load = (struct report_read){
-            .address = decoded.address, .bytes = decoded.bytes, .pe = REPORT_OWN_PE};
-        follower->last_load_pc = pc;
-    }
+    if (decoded.effect == REPORT_LOADS && !follower->has_tested_hook)
+        note_load(follower, decoded.address, decoded.bytes, pc);
     uint64_t counter = 0;
     if (decoded.effect == REPORT_COUNTS &&
         report_tracee_read(stepper->thread, decoded.address, &counter, decoded.bytes))

@@ -51,7 +51,10 @@ static const struct routine {
     {"shmem_clear_lock", .kind = REPORT_ROUTINE_IS_IDLE},
     {"e_mutex_lock", .kind = REPORT_ROUTINE_IS_IDLE},
     {"e_mutex_unlock", .kind = REPORT_ROUTINE_IS_IDLE},
-    {"tsan_*", .kind = REPORT_ROUTINE_IS_IDLE},         /* the hooks of --race */
+    {"tsan_atomic*_fetch_*", .kind = REPORT_ROUTINE_COUNTS}, /* the hooks of --race */
+    {"tsan_atomic*_load", .kind = REPORT_ROUTINE_LOADS, .address = 1},
+    {"tsan_*", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"epimesh_race_*", .kind = REPORT_ROUTINE_IS_IDLE},
     {"epimesh_*read*", .kind = REPORT_ROUTINE_IS_HOOK}, /* and of --chip */
     {"epimesh_*write*", .kind = REPORT_ROUTINE_IS_HOOK},
     {"epimesh_poll_point", .kind = REPORT_ROUTINE_TESTS_HOOK},
@@ -99,9 +102,10 @@ static size_t bytes_of(const char *name, size_t word_bytes)
     static const struct {
         const char *pattern;
         size_t bytes;
-    } types[] = {{"*longlong_*", 8}, {"*int64_*", 8}, {"*get64*", 8},  {"*signal*", 8},
-                 {"*int_*", 4},      {"*int32_*", 4}, {"*get32*", 4},  {"*int4_*", 4},
-                 {"*integer_*", 4},  {"*short_*", 2}, {"*int16_*", 2}, {"*char_*", 1}};
+    } types[] = {{"*longlong_*", 8}, {"*int64_*", 8},    {"*get64*", 8},     {"*signal*", 8},
+                 {"*int_*", 4},      {"*int32_*", 4},    {"*get32*", 4},     {"*int4_*", 4},
+                 {"*integer_*", 4},  {"*short_*", 2},    {"*int16_*", 2},    {"*char_*", 1},
+                 {"*atomic64_*", 8}, {"*atomic32_*", 4}, {"*atomic16_*", 2}, {"*atomic8_*", 1}};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         if (fnmatch(types[i].pattern, name, 0) == 0)
             return types[i].bytes;

@@ -13,6 +13,8 @@ enum report_routine_kind {
     REPORT_ROUTINE_IS_IDLE, /* it locks, orders, or answers a question that has only one answer */
     REPORT_ROUTINE_IS_HOOK, /* idle too, but it goes on at the address in its first register */
     REPORT_ROUTINE_TESTS_HOOK, /* it stands for a hook's test, and changes only the flags */
+    REPORT_ROUTINE_LOADS,      /* a hook that performs a C atomic load for the program */
+    REPORT_ROUTINE_COUNTS,     /* or an atomic update */
     REPORT_ROUTINE_WORKS,      /* any other of OpenSHMEM's or the eSDK's */
 };
 
@@ -22,7 +24,7 @@ enum report_routine_kind report_routine_kind(const char *symbol);
 /* At the first instruction of one that awaits files: whether there are any. */
 bool report_routine_has_files(const char *symbol, const struct report_stepper *stepper);
 
-/* At the first instruction of one that polls: its name, and what it is about to read. */
+/* At the first instruction of one that polls or loads: its name, and what it is about to read. */
 struct report_read report_routine_read(const char *symbol, const struct report_stepper *stepper);
 
 /* The same at a host program's e_read. */

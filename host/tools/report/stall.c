@@ -23,6 +23,7 @@
 #include "host/util/process.h"
 #include "host/util/util.h"
 #include "sim/segment/registers.h"
+#include "sim/segment/trace_lock.h"
 #include "sim/util/atomic.h"
 #include "sim/util/clock.h"
 #include "sim/util/hash.h"
@@ -173,7 +174,11 @@ static bool thread_is_stuck(struct report_stall *stall, uint32_t pe, pid_t threa
     struct report_poll *poll = poll_of(stall->look, pe, thread);
     if (!poll || !(ticks ? !host_process_is_stopped(thread) : may_poll(stall, &seen)))
         return false;
+    const pid_t pid = report_pid(&stall->job, pe);
+    if (!sim_trace_lock_try(stall->job.segment->fd, pid))
+        return false;
     const bool polls = report_thread_polls(poll, &stall->job, stall->symbols);
+    sim_trace_lock_release(stall->job.segment->fd, pid);
     if (ticks) /* they have slowed down as for a debugger */
         kill(thread, SIM_INTERRUPT_SIGNAL);
     *signature += poll->signature;
