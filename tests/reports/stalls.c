@@ -80,9 +80,12 @@ SCENARIO(through_a_pointer)
     while (me == 1 && *remote == 0) usleep(2000); // pointer
 }
 
-SCENARIO(atomic_load)
+SCENARIO(c_atomics)
 {
-    while (me == 1 && __atomic_load_n(&credit, __ATOMIC_ACQUIRE) == 0) usleep(2000);
+    static int lock = 1;
+    while (me == 0 && __atomic_load_n(&credit, __ATOMIC_ACQUIRE) == 0) usleep(2000); // acquire
+    while (me == 1 && __atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE)) usleep(2000); // exchange
+    while (me == 2 && !__sync_bool_compare_and_swap(&lock, 0, 1)) usleep(2000); // swap
 }
 
 SCENARIO(alone)
@@ -235,6 +238,24 @@ SCENARIO(polls_a_shared_mapping)
         mmap(NULL, sizeof *done, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     while (me == 1 && !flag && !*done)
         usleep(2000);
+}
+
+SCENARIO(loads_a_shared_mapping_atomically)
+{
+    const int *done =
+        mmap(NULL, sizeof *done, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    while (me == 1 && !flag && !__atomic_load_n(done, __ATOMIC_ACQUIRE))
+        usleep(2000);
+}
+
+/* That is no poll of the mesh, although --race's own test reads a global. */
+SCENARIO(naps_on_private_memory)
+{
+    int *const done = opaque(calloc(1, sizeof *done));
+    if (me == 1)
+        while (!*done)
+            usleep(2000);
+    free(done);
 }
 
 SCENARIO(polls_for_a_profiling_timer)

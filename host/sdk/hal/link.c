@@ -39,8 +39,9 @@ void hal_forget_if_closed(int *fd, const struct stat *file)
 
 int hal_segment_descriptor(void)
 {
-    if (hal_board.segment.header)
-        hal_forget_if_closed(&hal_board.segment.fd, &segment_file);
+    if (!hal_board.segment.header)
+        return -1;
+    hal_forget_if_closed(&hal_board.segment.fd, &segment_file);
     return hal_board.segment.fd;
 }
 

@@ -235,3 +235,13 @@ struct report_decoded report_decode(const struct report_stepper *stepper, const 
                                            : REPORT_COUNTS,
                                    address_of(&instruction, stepper, immediate), bytes};
 }
+
+bool report_is_race_test(const struct report_stepper *stepper)
+{
+    static const uint8_t compare[] = {0x48, 0x39, 0x3d}, /* cmp %rdi, END(%rip) */
+        call_hook[] = {0x74, 0x0e, 0x48, 0x8d, 0x35};    /* je past the call; lea END(%rip), %rsi */
+    uint8_t code[sizeof compare + sizeof(int32_t) + sizeof call_hook];
+    return report_tracee_read(stepper->thread, stepper->pc, code, sizeof code) &&
+           memcmp(code, compare, sizeof compare) == 0 &&
+           memcmp(code + sizeof code - sizeof call_hook, call_hook, sizeof call_hook) == 0;
+}

@@ -28,4 +28,7 @@ struct report_decoded {
 struct report_decoded report_decode(const struct report_stepper *stepper,
                                     const uint8_t *first_byte);
 
+/* Whether that is the comparison in race_extend, of sim/tools/race/hooks/x86_64.s. */
+bool report_is_race_test(const struct report_stepper *stepper);
+
 #endif

@@ -194,14 +194,22 @@ static bool is_shared(const struct follower *follower, uint64_t address)
            report_windows_locate(&follower->windows, address, &location);
 }
 
-/* It counts as a read of the loop's if a decision follows. */
-static void note_load(struct follower *follower, uint64_t address, size_t bytes, uint64_t pc)
+/* A load is a read of the loop's if a decision follows. False if another program may write it. */
+static bool note_access(struct follower *follower, const struct report_decoded *access, uint64_t pc)
 {
-    if (!is_shared(follower, address))
-        return;
-    follower->last_load =
-        (struct report_read){.address = address, .bytes = bytes, .pe = REPORT_OWN_PE};
-    follower->last_load_pc = pc;
+    struct report_lap *lap = &follower->laps[follower->lap_count];
+    uint64_t counter = 0;
+    if (access->effect == REPORT_COUNTS &&
+        report_tracee_read(follower->stepper.thread, access->address, &counter, access->bytes))
+        lap->detail = sim_hash(lap->detail, &counter, sizeof counter);
+    if (access->effect != REPORT_LOADS)
+        return true;
+    if (is_shared(follower, access->address)) {
+        follower->last_load = (struct report_read){
+            .address = access->address, .bytes = access->bytes, .pe = REPORT_OWN_PE};
+        follower->last_load_pc = pc;
+    }
+    return !report_windows_is_foreign(&follower->windows, access->address);
 }
 
 /* A loop may count by a fetch-and-add, whose result live_registers would take for a leftover. */
@@ -214,13 +222,6 @@ static void note_sum(struct follower *follower, const struct report_read *read)
     lap->detail = sim_hash(lap->detail, sum, bytes);
 }
 
-/* The same for a C atomic that a hook performs. That counter, like any, may decide nothing. */
-static void note_counter(struct follower *follower)
-{
-    struct report_lap *lap = &follower->laps[follower->lap_count];
-    lap->detail = sim_hash(lap->detail, &follower->stepper.registers.general[0], sizeof(uint32_t));
-}
-
 static bool pass_routine(struct follower *follower, const struct target *target)
 {
     const struct report_stepper *stepper = &follower->stepper;
@@ -228,21 +229,18 @@ static bool pass_routine(struct follower *follower, const struct target *target)
                               ? (uint32_t)stepper->registers.general[0]
                               : report_stepper_return_address(stepper);
     struct report_read read = {0};
-    if (target->kind == REPORT_ROUTINE_POLLS && follower->poll->pe == REPORT_HOST)
-        read = report_host_read(stepper);
-    else if (target->kind == REPORT_ROUTINE_POLLS || target->kind == REPORT_ROUTINE_LOADS)
-        read = report_routine_read(target->symbol, stepper);
+    if (target->kind == REPORT_ROUTINE_POLLS)
+        read = follower->poll->pe == REPORT_HOST ? report_host_read(stepper)
+                                                 : report_routine_read(target->symbol, stepper);
+    const struct report_decoded atomic = report_routine_access(target->symbol, stepper);
     if ((target->kind == REPORT_ROUTINE_AWAITS_FILES &&
          report_routine_has_files(target->symbol, stepper)) ||
+        !note_access(follower, &atomic, site - 1) ||
         !return_from_routine(follower, target->kind, site))
         return false;
     follower->laps[follower->lap_count].sleeps |= sleeps(target->kind);
     if (read.adds)
         note_sum(follower, &read);
-    if (target->kind == REPORT_ROUTINE_COUNTS)
-        note_counter(follower);
-    if (target->kind == REPORT_ROUTINE_LOADS)
-        note_load(follower, read.address, read.bytes, site - 1);
     if (read.buffer)
         report_tracee_read(stepper->thread, read.buffer, &read.value,
                            size_min(read.bytes, sizeof read.value));
@@ -267,6 +265,15 @@ static bool ends_delay(struct follower *follower, const struct report_decoded *d
     return false;
 }
 
+/* Whether the instruction is one that --chip or --race has added, to see if it needs a hook. */
+static bool tests_hook(const struct follower *follower, const struct report_decoded *decoded)
+{
+    if (decoded->effect != REPORT_LOADS)
+        return false;
+    return follower->windows.is_exact_core ? decoded->address - SIM_FILTER_AT <= UINT16_MAX
+                                           : report_is_race_test(&follower->stepper);
+}
+
 /* Runs one instruction, and any routine that it calls. False if that shows the thread to work. */
 static bool advance(struct follower *follower)
 {
@@ -279,24 +286,16 @@ static bool advance(struct follower *follower)
         decoded.effect == REPORT_TRAPS && report_seed_poll_point(follower->job, pc, &hidden);
     if (is_poll_point)
         decoded = report_decode(stepper, &hidden);
+    const bool follows_hook_test = follower->has_tested_hook;
+    follower->has_tested_hook = tests_hook(follower, &decoded);
     if (decoded.effect == REPORT_ASKS_OUTSIDE || decoded.effect == REPORT_TRAPS ||
         report_is_in_vdso(follower->symbols, stepper->thread, pc) ||
-        (decoded.effect == REPORT_LOADS &&
-         report_windows_is_foreign(&follower->windows, decoded.address)))
+        (!follower->has_tested_hook && !note_access(follower, &decoded, pc)))
         return false;
 
     const struct report_registers live = live_registers(follower);
     lap->path = sim_hash(lap->path, &pc, sizeof pc);
     lap->detail = sim_hash(lap->detail, live.general, sizeof live.general);
-    const bool follows_hook_test = follower->has_tested_hook;
-    follower->has_tested_hook = decoded.effect == REPORT_LOADS && follower->windows.is_exact_core &&
-                                decoded.address - SIM_FILTER_AT <= UINT16_MAX;
-    if (decoded.effect == REPORT_LOADS && !follower->has_tested_hook)
-        note_load(follower, decoded.address, decoded.bytes, pc);
-    uint64_t counter = 0;
-    if (decoded.effect == REPORT_COUNTS &&
-        report_tracee_read(stepper->thread, decoded.address, &counter, decoded.bytes))
-        lap->detail = sim_hash(lap->detail, &counter, sizeof counter);
     if ((decoded.effect == REPORT_BRANCHES && !follows_hook_test) ||
         decoded.effect == REPORT_DECIDES) {
         lap->path = sim_hash(lap->path, &stepper->flags, sizeof stepper->flags);

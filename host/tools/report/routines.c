@@ -11,6 +11,7 @@
 static const struct routine {
     const char *pattern;
     enum report_routine_kind kind;
+    enum report_effect effect;
     size_t address, bytes, pe, files;
     bool adds;
 } routines[] = {
@@ -51,9 +52,10 @@ static const struct routine {
     {"shmem_clear_lock", .kind = REPORT_ROUTINE_IS_IDLE},
     {"e_mutex_lock", .kind = REPORT_ROUTINE_IS_IDLE},
     {"e_mutex_unlock", .kind = REPORT_ROUTINE_IS_IDLE},
-    {"tsan_atomic*_fetch_*", .kind = REPORT_ROUTINE_COUNTS}, /* the hooks of --race */
-    {"tsan_atomic*_load", .kind = REPORT_ROUTINE_LOADS, .address = 1},
-    {"tsan_*", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"tsan_atomic*_fetch_*", .kind = REPORT_ROUTINE_IS_IDLE, .effect = REPORT_COUNTS},
+    {"tsan_atomic*_load", .kind = REPORT_ROUTINE_IS_IDLE, .effect = REPORT_LOADS},
+    {"tsan_atomic*exchange*", .kind = REPORT_ROUTINE_IS_IDLE, .effect = REPORT_LOADS},
+    {"tsan_*", .kind = REPORT_ROUTINE_IS_IDLE}, /* the hooks of --race */
     {"epimesh_race_*", .kind = REPORT_ROUTINE_IS_IDLE},
     {"epimesh_*read*", .kind = REPORT_ROUTINE_IS_HOOK}, /* and of --chip */
     {"epimesh_*write*", .kind = REPORT_ROUTINE_IS_HOOK},
@@ -150,4 +152,14 @@ struct report_read report_host_read(const struct report_stepper *stepper)
                                 .row = (uint32_t)report_stepper_argument(stepper, ROW),
                                 .col = (uint32_t)report_stepper_argument(stepper, COL),
                                 .buffer = report_stepper_argument(stepper, BUFFER)};
+}
+
+struct report_decoded report_routine_access(const char *symbol,
+                                            const struct report_stepper *stepper)
+{
+    const enum report_effect effect = routine_of(symbol)->effect;
+    if (effect == REPORT_COMPUTES)
+        return (struct report_decoded){.effect = effect};
+    return (struct report_decoded){effect, report_stepper_argument(stepper, 0),
+                                   bytes_of(symbol, stepper->word_bytes)};
 }

@@ -1,6 +1,7 @@
 # gcc's assembler reads this before the compiler's output. It puts a test in place of each call of a
 # hook for 1 to 8 bytes, so that an access that extends its site's run makes no call: see runs.c.
-# A call may change the flags, %rdi and %rsi, so the test may too.
+# A call may change the flags, %rdi and %rsi, so the test may too. The watch for a stall knows the
+# test by its bytes: see report_is_race_test.
 
 .macro race_extend hook, bytes, end
 	.pushsection .bss.epimesh_race, "aw", @nobits
