@@ -7,7 +7,9 @@
  *   PORT_IN_PLACE  defined by a bare machine, whose entry points use portable/in_place.h
  *
  * Any other port defines port_put_word, port_get_word and port_atomic_word, for portable/inline.h:
- * the fast paths for one element on the default context. One that returns false did nothing.
+ * the fast paths for one element on the default context. One that returns false did nothing. So it
+ * is with port_fast_my_pe and port_fast_pe_count, which come even before PORT_ENTER: programs ask
+ * those two questions in their innermost loops.
  */
 #ifndef PORT_ENTRY_H
 #define PORT_ENTRY_H

@@ -143,7 +143,7 @@ OSH_INLINE int osh_reduce_in_place(const struct osh_members *members, void *dest
 #define osh_broadcast osh_broadcast_in_place
 #define osh_fcollect osh_fcollect_in_place
 #define osh_reduce osh_reduce_in_place
-#define osh_my_pe port_my_pe
-#define osh_pe_count port_pe_count
+#define port_fast_my_pe(pe) (*(pe) = port_my_pe(), true)
+#define port_fast_pe_count(pes) (*(pes) = port_pe_count(), true)
 
 #endif

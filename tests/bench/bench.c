@@ -69,6 +69,14 @@ static void fetch_add(long rounds)
     verify(old == rounds - 1, "fetch_add");
 }
 
+static void n_pes(long rounds)
+{
+    long sum = 0;
+    for (long round = 0; me == 0 && round < rounds; round++)
+        sum += shmem_n_pes();
+    verify(me != 0 || sum == rounds * pes, "n_pes");
+}
+
 static void put_large(long rounds)
 {
     for (long round = 1; me == 0 && round <= rounds; round++) {
@@ -268,6 +276,7 @@ static const struct work {
     {"put", put},
     {"get", get},
     {"fetch_add", fetch_add},
+    {"n_pes", n_pes},
     {"put_global", put_global},
     {"put_large", put_large},
     {"barrier", barrier},

@@ -17,7 +17,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parent.parent
 OPEN_MPI = Path("/usr/bin")
-PAIR_WORKS = ["put", "get", "fetch_add", "put_global", "put_large", "barrier"]
+PAIR_WORKS = ["put", "get", "fetch_add", "n_pes", "put_global", "put_large", "barrier"]
 GROUP_WORKS = ["barrier", "sum", "broadcast", "ring", "lock"]
 PLANS: list[tuple[int, list[str]]] = [
     (16, []), (64, []), (2, PAIR_WORKS), (16, GROUP_WORKS), (64, GROUP_WORKS)]

@@ -8,6 +8,18 @@
 #define PORT_WORK(array) (sim_call.work = (array))
 #define PORT_KERNEL
 
+PORT_INLINE bool port_fast_my_pe(int *pe)
+{
+    *pe = sim_self.pe;
+    return __builtin_expect(sim_self.fast_path_pes != 0, 1);
+}
+
+PORT_INLINE bool port_fast_pe_count(int *pes)
+{
+    *pes = (int)sim_self.fast_path_pes;
+    return __builtin_expect(*pes != 0, 1);
+}
+
 PORT_INLINE bool port_is_word(size_t count, size_t size)
 {
     return (size == 4 || size == 8) && __builtin_expect(count == 1, 1);
