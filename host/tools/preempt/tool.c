@@ -6,6 +6,8 @@
  *   rest -> baseline:   count the PEs' writes to one another, with the kernel's own slices
  *   baseline -> trial:  if more PEs hog a CPU than there are CPUs, and some write; else rest
  *   trial:              short slices, for as long as writes come steadily, and much faster
+ *   trial -> baseline:  at once if a first trial finds PEs that would have been spared it. The
+ *                       program may just have moved on, and the slices would get the credit
  */
 #include <stdlib.h>
 
@@ -66,6 +68,12 @@ static bool has_hog(const struct governor *governor)
            host_activity_count_hogs(governor->activity, HOG_NS) > 0;
 }
 
+/* PEs that keep coming to a barrier give their CPUs away, and those that write so much work. */
+static bool is_unpromising(const struct governor *governor, struct host_writes writes)
+{
+    return host_activity_saw_arrival(governor->activity) || writes.overflowed;
+}
+
 /* Returns the writes in a nanosecond that a trial must beat, or 0 if none is called for. */
 static double take_baseline(const struct governor *governor, bool has_just_paid)
 {
@@ -78,8 +86,7 @@ static double take_baseline(const struct governor *governor, bool has_just_paid)
          look++) {
         const struct host_writes writes = host_activity_count_writes(governor->activity, true);
         count += writes.count;
-        /* PEs that keep coming to a barrier give their CPUs away by themselves. */
-        unpromising += host_activity_saw_arrival(governor->activity) || writes.overflowed;
+        unpromising += is_unpromising(governor, writes);
         hogs = host_activity_count_hogs(governor->activity, HOG_NS);
     }
     if (hogs <= governor->cpus || unpromising > looks / 2)
@@ -91,44 +98,52 @@ static double take_baseline(const struct governor *governor, bool has_just_paid)
     return GAIN * (double)(count + 1) / (double)(uv_hrtime() - began);
 }
 
-static bool window_pays(const struct governor *governor, double rate_to_beat, bool *saw_write)
+struct trial {
+    double rate_to_beat;
+    bool is_first; /* it follows none that paid */
+    bool saw_write, is_in_doubt;
+};
+
+static bool window_pays(const struct governor *governor, struct trial *trial)
 {
     const uint64_t began = uv_hrtime();
     uint64_t count = 0;
-    uint32_t rounds_with_writes = 0;
+    uint32_t rounds_with_writes = 0, unpromising = 0;
     for (int round = 0; round < WINDOW_ROUNDS && pause_for(governor, governor->round_us); round++) {
-        const uint64_t writes = host_activity_count_writes(governor->activity, false).count;
-        count += writes;
-        rounds_with_writes += writes > 0;
+        const struct host_writes writes = host_activity_count_writes(governor->activity, false);
+        count += writes.count;
+        rounds_with_writes += writes.count > 0;
+        unpromising += is_unpromising(governor, writes);
     }
-    *saw_write |= count > 0;
+    trial->saw_write |= count > 0;
+    trial->is_in_doubt = trial->is_first && unpromising > WINDOW_ROUNDS / 2;
     return rounds_with_writes >= STEADY_ROUNDS &&
-           (double)count >= rate_to_beat * (double)(uv_hrtime() - began);
+           (double)count >= trial->rate_to_beat * (double)(uv_hrtime() - began);
 }
 
 enum outcome {
     SILENT, /* the writes had stopped, so it showed nothing */
     IN_VAIN,
-    PAID
+    PAID /* or is in doubt, which the next baseline settles */
 };
 
-static enum outcome run_trial(const struct governor *governor, double rate_to_beat,
-                              uint32_t windows)
+static enum outcome run_trial(const struct governor *governor, struct trial trial, uint32_t windows)
 {
     struct host_wakers *const wakers = host_wakers_start();
-    bool saw_write = false;
-    for (int i = 0; i < SETTLING_WINDOWS && !window_pays(governor, rate_to_beat, &saw_write); i++)
+    for (int i = 0; i < SETTLING_WINDOWS && !trial.is_in_doubt && !window_pays(governor, &trial);
+         i++)
         continue;
-    if (saw_write)
+    if (trial.saw_write && !trial.is_in_doubt)
         host_wakers_quicken(wakers);
     uint32_t paid = 0;
-    for (uint32_t i = 0, idle = 0; saw_write && i < windows && idle < IDLE_WINDOWS; i++) {
-        const bool pays = window_pays(governor, rate_to_beat, &saw_write);
+    for (uint32_t i = 0, idle = 0;
+         trial.saw_write && !trial.is_in_doubt && i < windows && idle < IDLE_WINDOWS; i++) {
+        const bool pays = window_pays(governor, &trial);
         paid += pays;
         idle = pays ? 0 : idle + 1;
     }
     host_wakers_stop(wakers);
-    return !saw_write ? SILENT : paid >= IDLE_WINDOWS ? PAID : IN_VAIN;
+    return !trial.saw_write ? SILENT : paid >= IDLE_WINDOWS || trial.is_in_doubt ? PAID : IN_VAIN;
 }
 
 static void *govern(void *argument)
@@ -140,11 +155,13 @@ static void *govern(void *argument)
     while (rest == 0 ? !sim_load(&governor->stopping)
                      : pause_for(governor, rest * governor->round_us)) {
         const double rate_to_beat = has_hog(governor) ? take_baseline(governor, has_paid) : 0;
+        const struct trial trial = {.rate_to_beat = rate_to_beat, .is_first = !has_paid};
         const enum outcome outcome =
-            rate_to_beat > 0 ? run_trial(governor, rate_to_beat, windows) : SILENT;
+            rate_to_beat > 0 ? run_trial(governor, trial, windows) : SILENT;
         has_paid = outcome == PAID;
         if (outcome == SILENT) {
             rest = REST_ROUNDS;
+            windows = FIRST_TRIAL_WINDOWS;
         } else if (outcome == PAID) {
             rest = 0;
             backoff = REST_ROUNDS;
