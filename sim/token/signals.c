@@ -45,10 +45,9 @@ static void park(struct sim_thread *thread, ucontext_t *context)
 {
     const struct sim_futex_call call = thread->found_in;
     __atomic_store_n(&thread->found_in.word, NULL, __ATOMIC_RELEASE);
-    if (!call.word) /* a tick has interrupted this handler, and taken it */
-        return;
     if (!sim_cpu_restart_call(context, call.resumes_at, SYS_futex) || !sim_token_enter())
         return;
+    sim_signals_unblock();
     sim_thread_park(&call);
     sim_token_leave();
 }
@@ -75,7 +74,7 @@ void sim_signals_install(void)
     if (sim_signals_are_deferred())
         return;
     const struct sigaction action = {.sa_sigaction = on_signal,
-                                     .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+                                     .sa_flags = SA_SIGINFO | SA_RESTART};
     sigaction(SIM_TOKEN_SIGNAL, &action, NULL);
 }
 

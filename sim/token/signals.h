@@ -9,7 +9,10 @@
 
 #include "sim/token/thread.h"
 
-/* Called at each tick outside the library, with the CPU time since the thread was last inside. */
+/*
+ * Called at each tick outside the library, with the CPU time since the thread was last inside. The
+ * next tick is held back meanwhile, as it would take the handler's code for the program's.
+ */
 extern void (*sim_signals_on_tick)(ucontext_t *context, uint64_t absent_us);
 
 /*
@@ -20,7 +23,10 @@ bool sim_signals_are_deferred(void);
 
 void sim_signals_install(void);
 
-/* In this thread: programs block them all before starting another. */
+/*
+ * In this thread: programs block them all before starting another. A handler of ours calls it too,
+ * before a wait in which the program's own handlers may run.
+ */
 void sim_signals_unblock(void);
 
 void sim_signals_start_ticks(struct sim_thread *thread);

@@ -357,6 +357,7 @@ static void on_tick(ucontext_t *context, uint64_t absent_us)
     if (!repeats)
         return;
     uint32_t before = sim_interrupts_served();
+    sim_signals_unblock();
     sim_call_enter("an endless loop", site);
     endless_until = actor->time + ENDLESS_LOOP_CYCLES;
     sim_wait(SIM_OWN_WAIT(SIM_WAIT_BARRIER, has_waited_enough, &before));
