@@ -14,8 +14,9 @@ bool sim_trace_lock_try(int segment, pid_t pid);
 void sim_trace_lock_release(int segment, pid_t pid);
 
 /*
- * If this process has LeakSanitizer, its exit will wait for the lock, and keep it. Call this once
- * main has begun: a handler that a library's constructor registers runs after the search for leaks.
+ * If this process has LeakSanitizer, its exit will wait up to 10 s for the lock, and keep it. Call
+ * this once main has begun: a handler that a library's constructor registers runs after the search
+ * for leaks.
  */
 void sim_trace_lock_take_at_exit(int (*segment)(void));
 

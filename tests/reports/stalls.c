@@ -86,6 +86,16 @@ SCENARIO(c_atomics)
     while (me == 0 && __atomic_load_n(&credit, __ATOMIC_ACQUIRE) == 0) usleep(2000); // acquire
     while (me == 1 && __atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE)) usleep(2000); // exchange
     while (me == 2 && !__sync_bool_compare_and_swap(&lock, 0, 1)) usleep(2000); // swap
+    static char byte = 1;
+    while (me == 3 && __atomic_test_and_set(&byte, __ATOMIC_ACQUIRE)) usleep(2000); // byte
+    while (me == 4 && __atomic_fetch_or(&lock, 1, __ATOMIC_ACQUIRE)) usleep(2000); // word
+    while (me == 5 && __atomic_fetch_or(&lock, 1, __ATOMIC_ACQUIRE) & 1) usleep(2000); // bit
+    while (me == 6 && __sync_fetch_and_add(&lock, 0)) usleep(2000); // zero
+}
+
+SCENARIO(old_queries)
+{
+    while (!flag && _my_pe() < _num_pes()) usleep(2000); // queries
 }
 
 SCENARIO(alone)
@@ -224,27 +234,59 @@ SCENARIO(adds_to_an_awaited_total)
 }
 
 /* Another process could post it. From outside, this looks like a turn under --seed. */
+static void *shared_mapping(void)
+{
+    return mmap(NULL, sizeof(sem_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+}
+
 SCENARIO(awaits_a_shared_semaphore)
 {
-    sem_t *semaphore =
-        mmap(NULL, sizeof *semaphore, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    sem_t *semaphore = shared_mapping();
     if (me == 1 && sem_init(semaphore, 1, 0) == 0)
         sem_wait(semaphore);
 }
 
 SCENARIO(polls_a_shared_mapping)
 {
-    const volatile int *done =
-        mmap(NULL, sizeof *done, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    const volatile int *done = shared_mapping();
     while (me == 1 && !flag && !*done)
         usleep(2000);
 }
 
 SCENARIO(loads_a_shared_mapping_atomically)
 {
-    const int *done =
-        mmap(NULL, sizeof *done, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    const int *done = shared_mapping();
     while (me == 1 && !flag && !__atomic_load_n(done, __ATOMIC_ACQUIRE))
+        usleep(2000);
+}
+
+SCENARIO(adds_nothing_to_a_shared_mapping)
+{
+    int *const done = shared_mapping();
+    while (me == 1 && !flag && !__sync_fetch_and_add(done, 0))
+        usleep(2000);
+}
+
+SCENARIO(sets_a_shared_mapping)
+{
+    void *const lock = memset(shared_mapping(), 1, 1);
+    while (me == 1 && !flag && __atomic_test_and_set(lock, __ATOMIC_ACQUIRE))
+        usleep(2000);
+}
+
+SCENARIO(counts_in_a_shared_mapping)
+{
+    int *const beats = shared_mapping();
+    while (me == 1 && !flag) {
+        __atomic_fetch_add(beats, 1, __ATOMIC_RELAXED);
+        usleep(2000);
+    }
+}
+
+SCENARIO(counts_atomically_to_a_limit)
+{
+    long *const tries = shmem_calloc(1, sizeof *tries);
+    while (me == 1 && __atomic_fetch_add(tries, 1, __ATOMIC_RELAXED) < 1L << 30)
         usleep(2000);
 }
 

@@ -70,8 +70,15 @@ static const struct form loads[] = {
     {0x85, ANY_REG, FULL_SIZE, 0}, /* test */
     {0xf6, 0, 1, 1},
     {0xf7, 0, FULL_SIZE, 4}, /* test with a constant */
-    {0x87, ANY_REG, FULL_SIZE, 0},
-    {0x0fb1, ANY_REG, FULL_SIZE, 0}, /* xchg, cmpxchg */
+    {0x86, ANY_REG, 1, 0},
+    {0x87, ANY_REG, FULL_SIZE, 0}, /* xchg */
+    {0x0fb0, ANY_REG, 1, 0},
+    {0x0fb1, ANY_REG, FULL_SIZE, 0}, /* cmpxchg */
+    {0x0fc0, ANY_REG, 1, 0},
+    {0x0fc1, ANY_REG, FULL_SIZE, 0}, /* xadd */
+    {0x0fab, ANY_REG, FULL_SIZE, 0},
+    {0x0fb3, ANY_REG, FULL_SIZE, 0}, /* bts, btr */
+    {0x0fba, ANY_REG, FULL_SIZE, 1}, /* those or bt, with a constant */
     {0x03, ANY_REG, FULL_SIZE, 0},
     {0x0b, ANY_REG, FULL_SIZE, 0}, /* add, or */
     {0x23, ANY_REG, FULL_SIZE, 0}, /* and */

@@ -194,7 +194,10 @@ static bool is_shared(const struct follower *follower, uint64_t address)
            report_windows_locate(&follower->windows, address, &location);
 }
 
-/* A load is a read of the loop's if a decision follows. False if another program may write it. */
+/*
+ * A counter's value is part of the lap, and a load is a read of the loop's if a decision follows.
+ * False if either is in memory that another program shares.
+ */
 static bool note_access(struct follower *follower, const struct report_decoded *access, uint64_t pc)
 {
     struct report_lap *lap = &follower->laps[follower->lap_count];
@@ -202,9 +205,9 @@ static bool note_access(struct follower *follower, const struct report_decoded *
     if (access->effect == REPORT_COUNTS &&
         report_tracee_read(follower->stepper.thread, access->address, &counter, access->bytes))
         lap->detail = sim_hash(lap->detail, &counter, sizeof counter);
-    if (access->effect != REPORT_LOADS)
+    if (access->effect != REPORT_LOADS && access->effect != REPORT_COUNTS)
         return true;
-    if (is_shared(follower, access->address)) {
+    if (access->effect == REPORT_LOADS && is_shared(follower, access->address)) {
         follower->last_load = (struct report_read){
             .address = access->address, .bytes = access->bytes, .pe = REPORT_OWN_PE};
         follower->last_load_pc = pc;

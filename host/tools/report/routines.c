@@ -48,11 +48,17 @@ static const struct routine {
     {"shmem_*fence", .kind = REPORT_ROUTINE_IS_IDLE},
     {"shmem_*my_pe", .kind = REPORT_ROUTINE_IS_IDLE},
     {"shmem_*n_pes", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"my_pe", .kind = REPORT_ROUTINE_IS_IDLE}, /* their old names, and Fortran's */
+    {"p_my_pe", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"num_pes", .kind = REPORT_ROUTINE_IS_IDLE},
+    {"p_num_pes", .kind = REPORT_ROUTINE_IS_IDLE},
     {"shmem_set_lock", .kind = REPORT_ROUTINE_IS_IDLE},
     {"shmem_clear_lock", .kind = REPORT_ROUTINE_IS_IDLE},
     {"e_mutex_lock", .kind = REPORT_ROUTINE_IS_IDLE},
     {"e_mutex_unlock", .kind = REPORT_ROUTINE_IS_IDLE},
-    {"tsan_atomic*_fetch_*", .kind = REPORT_ROUTINE_IS_IDLE, .effect = REPORT_COUNTS},
+    {"tsan_atomic*_fetch_add", .kind = REPORT_ROUTINE_IS_IDLE, .effect = REPORT_COUNTS},
+    {"tsan_atomic*_fetch_sub", .kind = REPORT_ROUTINE_IS_IDLE, .effect = REPORT_COUNTS},
+    {"tsan_atomic*_fetch_*", .kind = REPORT_ROUTINE_IS_IDLE, .effect = REPORT_LOADS},
     {"tsan_atomic*_load", .kind = REPORT_ROUTINE_IS_IDLE, .effect = REPORT_LOADS},
     {"tsan_atomic*exchange*", .kind = REPORT_ROUTINE_IS_IDLE, .effect = REPORT_LOADS},
     {"tsan_*", .kind = REPORT_ROUTINE_IS_IDLE}, /* the hooks of --race */
@@ -160,6 +166,9 @@ struct report_decoded report_routine_access(const char *symbol,
     const enum report_effect effect = routine_of(symbol)->effect;
     if (effect == REPORT_COMPUTES)
         return (struct report_decoded){.effect = effect};
-    return (struct report_decoded){effect, report_stepper_argument(stepper, 0),
-                                   bytes_of(symbol, stepper->word_bytes)};
+    const size_t bytes = bytes_of(symbol, stepper->word_bytes);
+    const uint64_t operand = report_stepper_argument(stepper, 1);
+    const bool is_zero = (bytes == sizeof operand ? operand : (uint32_t)operand) == 0;
+    return (struct report_decoded){is_zero ? REPORT_LOADS : effect,
+                                   report_stepper_argument(stepper, 0), bytes};
 }

@@ -28,7 +28,10 @@ struct report_read report_routine_read(const char *symbol, const struct report_s
 /* The same at a host program's e_read. */
 struct report_read report_host_read(const struct report_stepper *stepper);
 
-/* At the first instruction of a hook that performs a C atomic: the instruction that it replaces. */
+/*
+ * At the first instruction of a hook that performs a C atomic: the instruction that it replaces. An
+ * addition of 0 is a load.
+ */
 struct report_decoded report_routine_access(const char *symbol,
                                             const struct report_stepper *stepper);
 
