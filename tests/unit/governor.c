@@ -13,24 +13,25 @@ enum {
     SECOND_US = 1000 * 1000
 };
 
-/* What a program does for a while. Rates are writes in a millisecond. */
+/* What a program does for a while. Rates are writes in a second. */
 struct phase {
     uint32_t us, rate, rate_with_short_slices;
     uint32_t barrier_every_us, barrier_every_us_with_short_slices; /* 0 for never */
     uint32_t short_us;                                             /* the result */
 };
 
-static const struct phase polls = {.us = SECOND_US, .rate = 1, .rate_with_short_slices = 20};
-static const struct phase computes = {.us = SECOND_US, .rate = 2, .rate_with_short_slices = 2};
+static const struct phase polls = {.us = SECOND_US, .rate = 1000, .rate_with_short_slices = 20000};
+static const struct phase computes = {
+    .us = SECOND_US, .rate = 2000, .rate_with_short_slices = 2000};
 static const struct phase exchanges = {.us = SECOND_US,
-                                       .rate = 100,
-                                       .rate_with_short_slices = 100,
+                                       .rate = 100000,
+                                       .rate_with_short_slices = 100000,
                                        .barrier_every_us = 500,
                                        .barrier_every_us_with_short_slices = 500};
 
 static struct host_governor governor;
 static struct phase *phase, *last_phase;
-static uint64_t now_us, phase_began_us, uncounted_writes_by_1000, last_look_for_barriers_us;
+static uint64_t now_us, phase_began_us, uncounted_microwrites, last_look_for_barriers_us;
 static bool slices_are_short;
 
 void sim_futex_wait(const uint32_t *word, uint32_t seen, uint32_t microseconds)
@@ -39,7 +40,7 @@ void sim_futex_wait(const uint32_t *word, uint32_t seen, uint32_t microseconds)
         return;
     now_us += microseconds;
     phase->short_us += slices_are_short ? microseconds : 0;
-    uncounted_writes_by_1000 +=
+    uncounted_microwrites +=
         (uint64_t)microseconds * (slices_are_short ? phase->rate_with_short_slices : phase->rate);
     if (now_us < phase_began_us + phase->us)
         return;
@@ -56,8 +57,8 @@ uint64_t uv_hrtime(void)
 struct host_writes host_activity_count_writes(struct host_activity *activity, bool learning)
 {
     (void)activity, (void)learning;
-    const struct host_writes writes = {.count = uncounted_writes_by_1000 / 1000};
-    uncounted_writes_by_1000 %= 1000;
+    const struct host_writes writes = {.count = uncounted_microwrites / SECOND_US};
+    uncounted_microwrites %= SECOND_US;
     return writes;
 }
 
@@ -111,7 +112,7 @@ static uint32_t short_share(struct phase *phases, size_t count)
     phase = phases;
     last_phase = &phases[count - 1];
     phase_began_us = now_us;
-    uncounted_writes_by_1000 = 0;
+    uncounted_microwrites = 0;
     host_governor_run(&governor);
     EXPECT(!slices_are_short);
     return last_phase->short_us / (last_phase->us / 100);
@@ -133,6 +134,10 @@ NAMED_CASE(so_does_one_that_they_bring_to_barriers)
     polls_between_barriers.barrier_every_us = 10000;
     polls_between_barriers.barrier_every_us_with_short_slices = 500;
     EXPECT_LE(90, SHORT_SHARE(polls_between_barriers));
+    /* At these rates a baseline may see no write at all. */
+    for (polls_between_barriers.rate = 10; polls_between_barriers.rate <= 100;
+         polls_between_barriers.rate += 10)
+        EXPECT_LE(90, SHORT_SHARE(polls_between_barriers, polls_between_barriers));
 }
 
 NAMED_CASE(one_that_computes_is_seldom_tried)

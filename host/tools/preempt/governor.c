@@ -58,7 +58,7 @@ static bool is_unpromising(const struct host_governor *governor, struct host_wri
 }
 
 /* Returns the writes in a nanosecond that a trial must beat, or 0 if none is called for. */
-static double take_baseline(const struct host_governor *governor, bool has_just_paid)
+static double take_baseline(const struct host_governor *governor, bool follows_gain)
 {
     const uint64_t earlier = host_activity_count_writes(governor->activity, false).count;
     const uint64_t began = uv_hrtime();
@@ -74,7 +74,7 @@ static double take_baseline(const struct host_governor *governor, bool has_just_
     }
     if (hogs <= governor->cpus || unpromising > looks / 2)
         return 0;
-    if (earlier + count == 0 && !has_just_paid) {
+    if (earlier + count == 0 && !follows_gain) {
         host_activity_search(governor->activity);
         return 0;
     }
@@ -139,9 +139,10 @@ void host_governor_run(const struct host_governor *governor)
     enum outcome outcome = SILENT;
     while (rest == 0 ? !sim_load(&governor->stopping)
                      : pause_for(governor, rest * round_us(governor))) {
+        const bool follows_gain = outcome == PAID || outcome == IN_DOUBT;
         const struct trial trial = {
-            .rate_to_beat = has_hog(governor) ? take_baseline(governor, outcome == PAID) : 0,
-            .is_first = outcome == SILENT || outcome == IN_VAIN};
+            .rate_to_beat = has_hog(governor) ? take_baseline(governor, follows_gain) : 0,
+            .is_first = !follows_gain};
         outcome = trial.rate_to_beat > 0 ? run_trial(governor, trial, windows) : SILENT;
         windows = outcome == PAID ? (uint32_t)size_min(2 * (size_t)windows, LONGEST_TRIAL_WINDOWS)
                                   : FIRST_TRIAL_WINDOWS;
