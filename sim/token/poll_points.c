@@ -83,8 +83,9 @@ static bool may_trap(void)
             sigdelset(&action.sa_mask, SIGTRAP);
             sigaction(number, &action, NULL);
         }
-    action = (struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_NODEFER};
-    sigaddset(&action.sa_mask, SIM_TOKEN_SIGNAL); /* or a tick might trace the handler */
+    action = (struct sigaction){.sa_sigaction = on_trap,
+                                .sa_mask = sim_signals_held_back(),
+                                .sa_flags = SA_SIGINFO | SA_NODEFER};
     return sigaction(SIGTRAP, &action, &earlier) == 0;
 }
 
@@ -179,6 +180,7 @@ static void reach(struct point *point, ucontext_t *context)
         sim_token_warn("polls, waits or computes for long outside the library");
         point->is_set = false;
     } else if (comes_again(point)) {
+        sim_signals_admit(context);
         give_way();
     }
     pass(point, context);
@@ -253,6 +255,7 @@ static bool note_step(const ucontext_t *context)
     sim_scheduler->vain_traces -= this_thread.is_extended;
     if (loop->tests) /* how far it had counted when it was noticed may yet matter */
         sim_token_warn("stays in a loop that tests a counter");
+    sim_signals_admit(context);
     add_point(pc, loop->counts);
     return false;
 }
@@ -291,13 +294,13 @@ static void on_trap(int number, siginfo_t *info, void *context)
 
 static void on_tick(ucontext_t *context, uint64_t absent_us)
 {
-    if (this_thread.wanted)
+    if (context->uc_mcontext.gregs[REG_EFL] & SIM_CPU_TRAP_FLAG)
         return;
+    this_thread.wanted = 0; /* a handler of the program's may have jumped out of a trace */
     if (this_thread.crossings != sim_this_thread->crossings)
         this_thread.attempt = 0;
     this_thread.crossings = sim_this_thread->crossings;
     if (this_thread.attempt == ATTEMPTS || absent_us < attempts[this_thread.attempt].after_us ||
-        (context->uc_mcontext.gregs[REG_EFL] & SIM_CPU_TRAP_FLAG) ||
         sigismember(&context->uc_sigmask, SIGTRAP))
         return;
     if (!trace) {

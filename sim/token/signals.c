@@ -45,6 +45,7 @@ static void park(struct sim_thread *thread, ucontext_t *context)
 {
     const struct sim_futex_call call = thread->found_in;
     __atomic_store_n(&thread->found_in.word, NULL, __ATOMIC_RELEASE);
+    sim_signals_admit(context);
     if (!sim_cpu_restart_call(context, call.resumes_at, SYS_futex) || !sim_token_enter())
         return;
     sim_signals_unblock();
@@ -69,11 +70,29 @@ bool sim_signals_are_deferred(void)
     return tsan_mutex_create != NULL;
 }
 
+sigset_t sim_signals_held_back(void)
+{
+    static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+    sigset_t mask;
+    sigfillset(&mask);
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        sigdelset(&mask, faults[i]);
+    return mask;
+}
+
+void sim_signals_admit(const ucontext_t *context)
+{
+    sigset_t mask = context->uc_sigmask;
+    sigaddset(&mask, SIM_TOKEN_SIGNAL);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
 void sim_signals_install(void)
 {
     if (sim_signals_are_deferred())
         return;
     const struct sigaction action = {.sa_sigaction = on_signal,
+                                     .sa_mask = sim_signals_held_back(),
                                      .sa_flags = SA_SIGINFO | SA_RESTART};
     sigaction(SIM_TOKEN_SIGNAL, &action, NULL);
 }

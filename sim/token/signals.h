@@ -9,10 +9,7 @@
 
 #include "sim/token/thread.h"
 
-/*
- * Called at each tick outside the library, with the CPU time since the thread was last inside. The
- * next tick is held back meanwhile, as it would take the handler's code for the program's.
- */
+/* Called at each tick outside the library, with the CPU time since the thread was last inside. */
 extern void (*sim_signals_on_tick)(ucontext_t *context, uint64_t absent_us);
 
 /*
@@ -24,9 +21,15 @@ bool sim_signals_are_deferred(void);
 void sim_signals_install(void);
 
 /*
- * In this thread: programs block them all before starting another. A handler of ours calls it too,
- * before a wait in which the program's own handlers may run.
+ * The mask for a handler of ours. A tick would take the handler's code for the program's, and a
+ * handler of the program's that left by longjmp would leave the ticks blocked.
  */
+sigset_t sim_signals_held_back(void);
+
+/* Lets the program's signals in again, before such a handler waits. */
+void sim_signals_admit(const ucontext_t *context);
+
+/* Ours, in this thread: programs block them all before starting another. A long wait needs them. */
 void sim_signals_unblock(void);
 
 void sim_signals_start_ticks(struct sim_thread *thread);

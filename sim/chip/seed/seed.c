@@ -349,10 +349,13 @@ static void on_tick(ucontext_t *context, uint64_t absent_us)
     const void *const site = (const char *)context->uc_mcontext.gregs[REG_EIP] + 1;
     const uint32_t state = sim_tick_state(context);
     const bool has_stood = is_core && actor->time == last_time && sim_sram_is_program_code(site);
-    const bool repeats = has_stood && state == last_state;
+    const bool repeats = state == last_state;
     last_time = actor->time;
     last_state = state;
-    if (has_stood && sim_stores_is_expecting()) /* before the watchdog lets others see the store */
+    if (!has_stood)
+        return;
+    sim_signals_admit(context);
+    if (sim_stores_is_expecting()) /* before the watchdog lets others see the store */
         sim_seed_settle();
     if (!repeats)
         return;
