@@ -49,6 +49,25 @@ void report_image_close(struct report_image *image)
     free(image);
 }
 
+struct report_symbol report_image_symbol(struct report_image *image, uint64_t address)
+{
+    GElf_Off offset = 0;
+    GElf_Sym symbol;
+    const char *name =
+        dwfl_module_addrinfo(image->module, address, &offset, &symbol, NULL, NULL, NULL);
+    if (name && offset < symbol.st_size)
+        return (struct report_symbol){name, address - offset, symbol.st_size};
+    /* libdwfl prefers a linker's mark, which has no size, to a static at the same address. */
+    for (int i = 1; name && offset == 0 && i < dwfl_module_getsymtab(image->module); i++) {
+        GElf_Addr at;
+        const char *other =
+            dwfl_module_getsym_info(image->module, i, &symbol, &at, NULL, NULL, NULL);
+        if (other && GELF_ST_TYPE(symbol.st_info) != STT_TLS && address - at < symbol.st_size)
+            return (struct report_symbol){other, at, symbol.st_size};
+    }
+    return (struct report_symbol){0};
+}
+
 /* The C++ runtime is there wherever C++ programs run, so it need not be a dependency. */
 static char *demangle(const char *symbol)
 {

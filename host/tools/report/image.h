@@ -31,6 +31,14 @@ struct report_place {
 struct report_image *report_image_open(const char *path);
 void report_image_close(struct report_image *image);
 
+struct report_symbol {
+    const char *name; /* null if there is none */
+    uint64_t address, bytes;
+};
+
+/* The function or variable that holds an address. */
+struct report_symbol report_image_symbol(struct report_image *image, uint64_t address);
+
 /* The symbol of the function that holds an instruction, or null. */
 const char *report_image_function(struct report_image *image, uint64_t address);
 

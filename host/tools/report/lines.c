@@ -72,11 +72,7 @@ static size_t functions_at(Dwarf_Die *parent, uint64_t address, Dwarf_Die *found
 
 const char *report_image_function(struct report_image *image, uint64_t address)
 {
-    GElf_Off offset;
-    GElf_Sym symbol;
-    const char *name =
-        dwfl_module_addrinfo(image->module, address, &offset, &symbol, NULL, NULL, NULL);
-    return name && offset < symbol.st_size ? name : NULL;
+    return report_image_symbol(image, address).name;
 }
 
 static bool is_fortran(Dwarf_Die *unit)

@@ -105,13 +105,12 @@ static void note_variable(const char *name, uint64_t begin, uint64_t end)
 void report_note_global(const char *name, struct report_image *image, uint64_t address,
                         uint64_t address_in_process)
 {
-    GElf_Off offset;
-    GElf_Sym symbol;
-    if (collected &&
-        dwfl_module_addrinfo(image->module, address, &offset, &symbol, NULL, NULL, NULL) &&
-        offset < symbol.st_size)
-        note_variable(name, address_in_process - offset,
-                      address_in_process - offset + symbol.st_size);
+    if (!collected)
+        return;
+    const struct report_symbol symbol = report_image_symbol(image, address);
+    const uint64_t begin = address_in_process - (address - symbol.address);
+    if (symbol.name)
+        note_variable(name, begin, begin + symbol.bytes);
     else
         note_variable(name, address_in_process, address_in_process + 1);
 }

@@ -128,26 +128,25 @@ static bool indexes_like_c(Dwarf_Die *variable)
 }
 
 /* A COMMON block's symbol is described by its first member, which may not hold all of a part. */
-static bool is_past_first_member(const struct part *part, const GElf_Sym *symbol)
+static bool is_past_first_member(const struct part *part, uint64_t symbol_bytes)
 {
     Dwarf_Die type = part->type;
     Dwarf_Word bytes;
-    return !indexes_like_c(&type) && enter_type(&type, &bytes) && bytes < symbol->st_size &&
-           (part->offset >= bytes || part->bytes == symbol->st_size);
+    return !indexes_like_c(&type) && enter_type(&type, &bytes) && bytes < symbol_bytes &&
+           (part->offset >= bytes || part->bytes == symbol_bytes);
 }
 
 bool report_image_variable(FILE *out, struct report_image *image, uint64_t address, uint64_t bytes)
 {
-    GElf_Sym symbol;
-    struct part part = {.bytes = bytes};
-    const char *name =
-        dwfl_module_addrinfo(image->module, address, &part.offset, &symbol, NULL, NULL, NULL);
-    if (!name || part.offset >= symbol.st_size)
+    const struct report_symbol symbol = report_image_symbol(image, address);
+    const char *const name = symbol.name;
+    if (!name)
         return false;
 
-    if (!find_description(image, address - part.offset, &part.type)) {
+    struct part part = {.offset = address - symbol.address, .bytes = bytes};
+    if (!find_description(image, symbol.address, &part.type)) {
         report_print_symbol(out, name);
-    } else if (is_past_first_member(&part, &symbol)) {
+    } else if (is_past_first_member(&part, symbol.bytes)) {
         const size_t length = strlen(name);
         fprintf(out, "%.*s", (int)(length - (name[length - 1] == '_')), name);
     } else {
