@@ -93,6 +93,16 @@ SCENARIO(c_atomics)
     while (me == 6 && __sync_fetch_and_add(&lock, 0)) usleep(2000); // zero
 }
 
+/* At -O2 only the flags show the result. The linker's mark must not hide the variable's name. */
+SCENARIO(c_atomics_by_flags)
+{
+    static int lock = 1, nothing __attribute__((section("marked"), used));
+    extern int mark __asm__("__start_marked");
+    while (me == 0 && __sync_add_and_fetch(&mark, 0) == 0) usleep(2000); // plus
+    while (me == 1 && __sync_or_and_fetch(&mark, 0) == 0) usleep(2000); // union
+    while (me == 2 && __sync_and_and_fetch(&lock, 1)) usleep(2000); // mask
+}
+
 SCENARIO(old_queries)
 {
     while (!flag && _my_pe() < _num_pes()) usleep(2000); // queries
@@ -233,12 +243,12 @@ SCENARIO(adds_to_an_awaited_total)
         shmem_long_atomic_fetch_add(&credit, 1, 0);
 }
 
-/* Another process could post it. From outside, this looks like a turn under --seed. */
 static void *shared_mapping(void)
 {
     return mmap(NULL, sizeof(sem_t), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 }
 
+/* Another process could post it. From outside, this looks like a turn under --seed. */
 SCENARIO(awaits_a_shared_semaphore)
 {
     sem_t *semaphore = shared_mapping();
@@ -271,6 +281,13 @@ SCENARIO(sets_a_shared_mapping)
 {
     void *const lock = memset(shared_mapping(), 1, 1);
     while (me == 1 && !flag && __atomic_test_and_set(lock, __ATOMIC_ACQUIRE))
+        usleep(2000);
+}
+
+SCENARIO(masks_a_shared_mapping)
+{
+    int *const lock = memset(shared_mapping(), 1, 1);
+    while (me == 1 && !flag && __sync_and_and_fetch(lock, 1))
         usleep(2000);
 }
 

@@ -8,6 +8,7 @@ enum {
     LONGEST_INSTRUCTION = 15,
     TWO_BYTES = 0x0f, /* opcodes that begin with this are written 0x0fNN here */
     SHORT_OPERAND = 0x66,
+    LOCK = 0xf0,
     REX = 0x40,
     REX_BASE = 1,
     REX_INDEX = 2,
@@ -27,6 +28,7 @@ struct instruction {
     size_t at;
     unsigned opcode, rex;
     size_t operand_bytes;
+    bool is_locked;
 };
 
 struct form {
@@ -78,6 +80,7 @@ static const struct form loads[] = {
     {0x0fc1, ANY_REG, FULL_SIZE, 0}, /* xadd */
     {0x0fab, ANY_REG, FULL_SIZE, 0},
     {0x0fb3, ANY_REG, FULL_SIZE, 0}, /* bts, btr */
+    {0x0fbb, ANY_REG, FULL_SIZE, 0}, /* btc */
     {0x0fba, ANY_REG, FULL_SIZE, 1}, /* those or bt, with a constant */
     {0x03, ANY_REG, FULL_SIZE, 0},
     {0x0b, ANY_REG, FULL_SIZE, 0}, /* add, or */
@@ -85,6 +88,16 @@ static const struct form loads[] = {
     {0x0f10, ANY_REG, VECTOR, 0},  /* movss, movsd */
     {0x0f2e, ANY_REG, VECTOR, 0},
     {0x0f2f, ANY_REG, VECTOR, 0}, /* ucomisd, comisd */
+};
+
+/* With a lock, these are how a loop polls by an atomic whose result it only compares with 0. */
+static const struct form masks[] = {
+    {0x80, 1, 1, 1},       {0x81, 1, FULL_SIZE, 4},       {0x83, 1, FULL_SIZE, 1},
+    {0x08, ANY_REG, 1, 0}, {0x09, ANY_REG, FULL_SIZE, 0}, /* or */
+    {0x80, 4, 1, 1},       {0x81, 4, FULL_SIZE, 4},       {0x83, 4, FULL_SIZE, 1},
+    {0x20, ANY_REG, 1, 0}, {0x21, ANY_REG, FULL_SIZE, 0}, /* and */
+    {0x80, 6, 1, 1},       {0x81, 6, FULL_SIZE, 4},       {0x83, 6, FULL_SIZE, 1},
+    {0x30, ANY_REG, 1, 0}, {0x31, ANY_REG, FULL_SIZE, 0}, /* xor */
 };
 
 static void read_opcode(struct instruction *instruction, bool is_64_bit)
@@ -96,6 +109,7 @@ static void read_opcode(struct instruction *instruction, bool is_64_bit)
     for (; at < LONGEST_INSTRUCTION && memchr(prefixes, code[at], sizeof prefixes - 1); at++)
         if (code[at] == SHORT_OPERAND)
             instruction->operand_bytes = sizeof(uint16_t);
+    instruction->is_locked = memchr(code, LOCK, at) != NULL;
     if (is_64_bit && (code[at] & 0xf0) == REX)
         instruction->rex = code[at++];
     if (instruction->rex & REX_WIDE)
@@ -199,6 +213,29 @@ static const struct form *find_form(const struct instruction *instruction, const
     return NULL;
 }
 
+static struct report_decoded decode_access(struct instruction *instruction,
+                                           const struct report_stepper *stepper)
+{
+    const struct form *load = find_form(instruction, loads, sizeof loads / sizeof *loads);
+    if (!load && instruction->is_locked)
+        load = find_form(instruction, masks, sizeof masks / sizeof *masks);
+    const struct form *const store = find_form(instruction, stores, 1);
+    const struct form *const form =
+        load    ? load
+        : store ? store
+                : find_form(instruction, counts, sizeof counts / sizeof *counts);
+    if (!form)
+        return (struct report_decoded){.effect = REPORT_COMPUTES};
+    const size_t bytes = form->bytes == FULL_SIZE ? instruction->operand_bytes : form->bytes;
+    const size_t immediate = form->immediate_bytes < bytes ? form->immediate_bytes : bytes;
+    const uint64_t address = address_of(instruction, stepper, immediate);
+    const bool adds_nothing = immediate > 0 && take_displacement(instruction, immediate) == 0;
+    return (struct report_decoded){load || adds_nothing ? REPORT_LOADS
+                                   : store              ? REPORT_STORES
+                                                        : REPORT_COUNTS,
+                                   address, bytes};
+}
+
 struct report_decoded report_decode(const struct report_stepper *stepper, const uint8_t *first_byte)
 {
     enum {
@@ -227,20 +264,7 @@ struct report_decoded report_decode(const struct report_stepper *stepper, const 
         return (struct report_decoded){.effect = REPORT_CALLS};
     if (idles(instruction.opcode, modrm))
         return (struct report_decoded){.effect = REPORT_IDLES};
-    const struct form *const load = find_form(&instruction, loads, sizeof loads / sizeof *loads);
-    const struct form *const store = find_form(&instruction, stores, 1);
-    const struct form *const form =
-        load    ? load
-        : store ? store
-                : find_form(&instruction, counts, sizeof counts / sizeof *counts);
-    if (!form)
-        return (struct report_decoded){.effect = REPORT_COMPUTES};
-    const size_t bytes = form->bytes == FULL_SIZE ? instruction.operand_bytes : form->bytes;
-    const size_t immediate = form->immediate_bytes < bytes ? form->immediate_bytes : bytes;
-    return (struct report_decoded){load    ? REPORT_LOADS
-                                   : store ? REPORT_STORES
-                                           : REPORT_COUNTS,
-                                   address_of(&instruction, stepper, immediate), bytes};
+    return decode_access(&instruction, stepper);
 }
 
 bool report_is_race_test(const struct report_stepper *stepper)
