@@ -20,6 +20,7 @@ enum {
     MOST_STEPS = 3 << 16,
     /* A loop with a counter that has gone round so often, with nothing changing, is computing. */
     MOST_COUNTING_POLLS = 20000,
+    LONGEST_HANDLER_US = 200000,
 };
 
 /*
@@ -56,6 +57,7 @@ static struct {
 static SIM_THREAD_LOCAL struct {
     uint32_t crossings, attempt; /* of this absence */
     uint32_t traced, wanted;     /* steps; 0 wanted while it is not being traced */
+    uint64_t stepped_at_us;      /* into the absence, when a tick last found it being traced */
     bool is_extended;
     struct sim_loop loop;  /* once found: the trace goes on to its head */
     struct point *passing; /* whose own instruction is being run */
@@ -287,6 +289,7 @@ static void on_trap(int number, siginfo_t *info, void *context)
         go_on_tracing(context);
     } else if (info->si_code != TRAP_TRACE) {
         sigaction(number, &earlier, NULL);
+        sim_signals_admit(context);
         raise(number);
     }
     errno = saved;
@@ -294,9 +297,15 @@ static void on_trap(int number, siginfo_t *info, void *context)
 
 static void on_tick(ucontext_t *context, uint64_t absent_us)
 {
-    if (context->uc_mcontext.gregs[REG_EFL] & SIM_CPU_TRAP_FLAG)
+    if (context->uc_mcontext.gregs[REG_EFL] & SIM_CPU_TRAP_FLAG) {
+        this_thread.stepped_at_us = absent_us;
         return;
-    this_thread.wanted = 0; /* a handler of the program's may have jumped out of a trace */
+    }
+    /* A handler of the program's has interrupted the trace, and may have jumped out of it. */
+    if (this_thread.wanted && this_thread.crossings == sim_this_thread->crossings &&
+        absent_us < this_thread.stepped_at_us + LONGEST_HANDLER_US)
+        return;
+    this_thread.wanted = 0;
     if (this_thread.crossings != sim_this_thread->crossings)
         this_thread.attempt = 0;
     this_thread.crossings = sim_this_thread->crossings;
@@ -313,6 +322,7 @@ static void on_tick(ucontext_t *context, uint64_t absent_us)
     this_thread.wanted = attempts[this_thread.attempt++].steps;
     sim_store(&sim_this_thread->busy_at, 0);
     this_thread.traced = 0;
+    this_thread.stepped_at_us = absent_us;
     this_thread.is_extended = false;
     go_on_tracing(context);
 }
