@@ -101,6 +101,7 @@ SCENARIO(c_atomics_by_flags)
     while (me == 0 && __sync_add_and_fetch(&mark, 0) == 0) usleep(2000); // plus
     while (me == 1 && __sync_or_and_fetch(&mark, 0) == 0) usleep(2000); // union
     while (me == 2 && __sync_and_and_fetch(&lock, 1)) usleep(2000); // mask
+    for (int seen = 0; me == 3 && !seen; usleep(2000)) { seen = flag; __sync_fetch_and_or(&lock, 1); if (seen) return; } // beside
 }
 
 SCENARIO(old_queries)
@@ -211,6 +212,18 @@ SCENARIO(polls_for_an_alarm)
 {
     signal(SIGALRM, set_flag);
     alarm(1000);
+    while (me == 1 && !flag)
+        usleep(2000);
+}
+
+/* `resumes` catches the same signal, but has no timer. */
+SCENARIO(polls_for_a_timer_of_its_own)
+{
+    timer_t timer;
+    signal(SIGUSR1, set_flag);
+    timer_create(CLOCK_MONOTONIC,
+                 &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1}, &timer);
+    timer_settime(timer, 0, &(struct itimerspec){.it_value = {1000, 0}}, NULL);
     while (me == 1 && !flag)
         usleep(2000);
 }

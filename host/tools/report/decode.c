@@ -90,7 +90,7 @@ static const struct form loads[] = {
     {0x0f2f, ANY_REG, VECTOR, 0}, /* ucomisd, comisd */
 };
 
-/* With a lock, these are how a loop polls by an atomic whose result it only compares with 0. */
+/* These matter only with a lock, as C's atomics. */
 static const struct form masks[] = {
     {0x80, 1, 1, 1},       {0x81, 1, FULL_SIZE, 4},       {0x83, 1, FULL_SIZE, 1},
     {0x08, ANY_REG, 1, 0}, {0x09, ANY_REG, FULL_SIZE, 0}, /* or */
@@ -213,27 +213,40 @@ static const struct form *find_form(const struct instruction *instruction, const
     return NULL;
 }
 
+static bool is_followed_by_decision(const struct instruction *instruction,
+                                    const struct report_stepper *stepper)
+{
+    struct instruction next = {0};
+    if (!report_tracee_read(stepper->thread, stepper->pc + instruction->at, next.code,
+                            LONGEST_INSTRUCTION))
+        return false;
+    read_opcode(&next, stepper->word_bytes == sizeof(uint64_t));
+    return decides(next.opcode);
+}
+
 static struct report_decoded decode_access(struct instruction *instruction,
                                            const struct report_stepper *stepper)
 {
-    const struct form *load = find_form(instruction, loads, sizeof loads / sizeof *loads);
-    if (!load && instruction->is_locked)
-        load = find_form(instruction, masks, sizeof masks / sizeof *masks);
+    const struct form *const load = find_form(instruction, loads, sizeof loads / sizeof *loads);
     const struct form *const store = find_form(instruction, stores, 1);
+    const struct form *const mask =
+        instruction->is_locked ? find_form(instruction, masks, sizeof masks / sizeof *masks) : NULL;
     const struct form *const form =
         load    ? load
         : store ? store
+        : mask  ? mask
                 : find_form(instruction, counts, sizeof counts / sizeof *counts);
     if (!form)
         return (struct report_decoded){.effect = REPORT_COMPUTES};
     const size_t bytes = form->bytes == FULL_SIZE ? instruction->operand_bytes : form->bytes;
     const size_t immediate = form->immediate_bytes < bytes ? form->immediate_bytes : bytes;
     const uint64_t address = address_of(instruction, stepper, immediate);
-    const bool adds_nothing = immediate > 0 && take_displacement(instruction, immediate) == 0;
-    return (struct report_decoded){load || adds_nothing ? REPORT_LOADS
-                                   : store              ? REPORT_STORES
-                                                        : REPORT_COUNTS,
-                                   address, bytes};
+    if (load || store)
+        return (struct report_decoded){load ? REPORT_LOADS : REPORT_STORES, address, bytes};
+    /* A loop may poll by an atomic that changes nothing, and test only its flags. */
+    const bool is_zero = immediate > 0 && take_displacement(instruction, immediate) == 0;
+    const bool polls = (mask || is_zero) && is_followed_by_decision(instruction, stepper);
+    return (struct report_decoded){polls ? REPORT_LOADS : REPORT_COUNTS, address, bytes};
 }
 
 struct report_decoded report_decode(const struct report_stepper *stepper, const uint8_t *first_byte)

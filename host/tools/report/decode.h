@@ -12,7 +12,7 @@ enum report_effect {
     REPORT_CALLS,       /* or jumps to what may be another function */
     REPORT_LOADS,       /* one of the forms by which compilers read or test a number */
     REPORT_STORES,      /* an integer from a register */
-    REPORT_COUNTS,      /* adds to an integer in memory, whose value no register shows */
+    REPORT_COUNTS,      /* changes an integer in memory, whose value no register shows */
     REPORT_TRAPS,       /* a breakpoint */
     REPORT_ASKS_OUTSIDE /* a system call, the clock, a random number; or it is unsafe to step */
 };

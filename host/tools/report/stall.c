@@ -193,7 +193,8 @@ static bool process_is_stuck(struct report_stall *stall, uint32_t pe, pid_t pid)
         return false;
     /* A thread that waits in the library can tell whether an alarm is due. We cannot. */
     const bool waits = pe != REPORT_HOST && report_waits_of(&stall->job, pe).count > 0;
-    bool is_stuck = waits || !report_catches_timers(status.caught);
+    bool is_stuck =
+        waits || !(report_catches_timers(status.caught) || report_has_waking_timer(pid));
     for (size_t i = 0; i < outside.count && is_stuck; i++)
         is_stuck = thread_is_stuck(stall, pe, outside.ids[i], status.caught);
     free(outside.ids);
