@@ -285,12 +285,13 @@ static void on_trap(int number, siginfo_t *info, void *context)
     sim_cpu_set_stepping(context, false);
     if (reached) {
         reach(reached, context);
-    } else if (this_thread.wanted) {
-        go_on_tracing(context);
     } else if (info->si_code != TRAP_TRACE) {
+        this_thread.wanted = 0;
         sigaction(number, &earlier, NULL);
         sim_signals_admit(context);
         raise(number);
+    } else if (this_thread.wanted) {
+        go_on_tracing(context);
     }
     errno = saved;
 }

@@ -104,3 +104,15 @@ SCENARIO(handler_of_traps)
     raise(SIGTRAP);
     EXPECT(!sigismember(&blocked_in_handler, SIGALRM));
 }
+
+SCENARIO(trap_after_a_jump)
+{
+    signal(SIGTRAP, note_mask);
+    signal(SIGUSR1, jump);
+    sigfillset(&blocked_in_handler);
+    if (sigsetjmp(escape, true) == 0)
+        for (disturb = raise_signal;;)
+            continue;
+    raise(SIGTRAP);
+    EXPECT(!sigismember(&blocked_in_handler, SIGALRM));
+}
