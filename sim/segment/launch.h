@@ -5,6 +5,7 @@
 #include <signal.h>
 
 #include "sim/segment/segment.h"
+#include "sim/util/proc.h"
 
 /*
  * "SLOT,DAEMON_PID,SEGMENT_FD,NOTIFY_FD,LIFELINE_FD". The process inherits the descriptors under
@@ -36,6 +37,11 @@ void sim_mesh_reclaim(const struct sim_segment *segment);
 
 /* Tells the watcher of a program that runs by itself to look for a question. */
 #define SIM_QUESTION_SIGNAL SIGURG
+
+/* A timer that sends one of these is the library's, or a watchdog: it sets no flag of the
+ * program's. */
+#define SIM_OWN_TIMER_SIGNALS                                                                      \
+    (sim_signal_bit(SIGURG) | sim_signal_bit(SIM_QUIT_SIGNAL) | sim_signal_bit(SIGABRT))
 
 /* Readies an empty core for a new process: PE `pe` of `group`. Returns its slot. */
 uint32_t sim_core_prepare(const struct sim_segment *segment, const struct sim_workgroup *group,

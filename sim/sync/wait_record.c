@@ -9,6 +9,7 @@
 #include "sim/pe/call.h"
 #include "sim/pe/finding.h"
 #include "sim/pe/singleton.h"
+#include "sim/segment/launch.h"
 #include "sim/util/atomic.h"
 
 static int32_t this_thread(void)
@@ -91,7 +92,8 @@ static bool expects_alarm(void)
 
 bool sim_wait_record_may_answer(const struct sim_wait_record *record, uint32_t probe)
 {
-    return record && record->answered != probe && !expects_alarm();
+    return record && record->answered != probe && !expects_alarm() &&
+           !sim_proc_has_handled_timer(SIM_PROC_SELF, SIM_OWN_TIMER_SIGNALS);
 }
 
 void sim_wait_record_answer(struct sim_wait_record *record, uint32_t probe, uint32_t last_nap_us)

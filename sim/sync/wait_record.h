@@ -15,7 +15,7 @@
 /* Describes this thread's current call. Null if the core's records are all taken. */
 struct sim_wait_record *sim_wait_record_publish(const struct sim_eventcount *eventcount);
 
-/* Not while an alarm is due. Ask before the test, or one that comes just after it is missed. */
+/* Not while a timer is due. Ask before the test, or one that comes just after it is missed. */
 bool sim_wait_record_may_answer(const struct sim_wait_record *record, uint32_t probe);
 
 /* The thread has tested its condition since this probe, and must still wait. Null is ignored. */

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,9 +18,33 @@ int sim_proc_open(pid_t pid, const char *name)
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 
-/* Returns whether it was the last line that is wanted. */
-static bool parse_line(char *line, struct sim_proc_status *status)
+/* Gives `parse` the start of each line until it returns true, and returns whether it did. */
+static bool read_lines(pid_t pid, const char *name, bool (*parse)(char *line, void *context),
+                       void *context)
 {
+    const int fd = sim_proc_open(pid, name);
+    if (fd < 0)
+        return false;
+    char text[1024];
+    char line[56];
+    size_t length = 0;
+    bool done = false;
+    for (ssize_t size = 0; !done && (size = read(fd, text, sizeof text)) > 0;)
+        for (ssize_t i = 0; i < size && !done; i++)
+            if (text[i] == '\n') {
+                line[length] = '\0';
+                done = parse(line, context);
+                length = 0;
+            } else if (length < sizeof line - 1) {
+                line[length++] = text[i];
+            }
+    close(fd);
+    return done;
+}
+
+static bool parse_status(char *line, void *context)
+{
+    struct sim_proc_status *const status = context;
     char *value = strchr(line, '\t');
     if (!value)
         return false;
@@ -53,28 +78,53 @@ static bool parse_line(char *line, struct sim_proc_status *status)
     return strcmp(line, "nonvoluntary_ctxt_switches:") == 0;
 }
 
-/* The list of groups can be of any length, so the file is read in pieces. */
 struct sim_proc_status sim_proc_status(pid_t pid)
 {
     struct sim_proc_status status = {0};
-    const int fd = sim_proc_open(pid, "status");
-    if (fd < 0)
-        return status;
-    char text[1024];
-    char line[56];
-    size_t length = 0;
-    bool done = false;
-    for (ssize_t size = 0; !done && (size = read(fd, text, sizeof text)) > 0;)
-        for (ssize_t i = 0; i < size && !done; i++)
-            if (text[i] == '\n') {
-                line[length] = '\0';
-                done = parse_line(line, &status);
-                length = 0;
-            } else if (length < sizeof line - 1) {
-                line[length++] = text[i];
-            }
-    close(fd);
+    read_lines(pid, "status", parse_status, &status);
     return status;
+}
+
+struct timer_search {
+    pid_t pid;
+    uint64_t excepted;
+    long id, signal_number; /* of the timer whose lines are being read */
+};
+
+static bool is_due_to_self(long timer, long clock)
+{
+    long period_then_delay[4] = {0};
+    return clock >= 0 && /* the CPUs' clocks are negative here, and hardly run during a wait */
+           syscall(SYS_timer_gettime, timer, period_then_delay) == 0 &&
+           (period_then_delay[2] || period_then_delay[3]);
+}
+
+/* A timer has these four lines, in this order. */
+static bool parse_timer(char *line, void *context)
+{
+    struct timer_search *const search = context;
+    char *value = strchr(line, ' ');
+    if (!value)
+        return false;
+    *value++ = '\0';
+    const long number = strtol(value, NULL, 10);
+    if (strcmp(line, "ID:") == 0)
+        search->id = number;
+    else if (strcmp(line, "signal:") == 0)
+        search->signal_number = number;
+    else if (strcmp(line, "notify:") == 0 && strstr(value, "none"))
+        search->signal_number = 0;
+    if (strcmp(line, "ClockID:") != 0 || search->signal_number < 1 || search->signal_number >= NSIG)
+        return false;
+    const uint64_t sent = sim_signal_bit((int)search->signal_number) & ~search->excepted;
+    return sent && (search->pid != SIM_PROC_SELF || is_due_to_self(search->id, number)) &&
+           (sim_proc_status(search->pid).caught & sent);
+}
+
+bool sim_proc_has_handled_timer(pid_t pid, uint64_t excepted)
+{
+    return read_lines(pid, "timers", parse_timer,
+                      &(struct timer_search){.pid = pid, .excepted = excepted});
 }
 
 bool sim_proc_list(pid_t pid, const char *name, void (*visit)(int number, void *context),

@@ -33,6 +33,12 @@ int sim_proc_open(pid_t pid, const char *name);
 /* All zero if the process is gone, or there is no /proc. */
 struct sim_proc_status sim_proc_status(pid_t pid);
 
+/*
+ * Whether it has a POSIX timer whose signal it catches, other than the `excepted` signals. Only of
+ * SIM_PROC_SELF is it known whether a timer is running, and then one that is not does not count.
+ */
+bool sim_proc_has_handled_timer(pid_t pid, uint64_t excepted);
+
 /* Visits the numbers in /proc/PID/NAME, such as "task" or "fd". False if it cannot. */
 bool sim_proc_list(pid_t pid, const char *name, void (*visit)(int number, void *context),
                    void *context);

@@ -4,6 +4,7 @@
 
 #include "scenario.h"
 #include "tests/threads.h"
+#include "tests/timer.h"
 
 static int flag, flags[12];
 static long locks[2], psync[2][SHMEM_SYNC_SIZE];
@@ -41,6 +42,24 @@ SCENARIO(lost_token)
 {
     flag = -1;
     shmem_int_wait_until(&flag, SHMEM_CMP_GE, me); // wait
+}
+
+static void set_flag(int signal_number)
+{
+    flag = signal_number;
+}
+
+/* None of these will run the handler. */
+SCENARIO(idle_timers)
+{
+    const long hour_ms = 3600 * 1000L;
+    signal(SIGUSR1, set_flag);
+    start_timer(CLOCK_MONOTONIC, SIGEV_SIGNAL, SIGUSR1, 0);
+    start_timer(CLOCK_MONOTONIC, SIGEV_NONE, SIGUSR1, hour_ms);
+    start_timer(CLOCK_PROCESS_CPUTIME_ID, SIGEV_SIGNAL, SIGUSR1, hour_ms);
+    start_timer(CLOCK_MONOTONIC, SIGEV_SIGNAL, SIGALRM, hour_ms);
+    start_timer(CLOCK_MONOTONIC, SIGEV_SIGNAL, SIGABRT, hour_ms);
+    lost_token();
 }
 
 SCENARIO(lock_order)

@@ -4,6 +4,7 @@
 
 #include "scenario.h"
 #include "tests/threads.h"
+#include "tests/timer.h"
 
 enum {
     LONGER_THAN_A_DEADLOCK_TAKES_US = 700000
@@ -243,6 +244,16 @@ SCENARIO(a_pending_alarm_is_no_deadlock)
         signal(SIGALRM, raise_flag);
         setitimer(ITIMER_REAL, &soon, NULL);
         shmem_long_wait_until(&flag, SHMEM_CMP_EQ, SIGALRM);
+    }
+}
+
+SCENARIO(a_running_timer_is_no_deadlock)
+{
+    if (me == 0) {
+        signal(SIGRTMAX, raise_flag);
+        start_timer(CLOCK_MONOTONIC, SIGEV_SIGNAL, SIGRTMAX,
+                    LONGER_THAN_A_DEADLOCK_TAKES_US / 1000);
+        shmem_long_wait_until(&flag, SHMEM_CMP_EQ, SIGRTMAX);
     }
 }
 

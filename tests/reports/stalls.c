@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "tests/check/scenario.h"
+#include "tests/timer.h"
 
 /* The sanitizers would make these loops too long to follow. */
 #define PLAIN __attribute__((no_sanitize("address", "undefined"), noinline))
@@ -102,6 +103,8 @@ SCENARIO(c_atomics_by_flags)
     while (me == 1 && __sync_or_and_fetch(&mark, 0) == 0) usleep(2000); // union
     while (me == 2 && __sync_and_and_fetch(&lock, 1)) usleep(2000); // mask
     for (int seen = 0; me == 3 && !seen; usleep(2000)) { seen = flag; __sync_fetch_and_or(&lock, 1); if (seen) return; } // beside
+    for (; me == 4; usleep(2000)) { const int sum = __sync_add_and_fetch(&mark, 0); flag = 1; if (sum) return; } // apart
+    for (volatile int done = me != 5; !done;) __sync_synchronize(); // fence
 }
 
 SCENARIO(old_queries)
@@ -216,14 +219,31 @@ SCENARIO(polls_for_an_alarm)
         usleep(2000);
 }
 
-/* `resumes` catches the same signal, but has no timer. */
 SCENARIO(polls_for_a_timer_of_its_own)
 {
-    timer_t timer;
+    signal(SIGQUIT, set_flag);
+    start_timer(CLOCK_MONOTONIC, SIGEV_SIGNAL, SIGQUIT, 1000 * 1000L);
+    while (me == 1 && !flag)
+        usleep(2000);
+}
+
+SCENARIO(polls_beside_a_wait_for_a_timer)
+{
+    if (me == 0) {
+        signal(SIGUSR1, set_flag);
+        start_timer(CLOCK_MONOTONIC, SIGEV_SIGNAL, SIGUSR1, 1000 * 1000L);
+        shmem_int_wait_until((int *)&flag, SHMEM_CMP_NE, 0);
+    }
+    while (!flag)
+        usleep(2000);
+}
+
+/* Neither timer will run a handler. */
+SCENARIO(has_a_watchdog)
+{
     signal(SIGUSR1, set_flag);
-    timer_create(CLOCK_MONOTONIC,
-                 &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1}, &timer);
-    timer_settime(timer, 0, &(struct itimerspec){.it_value = {1000, 0}}, NULL);
+    start_timer(CLOCK_MONOTONIC, SIGEV_NONE, SIGUSR1, 1000 * 1000L);
+    start_timer(CLOCK_MONOTONIC, SIGEV_SIGNAL, SIGALRM, 1000 * 1000L);
     while (me == 1 && !flag)
         usleep(2000);
 }

@@ -2,7 +2,6 @@
 
 #include <linux/futex.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -167,21 +166,4 @@ bool report_catches_wakers(uint64_t caught)
     return report_catches_timers(caught) ||
            (caught & (sim_signal_bit(SIGUSR1) | sim_signal_bit(SIGUSR2) | sim_signal_bit(SIGHUP) |
                       sim_signal_bit(SIGINT) | sim_signal_bit(SIGTERM)));
-}
-
-bool report_has_waking_timer(pid_t pid)
-{
-    static const char key[] = "signal:";
-    const int fd = sim_proc_open(pid, "timers");
-    if (fd < 0)
-        return false;
-    FILE *const timers = host_check_memory(fdopen(fd, "r"));
-    bool wakes = false;
-    for (struct sim_string line; !wakes && fgets(line.text, sizeof line.text, timers);) {
-        const long number =
-            strncmp(line.text, key, strlen(key)) ? 0 : strtol(line.text + strlen(key), NULL, 10);
-        wakes = number > 0 && number < NSIG && report_catches_wakers(sim_signal_bit((int)number));
-    }
-    fclose(timers);
-    return wakes;
 }

@@ -28,7 +28,4 @@ uint64_t report_bytes_written(pid_t pid);
 bool report_catches_timers(uint64_t caught); /* or a child's end, or input: those come unasked */
 bool report_catches_wakers(uint64_t caught); /* those, or any that a user sends */
 
-/* Whether it has a POSIX timer that sends one of those. */
-bool report_has_waking_timer(pid_t pid);
-
 #endif

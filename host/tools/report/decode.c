@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "host/tools/report/tracee.h"
+#include "sim/util/size.h"
 
 enum {
     LONGEST_INSTRUCTION = 15,
+    MOST_MOVES = 8,   /* between an atomic and the test of its flags */
     TWO_BYTES = 0x0f, /* opcodes that begin with this are written 0x0fNN here */
     SHORT_OPERAND = 0x66,
     LOCK = 0xf0,
@@ -18,6 +20,7 @@ enum {
     HAS_SIB = 4,
     NO_INDEX = 4,
     NO_BASE = 5,
+    AND = 4,
     ANY_REG = 8,
     FULL_SIZE = 0, /* as the prefixes say */
     VECTOR = 16,   /* at most; a report shows no value of that size */
@@ -213,15 +216,41 @@ static const struct form *find_form(const struct instruction *instruction, const
     return NULL;
 }
 
+/* Moves leave the flags alone. False for any other instruction. */
+static bool skip_move(struct instruction *instruction, const struct report_stepper *stepper)
+{
+    const unsigned opcode = instruction->opcode;
+    const size_t full_bytes = instruction->operand_bytes;
+    if (opcode >> 4 == 0xb) { /* a constant to a register */
+        instruction->at += opcode & 8 ? full_bytes : 1;
+        return true;
+    }
+    const bool widens = opcode == 0x63 || (opcode | 9) == 0x0fbf;
+    if (!widens && opcode >> 2 != 0x88 >> 2 && opcode != 0x8d && (opcode | 1) != 0xc7)
+        return false;
+    if (instruction->code[instruction->at] >> 6 == IN_REGISTER)
+        instruction->at++;
+    else
+        address_of(instruction, stepper, 0);
+    if ((opcode | 1) == 0xc7)
+        instruction->at += opcode & 1 ? size_min(full_bytes, sizeof(uint32_t)) : 1;
+    return true;
+}
+
 static bool is_followed_by_decision(const struct instruction *instruction,
                                     const struct report_stepper *stepper)
 {
-    struct instruction next = {0};
-    if (!report_tracee_read(stepper->thread, stepper->pc + instruction->at, next.code,
-                            LONGEST_INSTRUCTION))
-        return false;
-    read_opcode(&next, stepper->word_bytes == sizeof(uint64_t));
-    return decides(next.opcode);
+    uint64_t pc = stepper->pc + instruction->at;
+    for (int moves = 0; moves <= MOST_MOVES; moves++) {
+        struct instruction next = {0};
+        if (!report_tracee_read(stepper->thread, pc, next.code, LONGEST_INSTRUCTION))
+            return false;
+        read_opcode(&next, stepper->word_bytes == sizeof(uint64_t));
+        if (!skip_move(&next, stepper))
+            return decides(next.opcode);
+        pc += next.at;
+    }
+    return false;
 }
 
 static struct report_decoded decode_access(struct instruction *instruction,
@@ -245,8 +274,11 @@ static struct report_decoded decode_access(struct instruction *instruction,
         return (struct report_decoded){load ? REPORT_LOADS : REPORT_STORES, address, bytes};
     /* A loop may poll by an atomic that changes nothing, and test only its flags. */
     const bool is_zero = immediate > 0 && take_displacement(instruction, immediate) == 0;
-    const bool polls = (mask || is_zero) && is_followed_by_decision(instruction, stepper);
-    return (struct report_decoded){polls ? REPORT_LOADS : REPORT_COUNTS, address, bytes};
+    if ((mask || is_zero) && is_followed_by_decision(instruction, stepper))
+        return (struct report_decoded){REPORT_LOADS, address, bytes};
+    if (is_zero && form->reg != AND) /* a fence */
+        return (struct report_decoded){.effect = REPORT_IDLES};
+    return (struct report_decoded){REPORT_COUNTS, address, bytes};
 }
 
 struct report_decoded report_decode(const struct report_stepper *stepper, const uint8_t *first_byte)

@@ -22,6 +22,7 @@
 #include "host/tools/report/tracee.h"
 #include "host/util/process.h"
 #include "host/util/util.h"
+#include "sim/segment/launch.h"
 #include "sim/segment/registers.h"
 #include "sim/segment/trace_lock.h"
 #include "sim/util/atomic.h"
@@ -191,10 +192,10 @@ static bool process_is_stuck(struct report_stall *stall, uint32_t pe, pid_t pid)
     struct report_threads outside;
     if (!status.threads || status.tracer || !report_threads_outside(&outside, &stall->job, pe))
         return false;
-    /* A thread that waits in the library can tell whether an alarm is due. We cannot. */
+    /* A thread that waits in the library can tell whether a timer is due. We cannot. */
     const bool waits = pe != REPORT_HOST && report_waits_of(&stall->job, pe).count > 0;
-    bool is_stuck =
-        waits || !(report_catches_timers(status.caught) || report_has_waking_timer(pid));
+    bool is_stuck = waits || !(report_catches_timers(status.caught) ||
+                               sim_proc_has_handled_timer(pid, SIM_OWN_TIMER_SIGNALS));
     for (size_t i = 0; i < outside.count && is_stuck; i++)
         is_stuck = thread_is_stuck(stall, pe, outside.ids[i], status.caught);
     free(outside.ids);
