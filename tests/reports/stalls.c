@@ -310,6 +310,18 @@ SCENARIO(adds_nothing_to_a_shared_mapping)
         usleep(2000);
 }
 
+/* At -O2 the product comes between the atomic and the test of its flags. */
+SCENARIO(multiplies_and_polls_a_shared_mapping)
+{
+    int *const done = shared_mapping();
+    for (const double factor = sink + pes; me == 1 && !flag; usleep(2000)) {
+        const int sum = __sync_add_and_fetch(done, 0);
+        sink = sink * factor;
+        if (sum)
+            return;
+    }
+}
+
 SCENARIO(sets_a_shared_mapping)
 {
     void *const lock = memset(shared_mapping(), 1, 1);

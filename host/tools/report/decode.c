@@ -8,6 +8,7 @@
 enum {
     LONGEST_INSTRUCTION = 15,
     MOST_MOVES = 8,   /* between an atomic and the test of its flags */
+    FENCE_DEPTH = 64, /* a fence adds nothing to a word at most so far below the stack */
     TWO_BYTES = 0x0f, /* opcodes that begin with this are written 0x0fNN here */
     SHORT_OPERAND = 0x66,
     LOCK = 0xf0,
@@ -20,7 +21,6 @@ enum {
     HAS_SIB = 4,
     NO_INDEX = 4,
     NO_BASE = 5,
-    AND = 4,
     ANY_REG = 8,
     FULL_SIZE = 0, /* as the prefixes say */
     VECTOR = 16,   /* at most; a report shows no value of that size */
@@ -276,7 +276,7 @@ static struct report_decoded decode_access(struct instruction *instruction,
     const bool is_zero = immediate > 0 && take_displacement(instruction, immediate) == 0;
     if ((mask || is_zero) && is_followed_by_decision(instruction, stepper))
         return (struct report_decoded){REPORT_LOADS, address, bytes};
-    if (is_zero && form->reg != AND) /* a fence */
+    if (is_zero && stepper->registers.general[REPORT_STACK_POINTER] - address <= FENCE_DEPTH)
         return (struct report_decoded){.effect = REPORT_IDLES};
     return (struct report_decoded){REPORT_COUNTS, address, bytes};
 }
