@@ -1,5 +1,6 @@
 #include "sim/pe/parking.h"
 
+#include <pthread.h>
 #include <setjmp.h>
 #include <sys/single_threaded.h>
 #include <sys/syscall.h>
@@ -112,6 +113,7 @@ static bool take_lead(void)
 
 void sim_park_and_flush(void)
 {
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL); /* or the first write could end it */
     sigset_t blocked; /* SIGPIPE too: a reader that has gone must not cost the files their data */
     sigfillset(&blocked);
     pthread_sigmask(SIG_SETMASK, &blocked, NULL);
@@ -130,6 +132,7 @@ void sim_park_and_flush(void)
 
 bool sim_parking_on_signal(const ucontext_t *context)
 {
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     if (sim_load(&leader) == (uint32_t)gettid()) {
         if (escape && sim_interrupted_in_futex(context))
             siglongjmp(*escape, 1);

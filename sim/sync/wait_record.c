@@ -1,5 +1,6 @@
 #include "sim/sync/wait_record.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -90,10 +91,19 @@ static bool expects_alarm(void)
            action.sa_handler != SIG_IGN;
 }
 
+/* A thread that was cancelled while it read /proc would leave its record behind. */
+static bool expects_posix_timer(void)
+{
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    const bool expects = sim_proc_has_handled_timer(SIM_PROC_SELF, SIM_OWN_TIMER_SIGNALS);
+    pthread_setcancelstate(cancel_state, NULL);
+    return expects;
+}
+
 bool sim_wait_record_may_answer(const struct sim_wait_record *record, uint32_t probe)
 {
-    return record && record->answered != probe && !expects_alarm() &&
-           !sim_proc_has_handled_timer(SIM_PROC_SELF, SIM_OWN_TIMER_SIGNALS);
+    return record && record->answered != probe && !expects_alarm() && !expects_posix_timer();
 }
 
 void sim_wait_record_answer(struct sim_wait_record *record, uint32_t probe, uint32_t last_nap_us)

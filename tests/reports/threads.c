@@ -43,6 +43,18 @@ SCENARIO(join_of_a_waiter)
     in_thread(await_flag);
 }
 
+static void *await_flag_while_cancelled(void *unused)
+{
+    shmem_int_wait_until(&flag, SHMEM_CMP_EQ, 0); /* the first check reads the program's file */
+    pthread_cancel(pthread_self());
+    return await_flag(unused);
+}
+
+SCENARIO(join_of_a_cancelled_waiter)
+{
+    in_thread(await_flag_while_cancelled);
+}
+
 SCENARIO(condition_alone)
 {
     pthread_mutex_lock(&mutex);
