@@ -14,7 +14,6 @@
  */
 #include "sim/sync/barrier.h"
 
-#include <sched.h>
 #include <sys/single_threaded.h>
 
 #include "sim/memory/page_tables.h"
@@ -22,6 +21,7 @@
 #include "sim/pe/journal.h"
 #include "sim/segment/eventcount.h"
 #include "sim/sync/yield.h"
+#include "sim/util/cpus.h"
 
 enum {
     ROUND = 1 << 16,
@@ -136,7 +136,7 @@ int sim_barrier_try_world(void)
         return pass_without_event();
     if (sim_yield_is_likely_quick()) {
         sim_page_tables_review();
-        sched_yield();
+        sim_cpus_yield();
     }
     return is_over(&arrival) ? pass_without_event() : (int)arrival.round;
 }

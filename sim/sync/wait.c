@@ -1,6 +1,5 @@
 #include "sim/sync/wait.h"
 
-#include <sched.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 #include "sim/segment/eventcount.h"
 #include "sim/sync/wait_record.h"
 #include "sim/sync/yield.h"
+#include "sim/util/cpus.h"
 #include "sim/util/size.h"
 
 enum {
@@ -120,5 +120,5 @@ void sim_idle(void)
     if (sim_self.hooked && sim_hooks_idle())
         return;
     if (sim_self.oversubscribed || calls % 64 == 0)
-        sched_yield();
+        sim_cpus_yield();
 }

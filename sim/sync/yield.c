@@ -1,8 +1,7 @@
 #include "sim/sync/yield.h"
 
-#include <sched.h>
-
 #include "sim/util/clock.h"
+#include "sim/util/cpus.h"
 
 enum {
     STORE_NS = 400,
@@ -68,7 +67,7 @@ static bool spin(const struct sim_wait *wait)
 static uint64_t timed_yield(uint64_t *now)
 {
     const uint64_t before = *now;
-    sched_yield();
+    sim_cpus_yield();
     *now = sim_now_ns();
     const uint64_t took = *now - before;
     if (took < SLOW_NS + (uint64_t)sim_self.pes * SLOW_NS_PER_CORE / sim_self.cpus) {
@@ -112,7 +111,7 @@ bool sim_yield_is_likely_quick(void)
 static bool yield_for_barrier(const struct sim_wait *wait)
 {
     if (sim_yield_is_likely_quick()) {
-        sched_yield();
+        sim_cpus_yield();
         if (wait->ready(wait->argument))
             return true;
     }

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "sim/segment/chip.h"
@@ -14,6 +13,7 @@
 #include "sim/token/signals.h"
 #include "sim/token/watchdog.h"
 #include "sim/util/clock.h"
+#include "sim/util/cpus.h"
 
 enum {
     IDLE_LOOK_US = 2000, /* for each actor: how often a blocked one looks while nobody runs */
@@ -80,7 +80,7 @@ bool sim_token_open(const struct sim_token_client *client, bool register_core)
 void sim_token_lock(void)
 {
     while (!sim_replace(&sim_scheduler->lock, 0, 1))
-        syscall(SYS_sched_yield);
+        sim_cpus_yield();
 }
 
 void sim_token_unlock(void)
@@ -114,7 +114,7 @@ static void await_relay(void)
     for (unsigned tries = 0; !sim_token_output_is_relayed(); tries++) {
         struct pollfd closed[2] = {{.fd = pipes[0]}, {.fd = pipes[1]}};
         if (tries < RELAY_YIELDS)
-            syscall(SYS_sched_yield);
+            sim_cpus_yield();
         else if (ppoll(closed, 2, &(struct timespec){0, RELAY_NAP_US * 1000L}, NULL) > 0)
             break;
     }

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "sim/pe/descriptors.h"
@@ -11,6 +10,7 @@
 #include "sim/pe/self.h"
 #include "sim/segment/mapping.h"
 #include "sim/util/atomic.h"
+#include "sim/util/cpus.h"
 #include "sim/util/size.h"
 
 enum {
@@ -144,8 +144,7 @@ void sim_race_spin_lock(uint32_t *lock)
     for (unsigned tries = 0; !sim_replace(lock, 0, 1);)
         while (sim_load(lock))
             if (++tries > SPINS)
-                syscall(
-                    SYS_sched_yield); /* under --seed, sched_yield would pass the run token on */
+                sim_cpus_yield();
 }
 
 void sim_race_switch_lock(int pe)
