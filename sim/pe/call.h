@@ -16,6 +16,7 @@ struct sim_call {
     const void *outer_site;
     const void *work; /* the pWrk of an active set's reduction, which only the checks look at */
     const struct sim_event *event; /* between its begin and its end */
+    bool began_observed; /* so the tools see its end, even if another thread has begun to exit */
     bool delivering; /* the accesses now made are an earlier call's, which a tool had deferred */
     /* See sim_barrier_wait. The checks set the first as a call begins, and read the second. */
     bool barrier_is_interruptible, barrier_was_interrupted;

@@ -1,5 +1,6 @@
 #include "sim/sync/wait.h"
 
+#include <sched.h>
 #include <sys/single_threaded.h>
 #include <unistd.h>
 
@@ -10,7 +11,6 @@
 #include "sim/segment/eventcount.h"
 #include "sim/sync/wait_record.h"
 #include "sim/sync/yield.h"
-#include "sim/util/cpus.h"
 #include "sim/util/size.h"
 
 enum {
@@ -120,5 +120,5 @@ void sim_idle(void)
     if (sim_self.hooked && sim_hooks_idle())
         return;
     if (sim_self.oversubscribed || calls % 64 == 0)
-        sim_cpus_yield();
+        sched_yield(); /* in an exit handler, this passes a seed's run token on */
 }

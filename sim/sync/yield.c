@@ -1,5 +1,7 @@
 #include "sim/sync/yield.h"
 
+#include <sched.h>
+
 #include "sim/util/clock.h"
 #include "sim/util/cpus.h"
 
@@ -67,7 +69,10 @@ static bool spin(const struct sim_wait *wait)
 static uint64_t timed_yield(uint64_t *now)
 {
     const uint64_t before = *now;
-    sim_cpus_yield();
+    if (sim_self.ending) /* no tool is hooked, but a seed's threads still take turns */
+        sched_yield();
+    else
+        sim_cpus_yield();
     *now = sim_now_ns();
     const uint64_t took = *now - before;
     if (took < SLOW_NS + (uint64_t)sim_self.pes * SLOW_NS_PER_CORE / sim_self.cpus) {

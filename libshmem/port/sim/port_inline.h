@@ -71,14 +71,15 @@ static inline int port_cols(void)
 static inline void port_begin(const struct sim_event *event)
 {
     sim_call.event = event;
-    if (sim_self.observed)
+    sim_call.began_observed = sim_self.observed;
+    if (sim_call.began_observed)
         sim_hooks_begin(event);
 }
 
 static inline void port_end(struct sim_event *event, uintptr_t result)
 {
     event->result = result;
-    if (sim_self.observed)
+    if (sim_call.began_observed || sim_self.observed)
         sim_hooks_end(event);
     sim_call.event = NULL;
 }
